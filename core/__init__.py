@@ -1,0 +1,1 @@
+"""The generic engine. It knows hexes, pieces, phases and dice, and no game."""

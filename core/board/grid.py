@@ -1,0 +1,216 @@
+"""Hex geometry: neighbours, distances, lines and labels. A hex is `row * columns + column`."""
+
+import math
+import re
+import string
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+
+FLAT_DIRECTIONS = ("N", "NE", "SE", "S", "SW", "NW")
+POINTY_DIRECTIONS = ("NE", "E", "SE", "SW", "W", "NW")
+_FLAT_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+_POINTY_STEPS = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
+_DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
+_BITS_OF_BYTE = [tuple(bit for bit in range(8) if byte >> bit & 1) for byte in range(256)]
+
+
+def hexes_of(area: int) -> tuple[int, ...]:
+    """The hexes of an area, by row and then column."""
+    found = []
+    if area.bit_count() > 200:
+        for at, byte in enumerate(area.to_bytes((area.bit_length() + 7) // 8, "little")):
+            found += [at * 8 + bit for bit in _BITS_OF_BYTE[byte]]
+        return tuple(found)
+    while area:
+        top = area.bit_length() - 1
+        found.append(top)
+        area ^= 1 << top
+    return tuple(reversed(found))
+
+
+def area_of(hexes: Iterable[int]) -> int:
+    area = 0
+    for hex in hexes:
+        area |= 1 << hex
+    return area
+
+
+def tidy_label(text: str) -> str:
+    """A label as typed, without its spaces, letter case or choice of dash."""
+    return "".join(text.translate(_DASHES).split()).casefold()
+
+
+def label_pattern_fault(pattern: str) -> str:
+    """Why a label pattern cannot be used, or "" if it can."""
+    advice = 'write it like "A{row}-B{column}" or "{column:02}{row:02}"'
+    try:
+        parts = [part for part in string.Formatter().parse(pattern) if part[1] is not None]
+    except ValueError:
+        return advice
+    if sorted(str(part[1]) for part in parts) != ["column", "row"] or len(pattern) > 60:
+        return advice
+    if any(part[3] or not re.fullmatch(r"(0[1-4])?", part[2] or "") for part in parts):
+        return advice
+    return "a label holds no space, comma or #" if re.search(r"[\s,#]", pattern) else ""
+
+
+class Grid:
+    """A rectangle of hexes, less any `holes`.
+
+    With flat tops, the `shifted` ("even" or "odd", counting from 1) columns sit half a hex
+    lower. With pointy tops, the shifted rows sit half a hex to the right.
+    """
+
+    def __init__(
+        self,
+        rows: int,
+        columns: int,
+        *,
+        pointy: bool = False,
+        shifted: str = "even",
+        labels: str = "{column:02}{row:02}",
+        holes: int = 0,
+    ) -> None:
+        self.rows, self.columns, self.size = rows, columns, rows * columns
+        self.pointy, self.shifted, self.labels = pointy, shifted, labels
+        self.directions = POINTY_DIRECTIONS if pointy else FLAT_DIRECTIONS
+        self.area = ((1 << self.size) - 1) & ~holes
+        self.hexes = hexes_of(self.area)
+        self._steps = _POINTY_STEPS if pointy else _FLAT_STEPS
+        self.axial = [self._axial(*divmod(hex, columns)) for hex in range(self.size)]
+        self._at = {self.axial[hex]: hex for hex in self.hexes}
+        self._within: dict[tuple[int, int], int] = {}
+        self._lines: dict[tuple[int, int], tuple[tuple[tuple[int, int], ...], ...]] = {}
+
+    def _axial(self, row: int, column: int) -> tuple[int, int]:
+        odd = self.shifted == "odd"
+        if self.pointy:
+            return column - (row + odd) // 2, row
+        return column, row - (column + odd) // 2
+
+    @cached_property
+    def around(self) -> list[tuple[int | None, ...]]:
+        """For each hex, its neighbour in each direction, or None off the map."""
+        at = self._at.get
+        return [tuple(at((q + dq, r + dr)) for dq, dr in self._steps) for q, r in self.axial]
+
+    @cached_property
+    def neighbours(self) -> list[tuple[int, ...]]:
+        """For each hex, the neighbours that it has, clockwise."""
+        return [tuple(hex for hex in six if hex is not None) for six in self.around]
+
+    def distance(self, a: int, b: int) -> int:
+        q, r = self.axial[a]
+        other_q, other_r = self.axial[b]
+        q -= other_q
+        r -= other_r
+        return (abs(q) + abs(r) + abs(q + r)) >> 1
+
+    def within(self, centre: int, radius: int) -> int:
+        """The area no farther than `radius` from a hex."""
+        area = self._within.get((centre, radius))
+        if area is None:
+            if len(self._within) * self.size > 100_000_000:
+                self._within.clear()
+            area = self._within[centre, radius] = self._disc(centre, radius)
+        return area
+
+    def _disc(self, centre: int, radius: int) -> int:
+        area, row = 0, centre // self.columns
+        for start in range(max(0, row - radius), min(self.rows, row + radius + 1)):
+            column = centre % self.columns
+            span = range(max(0, column - radius), min(self.columns, column + radius + 1))
+            first = start * self.columns
+            inside = [at for at in span if self.distance(centre, first + at) <= radius]
+            area |= area_of(inside) << first
+        return area & self.area
+
+    def direction(self, a: int, b: int) -> int:
+        """The direction that points most nearly from one hex to another; the first of equals."""
+        q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
+        along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in self._steps]
+        return along.index(max(along))
+
+    def ray(self, start: int, direction: int, length: int) -> tuple[int, ...]:
+        """Up to `length` hexes in a straight row, not counting the start."""
+        found: list[int] = []
+        hex = self.around[start][direction]
+        while hex is not None and len(found) < length:
+            found.append(hex)
+            hex = self.around[hex][direction]
+        return tuple(found)
+
+    def crossed(self, a: int, b: int) -> list[tuple[int | None, ...]]:
+        """What the straight line between two centres passes on its way.
+
+        Each entry is one hex whose inside it crosses, or the two hexes between which it runs
+        along a hexside. A touched corner is no entry, and a hex off the map is None.
+        """
+        q, r = self.axial[a]
+        offset = (self.axial[b][0] - q, self.axial[b][1] - r)
+        if offset not in self._lines:
+            self._lines[offset] = _crossed_offsets(*offset)
+        at = self._at.get
+        return [tuple(at((q + dq, r + dr)) for dq, dr in entry) for entry in self._lines[offset]]
+
+    def edge(self, name: str) -> int:
+        """The area along the "north", "east", "south" or "west" edge."""
+        found = []
+        size, columns = self.size, self.columns
+        across = name in ("north", "south")
+        for line in range(columns if across else self.rows):
+            run = range(line, size, columns) if across else range(line * columns, size)[:columns]
+            ordered = run if name in ("north", "west") else reversed(run)
+            found.append(next((hex for hex in ordered if self.axial[hex] in self._at), None))
+        return area_of(hex for hex in found if hex is not None)
+
+    def centre(self, hex: int) -> tuple[float, float]:
+        """The centre in a picture whose hexes have sides of 1, with y running down."""
+        q, r = self.axial[hex]
+        lead = math.sqrt(3) / 2 * (self.shifted == "odd")
+        if self.pointy:
+            return math.sqrt(3) * (q + r / 2) + lead, 1.5 * r
+        return 1.5 * q, math.sqrt(3) * (r + q / 2) + lead
+
+    def label(self, hex: int) -> str:
+        row, column = divmod(hex, self.columns)
+        return self.labels.format(row=row + 1, column=column + 1)
+
+    @cached_property
+    def _by_label(self) -> dict[str, int]:
+        return {tidy_label(self.label(hex)): hex for hex in self.hexes}
+
+    @property
+    def has_unique_labels(self) -> bool:
+        return len(self._by_label) == len(self.hexes)
+
+    def find(self, label: str) -> int | None:
+        """The hex with this label, however it is spaced, dashed or capitalised."""
+        return self._by_label.get(tidy_label(label))
+
+    def extent(self) -> str:
+        """A hint for a label that is not on the map."""
+        if not self.hexes:
+            return "no map is loaded"
+        return f"the map runs from {self.label(self.hexes[0])} to {self.label(self.hexes[-1])}"
+
+
+def _crossed_offsets(q: int, r: int) -> tuple[tuple[tuple[int, int], ...], ...]:
+    """Cut the line wherever it can meet a hexside, and see which centres each piece is nearest.
+
+    Hexsides lie where a difference of two cube coordinates is whole, so this is exact.
+    """
+    rates = [abs(rate) for rate in (q - r, q + 2 * r, 2 * q + r) if rate]
+    if not rates:
+        return ()
+    whole = 2 * math.lcm(*rates)
+    cuts = sorted({whole // rate * step for rate in rates for step in range(rate + 1)})
+    found: dict[tuple[tuple[int, int], ...], None] = {}
+    for start, end in pairwise(cuts):
+        x, y = q * (start + end) // 2, r * (start + end) // 2
+        near = [(x // whole + dq, y // whole + dr) for dq in (0, 1) for dr in (0, 1)]
+        gaps = [(x - a * whole, y - b * whole) for a, b in near]
+        squares = [a * a + a * b + b * b for a, b in gaps]
+        found[tuple(h for h, s in zip(near, squares, strict=True) if s == min(squares))] = None
+    return tuple(entry for entry in found if entry not in (((0, 0),), ((q, r),)))

@@ -1,0 +1,85 @@
+"""Every error that the library raises on purpose, and the located problems they carry."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from melthoen.grammar.positions import Span
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_QUOTED_WIDTH = 120
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a user's text cannot steer a terminal."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The likely fix for an unknown word: the nearest known one, a short list, or nothing."""
+    names = {name.lower(): name for name in known if not name.startswith("_")}
+    if close := difflib.get_close_matches(word.lower()[:80], names, n=1):
+        return f'did you mean "{names[close[0]]}"?'
+    return f"choose from: {', '.join(names.values())}" if 0 < len(names) <= 16 else ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault in a user's file: where it is, its cause and the likely fix."""
+
+    span: Span
+    message: str
+    hint: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        span = self.span
+        lines = [f"{span}:{span.column}: {self.severity}: {self.message}"]
+        if (text := span.line_text.replace("\t", " ")).strip():
+            start = max(0, span.column - _QUOTED_WIDTH + 30) if len(text) > _QUOTED_WIDTH else 0
+            shown, at = text[start : start + _QUOTED_WIDTH], span.column - 1 - start
+            marks = "^" * max(1, min(span.length, len(shown) - at))
+            lines.append(f"  {span.line} | {shown}")
+            lines.append(f"  {' ' * len(str(span.line))} | {' ' * at}{marks}")
+        if self.hint:
+            lines.append(f"  {self.hint}")
+        return printable("\n".join(lines))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "file": self.span.source.name,
+            "line": self.span.line,
+            "column": self.span.column,
+            "severity": self.severity,
+            "message": self.message,
+            "hint": self.hint,
+        }
+
+
+class MelthoenError(Exception):
+    """A fault in the user's input. Its text says the cause and, where known, the fix."""
+
+
+class PackError(MelthoenError):
+    """Files that cannot be loaded. `problems` holds every fault found."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class RuleError(PackError):
+    """A rule failed in play, by dividing by zero for example. The state is as it was."""
+
+
+class IllegalAction(MelthoenError):
+    """The rules refuse an order. The state is as it was."""
+
+
+class MalformedOrder(IllegalAction):
+    """The text is no order at all: an unknown action, piece or hex, or words out of place."""

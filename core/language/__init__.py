@@ -1,0 +1,1 @@
+"""Checking the rules language and compiling it to Python."""

@@ -1,0 +1,221 @@
+"""What loading gives: every pack merged, checked, and linked into plain Python values.
+
+Values are held as `melthoen.core.types` describes. Nothing here changes once it is built.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from melthoen.core.board.grid import Grid
+from melthoen.core.errors import Problem
+from melthoen.core.types import Number, Type
+from melthoen.grammar.positions import Excerpt, Span
+
+FIELD_PREFIX = "f_"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field of a kind, or a variable."""
+
+    name: str
+    type: Type
+    span: Span
+    description: str = ""
+    default: Any = None
+    whole: bool = False
+    minimum: Number | None = None
+    maximum: Number | None = None
+    layer: str = ""
+    """For a hex variable, the key under `map` that sets it."""
+    signature: Excerpt | None = None
+    """For code: what it is given and gives, such as `(unit: Unit) gives Flag`."""
+    look: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A sort of record. `section` is its key in a pack, and `singular` names one of them."""
+
+    section: str
+    singular: str
+    fields: Mapping[str, Field]
+    span: Span
+    description: str = ""
+
+
+class Record:
+    """One entry of a section. Compiled rules read field `x` as the attribute `f_x`."""
+
+    def __init__(self, section: str, id: str, index: int, span: Span) -> None:
+        self.section, self.id, self.index, self.span = section, id, index, span
+        self.family: frozenset[str] = frozenset([id])
+        """Its own id and those of all the records that it extends."""
+        self.base = self
+        """Itself, or the unit type that this is one piece's altered copy of."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, FIELD_PREFIX + name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        setattr(self, FIELD_PREFIX + name, value)
+
+    @property
+    def name(self) -> str:
+        return str(self["name"])
+
+    def __repr__(self) -> str:
+        return f"{self.section}.{self.id}"
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """The value of a field of type `code`. Records that inherit it share the one object."""
+
+    excerpt: Excerpt
+    pack: str
+
+
+@dataclass(frozen=True)
+class Bands:
+    """Ranges of numbers, each with a value, from the lowest up.
+
+    A number falls in the last band that starts at or below it, or else in the first.
+    """
+
+    starts: tuple[Number, ...]
+    labels: tuple[str, ...]
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A table's rows or columns: `Bands` of positions, or positions by record id."""
+
+    type: Type
+    labels: tuple[str, ...]
+    positions: Bands | Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cells[row][column]`, with one column if there is no `columns`.
+
+    With `parts`, each cell is a tuple of that many values of the `type`.
+    """
+
+    id: str
+    type: Type
+    parts: tuple[str, ...]
+    rows: Axis
+    columns: Axis | None
+    cells: tuple[tuple[Any, ...], ...]
+    span: Span
+    name: str = ""
+    description: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Constant:
+    id: str
+    type: Type
+    value: Any
+    span: Span
+    description: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A piece as the scenario lists it. With no `at` it starts waiting, off the map."""
+
+    id: str
+    side: int
+    type: Record
+    """Its unit type, or a copy of that with the fields that the scenario changes."""
+    at: int | None
+    variables: Mapping[str, Any]
+    """The starting value of every unit variable."""
+    span: Span
+
+
+@dataclass(frozen=True)
+class Map:
+    grid: Grid
+    terrain: tuple[Record | None, ...]
+    """For each hex; None in a hole."""
+    hexsides: Mapping[tuple[int, int], Record]
+    """By the pair of hexes, the lower first."""
+    layers: Mapping[str, Mapping[int, Any]]
+    """By the name of a hex variable, the hexes where the map sets it."""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Pack:
+    id: str
+    version: str
+    rules: tuple[Excerpt, ...]
+    """Its `.rules` files and `rules:` blocks, in order of file name."""
+    builds_on: frozenset[str]
+    """Every pack that it requires or loads `after`, directly or not."""
+    span: Span
+    is_scenario: bool = False
+    shipped: bool = False
+    """Whether it is installed, rather than one of the user's own files."""
+    language: int = 1
+    title: str = ""
+    description: str = ""
+    author: str = ""
+    licence: str = ""
+
+
+@dataclass(frozen=True)
+class Function:
+    """A plugin's function for the rules language.
+
+    `signature` reads like `fan(centre: Hex, towards: Direction) gives Area`. `call` gets the
+    `Grid` and then the arguments, and must give the same result whenever they are the same.
+    """
+
+    signature: str
+    call: Callable[..., Any]
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Content:
+    """All that a set of packs holds. Without a scenario the map is empty and there are no sides."""
+
+    packs: tuple[Pack, ...]
+    """In load order, the engine's own first."""
+    kinds: Mapping[str, Kind]
+    records: Mapping[str, Mapping[str, Record]]
+    """By section and id, in order. `sides` and `phases` are here too, the phases in play order."""
+    variables: Mapping[str, Mapping[str, Field]]
+    """By owner (`game`, `side`, `unit`, `hex`) and name."""
+    constants: Mapping[str, Constant]
+    tables: Mapping[str, Table]
+    regions: Mapping[str, int]
+    map: Map
+    pieces: tuple[Piece, ...]
+    side_variables: tuple[Mapping[str, Any], ...]
+    """For each side, the starting value of every side variable."""
+    start: Mapping[str, Any]
+    """The starting value of every game variable."""
+    start_phase: Record | None
+    report: Mapping[str, str]
+    """Which unit variables a position gives as `strength` and `state`."""
+    scenario: str = ""
+    title: str = ""
+    story: str = ""
+    turns: int = 0
+    functions: tuple[tuple[str, Function], ...] = ()
+    """Each with the name of its plugin."""
+    removed: Mapping[tuple[str, str], Span] = field(default_factory=dict)
+    """Where each (section, id) that a pack removed was removed."""
+    broken: frozenset[str] = frozenset()
+    """Names of ids, fields and variables that are missing here because of a reported problem."""
+    problems: tuple[Problem, ...] = ()

@@ -1,0 +1,1 @@
+"""A game in play: its state, turns, orders, dice and odds."""

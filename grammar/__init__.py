@@ -1,0 +1,1 @@
+"""Rules text to syntax trees with positions."""

@@ -1,0 +1,1 @@
+"""A rules engine for hex wargames in which the whole game is data."""

@@ -1,0 +1,1 @@
+"""Shipped plugins, built on the public API like any other."""

@@ -1,0 +1,1 @@
+"""Shipped packs: data only."""
