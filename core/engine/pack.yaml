@@ -54,6 +54,9 @@ kinds:
   borders:
     singular: border
     description: The four edges of the map.
+  statuses:
+    singular: status
+    description: Whether a piece is on the map.
   sides:
     singular: side
     description: The players. The first is player 1.
@@ -66,3 +69,9 @@ borders:
   east: {name: east}
   south: {name: south}
   west: {name: west}
+
+statuses:
+  waiting: {description: It has not come on to the map yet.}
+  present: {description: It is on the map.}
+  left: {description: It has left the map.}
+  eliminated: {description: It has been destroyed.}

@@ -1,0 +1,90 @@
+"""The hooks through which a plugin adds to the engine, in the order in which they are called.
+
+A plugin is a module named by an entry point in the group `melthoen.plugins`. The entry's name is
+the plugin's name and the id of its pack. It is imported only when a scenario, a `requires`, a
+`--mod` or a save names it. It implements any of the hooks below, marked with `hookimpl`::
+
+    requires_engine = ">=1,<2"          # optional
+
+    @hookimpl
+    def melthoen_packs():
+        return {"sieges": Path(__file__).parent / "pack"}
+
+An implementation may leave out arguments that it does not need. Plugins are asked in order of
+name, after the built-in ones, so no result depends on the order in which they were installed.
+A plugin keeps no state of a game: all of that belongs in variables that its pack declares.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+if TYPE_CHECKING:
+    from melthoen.core.errors import Problem
+    from melthoen.core.packs.content import Content, Function
+
+ENTRY_POINT_GROUP = "melthoen.plugins"
+
+hookspec = pluggy.HookspecMarker("melthoen")
+hookimpl = pluggy.HookimplMarker("melthoen")
+
+
+@hookspec
+def melthoen_packs() -> Mapping[str, str | PathLike[str]] | None:
+    """The packs that it supplies: the path of each folder, zip or YAML file, by id.
+
+    The pack with the plugin's own name is loaded whenever the plugin is named. The results are
+    joined; the first to supply an id keeps it.
+    """
+
+
+@hookspec
+def melthoen_scenarios() -> Mapping[str, str | PathLike[str]] | None:
+    """The scenarios that it supplies, as for packs.
+
+    Those in the `scenarios` folder of one of its packs are found without this hook.
+    """
+
+
+@hookspec
+def melthoen_maps() -> Mapping[str, str | PathLike[str]] | None:
+    """The map files that it supplies, as for packs.
+
+    Those in the `maps` folder of one of its packs are found without this hook.
+    """
+
+
+@hookspec(firstresult=True)
+def melthoen_read_map(path: str, read: Callable[[str], bytes], layer: str | None) -> str | None:
+    """The YAML text of a map file in another format, or None if the format is not its own.
+
+    `path` is the file's name. `read` gives the bytes of that file or of another, by its path from
+    the map's folder, and refuses to leave the pack. `layer` is the `layer:` beside `from:`, if
+    any. The first answer is used, and a save holds it in place of the file. Raise
+    `MelthoenError` for a faulty file.
+    """
+
+
+@hookspec
+def melthoen_functions() -> "Iterable[Function] | None":
+    """Functions for the rules language. The results are joined."""
+
+
+@hookspec
+def melthoen_check(content: "Content") -> "Iterable[Problem] | None":
+    """Faults that the declared fields cannot express. The results are joined.
+
+    It is called only when loading found no error, so every field holds a value of its type.
+    """
+
+
+@hookspec
+def melthoen_observers() -> Iterable[Callable[[Any], None]] | None:
+    """Callables that are each given every event of a game. The results are joined."""
+
+
+@hookspec
+def melthoen_bots() -> Mapping[str, Callable[..., Any]] | None:
+    """Bots: a factory for each name. The results are joined; a name given twice is an error."""
