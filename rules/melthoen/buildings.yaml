@@ -12,7 +12,7 @@ kinds:
     description: The places of the village. Each fills one hex.
     fields:
       polish: {type: text, optional: yes, description: Its name in the rulebook.}
-      capacity: {type: whole number, minimum: 0, description: How many units it holds.}
+      capacity: {type: whole number, minimum: 1, description: How many units it holds.}
       defence: {type: whole number, description: Added once to the defence of its hex.}
       material: {type: material, description: What it is made of.}
       tower: {type: flag, default: no, description: Whether the rules for towers apply.}
