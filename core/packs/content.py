@@ -9,6 +9,7 @@ from typing import Any
 
 from melthoen.core.board.grid import Grid
 from melthoen.core.errors import Problem
+from melthoen.core.packs.nodes import Node
 from melthoen.core.types import Number, Type
 from melthoen.grammar.positions import Excerpt, Span
 
@@ -32,6 +33,12 @@ class Field:
     signature: Excerpt | None = None
     """For code: what it is given and gives, such as `(unit: Unit) gives Flag`."""
     look: Mapping[str, Any] = field(default_factory=dict)
+    above: Number | None = None
+    never: bool = False
+    """Whether a number may be `never`."""
+    required: bool = False
+    """Whether it has no default and is not optional."""
+    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,10 @@ class Record:
         """Its own id and those of all the records that it extends."""
         self.base = self
         """Itself, or the unit type that this is one piece's altered copy of."""
+        self.parent: Record | None = None
+        """The record that it extends."""
+        self.sources: Mapping[str, str] = {}
+        """The marks of single fields, such as "designed 1.6", where they differ from its own."""
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, FIELD_PREFIX + name)
@@ -151,6 +162,7 @@ class Map:
     layers: Mapping[str, Mapping[int, Any]]
     """By the name of a hex variable, the hexes where the map sets it."""
     name: str = ""
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -219,3 +231,6 @@ class Content:
     broken: frozenset[str] = frozenset()
     """Names of ids, fields and variables that are missing here because of a reported problem."""
     problems: tuple[Problem, ...] = ()
+    look_fields: Mapping[str, Field] = field(default_factory=dict)
+    tree: Node | None = field(default=None, repr=False)
+    """The merged YAML, in which each value knows who set it. `provenance` reads it."""

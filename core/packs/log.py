@@ -1,12 +1,17 @@
 """Collecting the problems of one load."""
 
-from collections.abc import Iterable
+import difflib
+import re
+from collections.abc import Collection, Iterable
 from itertools import islice
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from melthoen.core.errors import PackError, Problem, suggest
 from melthoen.core.packs import limits
 from melthoen.grammar.positions import Source, Span
+
+if TYPE_CHECKING:
+    from melthoen.core.packs.nodes import Node
 
 
 def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
@@ -18,6 +23,18 @@ def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
 def nearest(word: str, known: Iterable[str]) -> str:
     """`suggest`, at a bounded cost."""
     return suggest(word, islice(known, 1000))
+
+
+def near_miss(word: str, known: Iterable[str]) -> str:
+    """The known word of which this one may be a misspelling, or ""."""
+    names = {name.lower(): name for name in islice(known, 1000) if name != word}
+    close = difflib.get_close_matches(word.lower()[:80], names, n=1, cutoff=0.65)
+    return names[close[0]] if close else ""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = near_miss(word, known)
+    return f'did you mean "{close}"?' if close else ""
 
 
 def quoted(text: str) -> str:
@@ -62,6 +79,8 @@ class Log:
         key = problem.span, problem.message
         if key in self._problems:
             return
+        if problem.severity == "warning" and len(self._problems) - self.errors >= limits.PROBLEMS:
+            return
         self._problems[key] = problem
         self.errors += problem.severity == "error"
         if self.errors >= limits.PROBLEMS:
@@ -73,6 +92,13 @@ class Log:
     def warning(self, span: Span, message: str, hint: str = "") -> None:
         self.add(Problem(span, message, hint, "warning"))
 
+    def faulted(self, span: Span) -> bool:
+        """Whether a line has an error already."""
+        return any(
+            (at.source, at.line) == (span.source, span.line) and problem.severity == "error"
+            for (at, _), problem in (self._problems.items() if self.errors else ())
+        )
+
     def stop(self, span: Span, message: str, hint: str = "") -> NoReturn:
         raise PackError([*self.problems, Problem(span, message, hint)])
 
@@ -81,6 +107,17 @@ class Log:
         total = self._spent[what] = self._spent.get(what, 0) + amount
         if total > limit:
             self.stop(span, f"the packs come to more than {limit:,} {what}, which is the limit")
+
+    def keys(self, node: "Node", known: Collection[str], owner: str, noun: str = "field") -> None:
+        """Report each key of a mapping that is not known."""
+        for key, value in node.entries.items():
+            if key not in known and key not in self.broken:
+                hint = nearest(key, known)
+                if ":" in key and value.is_null:
+                    hint = "put a space after the colon"
+                elif value.is_null and not hint.startswith("did") and "{" in value.key.line_text:
+                    hint = "inside { }, a value that holds a comma needs quotes"
+                self.error(value.key, f"{owner} has no {noun} {quoted(key)}", hint)
 
     def unknown(
         self, span: Span, noun: str, name: str, known: Iterable[str], *section: str
@@ -91,3 +128,12 @@ class Log:
             self.error(span, message, "change this too, or do not remove it")
         elif name not in self.broken:
             self.error(span, f"there is no {noun} {quoted(name)}", nearest(name, known))
+
+    def lose(self, node: "Node") -> None:
+        """Note that any name in a part that cannot be used may be missed elsewhere."""
+        if node.is_scalar:
+            self.broken.update(re.findall(r"\w+", node.text))
+        self.broken.update(node.entries)
+        for inner in node.items if node.is_list else node.entries.values():
+            if inner.is_mapping:
+                self.broken.update(inner.entries)

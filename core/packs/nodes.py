@@ -5,7 +5,7 @@ Plain loading would read `0101` as 65, `3:1` as 181 and `no` as false, and drop 
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -36,7 +36,8 @@ class Node:
     replaced: "Node | None" = None
     inherited: str = ""
     """The record that wrote it, if it came through `extends`."""
-    default: bool = False
+    laid: "Node | None" = None
+    """For a merged mapping, the one that was laid over `replaced` to make it."""
 
     @property
     def text(self) -> str:
@@ -81,9 +82,13 @@ class Node:
         return self.get(key) or Node({}, self.span, self.key, self.pack)
 
     def but(self, **changes: Any) -> "Node":
-        return replace(self, **changes)
+        node = Node(self.value, self.span, self.key, self.pack, self.style, self.replaced)
+        node.inherited, node.laid = self.inherited, self.laid
+        for name, value in changes.items():
+            setattr(node, name, value)
+        return node
 
-    def with_entries(self, **entries: "Node") -> "Node":
+    def with_entries(self, /, **entries: "Node") -> "Node":
         return self.but(value=self.entries | entries)
 
     def without(self, *keys: str) -> "Node":
@@ -118,6 +123,8 @@ class Document:
     """Faults that left the rest readable."""
     size: int
     """How many values it holds, with aliases written out."""
+    lost: frozenset[str] = frozenset()
+    """The keys inside what a repeated key left out."""
 
 
 def parse(source: Source, pack: str = "", text: str | None = None) -> Document:
@@ -138,6 +145,7 @@ class _Builder:
         self.problems: list[Problem] = []
         self.anchors: dict[str, tuple[Node, int, int]] = {}
         self.size = self.length = self.deepest = 0
+        self.lost: set[str] = set()
         self.lengths: dict[str, int] = {}
 
     def build(self, text: str) -> Document:
@@ -158,7 +166,8 @@ class _Builder:
             found = re.search("[^\t\n -~\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]", text)
             span = span_at(self.source, text[: found.start()]) if found else top
             refuse(span, "the file holds a character that YAML does not allow")
-        return Document(root or Node("", top, top, self.pack), tuple(self.problems), self.size)
+        root = root or Node("", top, top, self.pack)
+        return Document(root, tuple(self.problems), self.size, frozenset(self.lost))
 
     def node(self, event: Any, depth: int, key: Span | None) -> Node:
         start, end = event.start_mark, event.end_mark
@@ -232,6 +241,7 @@ class _Builder:
             elif first := entries.get(key.text):
                 message = f"{quoted(key.text)} is given twice, here and at {first.key}"
                 self.fault(key.span, message, "join the two, or delete one")
+                self.lost.update(value.entries)
             else:
                 entries[key.text] = value
         return shared | entries if shared else entries

@@ -230,7 +230,7 @@ class _Reader:
         main = main_file(place) or _no_manifest(place)
         paths = [main]
         if not place.path:
-            others = set(place.store.walk(skip=("scenarios", "maps"))) - {main}
+            others = set(place.store.walk(skip=("scenarios", "maps", "tests"))) - {main}
             paths += sorted(others, key=fold)
             self.catalogue.add_members(place, first=not place.shipped)
         files, problems = [], []

@@ -1,0 +1,160 @@
+"""From `Sources` to `Content`: merge the packs, and then read each value by its declaration."""
+
+from dataclasses import replace
+from functools import cache
+from importlib import resources
+
+from melthoen.core.packs import plugins
+from melthoen.core.packs.content import Content, Field, Pack
+from melthoen.core.packs.files import is_rules, is_yaml
+from melthoen.core.packs.kinds import Declarations
+from melthoen.core.packs.layers import read_layer
+from melthoen.core.packs.log import Log
+from melthoen.core.packs.manifest import manifest_of
+from melthoen.core.packs.maps import MapBuilder, stand_in_tiles
+from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.order import foundations
+from melthoen.core.packs.records import fill_records, make_records, with_defaults
+from melthoen.core.packs.scalars import text_in
+from melthoen.core.packs.scenario import ScenarioBuilder
+from melthoen.core.packs.sources import ENGINE, PackSource, Sources
+from melthoen.core.packs.stacking import Stack
+from melthoen.core.packs.tables import read_constants, read_tables
+from melthoen.core.packs.values import Values
+from melthoen.grammar.positions import Source, Span
+
+
+@cache
+def engine_pack() -> PackSource:
+    folder = resources.files("melthoen.core") / "engine"
+    names = [file.name for file in folder.iterdir() if is_yaml(file.name) or is_rules(file.name)]
+    names.sort(key=lambda name: (name != "pack.yaml", name))
+    files = (Source(f"{ENGINE}/{name}", (folder / name).read_text("utf-8")) for name in names)
+    return PackSource(ENGINE, tuple(files), shipped=True)
+
+
+def load_content(sources: Sources, *, thorough: bool = False) -> Content:
+    """All that the packs hold, with every fault in `problems`.
+
+    Raises `PackError` only when it cannot go on: at a limit, or after too many errors. The
+    declarations of installed packs are held against the schema only if `thorough`.
+    """
+    log = Log()
+    stack, packs = _stack(sources, log, thorough)
+    content = _read(stack, packs, log)
+    content = replace(content, functions=tuple(plugins.functions(sources.plugins)))
+    if not log.errors:
+        for problem in plugins.checks(sources.plugins, content):
+            log.add(problem)
+    return replace(content, problems=log.problems)
+
+
+def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack]]:
+    given = [engine_pack(), *sources.packs]
+    manifests = {pack.id: manifest_of(pack) for pack in given}
+    builds_on = foundations(given, manifests)
+    top = Span(given[0].files[0])
+    stack, packs = Stack(log, Node({}, top, top, ENGINE), builds_on), []
+    for pack in given:
+        about, layer = manifests[pack.id], read_layer(pack, log, stack.root)
+        stack.lay(pack, layer, about.is_scenario)
+        packs.append(
+            Pack(
+                pack.id,
+                about.version,
+                tuple(layer.rules),
+                builds_on[pack.id],
+                about.span,
+                about.is_scenario,
+                pack.shipped,
+                about.language,
+                about.title,
+                about.description,
+                about.author,
+                about.licence,
+            )
+        )
+    if not stack.scenarios and any(pack.role == "map" for pack in given):
+        stand_in_tiles(stack)
+    return stack, packs
+
+
+def _read(stack: Stack, packs: list[Pack], log: Log) -> Content:
+    root = stack.root
+    declared = Declarations(root, log)
+    declared.unknown_sections(root)
+    values = Values(log, declared, stack.builds_on)
+    values.scenarios = stack.scenarios
+    make_records(root, values)
+    map = MapBuilder(stack, values).build()
+
+    declared.looks = with_defaults(declared.looks, root.part("look_fields"), values)
+    shelves = {name: root.part("kinds").part(name).part("fields") for name in declared.kinds}
+    kinds = {
+        name: replace(kind, fields=with_defaults(kind.fields, shelves[name], values))
+        for name, kind in declared.kinds.items()
+    }
+    variables = {
+        owner: with_defaults(fields, root.part("variables").part(owner), values)
+        for owner, fields in declared.variables.items()
+    }
+    for name, kind in kinds.items():
+        others = ("units", *variables["side"]) if name == "sides" else ()
+        fill_records(kind, shelves[name], values, others)
+    constants = read_constants(root.part("constants"), values)
+    tables = read_tables(root.part("tables"), values)
+    regions = {name: values.places.region(name) for name in values.places.regions}
+
+    builder = ScenarioBuilder(stack, values, kinds, variables)
+    pieces, turns = builder.pieces(), builder.turns()
+    side_variables = tuple(builder.starting("side", side) for side in builder.sides.values())
+    start, start_phase = builder.start()
+    scenario = next((pack for pack in reversed(packs) if pack.is_scenario), None)
+    if scenario:
+        builder.check_whole(scenario.span)
+    else:
+        builder.check_waiting()
+        pieces, side_variables, values.records["sides"] = (), (), {}
+    report = _report(root.part("report"), variables["unit"], log)
+    story = text_in(root, "story", log)
+    values.report_gathered()
+
+    sections = {name: root.part(name).but(value=nodes) for name, nodes in values.nodes.items()}
+    there = {"constants": constants, "tables": tables, "regions": regions, **values.records}
+    return Content(
+        tuple(packs),
+        kinds,
+        values.records,
+        variables,
+        constants,
+        tables,
+        regions,
+        map,
+        pieces,
+        side_variables,
+        start,
+        start_phase,
+        report,
+        scenario=scenario.id if scenario else "",
+        title=(scenario.title or scenario.id) if scenario else "",
+        story=story or (scenario.description if scenario else ""),
+        turns=turns,
+        removed={
+            (".".join(path[:-1]), path[-1]): span
+            for path, span in log.removed.items()
+            if path[-1] not in there.get(path[0], ()) or len(path) > 2
+        },
+        broken=frozenset(log.broken if log.errors else ()) - {""},
+        look_fields=declared.looks,
+        tree=root.with_entries(**sections),
+    )
+
+
+def _report(node: Node, variables: dict[str, Field], log: Log) -> dict[str, str]:
+    report = {}
+    for key, name in node.entries.items():
+        if name.text in variables:
+            report[key] = name.text
+        elif not name.is_nothing:
+            log.unknown(name.span, "unit variable", name.text, variables, "variables", "unit")
+    return report

@@ -1,0 +1,298 @@
+"""Building the map from its layers: a map file, then a scenario's changes, then each mod's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from melthoen.core.board.grid import Grid, hexes_of, label_pattern_fault
+from melthoen.core.packs import limits
+from melthoen.core.packs.content import Field, Map, Record
+from melthoen.core.packs.kinds import MAP_KEYS
+from melthoen.core.packs.log import did_you_mean, near_miss, nearest, quoted
+from melthoen.core.packs.merging import is_edit, listed, merge
+from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.scalars import check_name, found, text_in
+from melthoen.core.packs.stacking import Stack
+from melthoen.core.packs.values import Values
+from melthoen.grammar.positions import Span
+
+HOLE = "-"
+"""The sign in a map's rows for a hex that is not part of the map."""
+TILE = re.compile(r"tile_[0-9]{1,12}")
+GRID_CHOICES = {"tops": ("flat", "pointy"), "shifted": ("even", "odd")}
+
+
+def stand_in_tiles(stack: Stack) -> None:
+    """Give a map that is loaded alone a terrain for each of its tiles that has no name."""
+    terrain = stack.root.part("terrain")
+    named = stack.root.part("map").part("legend").entries
+    rows = stack.root.part("map").part("rows")
+    tiles = {
+        sign: Node({}, row.span, row.span, row.pack)
+        for row, signs in _rows(rows)
+        for sign in signs
+        if TILE.fullmatch(sign) and sign not in named and sign not in terrain.entries
+    }
+    stack.log.broken.update(tiles)  # they have no fields, and that is no fault
+    stack.root = stack.root.with_entries(terrain=terrain.with_entries(**tiles))
+
+
+def _rows(rows: Node) -> Iterator[tuple[Node, list[str]]]:
+    if rows.is_scalar:
+        block = rows.excerpt()
+        for number, line in enumerate(rows.text.split("\n"), 1):
+            if line.strip():
+                yield rows.but(span=block.span(number, 1, len(line))), line.split()
+    for row in rows.items if rows.is_list else ():
+        yield row, [sign.text for sign in row.items] if row.is_list else row.text.split()
+
+
+class MapBuilder:
+    def __init__(self, stack: Stack, values: Values) -> None:
+        self.stack, self.values, self.log, self.places = stack, values, values.log, values.places
+        self.whole = stack.root.part("map")
+        hexes = values.declared.variables["hex"].values()
+        self.fields = {field.layer: field for field in hexes if field.layer}
+        self.terrain: list[Record | None] = []
+        self.hexsides: dict[tuple[int, int], Record] = {}
+        self.layers: dict[str, dict[int, Any]] = {f.name: {} for f in self.fields.values()}
+        self.setters: dict[tuple[str, Any], tuple[Node, Any]] = {}
+        self.unspaced = False
+        self.signs = self._signs()
+
+    def build(self) -> Map:
+        maps, log, places = self.stack.maps, self.log, self.places
+        size = self._read_rows(self.whole.get("rows"))
+        shapes = [self.stack.root.part("grid")]
+        for map in maps:
+            shapes.append(merge(shapes[-1], map.part("grid"), ("grid",)))
+        own_regions = self.stack.root.part("regions")
+        for map in (*maps, own_regions.but(value={"regions": own_regions})):
+            for name, node in self._mapping(map, "regions").items():
+                if check_name(name, node, "the name of a region", log):
+                    old, path = places.regions.get(name), ("regions", name)
+                    places.regions[name] = merge(old, node, path, self.stack.meet)
+        grid = self._grid(shapes[-1], shapes[-1], *size)
+        for map, shape in zip(maps, shapes[1:], strict=True):
+            # Each layer names hexes by the labels that were in force when it was written.
+            same = shape.get("labels") is shapes[-1].get("labels")
+            places.grid = grid if same else self._grid(shapes[-1], shape, *size)
+            self._lay(map)
+            if not same:
+                places.settle(map.part("regions").entries)
+        places.grid = grid
+        places.forget()
+        name, description = (text_in(self.whole, key, log) for key in ("name", "description"))
+        return Map(places.grid, tuple(self.terrain), self.hexsides, self.layers, name, description)
+
+    def _mapping(self, map: Node, key: str) -> dict[str, Node]:
+        node = map.part(key)
+        if not (node.is_mapping or node.is_null):
+            self.log.error(node.key, f'"{key}" must be a mapping, {found(node)}')
+        return node.entries
+
+    def _signs(self) -> dict[str, Record | None]:
+        log, records = self.log, self.values.records["terrain"]
+        signs: dict[str, Record | None] = {HOLE: None}
+        for id, node in self.values.nodes["terrain"].items():
+            symbol = node.get("symbol")
+            if not symbol or not symbol.text or symbol.is_nothing:
+                continue
+            if len(symbol.text.split()) != 1 or symbol.text == HOLE:
+                log.error(symbol.span, f'a symbol has no spaces, and "{HOLE}" marks a hole')
+            elif other := signs.get(symbol.text):
+                at = self.values.nodes["terrain"][other.id].entries["symbol"].key
+                message = f'{quoted(symbol.text)} is the symbol of "{other.id}" already, at {at}'
+                log.error(symbol.span, message, "choose another")
+            else:
+                signs[symbol.text] = records[id]
+        signs = {**records, **signs}
+        for sign, node in self._mapping(self.whole, "legend").items():
+            if node.is_nothing or node.text == HOLE:
+                signs[sign] = None
+            elif terrain := self.values.record(node, "terrain"):
+                signs[sign] = terrain
+            else:
+                log.broken.add(sign)
+        return signs
+
+    def _read_rows(self, node: Node | None) -> tuple[int, int]:
+        """Read the terrain, and give the numbers of rows and columns."""
+        log = self.log
+        rows = list(_rows(node)) if node else []
+        width = Counter(len(signs) for _, signs in rows).most_common(1)[0][0] if rows else 0
+        if node is None or not width:
+            if node and "rows" not in log.broken:
+                hint = 'list them as lines such as - ". . w ."'
+                log.error(node.key, '"rows" must be a list of the map\'s rows', hint)
+            return 0, 0
+        if len(rows) * width > limits.HEXES or max(len(rows), width) > limits.MAP_SIDE:
+            most = f"the limit is {limits.HEXES:,} hexes, and {limits.MAP_SIDE:,} on a side"
+            log.stop(node.key, f"the map is {len(rows):,} by {width:,} hexes; {most}")
+        unknown: set[str] = set()
+        filler = next(iter(self.values.records["terrain"].values()), None)
+        for number, (row, signs) in enumerate(rows, 1):
+            if len(signs) != width:
+                message = f"row {number} has {len(signs)} hexes, and the others have {width}"
+                log.error(row.span, message, f'put a space between hexes; "{HOLE}" is a hole')
+            for at, sign in enumerate(signs[:width]):
+                if sign not in self.signs and sign not in unknown:
+                    unknown.add(sign)
+                    self._unknown_sign(sign, row, at, number)
+            self.terrain += [self.signs.get(sign, filler) for sign in signs[:width]]
+            self.terrain += [filler] * (width - len(signs))
+        if not any(self.terrain) or (unknown and width == 1):
+            if not unknown:
+                log.error(node.key, "the map has nothing but holes")
+            self.terrain.clear()
+            return 0, 0
+        return len(rows), width
+
+    def _unknown_sign(self, sign: str, row: Node, at: int, number: int) -> None:
+        log, span = self.log, row.items[at].span if row.is_list else row.span
+        words = list(re.finditer(r"[^\s\"']+", span.line_text[span.column - 1 :]))
+        if not row.is_list and at < len(words) and words[at].group() == sign:
+            span = Span(span.source, span.line, span.column + words[at].start(), len(sign))
+        known = [sign for sign, terrain in self.signs.items() if terrain and sign != terrain.id]
+        if sign in log.broken:
+            return
+        if ("terrain", sign) in log.removed:
+            log.unknown(span, "terrain", sign, (), "terrain")
+            return
+        if TILE.fullmatch(sign):
+            hint = f'say what it is under the scenario\'s "map", as in legend: {{{sign}: ...}}'
+        elif len(sign) > 1 and all(letter in self.signs for letter in sign):
+            if log.faulted(span) or self.unspaced:
+                return
+            hint, self.unspaced = "put a space between hexes", True
+        else:
+            hint = did_you_mean(sign, self.signs) or nearest("", known)
+        log.error(span, f"there is no terrain or symbol {quoted(sign)}, in row {number}", hint)
+
+    def _grid(self, shape: Node, labelled: Node, rows: int, columns: int) -> Grid:
+        log, labels = self.log, labelled.part("labels")
+        for key, choices in GRID_CHOICES.items():
+            if (node := shape.get(key)) and node.text not in choices:
+                log.error(node.span, f'"{key}" must be {" or ".join(choices)}, {found(node)}')
+        log.spend("hexes in areas", 5 * rows * columns, limits.PAINTED_HEXES, labels.span)
+        holes = "".join("0" if terrain else "1" for terrain in reversed(self.terrain))
+        pointy = shape.part("tops").text == "pointy"
+        shifted = "odd" if shape.part("shifted").text == "odd" else "even"
+        if fault := label_pattern_fault(labels.text):
+            log.error(labels.span, "this cannot be the pattern of the labels", fault)
+        else:
+            holed = int(holes or "0", 2)
+            grid = Grid(
+                rows, columns, pointy=pointy, shifted=shifted, labels=labels.text, holes=holed
+            )
+            if grid.has_unique_labels:
+                return grid
+            hint = 'give the map a "grid" whose labels keep the two apart, as "{column}.{row}" does'
+            log.error(labels.span, "this pattern gives two hexes of the map the same label", hint)
+        self.terrain.clear()
+        return Grid(0, 0, pointy=pointy, shifted=shifted)
+
+    def _lay(self, map: Node) -> None:
+        self.log.keys(map, (*MAP_KEYS, *self.fields), "a map", "key")
+        for key, node in map.entries.items():
+            if key in self.fields:
+                self._lay_variable(node, self.fields[key])
+            elif key not in MAP_KEYS:
+                self.places.unsure.update(value.text for value in node.entries.values())
+                if near_miss(key, MAP_KEYS) == "regions":
+                    self.log.broken.update(node.entries)
+        for label, node in self._mapping(map, "terrain").items():
+            terrain = self.signs.get(node.text) or self.values.record(node, "terrain")
+            for hex in self._hexes(label, node.key) if terrain else ():
+                self.terrain[hex] = self._set("terrain", hex, node, terrain)
+        self._lay_edges(self._mapping(map, "edges"))
+
+    def _hexes(self, text: str, span: Span) -> tuple[int, ...]:
+        if (hex := self.places.label(text)) is not None:
+            return (hex,)
+        hexes = hexes_of(self.places.named(text, span))
+        self.log.spend("hexes in areas", 3 * len(hexes), limits.PAINTED_HEXES, span)
+        return hexes
+
+    def _set(self, what: str, where: Any, node: Node, value: Any) -> Any:
+        """Note who sets something, and warn if an unrelated mod has set it otherwise."""
+        old, was = self.setters.get((what, where), (node, value))
+        self.setters[what, where] = node, value
+        base = self.whole.part("rows").pack
+        if was != value and old.pack != base and self.stack.unrelated(old, node, True):
+            self.stack.clash(old, node, f'this part of the map\'s "{what}"')
+        return value
+
+    def _lay_variable(self, node: Node, field: Field) -> None:
+        layer, placed = self.layers[field.name], self.places.placed
+        if field.type.name == "flag" and (is_edit(node) or not node.is_mapping):
+            added = listed(node, "add") if node.is_mapping else node.items
+            given = [(item.text, item, False) for item in listed(node, "remove")]
+            given += [(item.text, item, True) for item in added]
+        else:
+            if not (node.is_mapping or node.is_null):
+                hint = 'write a line such as "label: value" for each hex'
+                self.log.error(node.key, f'"{field.layer}" must be a mapping, {found(node)}', hint)
+            given = [
+                (key, item, self.values.read(item, field)) for key, item in node.entries.items()
+            ]
+        seen: dict[int, Node] = {}
+        for label, item, value in given:
+            hexes = self._hexes(label, item.key)
+            if value is None and not item.is_nothing:
+                self.places.unsure.add(
+                    near_miss(item.text, self.values.records.get(field.type.of, ()))
+                )
+            elif isinstance(value, Record) and not hexes:
+                self.places.unsure.add(value.id)
+            if node.is_mapping and not is_edit(node) and self.places.label(label) is not None:
+                if (first := seen.setdefault(hexes[0], item)) is not item:
+                    self.log.error(item.key, f"this hex is given twice, here and at {first.key}")
+            for hex in hexes:
+                if isinstance(old := layer.pop(hex, None), Record):
+                    placed[old.id].discard(hex)
+                if self._set(field.layer, hex, item, value) is not None:
+                    layer[hex] = value
+                if isinstance(value, Record):
+                    placed.setdefault(value.id, set()).add(hex)
+
+    def _lay_edges(self, edges: dict[str, Node]) -> None:
+        """Of two hexsides that one layer gives to one edge, the later in its section stays."""
+        records = self.values.records["hexsides"]
+        for id in sorted(edges, key=lambda id: records[id].index if id in records else -1):
+            node = edges[id]
+            if id not in records and id != "none":
+                self.log.unknown(node.key, "hexside", id, records, "hexsides")
+                continue
+            if node.is_mapping:
+                self.log.keys(node, ("add", "remove"), "a list edit", "key")
+            for item in listed(node, "remove"):
+                if (pair := self._pair(item)) and self.hexsides.get(pair) is records.get(id):
+                    self.hexsides.pop(pair, None)
+                elif pair:
+                    self.log.error(item.span, f'there is no "{id}" between these hexes')
+            items = listed(node, "add") if node.is_mapping else node.items
+            if len(items) == 2 and all(item.is_scalar for item in items):
+                items = [node.but(value=items)]
+            for item in items:
+                if pair := self._pair(item):
+                    self.hexsides.pop(pair, None)
+                    if self._set("edges", pair, item, records.get(id)):
+                        self.hexsides[pair] = records[id]
+
+    def _pair(self, item: Node) -> tuple[int, int] | None:
+        if not item.is_list or len(item.items) != 2:
+            hint = "write each as [first, second], in a list"
+            self.log.error(item.span, "an edge is the two hexes on either side of it", hint)
+            return None
+        first, second = map(self.places.hex, item.items)
+        if first is None or second is None:
+            return None
+        grid = self.places.grid
+        if grid.distance(first, second) != 1:
+            near = ", ".join(grid.label(hex) for hex in grid.neighbours[first])
+            message = f"{grid.label(first)} and {grid.label(second)} are not neighbours"
+            self.log.error(item.span, message, f"next to {grid.label(first)} lie {near}")
+            return None
+        return min(first, second), max(first, second)

@@ -1,0 +1,150 @@
+"""The scenario: its pieces, and the starting values of the variables."""
+
+import copy
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from melthoen.core import types
+from melthoen.core.packs import limits
+from melthoen.core.packs.content import Field, Kind, Piece, Record
+from melthoen.core.packs.log import did_you_mean, quoted
+from melthoen.core.packs.merging import merge
+from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.records import check_fields, set_fields
+from melthoen.core.packs.scalars import found
+from melthoen.core.packs.stacking import Stack
+from melthoen.core.packs.values import Values
+from melthoen.grammar.positions import Span
+
+_PIECE_ID = re.compile(rf"\w[\w.-]{{0,{limits.ID_LENGTH - 1}}}")
+
+
+class ScenarioBuilder:
+    def __init__(
+        self,
+        stack: Stack,
+        values: Values,
+        kinds: Mapping[str, Kind],
+        variables: Mapping[str, Mapping[str, Field]],
+    ) -> None:
+        self.stack, self.root, self.values, self.log = stack, stack.root, values, values.log
+        self.kinds, self.variables = kinds, variables
+        self.sides = values.nodes["sides"]
+        self.listed = [
+            (id, side, node)
+            for side, roster in enumerate(self.sides.values())
+            for id, node in roster.part("units").entries.items()
+        ]
+        self._check_ids()
+
+    def _check_ids(self) -> None:
+        log, values = self.log, self.values
+        for index, (id, _, node) in enumerate(self.listed):
+            first = values.pieces.setdefault(id.casefold(), index)
+            if not _PIECE_ID.fullmatch(id):
+                hint = (
+                    'orders name it, so use letters, digits and "_"; other text goes under "name"'
+                )
+                log.error(node.key, f"{quoted(id)} cannot be the id of a piece", hint)
+            elif first != index:
+                message = f'two pieces have the id "{id}", here and at {self.listed[first][2].key}'
+                log.error(node.key, message, "give one another id; letter case does not count")
+
+    def starting(self, owner: str, node: Node) -> dict[str, Any]:
+        """The value of each of an owner's variables: the one given, or else its default."""
+        shelf, fields = self.root.part("variables").part(owner), self.variables[owner]
+        self.log.spend("filled-in values", len(fields) // 4, limits.FILLED_VALUES, node.span)
+        start = {name: field.default for name, field in fields.items()}
+        for name, given in node.entries.items():
+            if name in fields:
+                start[name] = self.values.read(given, fields[name], shelf.part(name).get("default"))
+        return start
+
+    def start(self) -> tuple[dict[str, Any], Record | None]:
+        node, log = self.root.part("start"), self.log
+        if not node.is_mapping:
+            log.error(node.span, f'"start" must be a mapping of variables, {found(node)}')
+        log.keys(node, ("phase", *self.variables["game"]), "the game", "variable")
+        phase = node.get("phase")
+        wanted = Field("phase", types.record_of("phases").or_nothing(), node.span)
+        return self.starting("game", node), phase and self.values.read(phase, wanted)
+
+    def turns(self) -> int:
+        node = self.root.get("turns")
+        if node is None:
+            return 0
+        wanted = Field("turns", types.NUMBER, node.key, whole=True, minimum=1, maximum=limits.TURNS)
+        return int(self.values.read(node, wanted))
+
+    def check_whole(self, span: Span) -> None:
+        """What every scenario needs."""
+        log, map = self.log, self.root.part("map")
+        if (
+            not map.get("rows")
+            and "map" not in log.broken
+            and not did_you_mean("rows", map.entries)
+        ):
+            log.error(span, "the scenario has no map", 'add "map:" with an id, a path or "rows:"')
+        if "turns" not in self.root.entries and "turns" not in log.broken:
+            log.error(span, "the scenario does not say how long it lasts", 'add "turns: 8"')
+        if len(self.root.part("sides").entries) < 2 and "sides" not in log.broken:
+            log.error(span, "a scenario needs at least two sides", 'list them under "sides"')
+        if not self.values.records["phases"] and "phases" not in log.broken:
+            log.error(span, "the game has no phases", 'list them under "phases", or require a game')
+
+    def check_waiting(self) -> None:
+        """With no scenario, check what mods would give to its players."""
+        kind, shelf = self.kinds["sides"], self.root.part("kinds").part("sides").part("fields")
+        known = (*kind.fields, *self.variables["side"], "units", "look", "source")
+        for _, side in self.stack.rosters.waiting:
+            self.log.keys(side, known, "a side")
+            record = Record("sides", "side", 0, side.key)
+            record["name"] = ""
+            set_fields(record, side, kind, shelf, self.values)
+            self.starting("side", side)
+            pieces, _ = self.stack.rosters.keyed(side.part("units"), None)
+            for id, node in pieces.entries.items():
+                if node.get("type"):
+                    self._piece(id, 0, node)
+
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(filter(None, (self._piece(*entry) for entry in self.listed)))
+
+    def _piece(self, id: str, side: int, node: Node) -> Piece | None:
+        log, values, kind = self.log, self.values, self.kinds["units"]
+        fields = self.variables["unit"]
+        known = {"id", "type", "at", "look", *kind.fields, *fields}
+        if not node.entries.keys() <= known:
+            check_fields(node, sorted(known), "a piece", ("kinds", "units", "fields"), values)
+        at = node.get("at")
+        hex = values.places.hex(at) if at and not at.is_nothing else None
+        variables = self.starting("unit", node)
+        named = node.get("type")
+        if named is None and not did_you_mean("type", node.entries):
+            hint = did_you_mean(id, [other for other, _, node in self.listed if node.get("type")])
+            log.error(node.key, 'a new piece needs a "type"', hint)
+        type = named and values.read(named, Field("type", types.record_of("units"), named.key))
+        if not type:
+            log.broken.add(id)
+            return None
+        own = {key: v for key, v in node.entries.items() if key in kind.fields or key == "look"}
+        if own:
+            type = self._altered(type, node.but(value=own))
+        for name, field in fields.items():
+            if field.required and name in kind.fields and name not in node.entries:
+                variables[name] = type[name]
+        return Piece(id, side, type, hex, variables, node.span)
+
+    def _altered(self, type: Record, changes: Node) -> Record:
+        written, altered = self.values.nodes["units"][type.id], copy.copy(type)
+        self.log.spend("filled-in values", len(vars(type)) // 4, limits.FILLED_VALUES, changes.span)
+        merged = {
+            name: merge(written.get(name), given, ("units", type.id, name))
+            for name, given in changes.entries.items()
+        }
+        shelf = self.root.part("kinds").part("units").part("fields")
+        set_fields(altered, changes.but(value=merged), self.kinds["units"], shelf, self.values)
+        if "look" in merged:
+            altered["look"] = self.values.look(merged["look"])
+        return altered

@@ -1,0 +1,175 @@
+"""Laying the packs over each other, in load order, into one tree."""
+
+from collections.abc import Mapping
+
+from melthoen.core.packs import limits
+from melthoen.core.packs.layers import SCENARIO_KEYS, TOP_KEYS, Layer
+from melthoen.core.packs.log import Log, did_you_mean, nearest, quoted
+from melthoen.core.packs.merging import Path, history, is_edit, merge, split_path
+from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.rosters import Rosters
+from melthoen.core.packs.sources import PackSource
+from melthoen.core.packs.tables import name_cells
+
+
+class Stack:
+    def __init__(self, log: Log, root: Node, builds_on: Mapping[str, frozenset[str]]) -> None:
+        self.log, self.root, self.builds_on = log, root, builds_on
+        self.maps: list[Node] = []
+        """The layers of the map, from the bottom up."""
+        self.scenarios: set[str] = set()
+        self.rosters = Rosters(log, builds_on)
+        self._shared: set[Path] = set()
+
+    def lay(self, pack: PackSource, layer: Layer, is_scenario: bool) -> None:
+        if is_scenario:
+            self.scenarios.add(pack.id)
+        for removal in layer.removals:
+            self._remove(removal)
+        entries = {}
+        for key, node in layer.tree.entries.items():
+            if key not in TOP_KEYS:
+                node = self._section(key, node)
+            elif key == "tables":
+                node = name_cells(node, self.root.part(key), self.log)
+            if pack.role != "setting" or self._exists(key, node):
+                entries[key] = node
+        sides = entries.pop("sides", None)
+        self._merge(layer.tree.but(value=entries))
+        for map in layer.maps:
+            if map.get("rows"):
+                self.maps.clear()
+                self.root = self.root.without("map")
+            self.maps.append(map)
+            self.root = merge(self.root, map.but(value={"map": map}), ())
+        for patch in self.rosters.patches(sides, layer.maps, self):
+            self._merge(patch.but(value={"sides": patch}))
+
+    def _merge(self, tree: Node) -> None:
+        self._shared.clear()
+        self.root = merge(self.root, tree, (), self.meet)
+
+    def _section(self, name: str, section: Node) -> Node:
+        """A section as mappings by id. As a list, it holds bare ids or entries with an `id`."""
+        if section.is_list:
+            section = section.but(value=self._by_id(name, section.items))
+        elif not section.is_mapping:
+            if name in self.root.part("kinds").entries:
+                hint = 'indent each entry below it, as "id: {field: value}"'
+                self.log.error(section.key, f'"{name}" must be a mapping of ids', hint)
+            return section.but(value={})
+        if all(node.is_mapping for node in section.entries.values()):
+            return section
+        there, entries = self.root.part(name).entries, {}
+        for id, node in section.entries.items():
+            if node.is_null:
+                node = node.but(value={})
+            if id in there and not node.is_mapping:
+                hint = f"write it like {id}: {{field: value}}"
+                if node.is_nothing:
+                    hint = f'to remove it, write "remove: [{name}.{id}]"'
+                self.log.error(node.span, f"{quoted(id)} must be a mapping of fields", hint)
+            else:
+                entries[id] = node
+        return section.but(value=entries)
+
+    def _by_id(self, name: str, items: list[Node]) -> dict[str, Node]:
+        there, number = self.root.part(name).entries, 0
+        entries: dict[str, Node] = {}
+        for item in items:
+            if named := item if item.is_scalar else item.get("id"):
+                id, fields = named.text, item.without("id").entries
+                item = item.but(value=fields, key=named.span, style="")
+            else:
+                while (id := f"{name}_{(number := number + 1)}") in there or id in entries:
+                    pass
+            if (first := entries.setdefault(id, item)) is not item:
+                self.log.error(item.key, f"{quoted(id)} is given twice, here and at {first.key}")
+        return entries
+
+    def _exists(self, key: str, node: Node) -> bool:
+        """A setting changes what is there, so a new id in one is a slip."""
+        if key in SCENARIO_KEYS or key == "sides" or key not in self.root.entries:
+            return True
+        there = self.root.part(key).entries
+        for id, entry in node.entries.items():
+            if id not in there:
+                self.log.error(entry.key, f'"{key}" has no {quoted(id)}', nearest(id, there))
+                return False
+        return True
+
+    def unrelated(self, old: Node, new: Node, scenario_part: bool) -> bool:
+        """Whether one pack changes another's value without saying that it builds on that pack."""
+        if old.pack == new.pack or old.pack in self.builds_on[new.pack]:
+            return False
+        return not (scenario_part and self.scenarios & {old.pack, new.pack})
+
+    def clash(self, old: Node, new: Node, what: str, verb: str = "set") -> None:
+        message = f'{what} is {verb} here and by "{old.pack}" at {old.key}; this one wins'
+        self.log.warning(new.key, message, f'if that is meant, add "after: [{old.pack}]"')
+
+    def meet(self, old: Node, new: Node, path: Path) -> None:
+        if not path or not self.unrelated(old, new, path[0] in (*SCENARIO_KEYS, "sides")):
+            return
+        if any(path[:length] in self._shared for length in (2, 3, 4)):
+            return
+        if not (old.is_mapping and new.is_mapping) or is_edit(old):
+            if not is_edit(new) and old.written() != new.written():
+                self.clash(old, new, ".".join(path))
+        elif _declares(path, old, new):
+            self._shared.add(path)
+            self.clash(old, new, ".".join(path), "declared")
+
+    def _remove(self, item: Node) -> None:
+        keys = split_path(item.text, self.root)
+        if not 2 <= len(keys) <= limits.NESTING or not all(keys):
+            places = [key for key, node in self.root.entries.items() if item.text in node.entries]
+            hint = f'did you mean "{places[0]}.{item.text}"?' if places else ""
+            message = '"remove" lists paths, each a section and an id with a dot between'
+            self.log.error(item.span, message, hint or "write it like remove: [section.id]")
+            return
+        if keys[0] == "map":
+            hint = 'under "map", set the hex to "none"'
+            self.log.error(item.span, '"remove" cannot change the map', hint)
+            return
+        if keys[0] == "sides":
+            keys[1] = self.rosters.side_named(keys[1], self.root.part("sides")) or keys[1]
+        if keys[0] == "regions":
+            self.maps = [_less(map, ["regions", keys[1]], self.log) for map in self.maps]
+            if self.root.part("map").part("regions").get(keys[1]):
+                keys.insert(0, "map")
+        node = self.root
+        for depth, key in enumerate(keys):
+            if key not in node.entries:
+                self._not_there(item, keys, depth, node)
+                return
+            node = node.entries[key]
+        self.root = _less(self.root, keys, self.log)
+        self.log.removed[tuple(keys[keys[0] == "map" :])] = item.span
+        if len(keys) == 2:
+            for step in history(node):
+                if self.unrelated(step.laid or step, item, keys[0] == "sides"):
+                    self.clash(step.laid or step, item, item.text, "changed")
+                    break
+
+    def _not_there(self, item: Node, keys: list[str], depth: int, node: Node) -> None:
+        if tuple(keys[: depth + 1]) in self.log.removed or keys[depth] in self.log.broken:
+            return
+        where = ".".join(keys[:depth])
+        known = [f"{where}.{key}".lstrip(".") for key in node.entries]
+        hint = did_you_mean(keys[depth], node.entries) or nearest("", known)
+        message = f"{quoted(item.text)} cannot be removed: there is no {quoted(keys[depth])}"
+        self.log.error(item.span, f"{message} in {where}" if where else message, hint)
+
+
+def _declares(path: Path, old: Node, new: Node) -> bool:
+    """Whether both give the declaration of one variable or field."""
+    depth = {"variables": 3, "kinds": 4}.get(path[0])
+    return len(path) == depth and "type" in old.entries and "type" in new.entries
+
+
+def _less(node: Node, keys: list[str], log: Log) -> Node:
+    log.spend("removals and copies", len(node.entries), 20 * limits.FILLED_VALUES, node.span)
+    if len(keys) == 1 or keys[0] not in node.entries:
+        return node.without(keys[0])
+    return node.with_entries(**{keys[0]: _less(node.entries[keys[0]], keys[1:], log)})

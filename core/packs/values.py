@@ -1,0 +1,232 @@
+"""Reading a node as the value that its declaration says it is."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from melthoen.core.board.grid import FLAT_DIRECTIONS, POINTY_DIRECTIONS
+from melthoen.core.packs import limits
+from melthoen.core.packs.bands import read_bands
+from melthoen.core.packs.content import Bands, Code, Field, Record
+from melthoen.core.packs.kinds import Declarations
+from melthoen.core.packs.log import Log, did_you_mean, listing, quoted
+from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
+from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.places import Places
+from melthoen.core.packs.rosters import player_number
+from melthoen.core.packs.scalars import FLAGS, found, number_of
+from melthoen.core.types import NEVER, Type, plain_number
+from melthoen.grammar.positions import Span
+
+_STAND_INS = {"number": 0, "flag": False, "text": "", "area": 0, "direction": 0, "list": ()}
+_NEAREST_DIRECTION = {"N": "NE", "S": "SW", "E": "SE", "W": "NW"}
+
+
+def stand_in(type: Type) -> Any:
+    """What a field holds when its value is faulty or missing."""
+    return None if type.optional else {} if type.name == "per" else _STAND_INS.get(type.name)
+
+
+class Values:
+    """A faulty value is reported and read as a stand-in, so that loading goes on."""
+
+    def __init__(
+        self, log: Log, declared: Declarations, builds_on: Mapping[str, frozenset[str]]
+    ) -> None:
+        self.log, self.declared, self.builds_on = log, declared, builds_on
+        self.records: dict[str, dict[str, Record]] = {section: {} for section in declared.kinds}
+        self.nodes: dict[str, dict[str, Node]] = {section: {} for section in declared.kinds}
+        """Each record as written, with what it inherits."""
+        self.places = Places(log, self.records)
+        self.pieces: dict[str, int] = {}
+        self.scenarios: set[str] = set()
+        self._code: dict[Span, Code] = {}
+        self._lacking: dict[tuple[Span, str, str], list[str]] = {}
+
+    def read(self, node: Node, field: Field, default: Node | None = None, owner: str = "") -> Any:
+        """`default` is what a list edit starts from, and `owner` names the record in messages."""
+        type = field.type
+        if type.optional and node.is_nothing and node.text not in self.records.get(type.of, ()):
+            return None
+        if node.is_null and self.log.faulted(node.span):
+            return stand_in(type)
+        if type.name == "per":
+            return self._per(node, field, default, owner)
+        return self.typed(node, type, field, default)
+
+    def typed(self, node: Node, type: Type, field: Field, default: Node | None = None) -> Any:
+        name = type.name
+        if name == "area":
+            return self.places.area(node, default)
+        if name == "list" and type.item and (not node.is_mapping or is_edit(node)):
+            items = items_of(node, self.log, default)
+            self.log.spend("filled-in values", len(items), limits.FILLED_VALUES, node.span)
+            return tuple(self.typed(item, type.item, field) for item in items)
+        if name == "table" and type.item and node.entries:
+            return self._bands(node, type.item, field)
+        if name == "text" and node.is_scalar:
+            return "" if node.is_null else node.text.strip()
+        text = node.text.strip()
+        value: Any = None
+        if name == "number":
+            value = self._number(node, field)
+        elif name == "flag" and text.lower() in FLAGS:
+            value = FLAGS[text.lower()]
+        elif not text or name in ("flag", "list", "table"):
+            hint = "put it in quotes" * (name in ("text", "code"))
+            self.log.error(
+                node.span, f'"{field.name}" must be {self.wanted(type)}, {found(node)}', hint
+            )
+        elif name == "record":
+            value = self.record(node, type.of)
+        elif name == "hex":
+            value = self.places.hex(node)
+        elif name == "direction":
+            value = self._direction(node)
+        elif name == "side":
+            value = self._side(node)
+        elif name == "code":
+            value = self._code.setdefault(node.span, Code(node.excerpt(), node.pack))
+        elif (value := self.pieces.get(text.casefold())) is None:
+            self.log.unknown(node.span, "piece", text, self.pieces)
+        return stand_in(type) if value is None else value
+
+    def wanted(self, type: Type) -> str:
+        if type.name == "record":
+            return f"the id of one of the {type.of}"
+        words = {"flag": "yes or no", "text": "text", "code": "text in the rules language"}
+        words |= {"list": "a list, such as [a, b]", "table": "ranges, such as {1-3: a, 4-6: b}"}
+        return words.get(type.name, f"a {type.name}")
+
+    def _number(self, node: Node, field: Field) -> Any:
+        text, hint = node.text.strip(), ""
+        number = number_of(text)
+        if number is None and field.never and text.lower() == "never":
+            return NEVER
+        if number is None or (field.whole and not isinstance(number, int)):
+            wanted = ("a whole number" if field.whole else "a number") + " or never" * field.never
+            if re.fullmatch(r"-?\d+,\d+", text[:40]):
+                hint = "write a decimal with a point, as in 1.5, and thousands with nothing between"
+            elif re.search(rf"\d{{{limits.DIGITS + 1}}}", text[:100]):
+                hint = f"a number may have {limits.DIGITS} digits"
+        elif field.minimum is not None and number < field.minimum:
+            wanted = f"at least {plain_number(field.minimum)}"
+        elif field.above is not None and number <= field.above:
+            wanted = f"more than {plain_number(field.above)}"
+        elif field.maximum is not None and number > field.maximum:
+            wanted = f"at most {plain_number(field.maximum)}"
+        else:
+            return number
+        self.log.error(node.span, f'"{field.name}" must be {wanted}, {found(node)}', hint)
+        return None
+
+    def record(self, node: Node, section: str) -> Record | None:
+        records, id = self.records[section], node.text.strip()
+        if id not in records:
+            self.log.unknown(node.span, self.noun(section), id, records, section)
+        return records.get(id)
+
+    def noun(self, section: str) -> str:
+        return "unit type" if section == "units" else self.declared.singulars[section]
+
+    def _side(self, node: Node) -> int | None:
+        number = player_number(node.text)
+        if not self.scenarios or not self.records["sides"]:
+            return None
+        if number and number <= len(self.records["sides"]):
+            return number - 1
+        side = self.record(node, "sides")
+        return side.index if side else None
+
+    def _direction(self, node: Node) -> int | None:
+        """A pack cannot know which way a scenario's hexes point, so it gets the next direction."""
+        directions = self.places.grid.directions
+        name = re.sub(r"ORTH|OUTH|AST|EST|[ _-]", "", node.text[:20].upper())
+        if name in FLAT_DIRECTIONS + POINTY_DIRECTIONS and node.pack not in self.scenarios:
+            name = name if name in directions else _NEAREST_DIRECTION[name]
+        if name in directions:
+            return directions.index(name)
+        hint = f"choose from: {', '.join(directions)}"
+        self.log.error(node.span, f"this map has no direction {quoted(node.text)}", hint)
+        return None
+
+    def _bands(self, node: Node, item: Type, field: Field) -> Bands | None:
+        self.log.spend("filled-in values", 5 * len(node.entries), limits.FILLED_VALUES, node.span)
+        values = {key: self.typed(entry, item, field) for key, entry in node.entries.items()}
+        bands = read_bands(key_layers(node), self.log)
+        return bands and replace(bands, values=tuple(values[key] for key in bands.values))
+
+    def _per(self, node: Node, field: Field, default: Node | None, owner: str) -> dict[str, Any]:
+        """One value may serve all. Else an id left out takes its parent's, or else the default."""
+        section, item = field.type.of, field.type.item or field.type
+        records = self.records[section]
+        self.log.spend("filled-in values", len(records), limits.FILLED_VALUES, node.span)
+        if not node.is_mapping or (item.name == "table" and not records.keys() & node.entries):
+            return dict.fromkeys(records, self.typed(node, item, field))
+        strays = [key for key in node.entries if key not in records]
+        for key in strays if section != "sides" or self.scenarios else ():
+            self.log.unknown(node.entries[key].key, self.noun(section), key, records, section)
+        for_all = next((old for old in history(node) if not old.is_mapping), None)
+        values = {}
+        for id, record in records.items():
+            given = by_family(record, node.entries) or for_all
+            if given is None and default:
+                given = by_family(record, default.entries) if default.is_mapping else default
+            if given:
+                values[id] = self.typed(given, item, field)
+                continue
+            values[id] = stand_in(item)
+            if not did_you_mean(id, strays):
+                self.lacks(record, node, f'"{field.name}"', owner)
+        return values
+
+    def lacks(self, record: Record, node: Node, what: str, owner: str) -> None:
+        """Report a mapping with no entry for a record, at the record if that is the newcomer."""
+        noun, pack = self.noun(record.section), self.nodes[record.section][record.id].pack
+        if record.id in self.log.broken:
+            return
+        if pack == node.pack or pack in self.builds_on[node.pack]:
+            message = f'{what} gives nothing for the {noun} "{record.id}"'
+            self.log.error(node.key, message, f'add "{record.id}: ..." to it')
+        else:
+            message = f'the new {noun} "{record.id}" needs an entry in {what}'
+            hint = f'add those, or let it "extends" another {noun} and share its entries'
+            self.gather(record.span, message + " of", hint, owner or str(node.key))
+
+    def gather(self, span: Span, message: str, hint: str, name: str) -> None:
+        """Note one more name for a message that ends in a list of them."""
+        self._lacking.setdefault((span, message, hint), []).append(name)
+
+    def report_gathered(self) -> None:
+        for (span, message, hint), names in self._lacking.items():
+            self.log.error(span, f"{message} {listing(dict.fromkeys(names))}", hint)
+
+    def look(self, node: Node | None) -> dict[str, Any]:
+        """Only the fields that are given or have a default."""
+        fields = self.declared.looks
+        look = {name: field.default for name, field in fields.items() if field.default is not None}
+        if node is None or node.is_nothing:
+            return look
+        if not node.is_mapping:
+            self.log.error(node.span, '"look" must be a mapping', "write it like {colour: red}")
+        self.log.keys(node, fields, "a look")
+        for name, given in node.entries.items():
+            if name in fields and (value := self.read(given, fields[name])) is not None:
+                look[name] = value
+        return look
+
+
+def by_family(record: Record | None, entries: Mapping[str, Any]) -> Any:
+    """The entry for a record, or else for the nearest that it extends."""
+    while record and record.id not in entries:
+        record = record.parent
+    return entries[record.id] if record else None
+
+
+def key_layers(node: Node) -> list[list[tuple[str, Span]]]:
+    """A merged mapping's keys, by the pack or parent that gave them, from the bottom up."""
+    return [
+        [(key, entry.key) for key, entry in layer.entries.items() if key in node.entries]
+        for layer in layers_of(node)
+    ]
