@@ -16,6 +16,7 @@ from melthoen.grammar.positions import Source, Span
 
 YAML = (".yaml", ".yml")
 MANIFESTS = ("pack.yaml", "pack.yml")
+_TILESETS = (".tsx", ".tsj", ".tx", ".tj", ".json")
 _JUNK = re.compile(r"^[.#~]|~$|^__(macosx|pycache)__$|\.schema\.json$", re.IGNORECASE)
 
 Overlay = Mapping[str, str]
@@ -122,6 +123,18 @@ class Store(ABC):
         if len(data) > most:
             refuse(self.name(path), f"the file is over {most // 1_000_000} MB, which is the limit")
         return data
+
+    def read_tileset(self, folder: str, reference: str) -> bytes | None:
+        """A tileset or template outside the store, which only a map in no pack may name."""
+        root, relative = self.real(folder), reference.replace("\\", "/")
+        if not root or os.path.isabs(relative) or not relative.lower().endswith(_TILESETS):
+            return None
+        path = existing(os.path.normpath(os.path.join(root, relative)), {})
+        if path is None or Path(path).is_relative_to(root):
+            return None
+        outer, name = os.path.split(path)
+        prefix = posixpath.dirname(self.name(posixpath.join(folder, relative))) + "/"
+        return Folder(outer, prefix).read(name, limits.FOREIGN_MAP_BYTES)
 
     def source(self, path: str) -> Source:
         name = self.name(path)

@@ -43,6 +43,7 @@ def read_layer(pack: PackSource, log: Log, below: Node) -> Layer:
             root = _root(file, pack.id, log)
         if root:
             _take(layer, root, log, first=file is pack.files[0] and pack.role == "pack")
+    log.converted.update(map.file for map in pack.maps if map.converted)
     for map in reversed(pack.maps):
         root = _root(map.file, pack.id, log)
         layer.maps.append(root or Node({"rows": layer.tree}, top, top, pack.id))
@@ -133,11 +134,21 @@ def _join(shelf: dict[str, Node], node: Node, path: Path, log: Log) -> None:
         joined = shelf.setdefault(key, node.but(value={}))
         for name, entry in node.entries.items():
             _join(joined.entries, entry, (*path, name), log)
+    elif first and (dressed := _dressed(first, _in_full(node, path))):
+        shelf[key] = dressed
     elif first:
         message = f"{quoted(key)} is given twice in this pack, here and at {first.key}"
         log.error(node.key, message, "join the two, or delete one")
     else:
         shelf[key] = _in_full(node, path)
+
+
+def _dressed(first: Node, second: Node) -> Node | None:
+    """One entry from two, if one gives nothing but the `look` that the other lacks."""
+    for entry, other in ((first, second), (second, first)):
+        if other.entries.keys() == {"look"} and "look" not in entry.entries:
+            return entry.with_entries(**other.entries) if entry.is_mapping else other
+    return None
 
 
 def _in_full(node: Node, path: Path) -> Node:

@@ -1,5 +1,6 @@
 """From `Sources` to `Content`: merge the packs, and then read each value by its declaration."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 from importlib import resources
@@ -10,13 +11,15 @@ from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.layers import read_layer
 from melthoen.core.packs.log import Log
+from melthoen.core.packs.lone_map import add_stand_ins
 from melthoen.core.packs.manifest import manifest_of
-from melthoen.core.packs.maps import MapBuilder, stand_in_tiles
+from melthoen.core.packs.maps import MapBuilder
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.order import foundations
 from melthoen.core.packs.records import fill_records, make_records, with_defaults
 from melthoen.core.packs.scalars import text_in
 from melthoen.core.packs.scenario import ScenarioBuilder
+from melthoen.core.packs.shapes import check_shapes
 from melthoen.core.packs.sources import ENGINE, PackSource, Sources
 from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.tables import read_constants, read_tables
@@ -57,6 +60,8 @@ def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack
     stack, packs = Stack(log, Node({}, top, top, ENGINE), builds_on), []
     for pack in given:
         about, layer = manifests[pack.id], read_layer(pack, log, stack.root)
+        if thorough or not pack.shipped:
+            check_shapes(layer.tree, log)
         stack.lay(pack, layer, about.is_scenario)
         packs.append(
             Pack(
@@ -75,7 +80,8 @@ def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack
             )
         )
     if not stack.scenarios and any(pack.role == "map" for pack in given):
-        stand_in_tiles(stack)
+        add_stand_ins(stack, bool(log.converted))
+        stack.alone = True
     return stack, packs
 
 
@@ -84,7 +90,7 @@ def _read(stack: Stack, packs: list[Pack], log: Log) -> Content:
     declared = Declarations(root, log)
     declared.unknown_sections(root)
     values = Values(log, declared, stack.builds_on)
-    values.scenarios = stack.scenarios
+    values.scenarios, values.stand_ins = stack.scenarios, stack.stand_ins
     make_records(root, values)
     map = MapBuilder(stack, values).build()
 
@@ -114,13 +120,19 @@ def _read(stack: Stack, packs: list[Pack], log: Log) -> Content:
         builder.check_whole(scenario.span)
     else:
         builder.check_waiting()
+    if not (scenario or stack.alone):
         pieces, side_variables, values.records["sides"] = (), (), {}
     report = _report(root.part("report"), variables["unit"], log)
     story = text_in(root, "story", log)
     values.report_gathered()
 
     sections = {name: root.part(name).but(value=nodes) for name, nodes in values.nodes.items()}
-    there = {"constants": constants, "tables": tables, "regions": regions, **values.records}
+    there: dict[str, Collection[str]] = {
+        "constants": constants,
+        "tables": tables,
+        "regions": regions,
+        **values.records,
+    }
     return Content(
         tuple(packs),
         kinds,

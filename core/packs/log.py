@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NoReturn
 
@@ -14,10 +15,14 @@ if TYPE_CHECKING:
     from melthoen.core.packs.nodes import Node
 
 
-def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
-    """Give up, over a place or a whole file."""
+def fault(where: Span | str, message: str, hint: str = "") -> PackError:
+    """An error at a place, or over a whole file."""
     span = Span(Source(where, "")) if isinstance(where, str) else where
-    raise PackError([Problem(span, message, hint)])
+    return PackError([Problem(span, message, hint)])
+
+
+def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
+    raise fault(where, message, hint)
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
@@ -61,6 +66,8 @@ class Log:
         self.errors = 0
         self.broken: set[str] = set()
         self.removed: dict[tuple[str, ...], Span] = {}
+        self.converted: set[Source] = set()
+        """Maps from other formats, whose lines here are not those of the user's file."""
         self._spent: dict[str, int] = {}
 
     @property
@@ -81,6 +88,9 @@ class Log:
             return
         if problem.severity == "warning" and len(self._problems) - self.errors >= limits.PROBLEMS:
             return
+        if (span := problem.span).source in self.converted:
+            line = Source(span.source.name, span.line_text)
+            problem = replace(problem, span=Span(line, 1, span.column, span.length))
         self._problems[key] = problem
         self.errors += problem.severity == "error"
         if self.errors >= limits.PROBLEMS:

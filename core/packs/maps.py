@@ -1,15 +1,13 @@
 """Building the map from its layers: a map file, then a scenario's changes, then each mod's."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from melthoen.core.board.grid import Grid, hexes_of, label_pattern_fault
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Map, Record
 from melthoen.core.packs.kinds import MAP_KEYS
-from melthoen.core.packs.log import did_you_mean, near_miss, nearest, quoted
+from melthoen.core.packs.log import near_miss
+from melthoen.core.packs.map_rows import RowReader
 from melthoen.core.packs.merging import is_edit, listed, merge
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import check_name, found, text_in
@@ -17,35 +15,7 @@ from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.values import Values
 from melthoen.grammar.positions import Span
 
-HOLE = "-"
-"""The sign in a map's rows for a hex that is not part of the map."""
-TILE = re.compile(r"tile_[0-9]{1,12}")
 GRID_CHOICES = {"tops": ("flat", "pointy"), "shifted": ("even", "odd")}
-
-
-def stand_in_tiles(stack: Stack) -> None:
-    """Give a map that is loaded alone a terrain for each of its tiles that has no name."""
-    terrain = stack.root.part("terrain")
-    named = stack.root.part("map").part("legend").entries
-    rows = stack.root.part("map").part("rows")
-    tiles = {
-        sign: Node({}, row.span, row.span, row.pack)
-        for row, signs in _rows(rows)
-        for sign in signs
-        if TILE.fullmatch(sign) and sign not in named and sign not in terrain.entries
-    }
-    stack.log.broken.update(tiles)  # they have no fields, and that is no fault
-    stack.root = stack.root.with_entries(terrain=terrain.with_entries(**tiles))
-
-
-def _rows(rows: Node) -> Iterator[tuple[Node, list[str]]]:
-    if rows.is_scalar:
-        block = rows.excerpt()
-        for number, line in enumerate(rows.text.split("\n"), 1):
-            if line.strip():
-                yield rows.but(span=block.span(number, 1, len(line))), line.split()
-    for row in rows.items if rows.is_list else ():
-        yield row, [sign.text for sign in row.items] if row.is_list else row.text.split()
 
 
 class MapBuilder:
@@ -54,16 +24,15 @@ class MapBuilder:
         self.whole = stack.root.part("map")
         hexes = values.declared.variables["hex"].values()
         self.fields = {field.layer: field for field in hexes if field.layer}
-        self.terrain: list[Record | None] = []
         self.hexsides: dict[tuple[int, int], Record] = {}
         self.layers: dict[str, dict[int, Any]] = {f.name: {} for f in self.fields.values()}
         self.setters: dict[tuple[str, Any], tuple[Node, Any]] = {}
-        self.unspaced = False
-        self.signs = self._signs()
+        self.rows = RowReader(values, self._mapping(self.whole, "legend"))
+        self.terrain = self.rows.terrain
 
     def build(self) -> Map:
         maps, log, places = self.stack.maps, self.log, self.places
-        size = self._read_rows(self.whole.get("rows"))
+        size = self.rows.read(self.whole.get("rows"))
         shapes = [self.stack.root.part("grid")]
         for map in maps:
             shapes.append(merge(shapes[-1], map.part("grid"), ("grid",)))
@@ -92,84 +61,6 @@ class MapBuilder:
             self.log.error(node.key, f'"{key}" must be a mapping, {found(node)}')
         return node.entries
 
-    def _signs(self) -> dict[str, Record | None]:
-        log, records = self.log, self.values.records["terrain"]
-        signs: dict[str, Record | None] = {HOLE: None}
-        for id, node in self.values.nodes["terrain"].items():
-            symbol = node.get("symbol")
-            if not symbol or not symbol.text or symbol.is_nothing:
-                continue
-            if len(symbol.text.split()) != 1 or symbol.text == HOLE:
-                log.error(symbol.span, f'a symbol has no spaces, and "{HOLE}" marks a hole')
-            elif other := signs.get(symbol.text):
-                at = self.values.nodes["terrain"][other.id].entries["symbol"].key
-                message = f'{quoted(symbol.text)} is the symbol of "{other.id}" already, at {at}'
-                log.error(symbol.span, message, "choose another")
-            else:
-                signs[symbol.text] = records[id]
-        signs = {**records, **signs}
-        for sign, node in self._mapping(self.whole, "legend").items():
-            if node.is_nothing or node.text == HOLE:
-                signs[sign] = None
-            elif terrain := self.values.record(node, "terrain"):
-                signs[sign] = terrain
-            else:
-                log.broken.add(sign)
-        return signs
-
-    def _read_rows(self, node: Node | None) -> tuple[int, int]:
-        """Read the terrain, and give the numbers of rows and columns."""
-        log = self.log
-        rows = list(_rows(node)) if node else []
-        width = Counter(len(signs) for _, signs in rows).most_common(1)[0][0] if rows else 0
-        if node is None or not width:
-            if node and "rows" not in log.broken:
-                hint = 'list them as lines such as - ". . w ."'
-                log.error(node.key, '"rows" must be a list of the map\'s rows', hint)
-            return 0, 0
-        if len(rows) * width > limits.HEXES or max(len(rows), width) > limits.MAP_SIDE:
-            most = f"the limit is {limits.HEXES:,} hexes, and {limits.MAP_SIDE:,} on a side"
-            log.stop(node.key, f"the map is {len(rows):,} by {width:,} hexes; {most}")
-        unknown: set[str] = set()
-        filler = next(iter(self.values.records["terrain"].values()), None)
-        for number, (row, signs) in enumerate(rows, 1):
-            if len(signs) != width:
-                message = f"row {number} has {len(signs)} hexes, and the others have {width}"
-                log.error(row.span, message, f'put a space between hexes; "{HOLE}" is a hole')
-            for at, sign in enumerate(signs[:width]):
-                if sign not in self.signs and sign not in unknown:
-                    unknown.add(sign)
-                    self._unknown_sign(sign, row, at, number)
-            self.terrain += [self.signs.get(sign, filler) for sign in signs[:width]]
-            self.terrain += [filler] * (width - len(signs))
-        if not any(self.terrain) or (unknown and width == 1):
-            if not unknown:
-                log.error(node.key, "the map has nothing but holes")
-            self.terrain.clear()
-            return 0, 0
-        return len(rows), width
-
-    def _unknown_sign(self, sign: str, row: Node, at: int, number: int) -> None:
-        log, span = self.log, row.items[at].span if row.is_list else row.span
-        words = list(re.finditer(r"[^\s\"']+", span.line_text[span.column - 1 :]))
-        if not row.is_list and at < len(words) and words[at].group() == sign:
-            span = Span(span.source, span.line, span.column + words[at].start(), len(sign))
-        known = [sign for sign, terrain in self.signs.items() if terrain and sign != terrain.id]
-        if sign in log.broken:
-            return
-        if ("terrain", sign) in log.removed:
-            log.unknown(span, "terrain", sign, (), "terrain")
-            return
-        if TILE.fullmatch(sign):
-            hint = f'say what it is under the scenario\'s "map", as in legend: {{{sign}: ...}}'
-        elif len(sign) > 1 and all(letter in self.signs for letter in sign):
-            if log.faulted(span) or self.unspaced:
-                return
-            hint, self.unspaced = "put a space between hexes", True
-        else:
-            hint = did_you_mean(sign, self.signs) or nearest("", known)
-        log.error(span, f"there is no terrain or symbol {quoted(sign)}, in row {number}", hint)
-
     def _grid(self, shape: Node, labelled: Node, rows: int, columns: int) -> Grid:
         log, labels = self.log, labelled.part("labels")
         for key, choices in GRID_CHOICES.items():
@@ -194,16 +85,19 @@ class MapBuilder:
         return Grid(0, 0, pointy=pointy, shifted=shifted)
 
     def _lay(self, map: Node) -> None:
-        self.log.keys(map, (*MAP_KEYS, *self.fields), "a map", "key")
+        fields = self.fields
+        if map.span.source in self.log.converted:
+            fields = self.values.declared.variables["hex"] | fields
+        self.log.keys(map, (*MAP_KEYS, *fields), "a map", "key")
         for key, node in map.entries.items():
-            if key in self.fields:
-                self._lay_variable(node, self.fields[key])
+            if key in fields and key not in MAP_KEYS:
+                self._lay_variable(node, fields[key])
             elif key not in MAP_KEYS:
                 self.places.unsure.update(value.text for value in node.entries.values())
                 if near_miss(key, MAP_KEYS) == "regions":
                     self.log.broken.update(node.entries)
         for label, node in self._mapping(map, "terrain").items():
-            terrain = self.signs.get(node.text) or self.values.record(node, "terrain")
+            terrain = self.rows.signs.get(node.text) or self.values.record(node, "terrain")
             for hex in self._hexes(label, node.key) if terrain else ():
                 self.terrain[hex] = self._set("terrain", hex, node, terrain)
         self._lay_edges(self._mapping(map, "edges"))
@@ -225,7 +119,7 @@ class MapBuilder:
         return value
 
     def _lay_variable(self, node: Node, field: Field) -> None:
-        layer, placed = self.layers[field.name], self.places.placed
+        layer, placed = self.layers.setdefault(field.name, {}), self.places.placed
         if field.type.name == "flag" and (is_edit(node) or not node.is_mapping):
             added = listed(node, "add") if node.is_mapping else node.items
             given = [(item.text, item, False) for item in listed(node, "remove")]
@@ -246,9 +140,9 @@ class MapBuilder:
                 )
             elif isinstance(value, Record) and not hexes:
                 self.places.unsure.add(value.id)
-            if node.is_mapping and not is_edit(node) and self.places.label(label) is not None:
-                if (first := seen.setdefault(hexes[0], item)) is not item:
-                    self.log.error(item.key, f"this hex is given twice, here and at {first.key}")
+            alone = label in node.entries and self.places.label(label) is not None
+            if alone and (first := seen.setdefault(hexes[0], item)) is not item:
+                self.log.error(item.key, f"this hex is given twice, here and at {first.key}")
             for hex in hexes:
                 if isinstance(old := layer.pop(hex, None), Record):
                     placed[old.id].discard(hex)

@@ -26,24 +26,15 @@ def merge(
     if meet:
         meet(old, new, path)
     editable = len(path) > 2 or (len(path) == 2 and path[0] in ("start", "regions"))
-    if editable and is_edit(new):
-        return _on_top(new, old)
-    if not (old.is_mapping and new.is_mapping) or (editable and is_edit(old)):
-        return new if new.replaced else new.but(replaced=old)
+    whole = new.is_mapping and all(step.is_mapping for step in history(new))
+    if not (old.is_mapping and whole) or (editable and (is_edit(old) or is_edit(new))):
+        for step in reversed(list(history(new))):
+            old = step.but(replaced=old)
+        return old
     entries = dict(old.entries)
     for key, value in new.entries.items():
         entries[key] = merge(entries.get(key), value, (*path, key), meet)
     return old.but(value=entries, replaced=old, laid=new)
-
-
-def _on_top(edit: Node, old: Node) -> Node:
-    """A run of edits, with `old` put beneath the first of them unless they have a list already."""
-    run = list(history(edit))
-    if not all(map(is_edit, run)):
-        return edit
-    for node in reversed(run):
-        old = node.but(replaced=old)
-    return old
 
 
 def history(node: Node | None) -> Iterator[Node]:

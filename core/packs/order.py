@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from melthoen.core.errors import PackError, Problem
-from melthoen.core.packs.log import refuse
+from melthoen.core.packs.log import fault
 from melthoen.core.packs.manifest import Manifest
 from melthoen.core.packs.sources import ENGINE, PackSource
 
@@ -30,11 +30,9 @@ def load_order(packs: Sequence[PackSource], manifests: Mapping[str, Manifest]) -
     circle = [edge[0] for edge in networkx.find_cycle(graph.reverse())]
     manifest, second = manifests[circle[0]], circle[1 % len(circle)]
     needs = (*(manifest.requires or ()), *manifest.after)
-    refuse(
-        next((need.span for need in needs if need.id == second), manifest.span),
-        f"these packs wait for each other in a circle: {' -> '.join([*circle, circle[0]])}",
-        'take one of them out of a "requires" or an "after"',
-    )
+    span = next((need.span for need in needs if need.id == second), manifest.span)
+    message = f"these packs wait for each other in a circle: {' -> '.join([*circle, circle[0]])}"
+    raise fault(span, message, 'take one of them out of a "requires" or an "after"')
 
 
 def foundations(

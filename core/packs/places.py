@@ -12,7 +12,7 @@ from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found
 from melthoen.grammar.positions import Span
 
-_ROW_AND_COLUMN = re.compile(r"([0-9]{1,4}), ?([0-9]{1,4})")
+_ROW_AND_COLUMN = re.compile(r"R([0-9]{1,4})C([0-9]{1,4})")
 
 
 class Places:
@@ -41,13 +41,15 @@ class Places:
                 self._settled[name] = self.region(name)
 
     def label(self, text: str) -> int | None:
+        """The hex with a label, or at "R3C4", which names a row and a column on any map."""
         grid = self.grid
-        if pair := _ROW_AND_COLUMN.fullmatch(text):
+        hex = grid.find(text)
+        if hex is None and (pair := _ROW_AND_COLUMN.fullmatch(text)):
             row, column = int(pair[1]) - 1, int(pair[2]) - 1
             hex = row * grid.columns + column
             inside = 0 <= row < grid.rows and 0 <= column < grid.columns
             return hex if inside and grid.area >> hex & 1 else None
-        return grid.find(text)
+        return hex
 
     def hex(self, node: Node) -> int | None:
         if not node.text:

@@ -29,7 +29,7 @@ from melthoen.core.packs.files import (
     stem,
     text_source,
 )
-from melthoen.core.packs.log import nearest, quoted, refuse
+from melthoen.core.packs.log import fault, nearest, quoted, refuse
 from melthoen.core.packs.manifest import (
     Manifest,
     Need,
@@ -62,9 +62,9 @@ def read_packs(
     `settings` are texts such as "units.archers.movement=5". `overlay` gives the text to use in
     place of what is on disk, by path.
     """
-    mods = [mods] if isinstance(mods, str | os.PathLike) else list(mods)
+    listed = _listed(mods)
     reader = _Reader(Sources(), overlay)
-    reader.read(DEFAULT_PACK if target is None and not mods else target, mods)
+    reader.read(DEFAULT_PACK if target is None and not listed else target, listed)
     return reader.finish(settings)
 
 
@@ -78,7 +78,7 @@ def read_map(
 ) -> Sources:
     """Like `read_packs`, but an id is a map's before it is a scenario's."""
     reader = _Reader(Sources(), overlay)
-    reader.read(map, list(mods), ("maps", "scenarios"), layer)
+    reader.read(map, _listed(mods), ("maps", "scenarios"), layer)
     return reader.finish(settings)
 
 
@@ -91,7 +91,7 @@ def add_mods(
 ) -> Sources:
     """The sources with further mods. One with the id of a pack already there takes its place."""
     reader = _Reader(sources, overlay)
-    reader.read(None, list(mods))
+    reader.read(None, _listed(mods))
     return reader.finish(settings)
 
 
@@ -108,6 +108,10 @@ def add_text(sources: Sources, text: str, name: str = "text.yaml") -> Sources:
         there = list(reader.packs[manifest.id].requires)
     reader.take(manifest, [file], None, there or [DEFAULT_PACK])
     return reader.finish(())
+
+
+def _listed(mods: Iterable[PathOrId]) -> list[PathOrId]:
+    return [mods] if isinstance(mods, str | os.PathLike) else list(mods)
 
 
 class _Reader:
@@ -193,7 +197,7 @@ class _Reader:
         if place.path and is_map(place):
             if is_yaml(place.path) or is_foreign_map(place.path):
                 refuse(place.name, "this is a map, not a pack", 'a mod names it under "map"')
-            _not_a_pack(place)
+            raise _not_a_pack(place)
         manifest = peek(place) or _no_manifest(place)
         first = self.given.setdefault(manifest.id, place)
         if (first.store.real(first.path) or first.name) != (
@@ -233,7 +237,8 @@ class _Reader:
             others = set(place.store.walk(skip=("scenarios", "maps", "tests"))) - {main}
             paths += sorted(others, key=fold)
             self.catalogue.add_members(place, first=not place.shipped)
-        files, problems = [], []
+        files: list[Source] = []
+        problems: list[Problem] = []
         for path in paths:
             try:
                 files.append(self.source(place, path))
@@ -305,7 +310,7 @@ class _Reader:
 
     def take_map(self, place: Place, layer: str | None) -> None:
         owner = self.owner(place)
-        maps = [self.map_source(place, layer)]
+        maps = [self.map_source(place, layer, alone=owner is None and not place.shipped)]
         root = top_of(maps[0].file, "a map", "rows:")
         stated = needs(root, "requires")
         default = [Need(owner or DEFAULT_PACK, root.span)]
@@ -352,14 +357,16 @@ class _Reader:
             return found
         beside = place.store.names(folder) if place else {}
         known = [*own, *self.catalogue.ids("maps"), *(n for n in beside if stem(n) == text)]
-        refuse(reference.span, f"there is no map {quoted(text)}", nearest(text, known))
+        raise fault(reference.span, f"there is no map {quoted(text)}", nearest(text, known))
 
-    def map_source(self, place: Place, layer: str | None) -> MapSource:
+    def map_source(self, place: Place, layer: str | None, alone: bool = False) -> MapSource:
         if is_yaml(place.path):
             return MapSource(self.source(place, place.path))
         folder, name = posixpath.split(place.path)
 
         def read(relative: str) -> bytes:
+            if alone and (data := place.store.read_tileset(folder, relative)) is not None:
+                return data
             path = place.store.follow(folder, relative, place.name)
             return place.store.read(path, limits.FOREIGN_MAP_BYTES)
 
@@ -375,7 +382,7 @@ class _Reader:
                 source = text_source(place.name, text)
                 self.count(source, None)
                 return MapSource(source, converted=True)
-        _not_a_pack(place)
+        raise _not_a_pack(place)
 
     def finish(self, settings: Iterable[str]) -> Sources:
         manifests = {id: manifest_of(pack) for id, pack in self.packs.items()}
@@ -406,13 +413,13 @@ def _map_named(files: list[Source]) -> tuple[Node, Node | None] | None:
     return None
 
 
-def _not_a_pack(place: Place) -> NoReturn:
+def _not_a_pack(place: Place) -> PackError:
     hint = "a pack is a .yaml file, a folder or a .zip; a map may also be .tmx, .tmj or .json"
     if is_rules(place.path):
         hint = 'give its folder, which needs a pack.yaml, or put the rules under "rules: |"'
     elif is_yaml(stem(place.path)):
         hint = f'rename it to "{stem(place.path)}"'
-    refuse(place.name, "this is not a kind of file that holds a pack or a map", hint)
+    return fault(place.name, "this is not a kind of file that holds a pack or a map", hint)
 
 
 def _no_manifest(place: Place) -> NoReturn:

@@ -19,8 +19,12 @@ def make_records(root: Node, values: Values) -> None:
     """Make every record, with no fields yet, so that any may then refer to any other."""
     log = values.log
     for section, kind in values.declared.kinds.items():
-        nodes, spelling = {}, dict[str, str]()
+        nodes: dict[str, Node] = {}
+        spelling: dict[str, str] = {}
         for id, node in root.part(section).entries.items():
+            if (section, id) in values.stand_ins:
+                nodes[id] = node
+                continue
             if not check_name(id, node, f"the id of {a(kind.singular)}", log):
                 continue
             if (twin := spelling.setdefault(id.casefold(), id)) != id:
@@ -135,7 +139,7 @@ def with_defaults(fields: Mapping[str, Field], shelf: Node, values: Values) -> d
 
 def fill_records(kind: Kind, shelf: Node, values: Values, others: Collection[str] = ()) -> None:
     """Give each record its fields. `shelf` declares them, and `others` are also allowed keys."""
-    log, section = values.log, kind.section
+    section = kind.section
     known = dict.fromkeys((*kind.fields, *RECORD_KEYS, *others))
     blank = {
         FIELD_PREFIX + name: stand_in(field.type) if field.required else field.default
@@ -189,7 +193,7 @@ def _report_missing(
     record: Record, node: Node, missing: list[str], kind: Kind, shelf: Node, values: Values
 ) -> None:
     log, own = values.log, []
-    if record.family & log.broken:
+    if record.family & log.broken or (record.section, record.id) in values.stand_ins:
         return
     log.spend("missing fields", len(missing), 100 * limits.PROBLEMS, node.key)
     strays = [key for key in node.entries if key not in kind.fields and key not in RECORD_KEYS]

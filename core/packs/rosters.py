@@ -54,8 +54,7 @@ class Rosters:
             else:
                 self.log.error(item.span, 'a piece on a map needs a "side"')
         for name, items in by_side.items():
-            units = items[0].but(value={"add": items[0].but(value=items)})
-            self.waiting.insert(0, (name, units.but(value={"units": units})))
+            self._place(name, items, stack)
         waiting, self.waiting = self.waiting, []
         for name, side in waiting:
             there = stack.root.part("sides")
@@ -63,6 +62,17 @@ class Rosters:
                 yield self._patch(id, side, stack)
             elif there.entries:
                 self.log.unknown(side.key, "side", name, there.entries, "sides")
+
+    def _place(self, name: str, items: list[Node], stack: "Stack") -> None:
+        """A map's pieces. To one that the scenario lists too, the map gives only its hex."""
+        sides = stack.root.part("sides")
+        there = sides.part(self.side_named(name, sides) or "").part("units").entries
+        pieces = []
+        for item in items:
+            known = there.get(item.part("id").text)
+            pieces.append(item.without(*known.entries.keys() - {"at"}) if known else item)
+        units = items[0].but(value=pieces)
+        self.waiting.insert(0, (name, units.but(value={"units": units})))
 
     def _may_name(self, name: str, side: Node, stack: "Stack") -> bool:
         """A mod adds a side only to a scenario that it requires. Otherwise the name is a slip."""

@@ -68,7 +68,7 @@ class ScenarioBuilder:
         log.keys(node, ("phase", *self.variables["game"]), "the game", "variable")
         phase = node.get("phase")
         wanted = Field("phase", types.record_of("phases").or_nothing(), node.span)
-        return self.starting("game", node), phase and self.values.read(phase, wanted)
+        return self.starting("game", node), self.values.read(phase, wanted) if phase else None
 
     def turns(self) -> int:
         node = self.root.get("turns")

@@ -19,6 +19,9 @@ class Stack:
         """The layers of the map, from the bottom up."""
         self.scenarios: set[str] = set()
         self.rosters = Rosters(log, builds_on)
+        self.alone = False
+        """Whether a map is loaded with no scenario."""
+        self.stand_ins: set[tuple[str, str]] = set()
         self._shared: set[Path] = set()
 
     def lay(self, pack: PackSource, layer: Layer, is_scenario: bool) -> None:
@@ -42,8 +45,19 @@ class Stack:
                 self.root = self.root.without("map")
             self.maps.append(map)
             self.root = merge(self.root, map.but(value={"map": map}), ())
-        for patch in self.rosters.patches(sides, layer.maps, self):
+        self.lay_sides(sides, layer.maps)
+
+    def lay_sides(self, sides: Node | None, maps: list[Node]) -> None:
+        for patch in self.rosters.patches(sides, maps, self):
             self._merge(patch.but(value={"sides": patch}))
+
+    def stand_in(self, section: str, id: str, named: Node) -> None:
+        """Add a record that needs no fields."""
+        self.log.spend("stand-ins", 1, limits.STAND_INS, named.span)
+        self.stand_ins.add((section, id))
+        entry = named.but(value={}, key=named.span, style="")
+        records = self.root.part(section).with_entries(**{id: entry})
+        self.root = self.root.with_entries(**{section: records})
 
     def _merge(self, tree: Node) -> None:
         self._shared.clear()

@@ -44,7 +44,7 @@ def _declared(
 ) -> Field | None:
     log, field = values.log, None
     if key not in node.entries:
-        if node.is_mapping and not did_you_mean(key, node.entries) or node.is_null:
+        if id not in log.broken and not did_you_mean(key, node.entries):
             hint = did_you_mean(id, shelf.entries)
             log.error(node.key, f'the new {noun} {quoted(id)} needs "{key}"', hint)
     elif check_name(id, node, f"the name of a {noun}", log):

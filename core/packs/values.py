@@ -41,6 +41,8 @@ class Values:
         self.places = Places(log, self.records)
         self.pieces: dict[str, int] = {}
         self.scenarios: set[str] = set()
+        self.stand_ins: set[tuple[str, str]] = set()
+        """The (section, id) of each record that was made up for a map loaded alone."""
         self._code: dict[Span, Code] = {}
         self._lacking: dict[tuple[Span, str, str], list[str]] = {}
 
@@ -132,7 +134,7 @@ class Values:
 
     def _side(self, node: Node) -> int | None:
         number = player_number(node.text)
-        if not self.scenarios or not self.records["sides"]:
+        if not self.records["sides"] or not (self.scenarios or node.text in self.records["sides"]):
             return None
         if number and number <= len(self.records["sides"]):
             return number - 1
@@ -184,7 +186,7 @@ class Values:
     def lacks(self, record: Record, node: Node, what: str, owner: str) -> None:
         """Report a mapping with no entry for a record, at the record if that is the newcomer."""
         noun, pack = self.noun(record.section), self.nodes[record.section][record.id].pack
-        if record.id in self.log.broken:
+        if record.id in self.log.broken or (record.section, record.id) in self.stand_ins:
             return
         if pack == node.pack or pack in self.builds_on[node.pack]:
             message = f'{what} gives nothing for the {noun} "{record.id}"'

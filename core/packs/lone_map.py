@@ -1,0 +1,46 @@
+"""Stand-ins for what a map expects from a scenario, so that it can be counted and drawn alone."""
+
+from melthoen.core.packs.log import did_you_mean, quoted
+from melthoen.core.packs.map_rows import HOLE, TILE, rows_of
+from melthoen.core.packs.merging import listed
+from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.stacking import Stack
+
+_KEPT = ("id", "type", "at", "name")
+
+
+def add_stand_ins(stack: Stack, converted: bool) -> None:
+    """Make up the terrain of unnamed tiles, and the sides and unit types of the map's pieces."""
+    map = stack.root.part("map")
+    legend, terrain = map.part("legend").entries, stack.root.part("terrain").entries
+    symbols = {node.part("symbol").text for node in terrain.values()} | {HOLE}
+    used = {sign: row for row, signs in rows_of(map.part("rows")) for sign in signs}
+    for sign, row in used.items():
+        named = legend.get(sign) or row.but(value=sign)
+        known = named.is_nothing or named.text in symbols or named.text in legend
+        if not known and (converted or TILE.fullmatch(named.text)):
+            _stand_in(stack, "terrain", "terrain", named)
+
+    sides: dict[str, list[Node]] = {}
+    for piece in (piece for layer in stack.maps for piece in listed(layer, "units")):
+        if type := piece.get("type"):
+            _stand_in(stack, "units", "unit type", type)
+        name = piece.part("side").text.replace(" ", "_")
+        kept = piece.but(value={key: v for key, v in piece.entries.items() if key in _KEPT})
+        sides.setdefault(name if name.isidentifier() else f"player_{name}", []).append(kept)
+    if sides:
+        rosters = {
+            name: items[0].but(value={"units": items[0].but(value=items)})
+            for name, items in sides.items()
+        }
+        stack.lay_sides(map.but(value=rosters), [])
+
+
+def _stand_in(stack: Stack, section: str, noun: str, named: Node) -> None:
+    there, id = stack.root.part(section), named.text
+    if id in there.entries or not id:
+        return
+    if not TILE.fullmatch(id):
+        hint = did_you_mean(id, there.entries) or "a scenario that uses this map must supply it"
+        stack.log.warning(named.span, f"there is no {noun} {quoted(id)}", hint)
+    stack.stand_in(section, id, named)
