@@ -7,7 +7,7 @@ from melthoen.core import types
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind
 from melthoen.core.packs.layers import TOP_KEYS
-from melthoen.core.packs.log import Log, did_you_mean, near_miss, nearest, quoted
+from melthoen.core.packs.log import Log, did_you_mean, near_miss, quoted
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import check_name, flag_in, mark_of, number_in, text_in
 from melthoen.core.types import Type
@@ -58,6 +58,7 @@ class Declarations:
             section: self._kind(section, root.part("kinds").entries[section])
             for section in self.singulars
         }
+        log.keys(root.part("variables"), OWNERS, '"variables"', "key")
         for owner, node in root.part("variables").entries.items():
             if owner not in OWNERS:
                 log.broken.update(node.entries)
@@ -110,7 +111,7 @@ class Declarations:
                 log.error(node.key, message, f"give the {noun} another name")
             elif "type" not in node.entries:
                 hint = did_you_mean(name, shelf.entries) or "add one, such as type: whole number"
-                if not did_you_mean("type", node.entries) and name not in log.broken:
+                if not log.misspelt("type", node) and name not in log.broken:
                     log.error(node.key, f'the {noun} {quoted(name)} needs a "type"', hint)
             elif check_name(name, node, f"the name of a {noun}", log):
                 field = self.field(name, node, noun)
@@ -168,7 +169,9 @@ class Declarations:
         type = self.types.get(item) or self.types.get(item.lower())
         if holder and (type := type or self._plurals.get(item)):
             return Type(holder, item=type)
-        if type is None and item not in self.log.broken:
+        if type is None and ("type", item) in self.log.gone:
+            self.log.unknown(node.span, "type", item, (), "type")
+        elif type is None and item not in self.log.broken:
             alike = {"int": "whole number", "integer": "whole number", "bool": "flag"}
             alike |= {"boolean": "flag", "string": "text", "str": "text", "float": "number"}
             hint = did_you_mean(alike.get(item, item).upper(), self.types)
@@ -211,8 +214,12 @@ class Declarations:
         for key, node in root.entries.items():
             if key in self.kinds or key in TOP_KEYS:
                 continue
-            if key not in self.log.broken and ("kinds", key) not in self.log.removed:
-                hint = nearest(key, [*self.kinds, *TOP_KEYS])
+            if ("kinds", key) in self.log.removed:
+                self.log.unknown(node.key, "section", key, (), "kinds")
+            elif key not in self.log.broken:
+                homes = [name for name, section in root.entries.items() if key in section.entries]
+                hint = did_you_mean(key, [*self.kinds, *TOP_KEYS])
+                hint = f'indent it under "{homes[0]}:"' if homes and not hint else hint
                 hint = hint or 'declare it under "kinds", or require the pack that does'
                 self.log.error(node.key, f"a pack has no section {quoted(key)}", hint)
             self.log.lose(node)

@@ -66,6 +66,8 @@ class Log:
         self.errors = 0
         self.broken: set[str] = set()
         self.removed: dict[tuple[str, ...], Span] = {}
+        self.gone: dict[tuple[str, ...], Span] = {}
+        """Words that lost their meaning with something removed, such as a terrain's symbol."""
         self.converted: set[Source] = set()
         """Maps from other formats, whose lines here are not those of the user's file."""
         self._spent: dict[str, int] = {}
@@ -109,6 +111,11 @@ class Log:
             for (at, _), problem in (self._problems.items() if self.errors else ())
         )
 
+    def misspelt(self, key: str, node: "Node") -> bool:
+        """Whether a key that a mapping lacks has been reported under a wrong spelling."""
+        other = node.get(near_miss(key, node.entries))
+        return other is not None and self.faulted(other.key)
+
     def stop(self, span: Span, message: str, hint: str = "") -> NoReturn:
         raise PackError([*self.problems, Problem(span, message, hint)])
 
@@ -133,7 +140,7 @@ class Log:
         self, span: Span, noun: str, name: str, known: Iterable[str], *section: str
     ) -> None:
         """Report a name that means nothing, unless an earlier problem is the cause."""
-        if removal := self.removed.get((*section, name)):
+        if removal := self.removed.get((*section, name)) or self.gone.get((*section, name)):
             message = f"the {noun} {quoted(name)} is used here, but was removed at {removal}"
             self.error(span, message, "change this too, or do not remove it")
         elif name not in self.broken:

@@ -115,8 +115,10 @@ class RowReader:
             return
         if sign in log.broken:
             return
-        if ("terrain", sign) in log.removed:
-            log.unknown(span, "terrain", sign, (), "terrain")
+        if ("terrain", sign) in log.removed or ("symbol", sign) in log.gone:
+            log.unknown(
+                span, "terrain", sign, (), "symbol" if ("symbol", sign) in log.gone else "terrain"
+            )
             return
         if TILE.fullmatch(sign):
             hint = f'say what it is under the scenario\'s "map", as in legend: {{{sign}: ...}}'

@@ -19,6 +19,7 @@ from melthoen.grammar.positions import Excerpt, Source, Span
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _COLOUR = re.compile(r"\s*(#[0-9a-fA-F]{6}|#[0-9a-fA-F]{3}|#)\s*$|\s*#[0-9a-fA-F]{6}\b")
+_COLOUR_IN_BRACES = re.compile(r": (?=#[0-9a-fA-F]{3,6}[,}])")
 _KEPT_LENGTH = 100_000
 
 
@@ -262,6 +263,12 @@ def _explain(error: yaml.MarkedYAMLError, source: Source) -> tuple[Span, str, st
     line = here.line_text
     sign = line[here.column - 1 : here.column]
     quote = "put the value in quotes"
+    if "flow" in context and (colour := _COLOUR_IN_BRACES.search(source.text)):
+        at = span_at(source, source.text[: colour.end()])
+        return at, '"#" starts a comment here', 'put the value in quotes, as in "#ff0000"'
+    if "flow node" in context and not sign:
+        last = span_at(source, source.text.rstrip()[:-1])
+        return last, 'the file ends inside "[" or "{"', "finish the value, and close the bracket"
     if "quoted scalar" in context and "escape" not in problem and "hex" not in problem:
         return start, "this quote is never closed", "end the text with the same quote mark"
     if "escape" in problem or "hexdecimal" in problem:

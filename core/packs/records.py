@@ -34,6 +34,12 @@ def make_records(root: Node, values: Values) -> None:
                 continue
             if not node.is_mapping:
                 hint = f"write it like {id}: {{field: value}}"
+                if nodes and (id in kind.fields or id in RECORD_KEYS):
+                    above = next(reversed(nodes))
+                    message = f'"{id}" is a field, but stands among the {section}'
+                    log.error(node.key, message, "indent it further than the id that it belongs to")
+                    log.broken.add(above)
+                    continue
                 log.error(node.span, f'"{id}" must be a mapping of fields, {found(node)}', hint)
                 log.broken.add(id)
                 node = node.but(value={})

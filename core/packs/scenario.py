@@ -48,8 +48,11 @@ class ScenarioBuilder:
                 )
                 log.error(node.key, f"{quoted(id)} cannot be the id of a piece", hint)
             elif first != index:
-                message = f'two pieces have the id "{id}", here and at {self.listed[first][2].key}'
-                log.error(node.key, message, "give one another id; letter case does not count")
+                order = list(values.builds_on)
+                twins = (self.listed[first][2], node)
+                old, new = sorted(twins, key=lambda twin: order.index(twin.pack))
+                message = f'two pieces have the id "{id}", here and at {old.key}'
+                log.error(new.key, message, "give one another id; letter case does not count")
 
     def starting(self, owner: str, node: Node) -> dict[str, Any]:
         """The value of each of an owner's variables: the one given, or else its default."""
@@ -63,7 +66,7 @@ class ScenarioBuilder:
 
     def start(self) -> tuple[dict[str, Any], Record | None]:
         node, log = self.root.part("start"), self.log
-        if not node.is_mapping:
+        if not node.is_mapping and not log.faulted(node.key):
             log.error(node.span, f'"start" must be a mapping of variables, {found(node)}')
         log.keys(node, ("phase", *self.variables["game"]), "the game", "variable")
         phase = node.get("phase")
@@ -80,11 +83,7 @@ class ScenarioBuilder:
     def check_whole(self, span: Span) -> None:
         """What every scenario needs."""
         log, map = self.log, self.root.part("map")
-        if (
-            not map.get("rows")
-            and "map" not in log.broken
-            and not did_you_mean("rows", map.entries)
-        ):
+        if not map.get("rows") and "map" not in log.broken and not log.misspelt("rows", map):
             log.error(span, "the scenario has no map", 'add "map:" with an id, a path or "rows:"')
         if "turns" not in self.root.entries and "turns" not in log.broken:
             log.error(span, "the scenario does not say how long it lasts", 'add "turns: 8"')
@@ -121,7 +120,7 @@ class ScenarioBuilder:
         hex = values.places.hex(at) if at and not at.is_nothing else None
         variables = self.starting("unit", node)
         named = node.get("type")
-        if named is None and not did_you_mean("type", node.entries):
+        if named is None and not log.misspelt("type", node):
             hint = did_you_mean(id, [other for other, _, node in self.listed if node.get("type")])
             log.error(node.key, 'a new piece needs a "type"', hint)
         type = named and values.read(named, Field("type", types.record_of("units"), named.key))

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 
 from melthoen.core.packs import limits
+from melthoen.core.packs.fixed import allowed
 from melthoen.core.packs.layers import SCENARIO_KEYS, TOP_KEYS, Layer
 from melthoen.core.packs.log import Log, did_you_mean, nearest, quoted
 from melthoen.core.packs.merging import Path, history, is_edit, merge, split_path
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.rosters import Rosters
-from melthoen.core.packs.sources import PackSource
+from melthoen.core.packs.sources import ENGINE, PackSource
 from melthoen.core.packs.tables import name_cells
 
 
@@ -35,8 +36,9 @@ class Stack:
                 node = self._section(key, node)
             elif key == "tables":
                 node = name_cells(node, self.root.part(key), self.log)
-            if pack.role != "setting" or self._exists(key, node):
-                entries[key] = node
+            kept = allowed(self.root.get(key), node, (key,), self.log)
+            if kept and (pack.role != "setting" or self._exists(key, kept)):
+                entries[key] = kept
         sides = entries.pop("sides", None)
         self._merge(layer.tree.but(value=entries))
         for map in layer.maps:
@@ -158,7 +160,15 @@ class Stack:
                 self._not_there(item, keys, depth, node)
                 return
             node = node.entries[key]
+        if any(step.pack == ENGINE for step in history(node)):
+            self.log.error(item.span, f"{item.text} is the engine's, and cannot be removed")
+            return
         self.root = _less(self.root, keys, self.log)
+        if len(keys) == 2 and keys[0] == "kinds":
+            self.root = self.root.without(keys[1])
+            self.log.gone["type", node.part("singular").text] = item.span
+        if len(keys) == 2 and keys[0] == "terrain":
+            self.log.gone["symbol", node.part("symbol").text] = item.span
         self.log.removed[tuple(keys[keys[0] == "map" :])] = item.span
         if len(keys) == 2:
             for step in history(node):

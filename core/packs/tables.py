@@ -44,7 +44,7 @@ def _declared(
 ) -> Field | None:
     log, field = values.log, None
     if key not in node.entries:
-        if id not in log.broken and not did_you_mean(key, node.entries):
+        if id not in log.broken and not log.misspelt(key, node):
             hint = did_you_mean(id, shelf.entries)
             log.error(node.key, f'the new {noun} {quoted(id)} needs "{key}"', hint)
     elif check_name(id, node, f"the name of a {noun}", log):
@@ -55,7 +55,7 @@ def _declared(
 
 
 def read_constants(shelf: Node, values: Values) -> dict[str, Constant]:
-    constants = {}
+    constants, values.constants = {}, shelf.entries
     for id, node in shelf.entries.items():
         if field := _declared(id, node, "constant", "value", shelf, values):
             value = values.read(node.entries["value"], field, None, id)
@@ -172,7 +172,7 @@ def _axis(
     by_id = {id: by_family(record, at) for id, record in records.items()}
     for key, position in by_id.items():
         if position is None and not did_you_mean(key, strays):
-            values.lacks(records[key], node, "the rows or columns", f"the table {id}")
+            values.lacks(records[key], node, f'"{id}"', str(node.key))
     by_id = {key: position or 0 for key, position in by_id.items()}
     return Axis(types.record_of(section), tuple(spans), by_id), list(spans)
 

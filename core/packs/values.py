@@ -1,7 +1,7 @@
 """Reading a node as the value that its declaration says it is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -40,6 +40,7 @@ class Values:
         """Each record as written, with what it inherits."""
         self.places = Places(log, self.records)
         self.pieces: dict[str, int] = {}
+        self.constants: Collection[str] = ()
         self.scenarios: set[str] = set()
         self.stand_ins: set[tuple[str, str]] = set()
         """The (section, id) of each record that was made up for a map loaded alone."""
@@ -51,7 +52,7 @@ class Values:
         type = field.type
         if type.optional and node.is_nothing and node.text not in self.records.get(type.of, ()):
             return None
-        if node.is_null and self.log.faulted(node.span):
+        if node.is_null and "#" in node.span.line_text and self.log.faulted(node.span):
             return stand_in(type)
         if type.name == "per":
             return self._per(node, field, default, owner)
@@ -110,6 +111,8 @@ class Values:
             wanted = ("a whole number" if field.whole else "a number") + " or never" * field.never
             if re.fullmatch(r"-?\d+,\d+", text[:40]):
                 hint = "write a decimal with a point, as in 1.5, and thousands with nothing between"
+            elif field.name in self.constants and text.isidentifier():
+                hint = f"for anything else, write {field.name}: {{type: ..., value: {text}}}"
             elif re.search(rf"\d{{{limits.DIGITS + 1}}}", text[:100]):
                 hint = f"a number may have {limits.DIGITS} digits"
         elif field.minimum is not None and number < field.minimum:
@@ -189,8 +192,8 @@ class Values:
         if record.id in self.log.broken or (record.section, record.id) in self.stand_ins:
             return
         if pack == node.pack or pack in self.builds_on[node.pack]:
-            message = f'{what} gives nothing for the {noun} "{record.id}"'
-            self.log.error(node.key, message, f'add "{record.id}: ..." to it')
+            hint = "add an entry for each"
+            self.gather(node.key, f"{what} gives nothing for the {noun}", hint, quoted(record.id))
         else:
             message = f'the new {noun} "{record.id}" needs an entry in {what}'
             hint = f'add those, or let it "extends" another {noun} and share its entries'
