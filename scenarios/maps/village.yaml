@@ -19,15 +19,15 @@ rows:
   - ". . . h h . . . o o o . f f f = f f . = = = . . f . . = = . . w w w"  # A5
   - "= = . h . . . . o . . o . f f = . = = . . . = = . = = . f f . . w w"  # A6
   - ". . = = . . . . o . . o o . = . = . o . . m . f = . f f f f . . . w"  # A7
-  - ". f f . = = . . . . o o o . = . o o o . m m . f = . f f f . . . . ."  # A8
-  - "f f f f . . = = . . . . . . = . o o . . m . f f = . o o h h . . . ."  # A9
+  - ". f f . = = . . . = o o o . = . o o o . m m . f = . f f f . . . . ."  # A8
+  - "f f f f . . = = . = . . . . = . o o . . m . f f = . o o h h . . . ."  # A9
   - "f f f f f . . . = = . . . . = . . o . . . . . . = . o h h h h . . ."  # A10
   - ". f f f f f . f . . = = = = = = . . . . . . . . = . . h h h h o . ."  # A11
   - ". . f f . f f f . . . = . . . . = = = = = = = = = = = = = = . . . o"  # A12
   - ". . . . . . f f . . . = . . . o . . . . . . . = . . o o o . = = . ."  # A13
   - ". . . . h h h . . f . = . . o p p . . . . . . = . . o o . f f . = ="  # A14
-  - "w . . h h h h . f f . = . . o p p m . . . . f = . . . . f f f f . ."  # A15
-  - "w w . . h h . f f f . = . . o . m m . m . = = . w w . . f f f f f ."  # A16
+  - "w . . h h h h . f f . = . . o p p m . . . . f = = = . . f f f f . ."  # A15
+  - "w w . . h h . f f f . = . . o . m m . m . = = . w w = . f f f f f ."  # A16
   - "w w w . . . . f f = = . = = . . . m . = = . . w w w . . . f f . . ."  # A17
   - "w w w w . . . . = . . . . f = = = = = . . . w w w w w . w w . . . ."  # A18
   - "w w w . . . . = = h . . f f f . . . m m . . w w w w w w w w . . h h"  # A19

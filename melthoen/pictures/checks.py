@@ -1,0 +1,49 @@
+"""Faults in `look` entries. They are warnings: a picture falls back on what it can draw."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from melthoen.core.errors import Problem
+from melthoen.core.packs.content import Content, Field, Record
+from melthoen.core.packs.log import nearest, quoted
+from melthoen.pictures import colours
+from melthoen.pictures.counters import PLACES
+from melthoen.pictures.lines import HEXSIDE_SHAPES
+from melthoen.pictures.looks import ART, BANDS, written
+from melthoen.pictures.scenery import SCENERY
+from melthoen.pictures.symbols import SYMBOLS
+from melthoen.pictures.textures import TEXTURES
+
+_SHOWS = {"hex": ("map",), "unit": PLACES, "game": ("status",), "side": ("status",)}
+Choices = Mapping[str, Collection[str]]
+
+
+def look_problems(content: Content) -> Iterator[Problem]:
+    shapes = [*SYMBOLS, *SCENERY]
+    own: dict[str, Choices] = {
+        "terrain": {"pattern": TEXTURES, "shape": SYMBOLS},
+        "hexsides": {"shape": HEXSIDE_SHAPES},
+        "sides": {"pattern": BANDS},
+        "units": {"shape": SYMBOLS},
+    }
+    for section, records in content.records.items():
+        choices = {"shape": shapes, "over": records, **own.get(section, {})}
+        for record in records.values():
+            yield from _faults(record, f"{section}.{record.id}", choices)
+    for owner, variables in content.variables.items():
+        choices = {"shape": shapes, "show": (*_SHOWS.get(owner, ()), "nowhere")}
+        for variable in variables.values():
+            yield from _faults(variable, f"the variable {variable.name}", choices)
+
+
+def _faults(owner: Record | Field, name: str, choices: Choices) -> Iterator[Problem]:
+    for key, value in written(owner).items():
+        if key in choices and value not in choices[key]:
+            hint = nearest(value, choices[key]) or f"choose from: {', '.join(choices[key])}"
+        elif key in ("colour", "ink") and not colours.parse(value):
+            hint = nearest(value, colours.NAMES) or 'write a name such as green, or "#6b8e4e"'
+        elif key == "art" and not ART.fullmatch(value.strip()):
+            hint = 'give only the "d" of an SVG path, such as "M10,90 L50,10 L90,90 Z"'
+        else:
+            continue
+        message = f'the look of {name} has "{key}" {quoted(value)}, which cannot be drawn'
+        yield Problem(owner.span, message, hint, "warning")

@@ -1,0 +1,70 @@
+"""The title and the key beneath a map. It explains only what the picture shows."""
+
+from collections.abc import Iterator
+
+from melthoen.core.packs.content import Record
+from melthoen.pictures import counters, ground, lines, marks
+from melthoen.pictures.layout import MARGIN, Layout
+from melthoen.pictures.looks import Looks, initials, look_of, spoken, stands_out
+from melthoen.pictures.snapshot import Snapshot
+from melthoen.pictures.svg import INK, SERIF, Point, fit, group, path, text, width_of
+from melthoen.pictures.symbols import symbol
+
+_ROW = 54
+
+
+def key(looks: Looks, layout: Layout, snapshot: Snapshot, name: str) -> tuple[str, Point]:
+    """The key, from (0, 0) down, and its width and height."""
+    width = max(layout.size.real, 440)
+    drawn, x, y = "", float(MARGIN), 24.0
+    if name:
+        words, size = fit(name, width - 2 * MARGIN, 34, 14)
+        drawn = text(words, x + 32j, size, font_family=SERIF, font_weight="bold")
+        y += _ROW
+    pictures = ""
+    for picture, label in _entries(looks, layout, snapshot):
+        words, _ = fit(label, 280, 16, 16)
+        room = 72 + width_of(words) * 15
+        if x + room > width - MARGIN and x > MARGIN:
+            x, y = MARGIN, y + _ROW
+        pictures += group(picture, complex(x + 22, y), 0.56)
+        drawn += text(words, complex(x + 52, y + 5), 16)
+        x += room
+    return pictures + group(drawn, text_anchor="start"), complex(width, y + _ROW - 8)
+
+
+def swatch(looks: Looks, layout: Layout, terrain: Record) -> str:
+    """One hex of a terrain by itself, about (0, 0)."""
+    look = looks.land(terrain)
+    drawn = ground.colour_of(looks, layout, terrain) + ground.texture(looks, layout, terrain, 1)
+    if look.linked:
+        drawn += lines.track(look, "M-22,6Q0,-8 22,2")
+    return drawn + path(layout.hexagon(), stroke=INK, opacity=0.4)
+
+
+def _entries(looks: Looks, layout: Layout, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    records = looks.content.records
+    used = {*snapshot.terrain, *snapshot.hexsides.values()}
+    for terrain in filter(used.__contains__, records["terrain"].values()):
+        yield swatch(looks, layout, terrain), looks.land(terrain).label or terrain.name
+    for record in filter(used.__contains__, records["hexsides"].values()):
+        layers = filter(None, (looks.under(record), record))
+        drawn = "".join(lines.hexside(looks.land(layer), [(-20, 20)]) for layer in layers)
+        yield group(drawn, scale=1.5), looks.land(record).label or record.name
+    for variable in looks.marks:
+        values = snapshot.hex_variables.get(variable.name, {}).values()
+        value = next((value for value in values if stands_out(variable, value)), None)
+        if value is not None and not isinstance(value, Record):
+            label = look_of(variable).label or spoken(variable.name)
+            yield marks.draw(looks, layout, [(variable, value)]), label[:1].upper() + label[1:]
+    present = [piece for piece in snapshot.pieces if piece.hex is not None]
+    for index in sorted({piece.side for piece in present}):
+        side = looks.sides[index]
+        blank = path("M-27,-27h54v54h-54z", side.colour, INK) + group(counters.band(side), -20j)
+        yield blank, side.label or looks.side_records[index].name
+    for type in dict.fromkeys(piece.type.base for piece in present):
+        look = looks.thing(type)
+        if picture := symbol(look, INK):
+            yield group(picture, -25 - 25j, 0.5), look.label
+        else:
+            yield text(look.letters or initials(type.name), 10j, 28), look.label
