@@ -1,0 +1,196 @@
+"""From a Tiled map to the text of a map file. docs/tiled.md says what means what."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from melthoen.core.errors import printable
+from melthoen.core.packs import limits
+from melthoen.core.packs.log import nearest, quoted
+from melthoen.core.packs.map_rows import HOLE
+from melthoen.tiled.documents import Entry, parse
+from melthoen.tiled.geometry import Cell, Geometry
+from melthoen.tiled.objects import Placer, Thing, thing_of
+from melthoen.tiled.tiles import Files, Tilesets, cells_of
+
+PASSED_OVER = "# passed over: "
+"""Starts each comment that names an object which places nothing."""
+OBJECTS = 50_000
+_OWN_KEYS = ("name", "description", "requires", "grid", "legend", "rows", "from", "layer", "format")
+_SINGULAR = {"units": "unit", "regions": "region", "notes": "note"}
+_SINGULAR |= dict.fromkeys(("hexsides", "edge", "edges"), "hexside")
+
+
+def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -> str:
+    """The YAML for a Tiled map. Hexes are written `R{row}C{column}`, whatever the pack's labels."""
+    map, files = parse(read(path), path, "map"), Files(read)
+    geometry, tiles = _geometry(map), Tilesets(map.entries("tilesets"), files)
+    layers = list(_layers(map))
+    ground, origin = _terrain_layer(map, layers, layer)
+    cells = cells_of(ground)
+    xs, ys = _extent(map, ground, cells)
+    own = map.properties()
+    lines = [f"{key}: {_yaml(own[key])}" for key in ("name", "description") if key in own]
+    if "requires" in own:
+        lines.append(f"requires: {_yaml(re.split(r' *, *(?=[A-Za-z_])', own['requires'].strip()))}")
+    first_is_shifted = geometry.shifted(ys.start if geometry.pointy else xs.start)
+    grid = {
+        "tops": "pointy" if geometry.pointy else "flat",
+        "shifted": "odd" if first_is_shifted else "even",
+    }
+    grid |= {key: own[key] for key in ("labels",) if key in own}
+    lines += [f"grid: {_yaml(grid)}", "legend:"]
+    for gid in sorted(set(cells.values())):
+        lines.append(f'  "{gid}": {_yaml(tiles.terrain(gid))}  # the class of tile {gid}')
+    lines.append("rows:")
+    lines += [f'  - "{" ".join(str(cells.get((x, y), HOLE)) for x in xs)}"' for y in ys]
+    objects = [
+        (entry, group, at - origin) for group, at in layers for entry in group.entries("objects")
+    ]
+    if len(objects) > OBJECTS:
+        map.fail(f"the map has more than {OBJECTS:,} objects, which is the limit")
+    sections = _Sections(Placer(geometry, xs, ys, cells.__contains__))
+    for entry, group, offset in objects:
+        sections.add(thing_of(entry, group, offset, tiles, files))
+    return "\n".join([*lines, *sections.lines(), ""])
+
+
+def _yaml(value: object) -> str:
+    """A value on one line. Words are left bare, as a modder would type `yes`, `none` or `7`."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_yaml(key)}: {_yaml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, str) and re.fullmatch(r"-?\w[\w./]*", value):
+        return value
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]", "?", text)
+
+
+def _geometry(map: Entry) -> Geometry:
+    orientation = map.text("orientation", "orthogonal")
+    if orientation != "hexagonal":
+        hint = 'in Tiled, make the map with the orientation "Hexagonal (Staggered)"'
+        map.fail(f"the map's orientation is {quoted(orientation)}; only hexagonal is read", hint)
+    axis, index = map.text("staggeraxis", "y"), map.text("staggerindex", "odd")
+    if axis not in ("x", "y") or index not in ("odd", "even"):
+        map.fail('"staggeraxis" must be x or y, and "staggerindex" odd or even')
+    width, height = map.whole("tilewidth", least=2), map.whole("tileheight", least=2)
+    return Geometry(width, height, map.whole("hexsidelength", 0), axis == "y", index == "even")
+
+
+def _layers(group: Entry, offset: complex = 0, depth: int = 0) -> Iterator[tuple[Entry, complex]]:
+    """Every layer from the bottom up, and how far it has been moved."""
+    if depth > limits.NESTING:
+        group.fail(f"groups of layers may be {limits.NESTING} deep")
+    for layer in group.entries("layers"):
+        moved = offset + layer.point("offsetx", "offsety")
+        yield layer, moved
+        yield from _layers(layer, moved, depth + 1)
+
+
+def _terrain_layer(
+    map: Entry, layers: list[tuple[Entry, complex]], wanted: str | None
+) -> tuple[Entry, complex]:
+    tiled = [pair for pair in layers if pair[0].text("type") == "tilelayer"]
+    if not tiled:
+        map.fail("the map has no tile layer", "add one, and paint the terrain on it")
+    if wanted is None:
+        return tiled[0]
+    names = [layer.text("name") for layer, _ in tiled]
+    alike = [at for at, name in enumerate(names) if name.casefold() == wanted.strip().casefold()]
+    if not alike:
+        map.fail(f"the map has no tile layer {quoted(wanted)}", nearest(wanted, names))
+    return tiled[names.index(wanted) if wanted in names else alike[0]]
+
+
+def _extent(map: Entry, layer: Entry, cells: dict[Cell, int]) -> tuple[range, range]:
+    """The columns and rows of the map. An infinite one is cut down to what is painted."""
+    if not cells:
+        hint = 'paint the terrain on it, or name another with --layer or "layer:"'
+        layer.fail(f"the layer {quoted(layer.text('name'))} is empty", hint)
+    if "chunks" in layer:
+        xs, ys = (range(min(line), max(line) + 1) for line in zip(*cells, strict=True))
+    else:
+        xs, ys = range(layer.whole("width")), range(layer.whole("height"))
+    if max(len(xs), len(ys)) > limits.MAP_SIDE or len(xs) * len(ys) > limits.HEXES:
+        most = f"{limits.MAP_SIDE:,} a side and {limits.HEXES:,} in all"
+        hint = "erase any stray tile far from the rest, and use Map > Autocrop"
+        map.fail(f"the map spans {len(xs):,} by {len(ys):,} hexes; the limit is {most}", hint)
+    return xs, ys
+
+
+class _Sections:
+    """What the objects come to. Each line ends in a comment that names its object."""
+
+    def __init__(self, placer: Placer) -> None:
+        self.placer = placer
+        self.ignored: list[str] = []
+        self.units: list[str] = []
+        self.lists: dict[str, dict[str, dict[str, Thing]]] = {"edges": {}, "regions": {}}
+        self.layers: dict[str, dict[str, Thing]] = {}
+
+    def label(self, cell: Cell) -> str:
+        return f"R{cell[1] - self.placer.ys.start + 1}C{cell[0] - self.placer.xs.start + 1}"
+
+    def add(self, thing: Thing) -> None:
+        kind = _SINGULAR.get(thing.kind, thing.kind)
+        if not kind and "text" not in thing.entry:
+            self.ignored.append(f"{PASSED_OVER}{_comment(thing)}")
+        elif kind == "unit":
+            self.units.append(f"  - {_yaml(self.unit(thing))}  # {_comment(thing)}")
+        elif kind in ("hexside", "region"):
+            if not thing.value:
+                thing.fail("has no name", f"its name says which {kind} it is")
+            if kind == "region":
+                key, found = "regions", list(map(self.label, self.placer.cells(thing)))
+            else:
+                pairs = (sorted(map(self.label, pair)) for pair in self.placer.hexsides(thing))
+                key, found = "edges", [f"[{a}, {b}]" for a, b in pairs]
+            self.lists[key].setdefault(thing.value, {}).update(dict.fromkeys(found, thing))
+        elif kind in _OWN_KEYS:
+            thing.fail(f'has the class "{kind}", which places nothing', 'give it the class "note"')
+        elif kind not in ("", "note"):
+            layer = self.layers.setdefault(kind, {})
+            for cell in self.placer.cells(thing):
+                other = layer.setdefault(self.label(cell), thing)
+                if other.value != thing.value:
+                    thing.fail(f"is in the same hex as {other}", "move or delete one of them")
+
+    def unit(self, thing: Thing) -> dict[str, Any]:
+        unit: dict[str, Any] = {"id": thing.name} if thing.name else {}
+        unit |= {key: _structured(value) for key, value in thing.properties.items()}
+        if "id" not in unit:
+            thing.fail("is a unit with no name", "its name is its id in orders, such as r1")
+        for key in ("side", "type"):
+            if key not in unit:
+                thing.fail(f"is a unit with no {key}", f'add the custom property "{key}"')
+        return unit | {"at": self.label(self.placer.cell(thing))}
+
+    def lines(self) -> Iterator[str]:
+        for key, named in self.lists.items():
+            yield from [f"{key}:"] * bool(named)
+            for name, items in named.items():
+                yield f"  {_yaml(name)}:  # {_comment(next(iter(items.values())))}"
+                yield from (f"    - {item}" for item in items)
+        for key, layer in self.layers.items():
+            yield f"{_yaml(key)}:  # the class of {_comment(next(iter(layer.values())))}"
+            for label, thing in layer.items():
+                value = _yaml(_structured(thing.value or "yes"))
+                yield f"  {label}: {value}  # {_comment(thing)}"
+        yield from ["units:"] * bool(self.units)
+        yield from self.units
+        yield from self.ignored
+
+
+def _comment(thing: Thing) -> str:
+    return re.sub("[\ufffe\uffff]", "?", printable(" ".join(str(thing).split())))[:200]
+
+
+def _structured(value: str) -> object:
+    """A property's text, or the list or mapping that it spells in JSON."""
+    if 0 < value.count("[") + value.count("{") < limits.NESTING and value.lstrip()[0] in "[{":
+        try:
+            return json.loads(value)
+        except ValueError:
+            pass
+    return value
