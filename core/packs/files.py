@@ -17,7 +17,7 @@ from melthoen.grammar.positions import Source, Span
 YAML = (".yaml", ".yml")
 MANIFESTS = ("pack.yaml", "pack.yml")
 _TILESETS = (".tsx", ".tsj", ".tx", ".tj", ".json")
-_JUNK = re.compile(r"^[.#~]|~$|^__(macosx|pycache)__$|\.schema\.json$", re.IGNORECASE)
+_JUNK = re.compile(r"^[.#~]|~$|^__(macosx|pycache__)$|\.schema\.json$", re.IGNORECASE)
 
 Overlay = Mapping[str, str]
 """Unsaved text, by real path."""

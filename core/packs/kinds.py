@@ -49,6 +49,9 @@ class Declarations:
         self.log = log
         self.types = dict(PLAIN_TYPES)
         self.singulars: dict[str, str] = {}
+        log.spend(
+            "kinds", len(root.part("kinds").entries), limits.KINDS, root.part("kinds").last_key
+        )
         for section, node in root.part("kinds").entries.items():
             self._name_kind(section, node, root.part("kinds").entries)
         self._plurals = {f"{name}s": type for name, type in PLAIN_TYPES.items()}
@@ -103,7 +106,7 @@ class Declarations:
     def _fields(self, shelf: Node, owner: str, noun: str) -> dict[str, Field]:
         log, fields = self.log, {}
         if len(shelf.entries) > limits.FIELDS:
-            log.stop(shelf.key, f'"{owner}" has more than {limits.FIELDS} {noun}s, the limit')
+            log.stop(shelf.last_key, f'"{owner}" has more than {limits.FIELDS} {noun}s, the limit')
         for name, node in shelf.entries.items():
             field = None
             if name in _ALWAYS_TAKEN or name in _TAKEN.get(owner, ()):

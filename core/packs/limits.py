@@ -1,4 +1,4 @@
-"""The limits on what is loaded. Each is far above real use; docs/limits.md states them."""
+"""The limits on what is loaded. Each is far above real use; docs/packs.md states them."""
 
 FILE_BYTES = 4_000_000
 FOREIGN_MAP_BYTES = 16_000_000
@@ -7,10 +7,12 @@ ZIP_BYTES = 64_000_000
 FILES = 5_000
 PACKS = 200
 NESTING = 40
-VALUES = 200_000
-TOTAL_VALUES = 300_000
+VALUES = 100_000
+TOTAL_VALUES = 150_000
 FILLED_VALUES = 1_000_000
 EXTENDS = 40
+KINDS = 200
+FIGURES = 5_000
 FIELDS = 500
 DIGITS = 15
 ID_LENGTH = 80

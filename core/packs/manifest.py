@@ -52,9 +52,9 @@ class Manifest:
     licence: str = ""
 
 
-def top_of(source: Source, what: str, example: str, pack: str = "") -> Node:
+def top_of(source: Source, what: str, example: str) -> Node:
     """The mapping that a file holds."""
-    root = parse(source, pack).root
+    root = parse(source).root
     if root.is_null:
         refuse(Span(source), "the file is empty", f'{what} starts with a line such as "{example}"')
     if not root.is_mapping:
@@ -63,9 +63,9 @@ def top_of(source: Source, what: str, example: str, pack: str = "") -> Node:
     return root
 
 
-def read_manifest(source: Source, default_id: str, pack: str = "") -> Manifest:
+def read_manifest(source: Source, default_id: str) -> Manifest:
     """Raises `PackError` for a fault, since what else to load then cannot be known."""
-    root = top_of(source, "a pack", "pack: my_mod", pack)
+    root = top_of(source, "a pack", "pack: my_mod")
     check_version(root, "format", limits.FORMAT, "pack format")
     language = check_version(root, "language", limits.LANGUAGE, "rules language")
     for key in TEXTS:
@@ -92,7 +92,7 @@ def read_manifest(source: Source, default_id: str, pack: str = "") -> Manifest:
 
 def manifest_of(pack: PackSource) -> Manifest:
     if pack.role == "pack":
-        return read_manifest(pack.files[0], pack.id, pack.id)
+        return read_manifest(pack.files[0], pack.id)
     return Manifest(pack.id, Span(next(pack.all_files())))
 
 

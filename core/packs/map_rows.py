@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Record
@@ -69,7 +70,7 @@ class RowReader:
     def read(self, node: Node | None) -> tuple[int, int]:
         """Read the terrain, and give the numbers of rows and columns."""
         log = self.log
-        rows = list(rows_of(node)) if node else []
+        rows = list(islice(rows_of(node), 10 * limits.MAP_SIDE)) if node else []
         width = Counter(len(signs) for _, signs in rows).most_common(1)[0][0] if rows else 0
         if node is None or not width:
             if node and "rows" not in log.broken:
@@ -78,7 +79,10 @@ class RowReader:
             return 0, 0
         if len(rows) * width > limits.HEXES or max(len(rows), width) > limits.MAP_SIDE:
             most = f"the limit is {limits.HEXES:,} hexes, and {limits.MAP_SIDE:,} on a side"
-            log.stop(node.key, f"the map is {len(rows):,} by {width:,} hexes; {most}")
+            height = (
+                f"over {len(rows):,}" if len(rows) == 10 * limits.MAP_SIDE else f"{len(rows):,}"
+            )
+            log.stop(node.key, f"the map is {height} by {width:,} hexes; {most}")
         unknown: set[str] = set()
         filler = next(iter(self.values.records["terrain"].values()), None)
         for number, (row, signs) in enumerate(rows, 1):

@@ -20,7 +20,7 @@ from melthoen.grammar.positions import Excerpt, Source, Span
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _COLOUR = re.compile(r"\s*(#[0-9a-fA-F]{6}|#[0-9a-fA-F]{3}|#)\s*$|\s*#[0-9a-fA-F]{6}\b")
 _COLOUR_IN_BRACES = re.compile(r": (?=#[0-9a-fA-F]{3,6}[,}])")
-_KEPT_LENGTH = 100_000
+_KEPT_LENGTH = 20_000
 
 
 @dataclass(slots=True, eq=False)
@@ -74,6 +74,11 @@ class Node:
     @property
     def is_nothing(self) -> bool:
         return self.is_null or (not self.style and self.value in ("none", "nothing"))
+
+    @property
+    def last_key(self) -> Span:
+        """Where its newest entry stands."""
+        return next(reversed(self.entries.values()), self).key
 
     def get(self, key: str) -> "Node | None":
         return self.value.get(key) if isinstance(self.value, dict) else None
@@ -130,14 +135,16 @@ class Document:
 
 def parse(source: Source, pack: str = "", text: str | None = None) -> Document:
     """Read a file, or a `text` laid out like it. Raises `PackError` if it is not YAML."""
-    if len(source.text) < _KEPT_LENGTH:
-        return _parse_short(source, pack, text)
+    return (_parse_short if len(source.text) < _KEPT_LENGTH else _parse_long)(source, pack, text)
+
+
+def _parse(source: Source, pack: str, text: str | None) -> Document:
     return _Builder(source, pack).build(source.text if text is None else text)
 
 
-@lru_cache(maxsize=128)
-def _parse_short(source: Source, pack: str, text: str | None) -> Document:
-    return _Builder(source, pack).build(source.text if text is None else text)
+# Reading looks at a file several times, and loading comes back to the same packs.
+_parse_short = lru_cache(maxsize=256)(_parse)
+_parse_long = lru_cache(maxsize=2)(_parse)
 
 
 class _Builder:
@@ -263,6 +270,8 @@ def _explain(error: yaml.MarkedYAMLError, source: Source) -> tuple[Span, str, st
     line = here.line_text
     sign = line[here.column - 1 : here.column]
     quote = "put the value in quotes"
+    if "depth" in problem or "flow level" in context:
+        return here, f"this is nested more than {limits.NESTING} deep, which is the limit", ""
     if "flow" in context and (colour := _COLOUR_IN_BRACES.search(source.text)):
         at = span_at(source, source.text[: colour.end()])
         return at, '"#" starts a comment here', 'put the value in quotes, as in "#ff0000"'

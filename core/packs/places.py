@@ -64,6 +64,7 @@ class Places:
         return area.bit_length() - 1 if area else None
 
     def area(self, node: Node, default: Node | None = None) -> int:
+        self.log.spend("hexes in areas", self.grid.size // 500, limits.PAINTED_HEXES, node.span)
         start, edits = edits_of(node, self.log)
         start = start or default
         area = self._union(start.items) if start and not start.is_nothing else 0

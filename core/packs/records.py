@@ -45,7 +45,7 @@ def make_records(root: Node, values: Values) -> None:
                 node = node.but(value={})
             nodes[id] = node
         size = len(nodes) * (len(kind.fields) + 5)
-        log.spend("filled-in values", size, limits.FILLED_VALUES, root.part(section).key)
+        log.spend("filled-in values", size, limits.FILLED_VALUES, root.part(section).last_key)
         order = _play_order(nodes, values) if section == "phases" else nodes
         records = {id: Record(section, id, at, nodes[id].key) for at, id in enumerate(order)}
         values.records[section].update(records)
@@ -57,7 +57,7 @@ def make_records(root: Node, values: Values) -> None:
 
 def _inherit(section: str, id: str, nodes: Mapping[str, Node], values: Values) -> None:
     log, records, resolved = values.log, values.records[section], values.nodes[section]
-    line = [id]
+    line, too_deep = [id], f"records may extend each other {limits.EXTENDS} deep"
     while line[-1] not in resolved:
         child = line[-1]
         link = nodes[child].get("extends")
@@ -71,6 +71,8 @@ def _inherit(section: str, id: str, nodes: Mapping[str, Node], values: Values) -
             log.error(link.span, f"these extend each other in a circle: {circle}")
         elif parent:
             line.append(parent.id)
+            if len(line) > limits.EXTENDS:
+                log.stop(parent.span, too_deep)
             continue
         if link and not link.is_nothing:
             log.broken.add(child)
@@ -80,7 +82,7 @@ def _inherit(section: str, id: str, nodes: Mapping[str, Node], values: Values) -
         record = records[child]
         record.parent, record.family = records[above], records[above].family | {child}
         if len(record.family) > limits.EXTENDS:
-            log.stop(record.span, f"records may extend each other {limits.EXTENDS} deep")
+            log.stop(record.span, too_deep)
         skipped = ("name", "source", "extends", *_NOT_INHERITED.get(section, ()))
         legacy = _marked(resolved[above].without(*skipped), above, values)
         merged = merge(legacy, nodes[child], (section, child))
@@ -100,7 +102,7 @@ def _play_order(nodes: Mapping[str, Node], values: Values) -> list[str]:
     """The phases as written, each that says `before` or `after` being moved there."""
     log, order = values.log, []
     if len(nodes) > limits.PHASES:
-        log.stop(list(nodes.values())[-1].key, f"a turn may have {limits.PHASES} phases")
+        log.stop(next(reversed(nodes.values())).key, f"a turn may have {limits.PHASES} phases")
     beside: dict[tuple[str, str], list[str]] = {}
     anchors: dict[str, Node] = {}
     for id, node in nodes.items():

@@ -43,6 +43,7 @@ def _declared(
     id: str, node: Node, noun: str, key: str, shelf: Node, values: Values
 ) -> Field | None:
     log, field = values.log, None
+    log.spend("constants and tables", 1, limits.FIGURES, node.key)
     if key not in node.entries:
         if id not in log.broken and not log.misspelt(key, node):
             hint = did_you_mean(id, shelf.entries)
