@@ -28,14 +28,16 @@ def look_problems(content: Content) -> Iterator[Problem]:
     for section, records in content.records.items():
         choices = {"shape": shapes, "over": records, **own.get(section, {})}
         for record in records.values():
-            yield from _faults(record, f"{section}.{record.id}", choices)
+            yield from _faults(content, record, (section, record.id), choices)
     for owner, variables in content.variables.items():
         choices = {"shape": shapes, "show": (*_SHOWS.get(owner, ()), "nowhere")}
         for variable in variables.values():
-            yield from _faults(variable, f"the variable {variable.name}", choices)
+            yield from _faults(content, variable, ("variables", owner, variable.name), choices)
 
 
-def _faults(owner: Record | Field, name: str, choices: Choices) -> Iterator[Problem]:
+def _faults(
+    content: Content, owner: Record | Field, path: tuple[str, ...], choices: Choices
+) -> Iterator[Problem]:
     for key, value in written(owner).items():
         if key in choices and value not in choices[key]:
             hint = nearest(value, choices[key]) or f"choose from: {', '.join(choices[key])}"
@@ -45,5 +47,8 @@ def _faults(owner: Record | Field, name: str, choices: Choices) -> Iterator[Prob
             hint = 'give only the "d" of an SVG path, such as "M10,90 L50,10 L90,90 Z"'
         else:
             continue
-        message = f'the look of {name} has "{key}" {quoted(value)}, which cannot be drawn'
-        yield Problem(owner.span, message, hint, "warning")
+        node = content.tree
+        for step in (*path, "look", key):
+            node = node and node.get(step)
+        message = f'a look here cannot have "{key}" {quoted(value)}'
+        yield Problem(node.span if node else owner.span, message, hint, "warning")

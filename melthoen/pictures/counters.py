@@ -16,6 +16,7 @@ from melthoen.pictures.looks import (
     look_of,
     spoken,
     stands_out,
+    written,
 )
 from melthoen.pictures.snapshot import Counter
 from melthoen.pictures.svg import INK, PAPER, Point, circle, fitted, group, path, title
@@ -103,8 +104,9 @@ def draw(looks: Looks, layout: Layout, piece: Counter) -> str:
         picture = symbol(look, look.ink or colours.ink_for(look.colour))
     if picture:
         parts.append(group(picture, centre - size / 2 * (1 + 1j), size / 100))
-        if is_borrowed(piece.type):
-            parts.append(group(_pip(initials(piece.type.name), 0, Look()), -22 - 22j, 0.8))
+        if is_borrowed(piece.type) or not written(piece.type).keys() & {"shape", "art"}:
+            own = look.letters or initials(piece.type.name)
+            parts.append(group(_pip(own, 0, Look()), -22 - 22j, 0.8))
     else:
         letters = look.letters or initials(piece.type.name)
         shade = colours.ink_for(look.colour) if look.colour else ink
@@ -124,6 +126,7 @@ def draw(looks: Looks, layout: Layout, piece: Counter) -> str:
     for _, value in (pair for pair in shown["edge"] if pair[0].type.name == "direction"):
         way = heading(layout.angles[value])
         reach = 26 if leader else 24 / max(abs(way.real), abs(way.imag))
+        reach += 10 * (bool(shown["banner"]) and way.imag > 0.6)
         arrow = path("M0,-8L11,0 0,8Z", "#fff7d6", INK, 1.6)
         parts.append(group(arrow, way * reach, turn=layout.angles[value]))
     return "".join(parts)

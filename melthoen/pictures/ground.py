@@ -39,6 +39,8 @@ def colour_of(
 ) -> str:
     """A hex about (0, 0) without its texture. `joined` says which neighbours are like it."""
     look, under = looks.land(terrain), looks.under(terrain)
+    if under and looks.land(under).linked:
+        under = looks.under(under)
     if under:
         plain = looks.land(under).colour
     else:

@@ -23,7 +23,7 @@ def key(looks: Looks, layout: Layout, snapshot: Snapshot, name: str) -> tuple[st
         y += _ROW
     pictures = ""
     for picture, label in _entries(looks, layout, snapshot):
-        words, _ = fit(label, 280, 16, 16)
+        words, _ = fit(label[:1].upper() + label[1:], 280, 16, 16)
         room = 72 + width_of(words) * 15
         if x + room > width - MARGIN and x > MARGIN:
             x, y = MARGIN, y + _ROW
@@ -38,6 +38,8 @@ def swatch(looks: Looks, layout: Layout, terrain: Record) -> str:
     look = looks.land(terrain)
     drawn = ground.colour_of(looks, layout, terrain) + ground.texture(looks, layout, terrain, 1)
     if look.linked:
+        if (under := looks.under(terrain)) and looks.land(under).linked:
+            drawn += lines.track(looks.land(under), "M0,-18V18")
         drawn += lines.track(look, "M-22,6Q0,-8 22,2")
     return drawn + path(layout.hexagon(), stroke=INK, opacity=0.4)
 
@@ -56,7 +58,7 @@ def _entries(looks: Looks, layout: Layout, snapshot: Snapshot) -> Iterator[tuple
         value = next((value for value in values if stands_out(variable, value)), None)
         if value is not None and not isinstance(value, Record):
             label = look_of(variable).label or spoken(variable.name)
-            yield marks.draw(looks, layout, [(variable, value)]), label[:1].upper() + label[1:]
+            yield marks.draw(looks, layout, [(variable, value)], sample=True), label
     present = [piece for piece in snapshot.pieces if piece.hex is not None]
     for index in sorted({piece.side for piece in present}):
         side = looks.sides[index]

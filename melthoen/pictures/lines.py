@@ -47,11 +47,12 @@ def chains(links: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
 
 def tracks(looks: Looks, layout: Layout, snapshot: Snapshot) -> str:
     """Every linked terrain, with water underneath the rest."""
-    used = dict.fromkeys(t for t in snapshot.terrain if t and looks.land(t).linked)
+    present = dict.fromkeys(filter(None, snapshot.terrain))
+    used = [t for t in (*present, *map(looks.under, present)) if t and looks.land(t).linked]
     wet = {terrain: looks.land(terrain).pattern in ("water", "river") for terrain in used}
     return "".join(
         track(looks.land(terrain), _course(looks, layout, snapshot, terrain, wet))
-        for terrain in sorted(used, key=lambda terrain: not wet[terrain])
+        for terrain in sorted(wet, key=lambda terrain: not wet[terrain])
     )
 
 
@@ -66,14 +67,15 @@ def _course(
     looks: Looks, layout: Layout, snapshot: Snapshot, terrain: Record, wet: dict[Record, bool]
 ) -> str:
     grid, centres = layout.grid, layout.centres
-    own = {hex for hex in grid.hexes if snapshot.terrain[hex] is terrain}
+    bearers = {other for other in wet if terrain in (other, looks.under(other))}
+    own = {hex for hex in grid.hexes if snapshot.terrain[hex] in bearers}
 
     def joins(hex: int) -> bool:
         other = snapshot.terrain[hex]
         if other is None:
             return False
         if other in wet:
-            return wet[other] == wet[terrain]
+            return hex in own or wet[other] == wet[terrain]
         return looks.land(other).pattern in (("water", "river") if wet[terrain] else ("town",))
 
     links = {(min(a, b), max(a, b)) for a in own for b in grid.neighbours[a] if joins(b)}

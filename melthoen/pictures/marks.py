@@ -50,10 +50,12 @@ def mark_look(looks: Looks, variable: Field, value: Any) -> Look:
 
 
 def draw(
-    looks: Looks, layout: Layout, values: list[tuple[Field, Any]], with_words: bool = True
+    looks: Looks, layout: Layout, values: list[tuple[Field, Any]], sample: bool = False
 ) -> str:
+    """A `sample`, for a key or a tile, has no name and its token in the middle."""
     below = middle = above = ""
-    tokens, names = [], []
+    tokens: list[str] = []
+    names: list[str] = []
     for variable, value in values:
         look = mark_look(looks, variable, value)
         named = isinstance(value, Record)
@@ -69,13 +71,15 @@ def draw(
             if look.shape == "flames":
                 below += path(layout.hexagon(inset=1), look.colour or "#e2491f", opacity=0.4)
             middle += SCENERY[look.shape](look)
-            if with_words and look.letters and (named or variable.type.name == "number"):
+            if not sample and look.letters and (named or variable.type.name == "number"):
                 above += _badge(look.letters)
+        elif sample:
+            middle += group(_token(look, value.id if named else variable.name), scale=2.4)
         elif named and not names:
             middle += group(_token(look, value.id), -7j, 1.7)
         else:
             tokens.append(_token(look, value.id if named else variable.name))
-        if named and look.label and with_words:
+        if named and look.label and not sample:
             names.append(look.label)
     for index, token in enumerate(tokens):
         above += group(token, 29 * heading(_TOKEN_ANGLES[index % 8]) * (1 - index // 8 * 0.3))
@@ -116,7 +120,8 @@ def _name(name: str, layout: Layout) -> str:
     # Names lie in the lower half of the hex and are narrower than the gap to the next hex in
     # line, so no two can meet. The room allows for the narrower serif face.
     lines, size = name_lines(name, 70 if layout.grid.pointy else 78)
-    places = [(line, (20 + 11 * at) * 1j) for at, line in enumerate(lines)]
+    first, step = (17, 10) if layout.grid.pointy else (20, 11)
+    places = [(line, (first + step * at) * 1j) for at, line in enumerate(lines)]
     halo = "".join(text(line, at, size, PAPER) for line, at in places)
     words = "".join(text(line, at, size) for line, at in places)
     halo = group(halo, stroke=PAPER, stroke_width=3, opacity=0.85, aria_hidden="true")

@@ -13,6 +13,7 @@ from melthoen.pictures.snapshot import Counter, Snapshot
 _STEP = 4
 """Characters from one column of hexes to the next."""
 _LEFT = 5
+_HEXSIDE_SIGNS = "~:#|%*^$@&"
 
 
 def as_text(
@@ -79,7 +80,8 @@ class _Sheet:
         for (a, b), record in self.snapshot.hexsides.items():
             if a in spots and b in spots:
                 (ax, ay), (bx, by) = spots[a], spots[b]
-                sign = self.sign(record, self.looks.land(record).letters or record.name, 1)
+                spare = _HEXSIDE_SIGNS[record.index % len(_HEXSIDE_SIGNS)]
+                sign = self.sign(record, self.looks.land(record).letters or spare, 1)
                 x, y = (ax + bx) // 2, (ay + by + 1) // 2
                 write(x + (ax != bx), y, sign * (3 if ax == bx else 1))
         lines = [[" "] * (_LEFT + _STEP * len(columns) + 2) for _ in range(2 * len(rows) + 1)]

@@ -49,8 +49,9 @@ class Entry:
         return (value or default).strip()
 
     def number(self, key: str, default: float | None = 0) -> float:
+        given: Any = self.values.get(key, default)
         try:
-            value = float(self.values.get(key, default))
+            value = float(given)
         except (TypeError, ValueError, OverflowError):
             value = math.nan
         if not abs(value) < LARGEST:

@@ -21,6 +21,8 @@ from melthoen.tiled.geometry import Geometry
 from melthoen.tiled.raster import sheet
 from melthoen.tiled.spelling import layer_variables, own_values, requirements, spelt
 
+MADE_BY = b"<!-- Written by melthoen map, which may replace it. -->"
+"""Tiled drops this when it saves the tileset, and from then on the file is the modder's."""
 _LONG, _SHORT, _SIDE = 80, 70, 40
 _COLUMNS = 8
 
@@ -32,15 +34,15 @@ class _Tile:
     picture: str
 
 
-def tiled_files(content: Content, stem: str) -> dict[str, bytes]:
-    """The files, by name, with the map first. They belong in one folder."""
-    writer = _Writer(content)
+def tiled_files(content: Content, name: str) -> dict[str, bytes]:
+    """The map with this file name, its tileset and its image, by name. They share one folder."""
+    writer, stem = _Writer(content), name.rpartition(".")[0]
     tileset, image = f"{stem}.tsx", f"{stem}-tiles.png"
     map = writer.map(tileset)
     pictures = [tile.picture for tile in writer.tiles.values()]
     return {
-        f"{stem}.tmx": _xml(map),
-        tileset: _xml(writer.tileset(stem, image)),
+        name: _xml(map),
+        tileset: _xml(writer.tileset(stem, image)).replace(b"\n", b"\n" + MADE_BY + b"\n", 1),
         image: sheet(pictures, writer.geometry.width, writer.geometry.height, _COLUMNS),
     }
 
@@ -89,7 +91,7 @@ class _Writer:
                 type.name, content.records[type.of].values() if type.name == "record" else ()
             )
             for value in values:
-                picture = marks.draw(looks, layout, [(variable, value)], with_words=False)
+                picture = marks.draw(looks, layout, [(variable, value)], sample=True)
                 tile = _Tile(variable.name, {"value": spelt(content, value, type)}, picture)
                 yield (variable.name, value), tile
         for index, side in enumerate(self.sides):
@@ -99,7 +101,7 @@ class _Writer:
 
     def tileset(self, name: str, image: str) -> Element:
         width, height, tiles = self.geometry.width, self.geometry.height, self.tiles.values()
-        top = _add(Element(""), "tileset", version="1.8", name=name)
+        top = _add(Element(""), "tileset", version="1.8", tiledversion="1.8.2", name=name)
         top.attrib |= {"tilewidth": str(width), "tileheight": str(height)}
         top.attrib |= {"tilecount": str(len(tiles)), "columns": str(_COLUMNS)}
         rows = -(-len(tiles) // _COLUMNS)
@@ -114,6 +116,7 @@ class _Writer:
             Element(""),
             "map",
             version="1.8",
+            tiledversion="1.8.2",
             orientation="hexagonal",
             renderorder="right-down",
             width=grid.columns,

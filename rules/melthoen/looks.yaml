@@ -60,7 +60,7 @@ buildings:
   potter_ruin: {look: {shape: ruin}}
   wheelwright_ruin: {look: {shape: ruin}}
 
-# A unit with no shape of its own takes that of its weapon, or else of its class.
+# A mod's unit with no shape of its own takes that of its weapon, or else of its class.
 classes:
   foot: {look: {shape: sword}}
   mounted: {look: {shape: cavalry}}
@@ -74,12 +74,18 @@ weapons:
 units:
   heavy_cavalry: {look: {shape: lancer}}
   horse_guard: {look: {shape: knight}}
+  light_cavalry: {look: {shape: cavalry}}
   foot_guard: {look: {shape: shield}}
   heavy_infantry: {look: {shape: helmet}}
   mercenaries: {look: {shape: swords}}
   pikemen: {look: {shape: pikes}}
+  light_infantry: {look: {shape: sword}}
   barbarians: {look: {shape: axe}}
   rabble: {look: {shape: pitchfork}}
+  crossbowmen: {look: {shape: crossbow}}
+  javelinmen: {look: {shape: javelins}}
+  archers: {look: {shape: bow}}
+  slingers: {look: {shape: sling}}
   commander: {look: {shape: commander}}
 
 states:

@@ -1,0 +1,60 @@
+"""Writing a loaded map to disk, in the format that the file's name asks for."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.packs.content import Content
+from melthoen.core.packs.files import shown
+
+
+def export(content: Content, out: Path, keep: Iterable[str] = ()) -> list[Path]:
+    """Write a .svg, .tmx or .yaml, and give every file written. Those to `keep` are refused."""
+    files = {out.with_name(name): data for name, data in _files(content, out).items()}
+    kept = set(map(os.path.realpath, keep))
+    for path in files:
+        if os.path.realpath(path) in kept:
+            raise _error(path, "this is one of the files being read; write to another name")
+    try:
+        _spare_tilesets(list(files)[1:])
+        out.parent.mkdir(parents=True, exist_ok=True)
+        for path, data in reversed(files.items()):
+            path.write_bytes(data)
+    except OSError as error:
+        raise _error(error.filename or out, f"it cannot be written: {error.strerror}") from error
+    return list(files)
+
+
+def _error(path: str | Path, cause: str) -> MelthoenError:
+    return MelthoenError(printable(f"{shown(os.fspath(path))}: {cause}"))
+
+
+def _files(content: Content, out: Path) -> dict[str, bytes]:
+    ending = out.suffix.lower()
+    if ending == ".svg":
+        from melthoen.pictures.board import Board
+
+        return {out.name: Board(content).picture().encode()}
+    if ending in (".yaml", ".yml"):
+        from melthoen.tiled.yaml_writing import map_yaml
+
+        return {out.name: map_yaml(content).encode()}
+    if ending == ".tmx":
+        from melthoen.tiled.writing import tiled_files
+
+        return tiled_files(content, out.name)
+    raise _error(out, "a map is written as .svg (a picture), .tmx (for Tiled) or .yaml")
+
+
+def _spare_tilesets(companions: list[Path]) -> None:
+    """The user named only the map, so a tileset of their own must not be written over."""
+    if not companions:
+        return
+    from melthoen.tiled.writing import MADE_BY
+
+    tileset, image = companions
+    ours = tileset.is_file() and MADE_BY in tileset.read_bytes()
+    for path in (tileset, image):
+        if path.exists() and not ours:
+            raise _error(path, "the export would replace this file; move it, or use another name")
