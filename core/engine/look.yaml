@@ -29,5 +29,5 @@ look_fields:
     type: text
     optional: yes
     description: >
-      Where a variable shows: `map` for a hex's; `left`, `right`, `corner` or `banner` for a
-      unit's; `status` for the game's or a side's; or `nowhere`.
+      Where a variable shows: `map` for a hex's; `left`, `right`, `corner`, `banner` or `edge`
+      for a unit's; `status` for the game's or a side's; or `nowhere`.

@@ -51,7 +51,7 @@ def read_layer(pack: PackSource, log: Log, below: Node) -> Layer:
         if own.is_mapping:
             layer.maps.append(own)
         if not pack.maps and (own.get("from") or not own.is_mapping):
-            hint = 'write "map: village", or put "rows:" under it'
+            hint = 'write "map: my_map", or put "rows:" under it'
             log.error(own.key, '"map" must be the id or path of a map, or a mapping', hint)
             log.broken.add("map")
     return layer

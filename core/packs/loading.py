@@ -24,6 +24,7 @@ from melthoen.core.packs.sources import ENGINE, PackSource, Sources
 from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.tables import read_constants, read_tables
 from melthoen.core.packs.values import Values
+from melthoen.core.packs.volume import Volume
 from melthoen.grammar.positions import Source, Span
 
 
@@ -54,6 +55,9 @@ def load_content(sources: Sources, *, thorough: bool = False) -> Content:
 
 def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack]]:
     given = [engine_pack(), *sources.packs]
+    volume = Volume()
+    for file in (file for pack in sources.packs for file in pack.all_files()):
+        volume.add(file)
     manifests = {pack.id: manifest_of(pack) for pack in given}
     builds_on = foundations(given, manifests)
     top = Span(given[0].files[0])

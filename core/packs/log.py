@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import islice
@@ -27,7 +28,9 @@ def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
 
 def nearest(word: str, known: Iterable[str]) -> str:
     """`suggest`, at a bounded cost."""
-    return suggest(word, islice(known, 1000))
+    if word[:1] in tuple("“”„‘’") or word[-1:] in tuple("“”’"):
+        return 'YAML does not know curly quotes: write plain ones, "'
+    return suggest(unicodedata.normalize("NFKC", word[:80]), islice(known, 1000))
 
 
 def near_miss(word: str, known: Iterable[str]) -> str:

@@ -6,8 +6,6 @@ from melthoen.core.packs.merging import listed
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.stacking import Stack
 
-_KEPT = ("id", "type", "at", "name")
-
 
 def add_stand_ins(stack: Stack, converted: bool) -> None:
     """Make up the terrain of unnamed tiles, and the sides and unit types of the map's pieces."""
@@ -26,7 +24,7 @@ def add_stand_ins(stack: Stack, converted: bool) -> None:
         if type := piece.get("type"):
             _stand_in(stack, "units", "unit type", type)
         name = piece.part("side").text.replace(" ", "_")
-        kept = piece.but(value={key: v for key, v in piece.entries.items() if key in _KEPT})
+        kept = piece.without("side", *_foreign(stack, piece))
         sides.setdefault(name if name.isidentifier() else f"player_{name}", []).append(kept)
     if sides:
         rosters = {
@@ -34,6 +32,27 @@ def add_stand_ins(stack: Stack, converted: bool) -> None:
             for name, items in sides.items()
         }
         stack.lay_sides(map.but(value=rosters), [])
+
+
+def _foreign(stack: Stack, piece: Node) -> list[str]:
+    """A piece's keys that need a field, a variable or a record which only a scenario has."""
+    root, keys = stack.root, []
+    kinds = root.part("kinds").entries
+    sections = {kind.part("singular").text: section for section, kind in kinds.items()}
+    for key, node in piece.without("side", "id", "type", "at", "name", "look").entries.items():
+        declared = kinds["units"].part("fields").get(key) or root.part("variables").part(
+            "unit"
+        ).get(key)
+        section = sections.get(declared.part("type").text) if declared else None
+        missing = section and not node.is_nothing and node.text not in root.part(section).entries
+        if missing or not (declared or key == "description"):
+            name = quoted(node.text if missing else key)
+            hint = "a scenario that uses this map must supply it"
+            stack.log.warning(
+                node.key, f"{name} means nothing without a scenario, and is left out", hint
+            )
+            keys.append(key)
+    return keys
 
 
 def _stand_in(stack: Stack, section: str, noun: str, named: Node) -> None:

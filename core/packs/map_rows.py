@@ -131,5 +131,5 @@ class RowReader:
                 return
             hint, self.unspaced = "put a space between hexes", True
         else:
-            hint = did_you_mean(sign, self.signs) or nearest("", known)
+            hint = did_you_mean(sign, self.signs) or nearest(sign, known)
         log.error(span, f"there is no terrain or symbol {quoted(sign)}, in row {number}", hint)

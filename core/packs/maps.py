@@ -1,4 +1,4 @@
-"""Building the map from its layers: a map file, then a scenario's changes, then each mod's."""
+"""The map, made from its layers: a map file, then a scenario's changes, then each mod's."""
 
 from typing import Any
 

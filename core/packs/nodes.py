@@ -270,6 +270,8 @@ def _explain(error: yaml.MarkedYAMLError, source: Source) -> tuple[Span, str, st
     line = here.line_text
     sign = line[here.column - 1 : here.column]
     quote = "put the value in quotes"
+    if line.startswith("```"):
+        return here, "this line is a Markdown fence, not YAML", "delete both ``` lines"
     if "depth" in problem or "flow level" in context:
         return here, f"this is nested more than {limits.NESTING} deep, which is the limit", ""
     if "flow" in context and (colour := _COLOUR_IN_BRACES.search(source.text)):

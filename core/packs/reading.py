@@ -43,6 +43,7 @@ from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.order import check_together, load_order
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE, MapSource, PackSource, Sources
+from melthoen.core.packs.volume import Volume
 from melthoen.grammar.positions import Source, Span
 
 PathOrId = str | os.PathLike[str]
@@ -59,7 +60,7 @@ def read_packs(
     """Read a scenario, pack or map, the mods to lay over it, and all that they require.
 
     Without a target, the mods bring what they require; with neither, it is the default pack.
-    `settings` are texts such as "units.archers.movement=5". `overlay` gives the text to use in
+    `settings` are texts such as "section.id.field=5". `overlay` gives the text to use in
     place of what is on disk, by path.
     """
     listed = _listed(mods)
@@ -125,7 +126,7 @@ class _Reader:
         self.given: dict[str, Place] = {}
         """Packs that the user named and that are not read yet."""
         self.started: set[str] = set()
-        self.size = 0
+        self.volume = Volume()
         for name in sources.plugins:
             self.activate(name)
 
@@ -214,10 +215,7 @@ class _Reader:
         return source
 
     def count(self, source: Source, real: str | None) -> None:
-        self.size += len(source.text)
-        if self.size > limits.TOTAL_BYTES:
-            most = limits.TOTAL_BYTES // 1_000_000
-            refuse(source.name, f"the packs come to more than {most} MB, which is the limit")
+        self.volume.add(source)
         if real:
             self.paths[source.name] = real
 
@@ -244,7 +242,7 @@ class _Reader:
                 files.append(self.source(place, path))
             except PackError as error:
                 problems += error.problems
-                if self.size > limits.TOTAL_BYTES or len(problems) >= limits.PROBLEMS:
+                if self.volume.exceeded or len(problems) >= limits.PROBLEMS:
                     break
         if problems:
             raise PackError(problems)

@@ -102,7 +102,7 @@ def _play_order(nodes: Mapping[str, Node], values: Values) -> list[str]:
     """The phases as written, each that says `before` or `after` being moved there."""
     log, order = values.log, []
     if len(nodes) > limits.PHASES:
-        log.stop(next(reversed(nodes.values())).key, f"a turn may have {limits.PHASES} phases")
+        log.stop(list(nodes.values())[-1].key, f"a turn may have {limits.PHASES} phases")
     beside: dict[tuple[str, str], list[str]] = {}
     anchors: dict[str, Node] = {}
     for id, node in nodes.items():

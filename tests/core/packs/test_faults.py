@@ -72,6 +72,8 @@ MODS = [
     ("victory: [{hold: [town_hall]}]", '"town_hall" is not on this map', ""),
     ("regions: {x: [y], y: [x]}", "in a circle", "x -> y -> x"),
     ("start: {wether: rain}", 'no variable "wether"', '"weather"?'),
+    ("units: {pikemen: {weapon: “bow”}}", "there is no weapon", "curly quotes"),
+    ("```yaml\nunits: {}\n```", "a Markdown fence", "delete both"),
     ("rules: [x]", "must be a block of text", "rules: |"),
 ]
 SCENARIOS = [

@@ -98,6 +98,13 @@ def test_a_faulty_pack_is_never_skipped(write, files, words):
     assert words in report("melthoen", ["m"])
 
 
+def test_many_files_count_together(write, monkeypatch):
+    monkeypatch.setattr(limits, "TOTAL_VALUES", 1000)
+    write({"m/pack.yaml": "requires: []"} | {f"m/{n}.yaml": "a: [" + "1," * 400 for n in range(9)})
+    with pytest.raises(PackError, match="more than 1,000 values"):
+        read_packs("m")
+
+
 def test_an_unreadable_file_causes_no_other_message(write):
     uses = "pack: m\nunits: {y: {extends: x}}"
     write({"m/pack.yaml": uses, "m/x.yaml": "units:\n  x: {extends: pikemen\n"})

@@ -114,6 +114,16 @@ def test_a_lone_converted_map_has_stand_ins(converted):
     assert (list(content.records["sides"]), content.pieces[0].at) == (["red"], 1)
 
 
+def test_a_lone_map_keeps_what_it_can_of_its_pieces(write):
+    write({"m.yaml": "rows: [w]\nunits: [{side: 1, type: rabble, strength: 3, regiment: first}]"})
+    content = load_content(read_map("m.yaml"))
+    assert [problem.severity for problem in content.problems] == ["warning"]
+    assert (content.pieces[0].variables["strength"], content.pieces[0].type["regiment"]) == (
+        3,
+        None,
+    )
+
+
 def test_in_a_scenario_an_unnamed_tile_needs_a_legend(converted, write):
     scenario = "scenario: s\nturns: 1\nsides: {red: {units: [{id: r1, type: rabble}]}, blue: {}}\n"
     write({"s.yaml": scenario + "map: x.odd"})
