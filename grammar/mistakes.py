@@ -82,7 +82,9 @@ def _unclosed(text: str) -> int | None:
 
 def _hint(word: str, line: str, column: int, expected: set[str], lark: Lark) -> str:
     patterns = {terminal.name: terminal.pattern for terminal in lark.terminals}
-    exact = sorted(patterns[e].value for e in expected if e in patterns and patterns[e].type == "str")
+    exact = sorted(
+        patterns[e].value for e in expected if e in patterns and patterns[e].type == "str"
+    )
     words = [option for option in exact if option.isalpha()]
     first = line.split()[0] if line.split() else ""
     if word in _HABITS and (word != "=" or "is" in words):
@@ -108,8 +110,22 @@ def _hint(word: str, line: str, column: int, expected: set[str], lark: Lark) -> 
     if not word and ":" in exact and "_NL" not in expected:
         return 'end it with ":"'
     if "NUMBER" in expected:
-        return f'"{word}" is a word of the language' if word in RESERVED else "a value should follow"
+        return (
+            f'"{word}" is a word of the language' if word in RESERVED else "a value should follow"
+        )
     options = [_NAMES[name] for name in sorted(expected) if name in _NAMES]
-    infix = {"is", "in", "not", "has", "exists", "otherwise", "with", "sorted", "and", "or", "where"}
+    infix = {
+        "is",
+        "in",
+        "not",
+        "has",
+        "exists",
+        "otherwise",
+        "with",
+        "sorted",
+        "and",
+        "or",
+        "where",
+    }
     options += [f'"{x}"' for x in exact if "is" not in words or x not in infix | set("+-*/.([")]
     return f"expected {' or '.join(options[:12])}" if options else ""

@@ -124,12 +124,28 @@ def parse(excerpt: Excerpt, start: str) -> Node:
     return build(tree, 0)
 
 
+def _dedented(excerpt: Excerpt) -> tuple[list[str], int]:
+    lines = textwrap.dedent(excerpt.text).split("\n")
+    before = excerpt.text.split("\n")
+    return lines, next((len(a) - len(b) for a, b in zip(before, lines, strict=True) if b), 0)
+
+
+@lru_cache(maxsize=512)
+def parse_code(excerpt: Excerpt, *, formula: bool) -> tuple[Node, ...]:
+    """The statements in a field. A `formula` needs no `return`."""
+    lines, margin = _dedented(excerpt)
+    excerpt = replace(excerpt, text="\n".join(lines), indent=excerpt.indent + margin)
+    code = _NOT_CODE.sub(_plain, excerpt.text)
+    if formula and not re.search(r"\breturn\b", code):
+        found = parse(excerpt, "lone_formula")
+        return (Node("return", found.span, found.text, found.parts),)
+    return parse(excerpt, "statements").parts if code.strip() else ()
+
+
 @lru_cache(maxsize=256)
 def parse_rules(excerpt: Excerpt) -> tuple[Node | SyntaxFault, ...]:
     """Every declaration of a file or a `rules:` block, or the fault in it."""
-    lines = textwrap.dedent(excerpt.text).split("\n")
-    before = excerpt.text.split("\n")
-    margin = next((len(a) - len(b) for a, b in zip(before, lines, strict=True) if b), 0)
+    lines, margin = _dedented(excerpt)
     starts = [at for at, line in enumerate(lines) if re.match(r"[^\s#)\]]", line)]
     found: list[Node | SyntaxFault] = []
     for start, end in zip([0, *starts], [*starts, len(lines)], strict=True):

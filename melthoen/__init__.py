@@ -1,1 +1,67 @@
-"""A rules engine for hex wargames in which the whole game is data."""
+"""A rules engine for hex wargames in which the whole game is data.
+
+>>> game = load("tithe")
+>>> state = game.start(seed=7)
+>>> while not state.finished:
+...     state.apply(state.legal_actions()[-1])
+>>> state.turn
+8
+"""
+
+from collections.abc import Iterable
+from os import PathLike
+
+from melthoen.core.board.grid import Grid
+from melthoen.core.errors import (
+    IllegalAction,
+    MalformedOrder,
+    MelthoenError,
+    PackError,
+    Problem,
+    RuleError,
+)
+from melthoen.core.hooks import hookimpl
+from melthoen.core.packs import plugins as _plugins
+from melthoen.core.packs.content import Content, Function
+from melthoen.core.packs.reading import read_packs as _read_packs
+from melthoen.core.play.actions import Action
+from melthoen.core.play.bot import Bot
+from melthoen.core.play.events import Event
+from melthoen.core.play.game import Game
+from melthoen.core.play.state import State
+from melthoen.pictures import plugin as _looks
+from melthoen.tiled import plugin as _tiled
+
+__all__ = [
+    "Action",
+    "Bot",
+    "Content",
+    "Event",
+    "Function",
+    "Game",
+    "Grid",
+    "IllegalAction",
+    "MalformedOrder",
+    "MelthoenError",
+    "PackError",
+    "Problem",
+    "RuleError",
+    "State",
+    "hookimpl",
+    "load",
+]
+
+_plugins.register_builtin("tiled", _tiled)
+_plugins.register_builtin("looks", _looks)
+
+
+def load(
+    scenario: str | PathLike[str],
+    mods: Iterable[str | PathLike[str]] = (),
+    settings: Iterable[str] = (),
+) -> Game:
+    """Read, check and compile a scenario with its mods, each given by path or id.
+
+    `settings` are texts such as "units.archers.movement=5". Raises `PackError` with every fault.
+    """
+    return Game(_read_packs(scenario, mods, settings))

@@ -12,6 +12,7 @@ POINTY_DIRECTIONS = ("NE", "E", "SE", "SW", "W", "NW")
 _FLAT_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 _POINTY_STEPS = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
 _DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
+_WORD = (1 << 60) - 1
 _BITS_OF_BYTE = [tuple(bit for bit in range(8) if byte >> bit & 1) for byte in range(256)]
 
 
@@ -27,6 +28,18 @@ def hexes_of(area: int) -> tuple[int, ...]:
         found.append(top)
         area ^= 1 << top
     return tuple(reversed(found))
+
+
+def nth_hex(area: int, index: int) -> int:
+    """The hex at a place in an area, counting from 0, without listing the others."""
+    hex = (area & -area).bit_length() - 1
+    area >>= hex
+    while (count := (area & _WORD).bit_count()) <= index:
+        index, hex, area = index - count, hex + 60, area >> 60
+    area &= _WORD
+    for _ in range(index):
+        area &= area - 1
+    return hex + (area & -area).bit_length() - 1
 
 
 def area_of(hexes: Iterable[int]) -> int:

@@ -1,0 +1,110 @@
+"""Pathfinding with networkx. `reach.py` has a faster twin of `search`, which tests hold equal."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from melthoen.core.board.grid import Grid, area_of, hexes_of
+from melthoen.core.types import NEVER, Number
+
+if TYPE_CHECKING:
+    import networkx
+
+Exits = Sequence[tuple[int, Number]]
+"""The neighbours that can be stepped into from a hex, clockwise, each with its cost."""
+
+
+@lru_cache(maxsize=4)
+def graph_of(grid: Grid) -> "networkx.Graph[int]":
+    import networkx
+
+    graph: networkx.Graph[int] = networkx.Graph()
+    graph.add_nodes_from(grid.hexes)
+    graph.add_edges_from((a, b) for a in grid.hexes for b in grid.neighbours[a] if a < b)
+    return graph
+
+
+def path_length(grid: Grid, start: int, goal: int, through: int) -> Number:
+    """The fewest steps from a hex to an area, entering only the hexes of another."""
+    import networkx
+
+    if goal >> start & 1:
+        return 0
+    allowed, goals = {start, *hexes_of(through)}, set(hexes_of(goal))
+    view = networkx.subgraph_view(graph_of(grid), filter_node=allowed.__contains__)
+    for steps, layer in enumerate(networkx.bfs_layers(view, [start])):
+        if not goals.isdisjoint(layer):
+            return steps
+    return NEVER
+
+
+def distance_field(
+    grid: Grid, goals: Iterable[int], exits: Callable[[int], Exits]
+) -> Mapping[int, Number]:
+    """What it costs to get from each hex to the nearest goal."""
+    import networkx
+
+    costs = {hex: dict(exits(hex)) for hex in grid.hexes}
+    if not (sources := list(goals)):
+        return {}
+    return networkx.multi_source_dijkstra_path_length(
+        graph_of(grid), sources, weight=lambda to, origin, _: costs[origin].get(to)
+    )
+
+
+def best_path(
+    start: int,
+    goal: int,
+    cost_of: Callable[[int], Number | None],
+    exits: Callable[[int], Exits],
+) -> list[tuple[int, int, Number]]:
+    """Among the cheapest paths, the one with the fewest hexes and then the first by direction.
+
+    It is given the least cost of each hex, and gives (origin, hex, cost) for each step.
+    """
+    limit = cost_of(goal)
+    came: dict[int, tuple[int, int, Number]] = {}
+    layer: list[tuple[int, Number]] = [(start, 0)]
+    while layer and goal not in came:
+        layer, last = [], layer
+        for origin, spent in last:
+            for hex, cost in exits(origin):
+                total = spent + cost
+                if hex not in came and total <= limit and cost_of(hex) == total:  # type: ignore[operator]
+                    came[hex] = origin, hex, cost
+                    layer.append((hex, total))
+    steps = [came[goal]]
+    while steps[-1][0] != start:
+        steps.append(came[steps[-1][0]])
+    return steps[::-1]
+
+
+class Search:
+    """The least cost of every hex within a budget of a start."""
+
+    def __init__(
+        self, grid: Grid, start: int, budget: Number, exits: Callable[[int], Exits]
+    ) -> None:
+        import networkx
+
+        known: dict[int, dict[int, Number]] = {}
+
+        def weight(origin: int, hex: int, _: Any) -> Any:
+            if origin not in known:
+                known[origin] = dict(exits(origin))
+            return known[origin].get(hex)
+
+        self._costs: dict[int, Number] = networkx.single_source_dijkstra_path_length(
+            graph_of(grid),
+            start,
+            cutoff=budget,  # type: ignore[arg-type]
+            weight=weight,
+        )
+        self.start, self._known = start, known
+        self.area = area_of(self._costs) & ~(1 << start)
+
+    def cost(self, hex: int) -> Number | None:
+        return self._costs.get(hex)
+
+    def steps(self, hex: int) -> list[tuple[int, int, Number]]:
+        return best_path(self.start, hex, self.cost, lambda at: list(self._known[at].items()))

@@ -1,0 +1,313 @@
+"""An action as four functions: two that list its orders, one that checks one, one that runs it."""
+
+import ast
+from dataclasses import dataclass
+
+from melthoen.core.language import py
+from melthoen.core.language.body import Body
+from melthoen.core.language.context import Context
+from melthoen.core.language.handlers import surrounded
+from melthoen.core.language.headers import CHOICES, Check, Choice, Header, Step
+from melthoen.core.language.routine import VOID, Fault, Parameter, Routine
+from melthoen.core.language.rulebook import Clause, Declaration
+from melthoen.core.language.statements import block
+from melthoen.core.language.typenames import ROUTE
+from melthoen.core.packs.content import Record
+from melthoen.grammar.tree import Node
+
+ENGINE_ORDERS = ("end", "pass")
+
+
+@dataclass(frozen=True)
+class CompiledAction:
+    """Each routine takes the world and the arguments of the open window, and then as follows."""
+
+    declaration: Declaration
+    choices: tuple[Choice, ...]
+    phases: frozenset[Record]
+    windows: frozenset[str]
+    firsts: Routine
+    """Gives the candidates for the first choice, or `(None,)` if that is no plain one."""
+    options: Routine
+    """Takes one of those, and gives the arguments of each legal order that starts with it."""
+    bind: Routine
+    """Takes the reader of a typed order, and gives its arguments or raises `Refusal`."""
+    run: Routine
+    """Takes the arguments."""
+
+
+def phases_called(context: Context, name: str) -> list[Record]:
+    phases = context.content.records.get("phases", {}).values()
+    return [phase for phase in phases if name == phase.id or name in phase["tags"]]
+
+
+def _during(context: Context, action: Declaration) -> tuple[set[Record], list[Routine]]:
+    phases: set[Record] = set()
+    windows = []
+    for name in action.part("names"):
+        with context.reporting(name.span):
+            if window := context.named["window"].get(name.text):
+                context.use(name, "during", window.span)
+                windows.append(window)
+            elif found := phases_called(context, name.text):
+                context.use(name, "phases", found[0].span)
+                phases.update(found)
+            else:
+                every = context.content.records.get("phases", {}).values()
+                known = [word for phase in every for word in (*phase["tags"], phase.id)]
+                noun = "there is no phase, tag or window"
+                raise context.unknown(name, noun, [*known, *context.named["window"]])
+    return phases, windows
+
+
+def _exceptions(context: Context, action: str) -> dict[str, list[Clause]]:
+    """The `allow` lines for an action, by the rule that each lifts."""
+    found: dict[str, list[Clause]] = {}
+    forbidding = {clause.rule.name: clause.rule for clause in context.clauses("forbid", action)}
+    for clause in context.clauses("allow", action):
+        for name in clause.node[1]:
+            found.setdefault(name.text, []).append(clause)
+            if name.text in forbidding:
+                context.use_declared(name, forbidding[name.text])
+            elif ("rule", name.text) not in context.book.removed and not any(
+                other.rule.name == name.text
+                for target in clause.targets
+                for other in context.clauses("forbid", target.text)
+            ):
+                with context.reporting(name.span):
+                    noun = f'no rule that forbids "{action}" is called'
+                    raise context.unknown(name, noun, forbidding)
+    return found
+
+
+def _extend(header: Header, clause: Clause) -> None:
+    node: Node = clause.node[1]
+    if node.kind == "choose" and not (node[3] or node[4]):
+        hint = 'add "default" and a value, so that the orders that people already give still work'
+        header.context.log.error(node.span, "a choice that is added needs a default", hint)
+    header.add(node, clause.rule)
+
+
+def compile_action(context: Context, action: Declaration) -> CompiledAction | None:
+    twins = [name for name in context.book["action"] if name.casefold() == action.name.casefold()]
+    if action.name.casefold() in ENGINE_ORDERS or twins[0] != action.name:
+        raise Fault(action.span, f'the order "{action.name}" is taken', "choose another name")
+    phases, windows = _during(context, action)
+    shapes = {tuple((p.name, p.type) for p in window.parameters) for window in windows}
+    shared = windows[0].parameters if len(shapes) == 1 and not phases else ()
+    run = context.routine(action.name, action.span, owner=action, acts=True)
+    run.result = VOID
+    body = Body(context, run)
+    around = [body.declare(p.name, p.type, p.span) for p in shared]
+    header = Header(body, action)
+    lines = action.lines
+    heads = [at for at, line in enumerate(lines) if line.kind in (*CHOICES, "require")]
+    split = max(heads, default=-1) + 1
+    for line in lines[:split]:
+        header.add(line, action)
+    rest = body.within(run)
+    effects = block(rest, lines[split:])
+    for kind in ("extend", "forbid", "allow"):
+        for clause in context.clauses(kind, action.name):
+            named = next(target for target in clause.targets if target.text == action.name)
+            context.use_declared(named, action)
+    for clause in context.clauses("extend", action.name):
+        _extend(header, clause)
+    exceptions = _exceptions(context, action.name)
+    for clause in context.clauses("forbid", action.name):
+        header.forbid(clause, exceptions.get(clause.rule.name, []))
+    if header.broken:
+        return None
+    chosen = [*around, *(step.local for step in header.choices if step.local)]
+    run.parameters = tuple(Parameter(local.name, local.type, local.span) for local in chosen)
+    lets = [step.local.identifier for step in header.steps if step.lets and step.local]
+    effects = surrounded(context, run, [local.identifier for local in chosen], lets, effects)
+    unpack = py.tuple_of([py.name(local.identifier) for local in around])
+    opening = py.statements("names = W", names=unpack) if around else []
+    return _Assembly(header, opening).build(run, effects, phases, windows)
+
+
+class _Assembly:
+    def __init__(self, header: Header, opening: list[ast.stmt]) -> None:
+        self.context, self.header, self.opening = header.context, header, opening
+        self.steps = header.steps
+        self.given = py.tuple_of([py.name(step.given) for step in header.choices])
+
+    def build(
+        self, run: Routine, effects: list[ast.stmt], phases: set[Record], windows: list[Routine]
+    ) -> CompiledAction:
+        context, steps, action = self.context, self.steps, self.header.action
+        firsts, options, bind = (
+            context.routine(action.name, action.span, owner=action) for _ in range(3)
+        )
+        every = [(part, (0,)) for step in steps for part in (step.routine, *step.parts)]
+        bind.calls += every
+        run.calls += every
+        self._listing(firsts, options)
+        checked = [line for step in steps for line in self._bound(step)]
+        done = py.statements("return given", given=self.given)
+        context.define(bind, ["W", "R"], [*self.opening, *checked, *done])
+        taken = [line for step in steps for line in (*step.lets, *_resolved(step))]
+        names = ["W", *(step.given for step in self.header.choices)]
+        context.define(run, names, [*self.opening, *taken, *effects])
+        choices = tuple(step.choice for step in steps if step.choice)
+        during = frozenset(window.name for window in windows)
+        return CompiledAction(
+            action, choices, frozenset(phases), during, firsts, options, bind, run
+        )
+
+    def _listing(self, firsts: Routine, options: Routine) -> None:
+        steps, context = self.steps, self.context
+        at = next((at for at, step in enumerate(steps) if step.choice), len(steps))
+        subject = steps[at] if at < len(steps) and steps[at].is_plain else None
+        if subject and subject.choice and subject.choice.type == ROUTE:
+            subject = None
+        before, after = steps[:at], steps[at:]
+        leave = py.statements("return ()")
+        lines = [line for s in before for line in (*s.lets, *_guards(s.checks, leave))]
+        lines += py.statements(
+            "return x", x=_items(subject) if subject else py.expression("(None,)")
+        )
+        context.define(firsts, ["W"], [*self.opening, *lines])
+        firsts.calls += [(part, (None,)) for s in before for part in (s.routine, *s.parts)]
+        lets = [step for step in before if step.lets]
+        lines = [line for step in lets for line in step.lets]
+        parts = [step.routine for step in lets]
+        if subject:
+            firsts.calls.append((subject.routine, (None,)))
+            passes = [Check(test, []) for test in subject.filters]
+            lines += [*_resolved(subject), *_guards([*passes, *subject.checks], leave)]
+            parts, after = parts + subject.parts, after[1:]
+        parts += [part for step in after for part in (step.routine, *step.parts)]
+        options.calls += [(part, (0,)) for part in parts]
+        cost = ast.Constant(1)
+        options.loops.append((cost, 5, parts))
+        lines += self._options(after, cost, outermost=True)
+        context.define(options, ["W", subject.given if subject else "_"], [*self.opening, *lines])
+
+    def _options(self, steps: list[Step], cost: ast.expr, *, outermost: bool) -> list[ast.stmt]:
+        leave = py.statements("return ()" if outermost else "continue")
+        lines: list[ast.stmt] = []
+        for at, step in enumerate(steps):
+            lines += step.lets
+            if step.choice is None:
+                lines += _guards(step.checks, leave)
+                continue
+            later = steps[at + 1 :]
+            unchecked = not (
+                step.filters or step.checks or any(s.checks or s.choice for s in later)
+            )
+            if outermost and step.is_plain and step.choice.type == ROUTE and unchecked:
+                earlier = py.tuple_of(self.given.elts[:-1])  # type: ignore[attr-defined]
+                return lines + py.statements("return Spread(a, b)", a=earlier, b=step.source)
+            inside = [*_resolved(step), *_guards(step.checks, py.statements("continue"))]
+            inside += self._options(later, cost, outermost=False)
+            loop = py.statements(
+                "for given in tick(S, items, cost): inside",
+                given=py.name(step.given),
+                items=_candidates(step),
+                cost=cost,
+                inside=inside,
+            )
+            if outermost:
+                return lines + py.statements("out = []\nloop\nreturn out", loop=loop)
+            return lines + loop
+        return lines + py.statements("return (x,)" if outermost else "out.append(x)", x=self.given)
+
+    def _bound(self, step: Step) -> list[ast.stmt]:
+        lines = list(step.lets)
+        if step.choice and step.member:
+            parts = {
+                "given": py.name(step.given),
+                "item": py.name(step.member.identifier),
+                "at": self.header.choices.index(step),
+                "items": _items(step),
+                "passes": py.all_of(step.filters),
+                "refusal": step.refusal,
+            }
+            if step.choice.group:
+                lines += py.statements(
+                    _BIND_GROUP,
+                    pool=_pool(step),
+                    whole=_whole(step),
+                    checks=_refusals(step.member_checks),
+                    **parts,
+                )
+            else:
+                taken = py.statements(_BIND_ONE, **parts)
+                template = "given = None\nif when: taken" if step.when else "taken"
+                lines += py.statements(template, when=step.when, taken=taken, given=parts["given"])
+            lines += _resolved(step)
+        return lines + _refusals(step.checks)
+
+
+_BIND_ONE = """
+given = item = R.take(at)
+if given is not None:
+    given = R.among(item, items)
+    if given is None: refusal
+    item = given
+    if not passes: refusal
+"""
+_BIND_GROUP = """
+given = R.take(at)
+if given is None:
+    given = pool
+    given = whole(given) if given else [item for item in items if passes][:1]
+    if not given: R.refuse_empty(at)
+for item in given:
+    if item not in items or not passes: refusal
+    checks
+given = tuple([item for item in items if item in given])
+"""
+
+
+def _guards(checks: list[Check], leave: list[ast.stmt]) -> list[ast.stmt]:
+    return [ast.If(py.expression("not x", x=check.test), leave, []) for check in checks]
+
+
+def _refusals(checks: list[Check]) -> list[ast.stmt]:
+    return [ast.If(py.expression("not x", x=check.test), check.refusal, []) for check in checks]
+
+
+def _items(step: Step) -> ast.expr:
+    return py.expression("hexes_in(x)" if step.over_area else "x", x=step.source)
+
+
+def _pool(step: Step) -> ast.expr:
+    assert step.member
+    tests = [*step.filters, *(check.test for check in step.member_checks)]
+    if not tests:
+        return _items(step)
+    return py.expression(
+        "tuple([item for item in tick(S, items, 30) if passes])",
+        item=py.name(step.member.identifier),
+        items=_items(step),
+        passes=py.all_of(tests),
+    )
+
+
+def _whole(step: Step) -> ast.expr:
+    """A function from all who could be in a group to those who are if the order does not say."""
+    assert step.local
+    return py.lambda_of(step.local.identifier, step.default or py.name(step.local.identifier))
+
+
+def _candidates(step: Step) -> ast.expr:
+    assert step.choice
+    if step.choice.group:
+        return py.expression("groups(pool, whole)", pool=_pool(step), whole=_whole(step))
+    found = _pool(step)
+    if step.default:
+        found = py.expression("with_default(x, default)", x=found, default=step.default)
+    return py.expression("x if when else (None,)", x=found, when=step.when) if step.when else found
+
+
+def _resolved(step: Step) -> list[ast.stmt]:
+    """From what the order says to what the rules see."""
+    if step.choice is None or step.local is None:
+        return []
+    has_default = step.default is not None and not step.choice.group
+    template = "x = default if given is None else given" if has_default else "x = given"
+    name, given = py.name(step.local.identifier), py.name(step.given)
+    return py.statements(template, x=name, given=given, default=step.default)

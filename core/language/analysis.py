@@ -1,0 +1,158 @@
+"""What the routines come to between them: circles, costs in steps, and all that each can read."""
+
+from collections.abc import Hashable, Iterable
+
+from melthoen.core.language import py
+from melthoen.core.language.context import Context, circle_fault
+from melthoen.core.language.routine import ANYONE, IDENTITY, Origin, Routine
+from melthoen.core.runtime import slots
+from melthoen.core.runtime.memo import Reads
+from melthoen.core.runtime.routes import Key, Tuning
+from melthoen.core.runtime.slots import World
+from melthoen.grammar.positions import Span
+
+_HEAVY = 500
+_DEEPEST = 80
+_Read = tuple[int | str, Origin]
+
+
+class Analysis:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.reads: dict[Routine, set[_Read]] = {}
+        self.weights: dict[Routine, int] = {}
+        self.loops: set[Routine] = set()
+        """Those with a loop in them or in what they call."""
+        self.recursive: set[Routine] = set()
+        """At least one of every circle of procedures and events."""
+        self.heavy: dict[Routine, int] = {}
+        """Those that pay their own way, each with its cost."""
+        self._depths: dict[Routine, int] = {}
+
+    def study(self, routines: Iterable[Routine]) -> None:
+        """Visit each routine after all that it calls."""
+        fresh = [routine for routine in routines if routine not in self.reads]
+        for root in fresh:
+            path = {root: iter(root.calls)}
+            while path and root not in self.reads:
+                routine = next(reversed(path))
+                callee, _ = next(path[routine], (None, ()))
+                if callee is None:
+                    self._sum_up(routine)
+                    del path[routine]
+                elif callee in path:
+                    self._circle(list(path)[list(path).index(callee) :])
+                elif callee not in self.reads:
+                    path[callee] = iter(callee.calls)
+        for routine in fresh:
+            for cost, weight, callees in routine.loops:
+                cost.value = weight + sum(self.weights[callee] for callee in callees)
+
+    def stand_in(self, routine: Routine, other: Routine) -> None:
+        """Take another routine's reads for this one's."""
+        self.study([other])
+        self.reads[routine], self.weights[routine] = self.reads[other], self.weights[other]
+
+    def _circle(self, circle: list[Routine]) -> None:
+        if circle[0].acts:
+            self.recursive.add(circle[0])
+            return
+        context, names = self.context, {routine.name for routine in circle}
+        mentions = [
+            use.span
+            for use in context.uses
+            if use.kind == "value" and use.name in names and not self._is_shipped(use.span)
+        ]
+        with context.reporting(circle[0].span):
+            raise circle_fault(circle, mentions[-1] if mentions else circle[0].span)
+
+    def _is_shipped(self, span: Span) -> bool:
+        packs = (pack for pack in self.context.content.packs if pack.shipped)
+        return any(excerpt.source == span.source for pack in packs for excerpt in pack.rules)
+
+    def _sum_up(self, routine: Routine) -> None:
+        reads = {*routine.reads, *((IDENTITY, e.origin) for e in routine.loose.values())}
+        weight, depth = routine.weight, 0
+        for callee, origins in routine.calls:
+            weight += self.weights.get(callee, 1)
+            depth = max(depth, self._depths.get(callee, 0))
+            if callee in self.loops:
+                self.loops.add(routine)
+            if not routine.acts:
+                for what, origin in self.reads.get(callee, ()):
+                    reads.add((what, None if origin is None else origins[origin]))
+        if routine.loops:
+            self.loops.add(routine)
+        if depth == _DEEPEST:
+            message = f"values and procedures rest on each other over {_DEEPEST} deep here"
+            self.context.log.error(routine.span, f"{message}, which is the limit")
+        if weight > _HEAVY or routine in self.recursive:
+            self.heavy[routine], weight = weight, 1
+        self.reads[routine], self.weights[routine], self._depths[routine] = reads, weight, depth + 1
+
+    def bill_entries(self) -> None:
+        """Make each heavy routine pay when it is entered."""
+        costs = {routine.identifier: cost for routine, cost in self.heavy.items()}
+        for definition in self.context.definitions:
+            if cost := costs.get(definition.name):  # type: ignore[attr-defined]
+                template = "S[STEPS] -= cost\nif S[STEPS] < 0: spend(S, 0)"
+                definition.body[:0] = py.statements(template, cost=cost)  # type: ignore[attr-defined]
+
+    def masks(self, routine: Routine) -> Reads:
+        piece_slots = self.context.layout.piece_slots
+        shared = own = others = 0
+        for what, origin in self.reads[routine]:
+            if what == slots.PIECES_AT:
+                what, origin = slots.HEX, None
+            if what in piece_slots and isinstance(what, int):
+                own |= 1 << what
+                others |= (origin is None) << what
+            elif isinstance(what, int):
+                shared |= 1 << what
+        return Reads(shared, own, others, (ANYONE, None) in self.reads[routine])
+
+    def tuning(self) -> Tuning:
+        values, layout = self.context.named["value"], self.context.layout
+        steps, room = self.reads[values["step_cost"]], self.reads[values["has_room"]]
+        land = [(what, origin) for what, origin in steps if what in layout.hex_slots]
+        crowding = any(what == slots.PIECES_AT for what, _ in steps)
+        local_room = all(origin == 1 for what, origin in room if what == slots.PIECES_AT)
+        return Tuning(
+            None if crowding else self._key(steps, by_value=True),
+            tuple(sorted({what for what, _ in land if isinstance(what, int)})),
+            all(origin in (1, 2) for _, origin in land),
+            self._key(room, by_value=False) if local_room else None,
+        )
+
+    def _key(self, reads: set[_Read], *, by_value: bool) -> Key | None:
+        """What tells pieces apart for a value whose first parameter is the piece, if that is all."""
+        layout = self.context.layout
+        whole = {(IDENTITY, 0), (slots.HEX, 0), (ANYONE, None), (slots.PIECES_OF, None)}
+        if reads & whole:
+            return None
+        own = [what for what, origin in reads if origin == 0]
+        columns = sorted(what for what in own if isinstance(what, int))
+        fields = sorted(what for what in own if isinstance(what, str))
+        shared = {what for what, _ in reads if isinstance(what, int)} - layout.piece_slots
+        shared = shared - layout.hex_slots - {slots.PIECES_AT} if by_value else set()
+        sided = {variable.slot for variable in layout.of("side")}
+        plain, listed = sorted(shared - sided), sorted(shared & sided)
+        sorts: dict[Hashable, int] = {}
+        by_type: dict[object, int] = {}
+
+        def key(world: World, unit: int) -> Hashable:
+            type = world[slots.TYPE][unit]
+            if type not in by_type:
+                values = [type.family if name == "*family" else type[name] for name in fields]
+                sort = tuple(tuple(v.items()) if isinstance(v, dict) else v for v in values)
+                by_type[type] = sorts.setdefault(sort, len(sorts))
+            found = [by_type[type]]
+            for slot in columns:
+                found.append(world[slot][unit])
+            for slot in plain:
+                found.append(world[slot])
+            for slot in listed:
+                found.append(tuple(world[slot]))  # type: ignore[arg-type]
+            return tuple(found)
+
+        return key

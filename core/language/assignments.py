@@ -1,0 +1,136 @@
+"""Changing variables: `=`, `+=`, `-=`, changes that last some turns, and `draw from`."""
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from melthoen.core import types
+from melthoen.core.language import py
+from melthoen.core.language.body import Body, form
+from melthoen.core.language.expressions import combined
+from melthoen.core.language.members import fields_of, member
+from melthoen.core.language.routine import BROKEN, Expr, Fault, Local
+from melthoen.core.runtime import slots
+from melthoen.core.runtime.slots import Variable
+from melthoen.core.types import Type
+from melthoen.grammar.tree import Node
+
+
+@dataclass(frozen=True)
+class Place:
+    """A variable of the game, or that of one piece, side, hex or hexside."""
+
+    slot: int
+    key: ast.expr
+    type: Type
+    variable: Variable | None = None
+
+
+def place_named(body: Body, node: Node) -> Place | None:
+    context = body.context
+    key: ast.expr = ast.Constant(None)
+    if node.kind == "call" and node[0].text == "hexside" and len(node[1].parts) == 2:
+        key = py.tuple_of([body.want(hex, types.HEX).py for hex in node[1]])
+        return Place(slots.HEXSIDES, key, types.record_of("hexsides").or_nothing())
+    if node.kind == "field":
+        of, name = body.present(node[0]), node[1]
+        variable, key = context.layout.variables.get(of.type.name, {}).get(name.text), of.py
+    elif node.kind == "NAME" and node.text not in body.locals:
+        variable, name = context.layout.variables["game"].get(node.text), node
+    else:
+        return None
+    if variable is None:
+        return None
+    if field := variable.declared:
+        context.use(name, f"{variable.owner} variable", field.span, field.description, field.type)
+    return Place(variable.slot, key, variable.type, variable)
+
+
+def _writable(body: Body, node: Node) -> Place:
+    body.act(node, "change anything")
+    context, place = body.context, place_named(body, node)
+    if place and not (place.variable and place.variable.fixed):
+        return place
+    hint = 'only what a pack declares under "variables" can change in play'
+    if place:
+        hints = {slots.HEX: "use place(unit, hex)", slots.STATUS: "use eliminate or withdraw"}
+        hint = hints.get(place.slot, "the engine keeps it")
+    elif node.kind == "field":
+        of = body.present(node[0])
+        member(body, of, node[1], node[0])
+        if of.type.name in ("list", "area"):
+            hint = f'change them one by one, under "for each_one in {node[0].phrase}:"'
+        elif node[1].text in fields_of(context, of.type):
+            hint = f"it is a field, which stays as the pack gives it; {hint}"
+    elif node.text in context.named["value"] or node.kind == "call":
+        hint = 'a value is changed by a line of a rule, such as "add 1 to ... when ..."'
+    elif node.kind == "NAME" and node.text not in context.content.constants:
+        try:
+            body.expr(node)
+        except Fault as fault:
+            if not fault.hint.startswith(("did", "say")):
+                fault.hint = f'to make a new name, write "let {node.text} = ..."'
+            raise
+    raise Fault(node, f'"{node.phrase}" cannot be changed', hint)
+
+
+def _new_value(body: Body, node: Node, type: Type, old: ast.expr) -> ast.expr:
+    if node.kind == "assign":
+        return body.want(node[1], type).py
+    if type.optional and body.key(node[0]) not in body.facts:
+        raise body.maybe_nothing(node[0])
+    type = type.present()
+    found = combined(body, Expr(old, type), node[0], node[1], adding=node.kind == "increase")
+    if found.open:
+        found = Expr(py.expression("settled(x)", x=found.py), found.type)
+    return body.convert(found, type, node[1]).py
+
+
+def _assign_local(body: Body, node: Node, local: Local) -> list[ast.stmt]:
+    if local.type is BROKEN:
+        raise Fault
+    if not local.assignable or node[2]:
+        hint = 'make your own with "let"' if not node[2] else "only a variable lasts for turns"
+        raise Fault(node[0], f'"{local.name}" cannot be changed here', hint)
+    name = py.name(local.identifier)
+    body.context.use(node[0], "local", local.span, type=local.type)
+    value = _new_value(
+        body, node, local.type, py.expression("settled(x)", x=name) if local.open else name
+    )
+    body.facts = frozenset(fact for fact in body.facts if f"<{local.identifier}>" not in fact)
+    template = "x = fit(value)" if local.type == types.NUMBER else "x = value"
+    return py.statements(template, x=name, value=value)
+
+
+def assignment(body: Body, node: Node) -> list[ast.stmt]:
+    context, target, duration = body.context, node[0], node[2]
+    if target.kind == "NAME" and target.text in body.locals:
+        return _assign_local(body, node, body.locals[target.text])
+    place = _writable(body, target)
+    key = py.name(context.fresh())
+    owner = place.variable.owner if place.variable else "hex"
+    template = {"game": "S[slot]", "hex": "read(S, slot, key)"}.get(owner, "S[slot][key]")
+    value = _new_value(body, node, place.type, py.expression(template, slot=place.slot, key=key))
+    changed = target[1].text if target.kind == "field" else target.text
+    body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)
+    if body.handler and node.kind == "assign":
+        context.writes.append((body.handler, place.slot))
+    parts: dict[str, Any] = {"key": key, "of": place.key, "value": value}
+    if duration:
+        turns = body.want(duration, types.NUMBER).py
+        template = "key = of; begin(S, slot, key, value, turns, replaces)"
+        replaces = node.kind == "assign"
+        return py.statements(template, slot=place.slot, turns=turns, replaces=replaces, **parts)
+    write = context.constant(context.store.writers[place.slot])
+    return py.statements("key = of; write(S, key, value)", write=write, **parts)
+
+
+@form("draw")
+def _draw(body: Body, node: Node, hint: Type | None) -> Expr:
+    body.act(node, "draw at random")
+    place = None if node[0].text in body.locals else _writable(body, node[0])
+    if place is None or place.type.name != "list" or place.type.item is None:
+        hint_text = '"draw from" takes the item out; "pick from" works on any list, and leaves it'
+        raise Fault(node[0], "a variable that holds a list is needed here", hint_text)
+    made = py.expression("draw(S, slot, key)", slot=place.slot, key=place.key)
+    return Expr(body.at(made, node), place.type.item.or_nothing())

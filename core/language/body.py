@@ -1,0 +1,243 @@
+"""The state of compiling one function: its names, what is known, and what it may do."""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from melthoen.core import types
+from melthoen.core.language import py
+from melthoen.core.language.context import Context, Located
+from melthoen.core.language.routine import (
+    EMPTY,
+    NOTHING,
+    Expr,
+    Fault,
+    Local,
+    Message,
+    Parameter,
+    Routine,
+    Test,
+)
+from melthoen.core.language.rulebook import Clause, Declaration
+from melthoen.core.runtime.slots import HEX
+from melthoen.core.types import Type
+from melthoen.grammar.parser import parse_message
+from melthoen.grammar.positions import Span
+from melthoen.grammar.tree import Node
+from melthoen.grammar.words import RESERVED
+
+Form = Callable[["Body", Node, Type | None], Expr]
+"""Compiles one kind of node. It is told the type that is expected, which settles bare names."""
+
+FORMS: dict[str, Form] = {}
+
+
+def form(*kinds: str) -> Callable[[Form], Form]:
+    def register(compile: Form) -> Form:
+        FORMS.update(dict.fromkeys(kinds, compile))
+        return compile
+
+    return register
+
+
+class Body:
+    def __init__(self, context: Context, routine: Routine, owner: Declaration | None = None):
+        self.context, self.routine = context, routine
+        self.owner = owner or routine.declaration
+        self.locals: dict[str, Local] = {}
+        self.used: list[Local] = []
+        self.facts: frozenset[str] = frozenset()
+        """The optional things that are known to exist here."""
+        self.passive = "" if routine.acts else "a value"
+        """What this is, if it may not roll or change anything."""
+        self.on_stop: ast.expr = ast.Constant(None)
+        self.handler: Clause | None = None
+        self.infers_result = False
+
+    def declare(self, name: str, type: Type, span: Span, **traits: bool | int | None) -> Local:
+        if name in RESERVED:
+            raise Fault(span, f'"{name}" is a word of the language', "choose another name")
+        local = Local(name, self.context.fresh(), type, span, **traits)  # type: ignore[arg-type]
+        self.locals[name] = local
+        return local
+
+    def take(self, parameters: Sequence[Parameter], *, assignable: bool = False) -> list[str]:
+        """Bring parameters into scope, and give their identifiers."""
+        return [
+            self.declare(p.name, p.type, p.span, origin=at, assignable=assignable).identifier
+            for at, p in enumerate(parameters)
+        ]
+
+    @contextmanager
+    def nested(self, facts: frozenset[str] = frozenset(), passive: str = "") -> Iterator[None]:
+        before = self.locals, self.facts, self.passive
+        self.locals, self.facts = dict(self.locals), self.facts | facts
+        self.passive = self.passive or passive
+        try:
+            yield
+        finally:
+            self.locals, self.facts, self.passive = before
+
+    def act(self, node: Node, what: str) -> None:
+        if self.passive:
+            hint = 'do it in an action, a procedure or under an "on", and keep the result'
+            raise Fault(node, f"{self.passive} cannot {what}", hint)
+
+    def at(self, made: Located, node: Node) -> Located:
+        return self.context.at(made, node.span, self.owner)
+
+    def key(self, node: Node) -> str:
+        """The same text for every mention of one thing."""
+        if node.kind == "field":
+            return f"{self.key(node[0])}.{node[1].text} "
+        if node.parts:
+            return f"{node.kind}({','.join(map(self.key, node))})"
+        local = self.locals.get(node.text)
+        return f"<{local.identifier}>" if local else f"{node.text} "
+
+    def read(self, what: int | str, of: Expr | None = None) -> None:
+        self.routine.reads.add((what, of.origin if of else None))
+        self.routine.loose.pop(id(of), None)
+
+    def call(self, routine: Routine, arguments: Sequence[Expr]) -> ast.expr:
+        self.routine.calls.append((routine, tuple(argument.origin for argument in arguments)))
+        for argument in arguments:
+            self.routine.loose.pop(id(argument), None)
+        given = [argument.py for argument in arguments]
+        return py.expression("f(S, given)", f=py.name(routine.identifier), given=given)
+
+    def expr(self, node: Node, hint: Type | None = None, *, open: bool = False) -> Expr:
+        self.routine.weight += 1
+        found = FORMS[node.kind](self, node, hint)
+        if found.type.optional and self.facts and self.key(node) in self.facts:
+            found.type = found.type.present()
+        if found.open and not open:
+            return Expr(py.expression("settled(x)", x=found.py), found.type)
+        return found
+
+    def want(self, node: Node, type: Type, *, open: bool = False) -> Expr:
+        return self.convert(self.expr(node, type, open=open), type, node)
+
+    def present(self, node: Node, hint: Type | None = None, *, open: bool = False) -> Expr:
+        found = self.expr(node, hint, open=open)
+        if found.type.optional:
+            raise self.maybe_nothing(node)
+        return found
+
+    def maybe_nothing(self, node: Node) -> Fault:
+        test = f"{node.phrase} exists"
+        if node.kind == "field":
+            test = f"{node[0].phrase} has {node[1].text}"
+        hint = f'first make sure that "{test}", or give a stand-in with "otherwise"'
+        return Fault(node, f'"{node.phrase}" may be nothing here', hint)
+
+    def convert(self, found: Expr, type: Type, node: Node) -> Expr:
+        if converted := self.converted(found, type):
+            return converted
+        if found.type.optional and self.fits(found.type.present(), type):
+            raise self.maybe_nothing(node)
+        words = self.context.types.words
+        message = f'{words(type)} is needed here, but "{node.phrase}" is {words(found.type)}'
+        hints = {
+            ("number", "flag"): f'compare it, as in "{node.phrase} > 0"',
+            ("flag", "number"): f'write "if {node.phrase} then 1 else 0"',
+            ("list", "number"): "use count(...) or sum(...)",
+            ("list", "flag"): "use any(...) or all(...)",
+            ("list", "unit"): 'take one with first(...), or go through them with "for"',
+            ("record", "unit"): "that is a type of unit, not a piece on the map",
+        }
+        raise Fault(node, message, hints.get((found.type.name, type.name), ""))
+
+    def fits(self, have: Type, type: Type) -> bool:
+        scratch = Body(self.context, Routine("", "", self.routine.span))
+        return scratch.converted(Expr(ast.Constant(None), have), type) is not None
+
+    def converted(self, found: Expr, type: Type) -> Expr | None:
+        """A piece serves as its hex, and hexes, pieces and lists of them serve as an area."""
+        have = found.type
+        if have == type:
+            return found
+        if have.optional:
+            if not type.optional:
+                return None
+            if have == NOTHING:
+                return Expr(found.py, type)
+            each = Expr(py.name(self.context.fresh()), have.present())
+            if (inner := self.converted(each, type.present())) is None:
+                return None
+            use = py.lambda_of(each.py.id, inner.py)  # type: ignore[attr-defined]
+            return Expr(py.expression("if_present(x, use)", x=found.py, use=use), type)
+        if type.optional:
+            inner = self.converted(found, type.present())
+            return inner and Expr(inner.py, type)
+        if have == EMPTY and type.name in ("list", "area"):
+            return Expr(found.py if type.name == "list" else ast.Constant(0), type)
+        template = _CONVERSIONS.get((have, type))
+        if template is None:
+            return None
+        if types.UNIT in (have, have.item):
+            self.read(HEX, found)
+        return Expr(py.expression(template, x=found.py), type)
+
+    def condition(self, node: Node, clause: Clause | None = None) -> Expr:
+        """A test that changes nothing. When tracing, each part of a rule's is recorded."""
+        with self.nested(passive="a condition"):
+            if clause is None or self.context.mode != "trace":
+                return self.want(node, types.FLAG)
+            tests = []
+            for part in _conjuncts(node):
+                outer, start = list(self.locals.values()), len(self.used)
+                found = self.want(part, types.FLAG)
+                self.facts |= found.if_true
+                subjects = tuple(local for local in outer if local in self.used[start:])
+                test = py.expression(
+                    "tested(S, part, subjects, lambda: found)",
+                    part=self.context.constant(Test(clause, part, subjects)),
+                    subjects=py.tuple_of([py.name(local.identifier) for local in subjects]),
+                    found=found.py,
+                )
+                tests.append(test)
+            return Expr(py.all_of(tests), types.FLAG, if_true=self.facts)
+
+    def noted(self, clause: Clause, amount: ast.expr) -> ast.expr:
+        """An amount that, outside the fast mode, also records that its line took effect."""
+        if self.context.mode == "fast" or (self.context.mode == "count" and not clause.bit):
+            return amount
+        return py.expression("note(S, line, x)", line=self.context.constant(clause), x=amount)
+
+    def message(self, text: Node) -> tuple[ast.expr, ast.expr]:
+        """A quoted text's `Message`, and the tuple that fills its gaps."""
+        parts: list[str | int] = []
+        gaps: list[tuple[str, Expr]] = []
+        with self.nested(passive="a message"):
+            for part in parse_message(text):
+                parts.append(part if isinstance(part, str) else len(gaps))
+                if not isinstance(part, str):
+                    gaps.append((part.phrase, self.expr(part, open=True)))
+        names, found = tuple(name for name, _ in gaps), [gap for _, gap in gaps]
+        kinds = tuple(gap.type for gap in found)
+        message = Message(text.text[1:-1], tuple(parts), names, kinds, self.owner, text.span)
+        return self.context.constant(message), py.tuple_of([gap.py for gap in found])
+
+    def within(self, routine: Routine, owner: Declaration | None = None) -> "Body":
+        """The same names, for code that is accounted to another routine."""
+        other = Body(self.context, routine, owner or self.owner)
+        other.locals, other.facts = dict(self.locals), self.facts
+        return other
+
+
+def _conjuncts(node: Node) -> list[Node]:
+    return [*_conjuncts(node[0]), *_conjuncts(node[1])] if node.kind == "and" else [node]
+
+
+_HEXES, _UNITS = types.list_of(types.HEX), types.list_of(types.UNIT)
+_CONVERSIONS = {
+    (types.UNIT, types.HEX): "S[HEX][x]",
+    (types.UNIT, types.AREA): "1 << S[HEX][x]",
+    (types.HEX, types.AREA): "1 << x",
+    (_HEXES, types.AREA): "area_of(x)",
+    (_UNITS, types.AREA): "area_of_pieces(S, x)",
+    (types.list_of(types.AREA), types.AREA): "union(x)",
+    (types.list_of(_HEXES), types.AREA): "union(map(area_of, x))",
+    (types.AREA, _HEXES): "hexes_in(x)",
+}

@@ -1,0 +1,188 @@
+"""Checking every declaration and turning it into Python syntax trees."""
+
+from dataclasses import dataclass
+
+from melthoen.core import types
+from melthoen.core.language import py
+from melthoen.core.language.actions import CompiledAction, compile_action, phases_called
+from melthoen.core.language.body import Body
+from melthoen.core.language.context import Context
+from melthoen.core.language.functions import FUNCTIONS
+from melthoen.core.language.handlers import Procedure, check_targets, declare_code, run_handlers
+from melthoen.core.language.names import BUILT_IN
+from melthoen.core.language.routine import BROKEN, VOID, Fault, Parameter, Routine
+from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.values import Value
+from melthoen.core.packs.content import Function
+from melthoen.core.packs.log import a
+from melthoen.core.runtime import slots
+from melthoen.grammar.parser import parse
+from melthoen.grammar.positions import Excerpt, Source
+
+ROUTE_VALUES = {
+    "step_cost": (0, None, None),
+    "first_step_cost": (0, None),
+    "barred": (0,),
+    "halting": (0,),
+}
+"""The values that `routes` asks for, besides `has_room`, with where the piece goes in each."""
+
+
+@dataclass
+class Compiled:
+    actions: list[CompiledAction]
+    moments: dict[tuple[str, str], Routine]
+    """What runs on the "start" or "end" of the "game", a "turn" or "phase <id>"."""
+    plugin_functions: list[tuple[str, Function, Routine]]
+
+
+def compile_all(context: Context) -> Compiled:
+    book = context.book
+    for bundle in book["type"].values():
+        with context.reporting(bundle.span):
+            context.types.bundles[bundle.name] = context.types.parameters(bundle.part("parameters"))
+    for kind in ("value", "procedure", "event", "window"):
+        for declaration in book[kind].values():
+            _declare(context, declaration)
+    functions = [_declare_function(context, *pair) for pair in context.content.functions]
+    _declare_routes(context)
+    for section in context.content.kinds.values():
+        for field in section.fields.values():
+            if field.type.name == "code":
+                with context.reporting(field.span):
+                    declare_code(context, section, field)
+    pending = [
+        *(Value(context, routine) for routine in _sound(context, "value")),
+        *(Procedure(context, routine) for routine in _sound(context, "procedure")),
+    ]
+    for each in pending:
+        each.finish()  # type: ignore[attr-defined]
+    for routine in context.code.values():
+        context.compile_body(routine)
+    for kind, clause_kind in (("event", "on"), ("window", "on_pass")):
+        for routine in _sound(context, kind):
+            for clause in (clauses := context.clauses(clause_kind, routine.name)):
+                context.use_declared(clause.targets[0], book[kind][routine.name])
+            run_handlers(context, routine, clauses)
+    actions = []
+    for declaration in book["action"].values():
+        with context.reporting(declaration.span):
+            actions += filter(None, [compile_action(context, declaration)])
+    return Compiled(actions, _moments(context), [found for found in functions if found])
+
+
+def _sound(context: Context, kind: str) -> list[Routine]:
+    return [routine for routine in context.named[kind].values() if routine.result is not BROKEN]
+
+
+def _declare(context: Context, declaration: Declaration) -> None:
+    kind, name = declaration.kind, declaration.name
+    routine = context.routine(name, declaration.span, owner=declaration, acts=kind != "value")
+    context.named[kind][name] = routine
+    routine.parameters, routine.result = (Parameter("", BROKEN, declaration.span),), BROKEN
+    with context.reporting(declaration.span):
+        parameters = context.types.parameters(declaration.part("parameters"))
+        gives = declaration.part("gives")
+        result = context.types.read(gives[0]) if gives else None
+        if kind in ("event", "window"):
+            result = VOID
+            if declaration.lines:
+                hint = f'put this in a rule, under "on {"pass of " * (kind == "window")}{name}:"'
+                raise Fault(declaration.lines[0], f"{a(kind)} holds only a description", hint)
+        else:
+            _check_name(context, declaration, bool(parameters))
+        if kind == "value" and declaration.replaced:
+            result = _same_shape(context, declaration, parameters) or result
+        routine.parameters, routine.result = parameters, result
+
+
+def _check_name(context: Context, declaration: Declaration, has_parameters: bool) -> None:
+    name, content = declaration.name, context.content
+    if name in FUNCTIONS or (name in BUILT_IN and not has_parameters):
+        raise Fault(declaration.span, f'"{name}" is built in', "choose another name")
+    twin = content.constants.get(name) or content.variables.get("game", {}).get(name)
+    if twin and not has_parameters:
+        message = f'"{name}" is already a constant or a variable, declared at {twin.span}'
+        raise Fault(declaration.span, message, "choose another name")
+
+
+def _same_shape(
+    context: Context, declaration: Declaration, parameters: tuple[Parameter, ...]
+) -> types.Type | None:
+    """A replacement takes and gives what the first declaration did."""
+    first = declaration
+    while first.replaced:
+        first = first.replaced
+    before = context.types.parameters(first.part("parameters"))
+    if [(p.name, p.type) for p in before] != [(p.name, p.type) for p in parameters]:
+        hint = f"write value {first.name}{first.part('parameters').phrase}, as at {first.span}"
+        raise Fault(declaration.span, "a replacement must take what the original takes", hint)
+    return context.types.read(first.part("gives")[0]) if first.part("gives") else None
+
+
+def _declare_function(
+    context: Context, plugin: str, function: Function
+) -> tuple[str, Function, Routine] | None:
+    text = function.signature
+    excerpt = Excerpt(Source(f'the plugin "{plugin}"', text), text)
+    with context.reporting(excerpt.span()):
+        name, parameters, gives = parse(excerpt, "signature")
+        if not name or not gives:
+            hint = 'write it like "fan(centre: Hex, towards: Direction) gives Area"'
+            raise Fault(excerpt.span(), "a function needs a name and says what it gives", hint)
+        if name.text in FUNCTIONS or any(name.text in found for found in context.named.values()):
+            raise Fault(name, f'the name "{name.text}" is taken', "choose another")
+        routine = context.routine(name.text, name.span, context.types.parameters(parameters))
+        routine.result, routine.weight = context.types.read(gives[0]), 100
+        context.named["function"][name.text] = routine
+        return plugin, function, routine
+    return None
+
+
+def _declare_routes(context: Context) -> None:
+    """`routes` is written in Python, so the analysis is told what it reads."""
+    values = context.named["value"]
+    span = values["step_cost"].span
+    parameters = Parameter("unit", types.UNIT, span), Parameter("points", types.NUMBER, span)
+    routine = context.named["function"]["_routes"] = context.routine("routes", span, parameters)
+    routine.reads.add((slots.HEX, 0))
+    routine.calls += [(values[name], origins) for name, origins in ROUTE_VALUES.items()]
+    routine.calls.append((values["has_room"], (0, None)))
+
+
+def _moments(context: Context) -> dict[tuple[str, str], Routine]:
+    phases = context.content.records.get("phases", {}).values()
+    names = ["game", "turn", *(word for phase in phases for word in (*phase["tags"], phase.id))]
+    found: dict[tuple[str, str], Routine] = {}
+    for clause in context.book.clauses:
+        check_targets(context, clause, names)
+        if clause.kind in ("on_start", "on_end"):
+            name = clause.targets[0].text
+            routine = context.routine(name, clause.span, owner=clause.rule, acts=True)
+            run_handlers(context, routine, [clause])
+            if called := phases_called(context, name):
+                context.use(clause.targets[0], "phases", called[0].span)
+            keys = [name] if name in ("game", "turn") else [f"phase {p.id}" for p in called]
+            for key in keys:
+                moment = clause.kind.removeprefix("on_"), key
+                if moment not in found:
+                    found[moment] = context.routine(key, clause.span, acts=True)
+                found[moment].calls.append((routine, ()))
+    for routine in found.values():
+        callees = [py.name(callee.identifier) for callee, _ in routine.calls]
+        context.define(routine, [], [py.statements("f(S)", f=callee)[0] for callee in callees])
+    return found
+
+
+def compile_formula(context: Context, excerpt: Excerpt) -> Routine:
+    """A routine that gives the value of one expression."""
+    routine = context.routine("the formula", excerpt.span())
+    routine.result = BROKEN
+    with context.reporting(routine.span):
+        body = Body(context, routine)
+        body.passive = "a formula"
+        node = parse(excerpt, "lone_formula")[0]
+        found = body.expr(node)
+        context.define(routine, [], [body.at(py.statements("return x", x=found.py)[0], node)])
+        routine.result = found.type
+    return routine

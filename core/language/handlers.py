@@ -1,0 +1,193 @@
+"""Procedures, events and code in fields, and the rules that run on, before and after things."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from melthoen.core import types
+from melthoen.core.language import py
+from melthoen.core.language.body import Body
+from melthoen.core.language.context import Context
+from melthoen.core.language.routine import BROKEN, VOID, Parameter, Routine
+from melthoen.core.language.rulebook import Clause
+from melthoen.core.language.statements import block, returning_block
+from melthoen.core.packs.content import FIELD_PREFIX, Code, Field, Kind
+from melthoen.core.packs.log import listing
+from melthoen.grammar.parser import parse, parse_code
+from melthoen.grammar.tree import Node
+
+
+def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -> Routine:
+    """One that runs before something gives back its parameters, or None to cancel it."""
+    routine = context.routine(
+        clause.rule.name, clause.span, tuple(parameters), clause.rule, acts=True
+    )
+    routine.result = VOID
+    body = Body(context, routine)
+    body.handler = clause
+    names = body.take(parameters, assignable=clause.kind == "before")
+    if clause.kind == "before":
+        body.on_stop = py.tuple_of([py.name(name) for name in names])
+    lines: list[ast.stmt] = []
+    with context.reporting(clause.span):
+        if clause.node[1]:
+            test = body.condition(clause.node[1], clause)
+            body.facts |= test.if_true
+            (guard,) = py.statements("if not test: return x", test=test.py, x=body.on_stop)
+            lines.append(body.at(guard, clause.node))
+        if context.mode != "fast":
+            lines.append(ast.Expr(body.noted(clause, ast.Constant(None))))
+        lines += block(body, clause.node[2].parts)
+    context.define(routine, names, [*lines, ast.Return(body.on_stop)])
+    return routine
+
+
+def call_of(caller: Routine, callee: Routine, names: Sequence[str]) -> ast.expr:
+    caller.calls.append((callee, (None,) * len(callee.parameters)))
+    given = [py.name(name) for name in names]
+    return py.expression("f(S, given)", f=py.name(callee.identifier), given=given)
+
+
+def surrounded(
+    context: Context,
+    routine: Routine,
+    names: list[str],
+    inner: Sequence[str],
+    lines: list[ast.stmt],
+) -> list[ast.stmt]:
+    """A body with the rules that run before and after it.
+
+    `names` hold the routine's parameters, and `inner` the other names that the body needs.
+    """
+    assert routine.declaration
+    before, after = (context.clauses(kind, routine.name) for kind in ("before", "after"))
+    for clause in (*before, *after):
+        context.use_declared(clause.targets[0], routine.declaration)
+    made: list[ast.stmt] = []
+    result = routine.result or BROKEN
+    for clause in before:
+        cancel = next((node for node in clause.node.walk() if node.kind == "cancel"), None)
+        if cancel and result is not VOID and not result.optional:
+            message = f'"{routine.name}" must give something back, so it cannot be cancelled'
+            context.log.error(cancel.span, message, "modify a value that it uses instead")
+        made += py.statements(
+            "v = call\nif v is None: return None\nnames = v",
+            call=call_of(routine, handler(context, clause, routine.parameters), names),
+            names=py.tuple_of([py.name(name) for name in names]),
+        )
+    if not after:
+        return made + lines
+    own = Routine(context.fresh("f"), routine.name, routine.span, declaration=routine.declaration)
+    context.define(own, [*names, *inner], lines)
+    given = [py.name(name) for name in (*names, *inner)]
+    made += py.statements("result = f(S, given)", f=py.name(own.identifier), given=given)
+    parameters = list(routine.parameters)
+    if result is not VOID and all(parameter.name != "result" for parameter in parameters):
+        parameters.append(Parameter("result", result, routine.span))
+        names = [*names, "result"]
+    made += [ast.Expr(call_of(routine, handler(context, c, parameters), names)) for c in after]
+    return made + py.statements("return result")
+
+
+class Procedure:
+    """Compiled in two goes: the body, which gives its type, and later the rules around it."""
+
+    def __init__(self, context: Context, routine: Routine) -> None:
+        self.context, self.routine = context, routine
+        self.body = Body(context, routine)
+        self.names = self.body.take(routine.parameters, assignable=True)
+        self.lines: list[ast.stmt] = []
+        context.waiting[routine] = self.compile_body
+
+    def compile_body(self) -> None:
+        declaration = self.routine.declaration
+        assert declaration
+        self.lines = returning_block(self.body, declaration.lines, declaration.node[0])
+
+    def finish(self) -> None:
+        self.context.compile_body(self.routine)
+        lines = surrounded(self.context, self.routine, self.names, (), self.lines)
+        self.context.define(self.routine, self.names, lines)
+
+
+def run_handlers(context: Context, routine: Routine, clauses: Iterable[Clause]) -> None:
+    """Define a routine that runs some rules in turn."""
+    names = [context.fresh() for _ in routine.parameters]
+    handlers = [handler(context, clause, routine.parameters) for clause in clauses]
+    routine.result = VOID
+    context.define(routine, names, [ast.Expr(call_of(routine, each, names)) for each in handlers])
+
+
+def declare_code(context: Context, kind: Kind, field: Field) -> None:
+    """The routine that runs a field's code, given the record and what the field `takes`."""
+    signature = parse(field.signature, "signature") if field.signature else None
+    record = Parameter(kind.singular, types.record_of(kind.section), field.span)
+    parameters = context.types.parameters(signature[1]) if signature else ()
+    gives = context.types.read(signature[2][0]) if signature and signature[2] else VOID
+    routine = context.routine(field.name, field.span, (record, *parameters), acts=gives is VOID)
+    routine.result = gives
+    context.code[kind.section, field.name] = routine
+    context.waiting[routine] = partial(_compile_code, context, kind, field, routine)
+
+
+def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -> None:
+    records = list(context.content.records.get(kind.section, {}).values())
+    if kind.section == "units":
+        records += [piece.type for piece in context.content.pieces]
+    compiled: dict[Code, str] = {}
+    for record in records:
+        if (code := record[field.name]) is None or code in compiled:
+            continue
+        name, span = f"{record.id}.{field.name}", code.excerpt.span()
+        routine = context.routine(name, span, runner.parameters, acts=runner.acts)
+        routine.result, compiled[code] = runner.result, routine.identifier
+        runner.calls.append((routine, tuple(range(len(runner.parameters)))))
+        with context.reporting(span):
+            body = Body(context, routine)
+            body.passive = "" if runner.acts else "a formula"
+            names = body.take(runner.parameters)
+            lines = parse_code(code.excerpt, formula=not runner.acts)
+            context.define(routine, names, returning_block(body, lines, Node("code", span)))
+    names = [context.fresh() for _ in runner.parameters]
+    made = py.statements(
+        "return defined[table[code]](S, given)",
+        table=context.constant(compiled),
+        code=ast.Attribute(py.name(names[0]), FIELD_PREFIX + field.name, ast.Load()),
+        given=[py.name(name) for name in names],
+    )
+    context.define(runner, names, made)
+
+
+def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> None:
+    """Report a line of a rule that names nothing which it could touch."""
+    book = context.book
+    kinds = {
+        **dict.fromkeys(("forbid", "allow", "extend"), ("action",)),
+        **dict.fromkeys(("before", "after"), ("action", "procedure")),
+        **dict.fromkeys(("on_start", "on_end"), ()),
+        "on": ("event",),
+        "on_pass": ("window",),
+    }.get(clause.kind, ("value",))
+    known = [name for kind in kinds for name in book[kind]] if kinds else moments
+    for target in clause.targets:
+        name = target.text
+        if name in known or ("action" in kinds and ("action", name) in book.removed):
+            continue
+        hint = ""
+        if name in book["event"] or name in moments:
+            hint = f'write "on {name}"' if name in book["event"] else f'write "on start of {name}"'
+        if "value" in kinds and name in context.content.kinds["units"].fields:
+            readers = [
+                value.name
+                for value in book["value"].values()
+                if any(n.kind == "field" and n[1].text == name for n in value.node.walk())
+            ]
+            hint = f'"{name}" is a field: change it under "units"'
+            hint += (
+                f", or modify a value that reads it: {listing(readers, 'or')}" if readers else ""
+            )
+        elif clause.kind == "on" and (name in book["action"] or name in book["procedure"]):
+            hint = f'write "before {name}" or "after {name}"'
+        with context.reporting(target.span):
+            noun = " or ".join(kinds) or "phase or tag"
+            raise context.unknown(target, f"there is no {noun}", known, hint)

@@ -1,0 +1,249 @@
+"""The head of an action: its choices, requirements and the rules that forbid it.
+
+One head yields both the list of legal orders and the check of a typed one, so they cannot differ.
+"""
+
+import ast
+from dataclasses import dataclass, field
+
+from melthoen.core import types
+from melthoen.core.language import py
+from melthoen.core.language.body import Body
+from melthoen.core.language.loops import items_of
+from melthoen.core.language.routine import BROKEN, Fault, Local, Message, Routine
+from melthoen.core.language.rulebook import Clause, Declaration
+from melthoen.core.language.statements import block
+from melthoen.core.language.typenames import ROUTE
+from melthoen.core.runtime import limits
+from melthoen.core.types import Type
+from melthoen.grammar.parser import unquote
+from melthoen.grammar.tree import Node
+
+CHOICES = ("choose", "choose_group", "choose_flag")
+_CHOOSABLE = ("unit", "hex", "direction", "number", "side", "record")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One thing that an order says."""
+
+    name: str
+    type: Type
+    """Of one item, for a group."""
+    marker: str = ""
+    """The word that comes before it in an order."""
+    group: bool = False
+    optional: bool = False
+    """Whether an order may leave it out."""
+    conditional: bool = False
+    """Whether it is asked only after some earlier choices."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is one item of its list, always."""
+        return not (self.group or self.optional or self.conditional)
+
+
+@dataclass
+class Check:
+    test: ast.expr
+    refusal: list[ast.stmt]
+
+
+@dataclass
+class Step:
+    """A `let`, a `require` or a `choose`, and the checks that can be made once it is done."""
+
+    routine: Routine
+    lets: list[ast.stmt] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    local: Local | None = None
+    choice: Choice | None = None
+    given: str = ""
+    """The identifier of what the order says, which is None if it leaves the choice out."""
+    source: ast.expr | None = None
+    over_area: bool = False
+    member: Local | None = None
+    """Each candidate in turn. It is the `local` itself, unless that is a group."""
+    filters: list[ast.expr] = field(default_factory=list)
+    member_checks: list[Check] = field(default_factory=list)
+    refusal: list[ast.stmt] = field(default_factory=list)
+    when: ast.expr | None = None
+    default: ast.expr | None = None
+    parts: list[Routine] = field(default_factory=list)
+    """What its filters and checks read and call."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self.choice is not None and self.choice.is_plain
+
+
+class Header:
+    def __init__(self, body: Body, action: Declaration) -> None:
+        self.context, self.body, self.action = body.context, body, action
+        self.steps = [Step(self._fragment(action))]
+        self.broken = False
+
+    @property
+    def choices(self) -> list[Step]:
+        return [step for step in self.steps if step.choice]
+
+    def _fragment(self, owner: Declaration) -> Routine:
+        return self.context.routine(self.action.name, self.action.span, owner=owner)
+
+    def _inside(self, routine: Routine) -> Body:
+        body = self.body.within(routine, routine.declaration)
+        body.passive = "the choices of an action"
+        return body
+
+    def add(self, node: Node, owner: Declaration) -> None:
+        step = Step(self._fragment(owner))
+        body, errors = self._inside(step.routine), self.context.log.errors
+        done = False
+        with self.context.reporting(node.span):
+            if node.kind == "let":
+                step.lets = block(body, [node])
+                step.local = body.locals.get(node[0].text)
+            elif node.kind == "require":
+                test = body.condition(node[0])
+                failed = _refusal(body, node[1], node, f"it must be that {node[0].phrase}")
+                step.checks.append(Check(body.at(test.py, node), failed))
+                body.facts |= test.if_true
+            elif node.kind in CHOICES:
+                self._choose(body, step, node)
+            else:
+                hint = 'move this below the last "choose" and "require"'
+                raise Fault(node, "nothing can happen until all is chosen and checked", hint)
+            done = True
+        if not done and node.kind in CHOICES:
+            for name in node.parts[: 2 if node.kind == "choose_group" else 1]:
+                body.locals[name.text] = Local(name.text, "", BROKEN, name.span)
+        self.broken |= not done or self.context.log.errors > errors
+        self.body.locals, self.body.facts = body.locals, body.facts
+        self.steps.append(step)
+
+    def _choose(self, body: Body, step: Step, node: Node) -> None:
+        name = node[1 if node.kind == "choose_group" else 0]
+        if len(self.choices) >= limits.CHOICES:
+            raise Fault(node, f"an action may have {limits.CHOICES} choices", "offer a window")
+        if any(other.local and other.local.name == name.text for other in self.choices):
+            raise Fault(name, f'"{self.action.name}" already has a choice called "{name.text}"')
+        step.given = self.context.fresh()
+        if node.kind == "choose_flag":
+            step.local = step.member = body.declare(name.text, types.FLAG, name.span)
+            step.choice = Choice(name.text, types.FLAG, name.text.casefold(), optional=True)
+            step.source, step.default = py.expression("(True,)"), ast.Constant(False)
+            return
+        group = node.kind == "choose_group"
+        marker, source = (node[2], node[3]) if group else (node[1], node[2])
+        when = None if group else node[3] or None
+        with body.nested():
+            if when:
+                test = body.condition(when)
+                step.when, body.facts = test.py, body.facts | test.if_true
+            facts = self._candidates(body, step, node, source)
+        assert step.member
+        type, word = step.member.type, unquote(marker).casefold() if marker else ""
+        if marker and not word.isidentifier():
+            raise Fault(marker, "this must be one word", 'write it like: after "with"')
+        if group:
+            step.local = body.declare(name.text, types.list_of(type), name.span)
+        if node[4]:
+            wanted = types.list_of(type) if group else type
+            found = body.expr(node[4], wanted)
+            type = type.or_nothing() if found.type.optional and not group else type
+            step.default = body.convert(found, wanted if group else type, node[4]).py
+        if not group:
+            step.local = body.locals[name.text] = step.member
+            step.local.type = type.or_nothing() if when and not node[4] else type
+            body.facts |= frozenset() if when or node[4] else facts
+        optional = group or bool(node[4])
+        step.choice = Choice(name.text, type.present(), word, group, optional, bool(when))
+
+    def _candidates(self, body: Body, step: Step, node: Node, written: Node) -> frozenset[str]:
+        """A `where` is kept apart from its list, so that one candidate can be tested alone."""
+        source, tests, name = written, [], node[0]
+        while source.kind == "where":
+            tests.append(source[1])
+            source = source[0]
+        found = body.expr(source)
+        step.source, type = items_of(body, found, source)
+        step.over_area = found.type == types.AREA
+        if step.over_area:
+            step.source = found.py
+        elif type != ROUTE:
+            step.source = py.expression("distinct(x)", x=step.source)
+        if type.name not in _CHOOSABLE and (type != ROUTE or node.kind == "choose_group"):
+            message = f"an order cannot name {self.context.types.words(type)}"
+            raise Fault(source, message, "choose a piece, hex, direction, number, side or record")
+        body.at(step.source, source)
+        is_subject = not self.choices and node.kind == "choose" and not (node[3] or node[4])
+        origin = 0 if is_subject and type == types.UNIT else None
+        step.member = body.locals["it"] = body.declare(name.text, type, name.span, origin=origin)
+        step.parts.append(self._fragment(step.routine.declaration or self.action))
+        inner = self._inside(step.parts[0])
+        inner.locals, inner.facts = body.locals, body.facts
+        reason = f"is not among: {written.phrase}"
+        step.refusal = _refusal(inner, node[5], node, reason, step.member)
+        for test in reversed(tests):
+            passed = inner.condition(test)
+            step.filters.append(inner.at(passed.py, test))
+            inner.facts |= passed.if_true
+        return inner.facts
+
+    def forbid(self, clause: Clause, exceptions: list[Clause]) -> None:
+        """Check a rule as soon as all that it speaks of has been chosen."""
+        body = self._inside(self._fragment(clause.rule))
+        body.facts = frozenset()
+        groups = {step.member: step for step in self.choices if step.member is not step.local}
+        body.locals = {member.name: member for member in groups if member} | body.locals
+        with self.context.reporting(clause.span):
+            test: ast.expr = ast.Constant(True)
+            with body.nested():
+                if clause.node[1]:
+                    found = body.condition(clause.node[1], clause)
+                    test, body.facts = found.py, found.if_true
+                reason = clause.rule.description or "a rule forbids it"
+                refusal = _refusal(body, clause.node[2], clause.node, reason)
+            for allow in exceptions:
+                when = allow.node[2]
+                lifted = body.condition(when, allow).py if when else ast.Constant(True)
+                lifted = py.expression("a and b", a=lifted, b=body.noted(allow, ast.Constant(True)))
+                test = py.expression("a and not b", a=test, b=lifted)
+            places = [at for at, s in enumerate(self.steps) if {s.local, s.member} & {*body.used}]
+            step = self.steps[max(places, default=0)]
+            checks = step.checks
+            for member, its in groups.items():
+                if member in body.used and its is step and step.local not in body.used:
+                    checks = step.member_checks
+                elif member in body.used and member and its.local:
+                    each, among = py.name(member.identifier), py.name(its.local.identifier)
+                    template = "for each in among:\n if test: refusal"
+                    refusal = py.statements(
+                        template, each=each, among=among, test=test, refusal=refusal
+                    )
+                    test = py.expression(
+                        "any(test for each in among)", test=test, each=each, among=among
+                    )
+            if self.context.mode != "fast":
+                test = py.expression("a and b", a=test, b=body.noted(clause, ast.Constant(True)))
+            checks.append(Check(body.at(py.expression("not x", x=test), clause.node), refusal))
+            step.parts.append(body.routine)
+
+
+def _refusal(
+    body: Body, text: Node, line: Node, reason: str, subject: Local | None = None
+) -> list[ast.stmt]:
+    if text:
+        message, arguments = body.message(text)
+    else:
+        subjects = [subject] if subject else []
+        parts = (0, f" {reason}") if subject else (reason,)
+        names, kinds = tuple(s.name for s in subjects), tuple(s.type for s in subjects)
+        message = body.context.constant(Message(reason, parts, names, kinds, body.owner, line.span))
+        arguments = py.tuple_of([py.name(s.identifier) for s in subjects])
+    template = "raise Refusal(message, arguments)"
+    return [
+        body.at(made, line)
+        for made in py.statements(template, message=message, arguments=arguments)
+    ]

@@ -1,0 +1,195 @@
+"""The rules as functions that can be run."""
+
+import ast
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from melthoen.core import types
+from melthoen.core.errors import PackError, Problem, RuleError
+from melthoen.core.language import py
+from melthoen.core.language.analysis import Analysis
+from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
+from melthoen.core.language.context import Context, Mode
+from melthoen.core.language.headers import Choice
+from melthoen.core.language.routine import Routine
+from melthoen.core.language.rulebook import Declaration, Rulebook
+from melthoen.core.packs.content import Content, Record
+from melthoen.core.packs.log import Log
+from melthoen.core.runtime import library, trace
+from melthoen.core.runtime.limits import Failure
+from melthoen.core.runtime.memo import Reads, remembered
+from melthoen.core.runtime.routes import Pathfinder, Tuning, ValueFailure
+from melthoen.core.runtime.store import Store
+from melthoen.core.types import Type
+from melthoen.grammar.positions import Excerpt, Span
+
+_FILE = "<rules>"
+Function = Callable[..., Any]
+
+FAILURES = (
+    Failure,
+    ArithmeticError,
+    TypeError,
+    AttributeError,
+    LookupError,
+    ValueError,
+    RecursionError,
+)
+"""What running a faulty rule can raise."""
+
+
+@dataclass(frozen=True, eq=False)
+class ActionCode:
+    """See `CompiledAction` for what each function takes and gives."""
+
+    name: str
+    declaration: Declaration
+    choices: tuple[Choice, ...]
+    phases: frozenset[Record]
+    windows: frozenset[str]
+    firsts: Function
+    options: Function
+    bind: Function
+    run: Function
+    first_reads: Reads
+    option_reads: Reads
+    starts_with_piece: bool
+
+
+class Program:
+    """Checks the rules, reporting to the log. If that finds no error, `link` makes them run."""
+
+    def __init__(self, content: Content, book: Rulebook, store: Store, log: Log, mode: Mode):
+        self.context = context = Context(content, book, store, log, mode)
+        self._compiled = compile_all(context)
+        self._analysis = Analysis(context)
+        self._analysis.study(context.routines)
+
+    def link(self, fast: "Program | None" = None) -> None:
+        """A program that counts takes the cost of every step on the map from the `fast` one."""
+        context, analysis = self.context, self._analysis
+        space = context.namespace
+        space |= library.functions(context.store)
+        space["note"] = trace.trace_note if context.mode == "trace" else trace.count_note
+        space["defined"] = space
+        self._tuning = Tuning() if context.mode == "trace" else analysis.tuning()
+        self.room_reads = analysis.masks(context.named["value"]["has_room"])
+        self._define()
+        for plugin, function, routine in self._compiled.plugin_functions:
+            assert routine.result
+            space[routine.identifier] = library.plugin_function(
+                plugin, function, routine.result, context.content.map.grid
+            )
+        for routine in analysis.recursive:
+            space[routine.identifier] = library.bounded(space[routine.identifier])
+        for routine in context.named["value"].values():
+            space[routine.identifier] = self._wrapped(routine)
+        self.values = {name: space[r.identifier] for name, r in context.named["value"].items()}
+        self.pathfinder = Pathfinder(context.content.map.grid, self.values, self._tuning)
+        if fast and context.mode == "count":
+            self.pathfinder.share_costs(fast.pathfinder)
+        if context.mode == "fast":
+            context.store.land_slots = frozenset(self._tuning.land_slots)
+        space[context.named["function"]["_routes"].identifier] = self.pathfinder.routes
+        self.moments = {key: space[r.identifier] for key, r in self._compiled.moments.items()}
+        self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
+        self.actions = self._link_actions()
+
+    def _define(self) -> None:
+        self._analysis.bill_entries()
+        module = ast.Module(self.context.definitions, [])
+        self.context.definitions = []
+        for definition in module.body:
+            py.locate(definition)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)
+            exec(compile(module, _FILE, "exec"), self.context.namespace)
+
+    def _wrapped(self, routine: Routine) -> Function:
+        context, analysis = self.context, self._analysis
+        compute: Function = context.namespace[routine.identifier]
+        if context.mode == "trace":
+            return trace.traced(compute, routine)
+        about = [parameter.type for parameter in routine.parameters]
+        if about in ([], [types.SIDE]) and (routine in analysis.loops or routine.calls):
+            reads = analysis.masks(routine)
+            return remembered(compute, reads, context.store, counting=context.mode == "count")
+        return compute
+
+    def _link_actions(self) -> dict[str, ActionCode]:
+        context, space, analysis = self.context, self.context.namespace, self._analysis
+        if self._tuning.room_key:
+            analysis = Analysis(context)
+            routes, values = context.named["function"]["_routes"], context.named["value"]
+            room = self._analysis.reads[values["has_room"]]
+            own = {(what, origin) for what, origin in room if origin == 0}
+            calls = [(values[name], origins) for name, origins in ROUTE_VALUES.items()]
+            # The listing watches the full hexes itself, so `routes` need not be said to read them.
+            analysis.stand_in(routes, replace(routes, reads=routes.reads | own, calls=calls))
+            analysis.study(r for a in self._compiled.actions for r in (a.firsts, a.options))
+        return {
+            action.declaration.name.casefold(): ActionCode(
+                action.declaration.name,
+                action.declaration,
+                action.choices,
+                action.phases,
+                action.windows,
+                *(
+                    space[r.identifier]
+                    for r in (action.firsts, action.options, action.bind, action.run)
+                ),
+                analysis.masks(action.firsts),
+                analysis.masks(action.options),
+                bool(action.choices)
+                and action.choices[0].is_plain
+                and action.choices[0].type == types.UNIT,
+            )
+            for action in self._compiled.actions
+        }
+
+    def formula(self, excerpt: Excerpt, piece_ids: Sequence[str]) -> tuple[Function, Type]:
+        """Compile one expression. Raises `PackError` for a fault in it."""
+        context = self.context
+        log, uses = Log(), len(context.uses)
+        context.log = context.types.log = log
+        context.piece_ids = list(piece_ids)
+        routine = compile_formula(context, excerpt)
+        del context.uses[uses:]
+        if log.errors or routine.result is None:
+            context.definitions = []
+            raise PackError(log.problems)
+        self._analysis.study([routine])
+        self._define()
+        return context.namespace.pop(routine.identifier), routine.result
+
+    def failure(self, error: BaseException) -> BaseException:
+        """What a rule raised, as an error that names its line. Our own faults stay as they are."""
+        places: list[tuple[Span, Declaration | None]] = []
+        frame = error.__traceback__
+        while frame:
+            if frame.tb_frame.f_globals is self.context.namespace:
+                places.append(self.context.lines[frame.tb_lineno - 1])
+            frame = frame.tb_next
+        if isinstance(error, ValueFailure):
+            clauses = self.context.book.touching("value", error.value)
+            found = self.context.book["value"][error.value]
+            own = [(c.span, c.rule) for c in clauses if not c.rule.pack.shipped]
+            places += (own or [(c.span, c.rule) for c in clauses] or [(found.span, found)])[-1:]
+        if not places:
+            return error
+        if isinstance(error, Failure):
+            message, hint = error.message, error.hint
+        elif isinstance(error, RecursionError):
+            message, hint = library.TOO_DEEP, ""
+        elif isinstance(error, ArithmeticError | ValueError):
+            message, hint = "this sum has no answer", 'it may involve "never"'
+        else:
+            message = "something here is nothing, or is a piece that is not on the map"
+            hint = 'check first with "exists", "has" or "is present"'
+        trail = list(dict.fromkeys(f"{d.kind} {d.name} ({span})" for span, d in places if d))
+        own_places = [place for place in places if place[1] and not place[1].pack.shipped]
+        span = (own_places or places)[-1][0]
+        through = f"reached through: {' -> '.join(trail[-8:])}" if len(trail) > 1 else ""
+        return RuleError([Problem(span, message, "\n  ".join(filter(None, [hint, through])))])

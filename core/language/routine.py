@@ -1,0 +1,123 @@
+"""What the compiler knows of an expression, a name and a compiled function."""
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any
+
+from melthoen.core.language.rulebook import Declaration
+from melthoen.core.types import Type
+from melthoen.grammar.positions import Span
+from melthoen.grammar.tree import ABSENT, Node
+
+NOTHING = Type("nothing", optional=True)
+EMPTY = Type("list")
+"""The type of `[]`, which suits any list and any area."""
+VOID = Type("void")
+BROKEN = Type("broken")
+"""The type of something whose fault has been reported."""
+
+IDENTITY = "*"
+"""Read of a piece that is used as itself, and not only for its fields and variables."""
+ANYONE = "?"
+"""Read by a rule that comes by a piece without looking at a side or a hex."""
+
+Origin = int | None
+"""The parameter that something is, if it is one."""
+
+
+class Fault(Exception):
+    """A fault in one line. Without a message, it follows from one already reported."""
+
+    def __init__(self, at: Node | Span | None = None, message: str = "", hint: str = "") -> None:
+        super().__init__(message)
+        self.span = at.span if isinstance(at, Node) else at
+        self.message, self.hint = message, hint
+
+
+@dataclass(slots=True, eq=False)
+class Expr:
+    py: ast.expr
+    type: Type
+    origin: Origin = None
+    open: bool = False
+    """Whether it may be a roll whose exact result the odds have not yet had to settle."""
+    if_true: frozenset[str] = frozenset()
+    """What is known to exist if it is true."""
+    if_false: frozenset[str] = frozenset()
+
+
+@dataclass(eq=False)
+class Local:
+    name: str
+    identifier: str
+    type: Type
+    span: Span
+    origin: Origin = None
+    open: bool = False
+    assignable: bool = False
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: Type
+    span: Span
+    default: Node = ABSENT
+
+
+@dataclass(eq=False)
+class Routine:
+    """One compiled function, and what the analysis needs to know of it."""
+
+    identifier: str
+    name: str
+    span: Span
+    parameters: tuple[Parameter, ...] = ()
+    result: Type | None = None
+    """None until it is known."""
+    declaration: Declaration | None = None
+    acts: bool = False
+    reads: set[tuple[int | str, Origin]] = field(default_factory=set)
+    """Each slot, or name of a unit type's field, with the parameter that it is read of."""
+    loose: dict[int, Expr] = field(default_factory=dict)
+    """Mentions of a parameter that no read has accounted for."""
+    calls: list[tuple["Routine", tuple[Origin, ...]]] = field(default_factory=list)
+    weight: int = 1
+    """Its own cost in steps, with each loop run once."""
+    loops: list[tuple[ast.Constant, int, list["Routine"]]] = field(default_factory=list)
+    """For each loop: where its cost goes, its own weight, and what it calls."""
+
+
+@dataclass(frozen=True)
+class Message:
+    """A text with gaps. `template` is the text as written, by which a pack could translate it."""
+
+    template: str
+    parts: tuple[str | int, ...]
+    """Plain stretches, and the places of the arguments."""
+    names: tuple[str, ...]
+    types: tuple[Type, ...]
+    owner: Declaration | None
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    """One part of a rule's condition, between its `and`s, and the names that it asks about."""
+
+    clause: Any
+    node: Node
+    subjects: tuple[Local, ...]
+
+
+@dataclass(frozen=True)
+class Use:
+    """A name in the rules, and what it means there."""
+
+    span: Span
+    kind: str
+    """A sort of declaration, a section, "constant", "table", "function", "local", and so on."""
+    name: str
+    declared: Span | None
+    description: str = ""
+    type: Type | None = None

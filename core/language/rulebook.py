@@ -1,0 +1,215 @@
+"""Every declaration of a set of packs, after each `replace` and `remove`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from melthoen.core.packs.content import Content, Pack
+from melthoen.core.packs.log import Log, a, nearest
+from melthoen.core.packs.sources import ENGINE
+from melthoen.grammar.parser import parse_rules, unquote
+from melthoen.grammar.positions import Span
+from melthoen.grammar.tree import ABSENT, Node, SyntaxFault
+from melthoen.grammar.words import DECLARATIONS, RESERVED
+
+MODIFIERS = ("set", "multiply", "divide", "add", "subtract", "at_least", "at_most")
+
+
+@dataclass(eq=False)
+class Declaration:
+    """A rule, value, procedure, action, event, window or type."""
+
+    kind: str
+    name: str
+    pack: Pack
+    span: Span
+    """Where its name stands."""
+    node: Node
+    text: str
+    """All of it, as written."""
+    replaced: "Declaration | None" = None
+
+    def part(self, *kinds: str) -> Node:
+        return next((part for part in self.node if part.kind in kinds), ABSENT)
+
+    @property
+    def source(self) -> str:
+        """Its mark, such as "printed 1.6", or ""."""
+        return self.part("SOURCE").text[1:-1]
+
+    @property
+    def description(self) -> str:
+        return " ".join(unquote(text) for text in self._opening_texts())
+
+    @property
+    def lines(self) -> tuple[Node, ...]:
+        """Its statements or clauses, without the description."""
+        return self.part("block", "clauses").parts[len(self._opening_texts()) :]
+
+    def _opening_texts(self) -> list[Node]:
+        texts = []
+        for line in self.part("block", "clauses"):
+            text = line[0] if line.kind == "perform" else line
+            if text.kind != "TEXT":
+                break
+            texts.append(text)
+        return texts
+
+
+@dataclass(eq=False)
+class Clause:
+    """One line of a rule, or the formula that a value starts from (whose kind is "base")."""
+
+    rule: Declaration
+    node: Node
+    kind: str
+    priority: float = 0
+    bit: int = 0
+    """Marks its rule among those that fired."""
+
+    @property
+    def span(self) -> Span:
+        return self.node.span
+
+    @property
+    def targets(self) -> tuple[Node, ...]:
+        """The names of the values, actions, procedures, events or phases that it touches."""
+        target = self.node[1 if self.kind in ("add", "subtract") else 0]
+        return target.parts if target.kind == "names" else (target,)
+
+
+@dataclass
+class Rulebook:
+    declarations: dict[str, dict[str, Declaration]] = field(
+        default_factory=lambda: {kind: {} for kind in DECLARATIONS}
+    )
+    """By kind and name, in load order."""
+    clauses: list[Clause] = field(default_factory=list)
+    """Highest priority first, and then in load order."""
+    removed: dict[tuple[str, str], tuple[Declaration, Span]] = field(default_factory=dict)
+
+    def __getitem__(self, kind: str) -> dict[str, Declaration]:
+        return self.declarations[kind]
+
+    def __iter__(self) -> Iterator[Declaration]:
+        for found in self.declarations.values():
+            yield from found.values()
+
+    def touching(self, kind: str, name: str) -> list[Clause]:
+        """The lines of rules that modify, forbid, extend or follow something."""
+        kinds = {
+            "value": MODIFIERS,
+            "action": ("forbid", "allow", "extend", "before", "after"),
+            "procedure": ("before", "after"),
+            "event": ("on",),
+            "window": ("on_pass",),
+            "phase": ("on_start", "on_end"),
+        }.get(kind, ())
+        return [
+            clause
+            for clause in self.clauses
+            if clause.kind in kinds and any(target.text == name for target in clause.targets)
+        ]
+
+
+def unrelated(first: Pack, second: Pack) -> bool:
+    return not (first is second or first.id in second.builds_on or second.id in first.builds_on)
+
+
+def read_rulebook(content: Content, log: Log) -> Rulebook:
+    book = Rulebook()
+    for pack in content.packs:
+        for excerpt in pack.rules:
+            for node in parse_rules(excerpt):
+                if isinstance(node, SyntaxFault):
+                    log.error(node.span, node.message, node.hint)
+                    log.broken.add(node.name)
+                elif node.kind == "remove":
+                    _remove(book, node, log)
+                else:
+                    _declare(book, node, pack, log)
+    for at, rule in enumerate(book["rule"].values()):
+        priority = _priority(rule, log)
+        lines = [line for line in rule.lines if line.kind != "TEXT"]
+        if not lines:
+            hint = 'under its description, add a line such as "add 1 to ... when ..."'
+            log.warning(rule.span, f'the rule "{rule.name}" does nothing', hint)
+        book.clauses += [Clause(rule, line, line.kind, priority, 1 << at) for line in lines]
+    book.clauses.sort(key=lambda clause: -clause.priority)
+    return book
+
+
+def _priority(rule: Declaration, log: Log) -> float:
+    if not (node := rule.part("priority")):
+        return 0
+    text = "".join(node[0].text.split())
+    if re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", text):
+        return float(text)
+    log.error(node[0].span, "a priority is a plain number", "write it like: priority 10")
+    return 0
+
+
+def _missing(book: Rulebook, kind: str, name: Node, verb: str, log: Log) -> None:
+    if name.text in log.broken:
+        return
+    hint = nearest(name.text, book[kind])
+    if others := [other for other in DECLARATIONS if name.text in book[other]]:
+        hint = f'it is {a(others[0])}: write "{verb} {others[0]} {name.text}"'
+    if gone := book.removed.get((kind, name.text)):
+        hint = f"it was removed at {gone[1]}"
+    log.error(name.span, f'there is no {kind} "{name.text}" to {verb}', hint)
+
+
+def _remove(book: Rulebook, node: Node, log: Log) -> None:
+    kind, name = node[1].text, node[2]
+    found = book[kind].get(name.text)
+    if found is None:
+        if (kind, name.text) not in book.removed:
+            _missing(book, kind, name, "remove", log)
+    elif _is_engines(found):
+        log.error(name.span, f'the engine needs the {kind} "{name.text}"', "modify it with a rule")
+    else:
+        book.removed[kind, name.text] = book[kind].pop(name.text), name.span
+        log.removed[kind, name.text] = name.span
+
+
+def _is_engines(found: Declaration) -> bool:
+    return found.pack.id == ENGINE or bool(found.replaced and _is_engines(found.replaced))
+
+
+def _declare(book: Rulebook, whole: Node, pack: Pack, log: Log) -> None:
+    node = whole[0] if whole.kind == "replace" else whole
+    kind = "type" if node.kind == "bundle" else node.kind
+    name = next(part for part in node if part.kind == "NAME")
+    new = Declaration(kind, name.text, pack, name.span, node, whole.text)
+    old = book[kind].get(name.text)
+    if whole.kind == "replace":
+        if old is None:
+            _missing(book, kind, name, "replace", log)
+        elif kind != "value" and _is_engines(old):
+            message = f'the engine\'s {kind} "{name.text}" cannot be replaced'
+            return log.error(name.span, message, 'add to it with "before" or "after" in a rule')
+        elif old.replaced and unrelated(old.pack, pack):
+            message = f'"{pack.id}" and "{old.pack.id}" both replace the {kind} "{name.text}"'
+            hint = f'this one wins; to say that it should, add "after: [{old.pack.id}]"'
+            log.warning(name.span, f"{message}, here and at {old.span}", hint)
+        new.replaced = old
+    elif old:
+        hint = f'choose another name, or write "replace {kind} {name.text}" to take its place'
+        message = f'the {kind} "{name.text}" is declared twice, here and at {old.span}'
+        return log.error(name.span, message, hint)
+    elif name.text in RESERVED or name.text.startswith("_"):
+        log.broken.add(name.text)
+        return log.error(name.span, f'"{name.text}" is a word of the language', "choose another")
+    for rival in {
+        "value": ["procedure"],
+        "procedure": ["value", "action"],
+        "action": ["procedure"],
+    }.get(kind, []):
+        if twin := book[rival].get(name.text):
+            message = f'"{name.text}" is already {a(rival)}, declared at {twin.span}'
+            return log.error(name.span, message, "choose another name")
+    book[kind][name.text] = new
+    book.removed.pop((kind, name.text), None)
+    log.removed.pop((kind, name.text), None)
+    return None

@@ -1,0 +1,198 @@
+"""Blocks of statements."""
+
+import ast
+from collections.abc import Callable, Sequence
+
+from melthoen.core import types
+from melthoen.core.language import py
+from melthoen.core.language.assignments import assignment
+from melthoen.core.language.body import Body
+from melthoen.core.language.calls import arguments_for, call_routine
+from melthoen.core.language.functions import call
+from melthoen.core.language.loops import loop_over
+from melthoen.core.language.routine import BROKEN, EMPTY, NOTHING, VOID, Fault, Routine
+from melthoen.grammar.tree import Node
+from melthoen.grammar.words import RESERVED
+
+
+def block(body: Body, lines: Sequence[Node]) -> list[ast.stmt]:
+    made: list[ast.stmt] = []
+    for line in lines:
+        with body.context.reporting(line.span):
+            made += [body.at(part, line) for part in _STATEMENTS[line.kind](body, line)]
+    return made
+
+
+def exits(lines: Sequence[Node], kinds: tuple[str, ...] = ("return", "stop", "cancel")) -> bool:
+    """Whether no way through a block reaches its end."""
+    for line in lines:
+        if line.kind in kinds:
+            return True
+        if line.kind == "branch" and exits(line[1].parts, kinds) and exits(_otherwise(line), kinds):
+            return True
+    return False
+
+
+def _otherwise(branch: Node) -> Sequence[Node]:
+    return [branch[2]] if branch[2].kind == "branch" else branch[2].parts
+
+
+def _branch(body: Body, node: Node) -> list[ast.stmt]:
+    test = None
+    with body.context.reporting(node.span):
+        test = body.want(node[0], types.FLAG)
+    if test is None:
+        raise Fault
+    blocks, after = [], []
+    for lines, facts in ((node[1].parts, test.if_true), (_otherwise(node), test.if_false)):
+        with body.nested(facts):
+            blocks.append(block(body, lines))
+            if not exits(lines):
+                after.append(body.facts)
+    body.facts = frozenset.intersection(*after) if after else body.facts
+    return [ast.If(test.py, blocks[0] or [ast.Pass()], blocks[1])]
+
+
+def _loop(body: Body, node: Node) -> list[ast.stmt]:
+    with loop_over(body, node[1], node[0]) as loop:
+        inside = block(body, node[2].parts)
+    template = "for item in items: inside"
+    return py.statements(template, item=loop.name, items=loop.listed(), inside=inside)
+
+
+def _let(body: Body, node: Node) -> list[ast.stmt]:
+    name, written, value = node
+    try:
+        if written:
+            found = body.want(value, body.context.types.read(written), open=True)
+        else:
+            found = body.expr(value, open=True)
+        if found.type in (EMPTY, NOTHING):
+            example = "list of Unit" if found.type == EMPTY else "Unit or nothing"
+            hint = f'say so, as in "let {name.text}: {example} = {value.text}"'
+            raise Fault(name, f'what "{name.text}" will hold is not known', hint)
+    except Fault:
+        if name.text not in RESERVED:
+            body.declare(name.text, BROKEN, name.span)
+        raise
+    local = body.declare(name.text, found.type, name.span, open=found.open, assignable=True)
+    return py.statements("x = value", x=py.name(local.identifier), value=found.py)
+
+
+def _perform(body: Body, node: Node) -> list[ast.stmt]:
+    what = node[0]
+    procedures = body.context.named["procedure"]
+    if what.kind == "TEXT":
+        raise Fault(what, "a text by itself does nothing", 'put "say" before it, or "#"')
+    if what.text in procedures and what.text not in body.locals:
+        found = call_routine(body, what, procedures[what.text], (), discard=True)
+    else:
+        found = call(body, what, discard=True) if what.kind == "call" else body.expr(what)
+    if found.type is not VOID and what.kind != "draw":
+        raise Fault(
+            what, "this line works something out, and does nothing with it", 'keep it with "let"'
+        )
+    return [ast.Expr(found.py)]
+
+
+def _say(body: Body, node: Node) -> list[ast.stmt]:
+    body.act(node, "say anything")
+    message, arguments = body.message(node[0])
+    return py.statements("say(S, message, arguments)", message=message, arguments=arguments)
+
+
+def _declared(body: Body, node: Node, kind: str) -> tuple[Node, Routine, Sequence[Node]]:
+    name, given = (node[0], node[1].parts) if node.kind == "call" else (node, ())
+    known = body.context.named[kind]
+    if name.text not in known:
+        raise body.context.unknown(name, f"there is no {kind}", known)
+    return name, known[name.text], given
+
+
+def _raise(body: Body, node: Node) -> list[ast.stmt]:
+    body.act(node, "raise an event")
+    return [ast.Expr(call_routine(body, *_declared(body, node[0], "event"), discard=True).py)]
+
+
+def _offer(body: Body, node: Node) -> list[ast.stmt]:
+    body.act(node, "open a window")
+    name, window, given = _declared(body, node[0], "window")
+    body.context.use_declared(name, body.context.book["window"][name.text])
+    arguments = [found.py for found in arguments_for(body, name, window.parameters, given)]
+    side = body.want(node[1], types.SIDE).py
+    template = "offer(S, name, arguments, side)"
+    return py.statements(template, name=name.text, arguments=py.tuple_of(arguments), side=side)
+
+
+def _return(body: Body, node: Node) -> list[ast.stmt]:
+    routine = body.routine
+    if routine.result is VOID:
+        raise Fault(node, "nothing can be given back from here", 'to leave early, write "stop"')
+    if routine.result is BROKEN:
+        raise Fault
+    if not body.infers_result and routine.result:
+        return [ast.Return(body.want(node[0], routine.result).py)]
+    try:
+        found = body.expr(node[0], routine.result)
+    except Fault:
+        routine.result = routine.result or BROKEN
+        raise
+    if found.type == EMPTY and routine.result is None:
+        routine.result = BROKEN
+        raise Fault(node, "what this gives is not known", 'add "gives Area" or "gives list of ..."')
+    known = routine.result or found.type
+    if NOTHING in (known, found.type) or found.type.optional:
+        known = (found.type if known == NOTHING else known).or_nothing()
+    routine.result = known
+    return [ast.Return(body.convert(found, routine.result, node[0]).py)]
+
+
+def _stop(body: Body, node: Node) -> list[ast.stmt]:
+    if node.kind == "cancel":
+        if not body.handler or body.handler.kind != "before":
+            hint = 'to leave early, write "stop"'
+            raise Fault(node, 'only a rule that runs "before" something can cancel it', hint)
+        return [ast.Return(ast.Constant(None))]
+    if body.routine.result is not VOID:
+        raise Fault(node, "this must give something back", 'write "return" and what it gives')
+    return [ast.Return(body.on_stop)]
+
+
+def _misplaced(body: Body, node: Node) -> list[ast.stmt]:
+    word = "require" if node.kind == "require" else "choose"
+    if word == "choose":
+        name = node[1 if node.kind == "choose_group" else 0]
+        body.declare(name.text, BROKEN, name.span)
+    hint = "for a later choice, offer a window" if word == "choose" else 'use "if" or "forbid"'
+    raise Fault(node, f'"{word}" belongs directly under an action, before anything happens', hint)
+
+
+_STATEMENTS: dict[str, Callable[[Body, Node], list[ast.stmt]]] = {
+    "branch": _branch,
+    "loop": _loop,
+    "let": _let,
+    "perform": _perform,
+    "say": _say,
+    "raise": _raise,
+    "offer": _offer,
+    "return": _return,
+    **dict.fromkeys(("assign", "increase", "decrease"), assignment),
+    **dict.fromkeys(("stop", "cancel"), _stop),
+    **dict.fromkeys(("choose", "choose_group", "choose_flag", "require"), _misplaced),
+}
+
+
+def returning_block(body: Body, lines: Sequence[Node], at: Node) -> list[ast.stmt]:
+    """A whole body. If it has a `return` and no stated type, the type is what that gives."""
+    routine = body.routine
+    if routine.result is None and not any(
+        n.kind == "return" for line in lines for n in line.walk()
+    ):
+        routine.result = VOID if routine.acts else None
+    body.infers_result = routine.result is None
+    made = block(body, lines)
+    result = routine.result
+    if result not in (VOID, BROKEN) and not (result and result.optional) and not exits(lines):
+        message = f'"{routine.name}" can reach its end without giving anything'
+        body.context.log.error(at.span, message, 'end it with "return" and what it gives')
+    return made

@@ -1,0 +1,125 @@
+"""Values, and the lines of rules that modify them.
+
+The order is fixed: set, multiply and divide, add and subtract, bounds, and one rounding. So the
+result does not depend on the order of files or mods. `never` stays `never` unless it is set.
+"""
+
+import ast
+
+from melthoen.core.language import py
+from melthoen.core.language.body import Body
+from melthoen.core.language.context import Context
+from melthoen.core.language.expressions import refuse_zero
+from melthoen.core.language.routine import BROKEN, Expr, Fault, Routine
+from melthoen.core.language.rulebook import MODIFIERS, Clause
+from melthoen.core.language.statements import returning_block
+from melthoen.core.types import Type
+from melthoen.grammar.tree import Node
+
+_TEMPLATES = {
+    "number": {
+        "multiply": "v = times(v, x)",
+        "divide": "v = over(v, x)",
+        "add": "v += x",
+        "subtract": "v -= x",
+        "at_least": "v = max(v, x)",
+        "at_most": "v = at_most(v, x)",
+    },
+    "area": {"add": "v |= x", "subtract": "v &= ~x"},
+    "list": {"add": "v = joined(S, v, x)", "subtract": "v = without(S, v, x)"},
+}
+
+
+class Value:
+    """Compiled in two goes: the formula, which gives its type, and later the modifiers."""
+
+    def __init__(self, context: Context, routine: Routine) -> None:
+        assert routine.declaration
+        self.context, self.routine, self.declaration = context, routine, routine.declaration
+        self.body = Body(context, routine)
+        self.parameters = self.body.take(routine.parameters)
+        self.lines: list[ast.stmt] = []
+        formula = self.declaration.part("formula")
+        only = Node("return", formula.span, formula.text, formula.parts)
+        self.nodes = (only,) if formula else self.declaration.lines
+        context.waiting[routine] = self.compile_formula
+
+    def compile_formula(self) -> None:
+        with self.body.nested():
+            self.lines = returning_block(self.body, self.nodes, self.declaration.node[0])
+
+    def finish(self) -> None:
+        context, routine = self.context, self.routine
+        context.compile_body(routine)
+        type = routine.result
+        if type is None or type is BROKEN:
+            return
+        sets = [self._line(clause, type) for clause in reversed(self._by_load_order())]
+        changes = [
+            line
+            for kind in MODIFIERS[1:]
+            for clause in context.clauses(kind, routine.name)
+            for line in self._line(clause, type)
+        ]
+        if rounding := self.declaration.part("round_down", "round_up"):
+            if type.name != "number" or type.optional:
+                context.log.error(rounding.span, "only a number can be rounded")
+            template = "if type(v) is not int: v = rounded(v)"
+            changes += py.statements(template, rounded=py.name(rounding.kind))
+        if not (any(sets) or changes or context.mode == "trace"):
+            context.define(routine, self.parameters, self.lines)
+            return
+        lines = py.statements("v = x", x=self._base())
+        if any(sets):
+            chosen = [line for lines in sets for line in lines]
+            lines = py.statements("while True:\n chosen\n base\n break", chosen=chosen, base=lines)
+        context.define(routine, self.parameters, [*lines, *changes, *py.statements("return v")])
+
+    def _by_load_order(self) -> list[Clause]:
+        """The `set` lines, with the one that wins last."""
+        clauses = self.context.clauses("set", self.routine.name)
+        return sorted(clauses, key=lambda clause: clause.priority)
+
+    def _base(self) -> ast.expr:
+        first = self.lines[0] if len(self.lines) == 1 else None
+        if isinstance(first, ast.Return) and first.value:
+            made, node = self.body.at(first.value, self.nodes[0]), self.nodes[0][0]
+        else:
+            routine, node = self.routine, self.declaration.node[0]
+            inner = Routine(self.context.fresh("f"), routine.name, routine.span)
+            self.context.define(inner, self.parameters, self.lines)
+            given = [py.name(parameter) for parameter in self.parameters]
+            made = py.expression("f(S, given)", f=py.name(inner.identifier), given=given)
+        return self.body.noted(Clause(self.declaration, node, "base"), made)
+
+    def _line(self, clause: Clause, type: Type) -> list[ast.stmt]:
+        self.context.use_declared(clause.targets[0], self.declaration)
+        body = self.body.within(self.routine, clause.rule)
+        with self.context.reporting(clause.span):
+            template = "v = x; break" if clause.kind == "set" else self._template(clause, type)
+            test = body.condition(clause.node[2], clause) if clause.node[2] else None
+            body.facts |= test.if_true if test else frozenset()
+            node = clause.node[0 if clause.kind in ("add", "subtract") else 1]
+            amount = _amount(body, node, type).py
+            if clause.kind == "divide":
+                refuse_zero(amount, node)
+            lines = py.statements(template, x=body.noted(clause, amount))
+            if test:
+                lines = py.statements("if test: lines", test=test.py, lines=lines)
+            return [body.at(line, clause.node) for line in lines]
+        return []
+
+    def _template(self, clause: Clause, type: Type) -> str:
+        template = _TEMPLATES.get(type.name, {}).get(clause.kind)
+        if template is None or type.optional:
+            name, what = self.routine.name, self.context.types.words(type)
+            message = f'"{name}" is {what}, so it cannot be changed in that way'
+            raise Fault(clause.targets[0], message, f'write "set {name} to ..."')
+        return template
+
+
+def _amount(body: Body, node: Node, type: Type) -> Expr:
+    found = body.expr(node, type)
+    if type.name == "list" and type.item and found.type == type.item:
+        return Expr(py.tuple_of([found.py]), type)
+    return body.convert(found, type, node)

@@ -1,0 +1,270 @@
+"""A position as JSON and back. It names things by id, so that no display text enters it."""
+
+import hashlib
+import json
+import re
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from melthoen.core import types
+from melthoen.core.board.grid import area_of
+from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.language.program import Program
+from melthoen.core.packs import limits as pack_limits
+from melthoen.core.packs.log import quoted
+from melthoen.core.play.turns import STAGES
+from melthoen.core.play.wording import Wording
+from melthoen.core.runtime import limits, slots
+from melthoen.core.runtime.effects import Effect
+from melthoen.core.runtime.operations import fit
+from melthoen.core.runtime.slots import Variable, World
+from melthoen.core.types import Type, list_of, record_of
+
+_HEXSIDE = Variable("hexside", "hexside", record_of("hexsides").or_nothing(), slots.HEXSIDES)
+_PAIR = list_of(types.HEX)
+_KEYS = {
+    "game": types.FLAG.or_nothing(),
+    "side": types.SIDE,
+    "unit": types.UNIT,
+    "hex": types.HEX,
+    "hexside": _PAIR,
+}
+_COURSE = {
+    "turn": (slots.TURN, types.NUMBER),
+    "phase": (slots.PHASE, record_of("phases")),
+    "stage": (slots.STAGE, types.TEXT),
+    "acting": (slots.ACTING, types.SIDE.or_nothing()),
+    "winners": (slots.WINNERS, list_of(types.SIDE).or_nothing()),
+    "orders_given": (slots.ORDERS_GIVEN, types.NUMBER),
+    "phases_played": (slots.PHASES_PLAYED, types.NUMBER),
+    "faces": (slots.FACES, list_of(types.NUMBER)),
+}
+
+
+def digest(data: Any) -> str:
+    text = json.dumps(data, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class Codec:
+    def __init__(self, program: Program, wording: Wording) -> None:
+        self.context, self.wording = program.context, wording
+        self.content, self.layout = self.context.content, self.context.layout
+        self.grid = self.content.map.grid
+        self.of_pieces = [v for v in self.layout.variables["unit"].values() if v.slot != slots.ID]
+
+    def encode(self, world: World) -> dict[str, Any]:
+        def exact(value: Any, type: Type) -> Any:
+            return self._exact(world, value, type)
+
+        def of(variables: list[Variable], key: int) -> dict[str, Any]:
+            return {v.name: exact(world[v.slot][key], v.type) for v in variables}
+
+        label, layout, original = self.grid.label, self.layout, self.content.map
+        hexes = {
+            v.name: {
+                label(h): exact(x, v.type)
+                for h, x in sorted(world[v.slot].items())
+                if x != v.default
+            }
+            for v in layout.of("hex")
+        }
+        terrain = world[slots.TERRAIN]
+        changed = () if tuple(terrain) == original.terrain else self.grid.hexes
+        hexes["terrain"] = {
+            label(h): terrain[h].id for h in changed if terrain[h] is not original.terrain[h]
+        }
+        return {
+            **{key: exact(world[slot], type) for key, (slot, type) in _COURSE.items()},
+            "random": f"{world[slots.RANDOM]:016x}",
+            "game": {v.name: exact(world[v.slot], v.type) for v in layout.of("game")},
+            "sides": {side.id: of(layout.of("side"), side.index) for side in self.wording.sides},
+            "pieces": [
+                {"id": id} | of(self.of_pieces, at) for at, id in enumerate(world[slots.ID])
+            ],
+            "hexes": hexes,
+            "hexsides": [
+                [exact(pair, _PAIR), exact(found, _HEXSIDE.type)]
+                for pair, found in sorted(world[slots.HEXSIDES].items())
+                if pair[0] < pair[1] and found is not original.hexsides.get(pair)
+            ],
+            "windows": [
+                [name, list(map(exact, given, self._takes(name))), exact(side, types.SIDE)]
+                for name, given, side in world[slots.WINDOWS]
+            ],
+            "effects": [self._effect(world, effect) for effect in world[slots.EFFECTS]],
+        }
+
+    def _takes(self, window: str) -> list[Type]:
+        return [parameter.type for parameter in self.context.named["window"][window].parameters]
+
+    def _effect(self, world: World, effect: Effect) -> dict[str, Any]:
+        variable = self.layout.by_slot.get(effect.slot, _HEXSIDE)
+        return {
+            "owner": variable.owner,
+            "variable": variable.name,
+            "of": self._exact(world, effect.key, _KEYS[variable.owner]),
+            "replaces": effect.replaces,
+            "old": self._exact(world, effect.old, variable.type),
+            "new": self._exact(world, effect.new, variable.type),
+            "turn": effect.turn,
+            "phase": list(self.content.records["phases"])[effect.phase],
+        }
+
+    def _exact(self, world: World, value: Any, type: Type) -> Any:
+        if value is None:
+            return None
+        if isinstance(value, Fraction):
+            return fit(value) if value.denominator == 1 else str(value)
+        if type.name == "list" and type.item:
+            return [self._exact(world, item, type.item) for item in value]
+        if type.name == "bundle":
+            parts = enumerate(self.context.types.bundles[type.of])
+            return [self._exact(world, value[at], part.type) for at, part in parts]
+        return self.wording.plain(world, value, type)
+
+    def decode(self, data: Any) -> World:
+        """A variable that the data lacks starts as usual, and one that the rules lack is dropped."""
+        try:
+            return _Decoder(self, self.context.store.new_world()).read(data)
+        except (
+            LookupError,
+            TypeError,
+            ValueError,
+            AttributeError,
+            ArithmeticError,
+            limits.Failure,
+        ):
+            raise MelthoenError(
+                "the saved position is damaged: a part is missing or misshapen"
+            ) from None
+
+
+def _unfit(cause: str) -> NoReturn:
+    raise MelthoenError(printable(f"the saved position does not fit these rules: {cause}"))
+
+
+class _Decoder:
+    def __init__(self, codec: Codec, world: World) -> None:
+        self.codec, self.world, self.layout = codec, world, codec.layout
+        self.pieces = {id: at for at, id in enumerate(world[slots.ID])}
+
+    def read(self, data: Any) -> World:
+        world, layout = self.world, self.layout
+        self._read_pieces(data["pieces"])
+        for key, (slot, type) in _COURSE.items():
+            world[slot] = self.value(data[key], type)
+        counts = [world[slot] for slot in (slots.TURN, slots.ORDERS_GIVEN, slots.PHASES_PLAYED)]
+        if world[slots.STAGE] not in STAGES or any(
+            type(n) is not int or n < 0 for n in (*counts, *world[slots.FACES])
+        ):
+            raise ValueError
+        world[slots.RANDOM] = int(data["random"], 16) % (1 << 64)
+        for v in layout.of("game"):
+            if v.name in data["game"]:
+                world[v.slot] = self.value(data["game"][v.name], v.type)
+        for id, values in data["sides"].items():
+            self._fill(layout.of("side"), self.value(id, types.SIDE), values)
+        for v in layout.variables["hex"].values():
+            if v.name in data["hexes"]:
+                world[v.slot] = world[v.slot] if v.slot == slots.TERRAIN else {}
+                for label, found in data["hexes"][v.name].items():
+                    world[v.slot][self.value(label, types.HEX)] = self.value(found, v.type)
+        for pair, found in data["hexsides"]:
+            a, b = self.value(pair, _PAIR)
+            world[slots.HEXSIDES][a, b] = world[slots.HEXSIDES][b, a] = self.value(
+                found, _HEXSIDE.type
+            )
+        world[slots.WINDOWS] = tuple(self._window(*window) for window in data["windows"])
+        world[slots.EFFECTS] = tuple(filter(None, map(self._effect, data["effects"])))
+        if world[slots.WINNERS] is None and world[slots.ACTING] is None:
+            raise ValueError
+        self.codec.context.store.index(world)
+        return world
+
+    def _read_pieces(self, pieces: Any) -> None:
+        world, store = self.world, self.codec.context.store
+        if len(pieces) > pack_limits.PIECES or len({p["id"] for p in pieces}) < len(pieces):
+            raise ValueError
+        for piece in pieces:
+            if self.value(piece["id"], types.TEXT) not in self.pieces:
+                type = self.value(piece["type"], record_of("units"))
+                self.pieces[piece["id"]] = store.add_piece(world, piece["id"], type, 0)
+        world[slots.JOURNAL].clear()
+        for piece in pieces:
+            at = self.pieces[piece["id"]]
+            own = world[slots.TYPE][at]
+            self._fill([v for v in self.codec.of_pieces if v.slot != slots.HEX], at, piece)
+            placed = world[slots.STATUS][at] is store.present
+            world[slots.HEX][at] = self.value(
+                piece["hex"], types.HEX if placed else types.HEX.or_nothing()
+            )
+            if world[slots.TYPE][at] is own.base:
+                world[slots.TYPE][at] = own
+
+    def _fill(self, variables: list[Variable], key: int, values: Any) -> None:
+        for v in variables:
+            if v.name in values:
+                self.world[v.slot][key] = self.value(values[v.name], v.type)
+
+    def _window(self, name: str, given: Any, side: str) -> tuple[str, tuple[Any, ...], int]:
+        if name not in self.codec.context.named["window"]:
+            _unfit(f"they have no window {quoted(name)}")
+        pairs = zip(given, self.codec._takes(name), strict=True)
+        return name, tuple(self.value(*pair) for pair in pairs), self.value(side, types.SIDE)
+
+    def _effect(self, data: Any) -> Effect | None:
+        owner = data["owner"]
+        v = _HEXSIDE if owner == "hexside" else self.layout.variables[owner].get(data["variable"])
+        if v is None:
+            return None
+        if v.fixed or (owner == "game") != (data["of"] is None):
+            raise ValueError
+        old, new = (self.value(data[key], v.type) for key in ("old", "new"))
+        phase = self.value(data["phase"], record_of("phases")).index
+        key, replaces = (
+            self.value(data["of"], _KEYS[owner]),
+            self.value(data["replaces"], types.FLAG),
+        )
+        return Effect(
+            v.slot, key, replaces, old, new, self.value(data["turn"], types.NUMBER), phase
+        )
+
+    def value(self, data: Any, type: Type) -> Any:
+        kind, codec = type.name, self.codec
+        if data is None and type.optional:
+            return None
+        if kind == "number":
+            return _number(data)
+        if not isinstance(
+            data, {"flag": bool, "list": list, "area": list, "bundle": list}.get(kind, str)
+        ):
+            raise TypeError
+        if kind in ("flag", "text"):
+            return data
+        if kind in ("list", "area"):
+            items = tuple(self.value(item, type.item or types.HEX) for item in data)
+            return area_of(items) if kind == "area" else items
+        if kind == "bundle":
+            parts = zip(data, codec.context.types.bundles[type.of], strict=True)
+            return tuple(self.value(item, part.type) for item, part in parts)
+        if kind == "hex":
+            found: Any = codec.grid.find(data)
+        elif kind == "direction":
+            found = codec.grid.directions.index(data)
+        elif kind == "unit":
+            found = self.pieces.get(data)
+        else:
+            found = codec.content.records.get(type.of or "sides", {}).get(data)
+            found = found.index if found and kind == "side" else found
+        if found is None:
+            _unfit(f"they have no {codec.context.types.noun(type)} {quoted(data)}")
+        return found
+
+
+def _number(data: Any) -> types.Number:
+    if data in ("never", "-never"):
+        return types.NEVER if data == "never" else -types.NEVER
+    if type(data) is not int and not re.fullmatch(r"-?[0-9]{1,18}/[0-9]{1,18}", data):
+        raise ValueError
+    return fit(Fraction(data))

@@ -1,0 +1,135 @@
+"""Checking an order against the rules, and carrying it out."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from melthoen.core.errors import IllegalAction, MalformedOrder, printable
+from melthoen.core.language.program import ActionCode
+from melthoen.core.packs.log import listing, nearest, quoted
+from melthoen.core.play.actions import Action, Moment
+from melthoen.core.play.listing import plain_blocks
+from melthoen.core.play.orders import OrderReader, malformed, words_of
+from melthoen.core.play.refusals import Obstacles, cited
+from melthoen.core.play.turns import Turns, order_limit
+from melthoen.core.runtime.choices import Refusal
+from melthoen.core.runtime.routes import Route, Routes
+from melthoen.core.runtime.slots import (
+    ACTING,
+    ID,
+    LOG,
+    ORDERS_GIVEN,
+    PHASE,
+    TRACE,
+    WINDOWS,
+    WINNERS,
+    World,
+)
+
+if TYPE_CHECKING:
+    from melthoen.core.play.game import Game
+
+
+def carry_out(turns: Turns, world: World, action: Action) -> None:
+    """Do what a legal action says, and all that follows until the next decision."""
+    verb = action._verb
+    world[LOG].append(("order", (action, world[ACTING])))
+    if isinstance(verb, str):
+        (turns.end_phase if verb == "end" else turns.decline)(world)
+    else:
+        turns.set(world, ORDERS_GIVEN, world[ORDERS_GIVEN] + 1)
+        window = ()
+        if world[WINDOWS]:
+            window = world[WINDOWS][0][1]
+            turns.close_window(world)
+        verb.run(world, window, *action._arguments)
+    turns.settle(world)
+
+
+def may_end(turns: Turns, world: World) -> bool:
+    """Whether `end` is legal: the rules allow it, or nothing else is."""
+    if turns.ask["may_end"](world) or world[ORDERS_GIVEN] >= order_limit(world):
+        return True
+    return not plain_blocks(world, *turns.offered(world))[1]
+
+
+class Referee:
+    """Turns text into a legal action, first declining any optional window that it is not for."""
+
+    def __init__(self, game: "Game", turns: Turns, world: World, order: str) -> None:
+        self.game, self.turns, self.world = game, turns, world
+        self.words = words_of(order)
+        self.name = self.words[0].casefold()
+
+    def refuse(self, reason: str) -> NoReturn:
+        raise IllegalAction(printable(f"{quoted(' '.join(self.words))} is refused: {reason}"))
+
+    def action(self) -> Action:
+        turns, world, name = self.turns, self.world, self.name
+        code = turns.program.actions.get(name)
+        if code is None and name not in ("end", "pass"):
+            known = [*(action.name for action in turns.program.actions.values()), "end", "pass"]
+            malformed(f"there is no order {quoted(self.words[0])}", nearest(name, known))
+        if code is None and len(self.words) > 1:
+            malformed(f'"{name}" takes nothing after it')
+        while world[WINDOWS] and code not in turns.in_window[window := world[WINDOWS][0][0]]:
+            if window not in turns.optional:
+                names = listing([f'"{action.name}"' for action in turns.in_window[window]], "or")
+                self.refuse(f"{self.game.wording.sides[world[ACTING]].name} must first {names}")
+            if name == "pass":
+                return self._made("pass", ())
+            turns.decline(world)
+            turns.settle(world)
+        if world[WINNERS] is not None:
+            self.refuse("the game is over")
+        if code:
+            return self._made(code, self._bind(code))
+        if name == "pass":
+            self.refuse('nothing has been offered to pass up; "end" ends the phase')
+        if not may_end(turns, world):
+            clause = self.game.rules.touching("value", "may_end")[-1:]
+            reason = "the phase cannot end yet"
+            self.refuse(cited(reason, clause[0].rule, clause[0].span) if clause else reason)
+        return self._made("end", ())
+
+    def _made(self, verb: ActionCode | str, arguments: tuple[Any, ...]) -> Action:
+        return Action(verb, arguments, Moment(self.game.wording, self.world[ID]))
+
+    def _bind(self, code: ActionCode) -> tuple[Any, ...]:
+        world, wording = self.world, self.game.wording
+        offered, window = self.turns.offered(world)
+        if code not in offered:
+            found = code.declaration
+            during = listing([name.text for name in found.part("names")], "or")
+            reason = f"{code.name} is for {during}, and this is {world[PHASE].id}"
+            self.refuse(cited(reason, found, found.span))
+        if not world[WINDOWS] and world[ORDERS_GIVEN] >= order_limit(world):
+            self.refuse(f"a phase may have {order_limit(world):,} orders, and this one must end")
+        reader = OrderReader(wording, world, code, self.words, self._steer)
+        recorder = world[TRACE]
+        try:
+            if recorder:
+                recorder.quiet += 1
+            arguments: tuple[Any, ...] = code.bind(world, window, reader)
+            if recorder:
+                recorder.quiet -= 1
+        except Refusal as refusal:
+            message = refusal.message
+            reason = wording.message(world, message, refusal.arguments)
+            self.refuse(cited(reason, message.owner, message.span))
+        except MalformedOrder:
+            raise
+        except IllegalAction as error:
+            self.refuse(str(error))
+        reader.finish()
+        return arguments
+
+    def _steer(self, routes: Routes, stops: Sequence[int]) -> Any:
+        end, steered = stops[-1], len(stops) > 1
+        if routes.area >> end & 1:
+            if not steered:
+                return Route(routes.found, end)
+            if found := self.turns.program.pathfinder.steered(self.world, routes, stops):
+                return found
+        game = self.game
+        obstacles = Obstacles(game.wording, game.turns("trace").program, self.world, routes)
+        raise IllegalAction(obstacles.explain(game.program, end, steered=steered))

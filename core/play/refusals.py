@@ -1,0 +1,88 @@
+"""Saying why an order is refused, and by which rule."""
+
+from collections.abc import Callable
+from typing import Any
+
+from melthoen.core.board.paths import distance_field
+from melthoen.core.language.program import Program
+from melthoen.core.language.rulebook import Declaration
+from melthoen.core.play.wording import Wording, number_text
+from melthoen.core.runtime.routes import Routes
+from melthoen.core.runtime.slots import HEX, LOG, TRACE, World
+from melthoen.core.runtime.trace import Note, Recorder, Working
+from melthoen.core.types import HEX as HEX_TYPE
+from melthoen.core.types import NEVER
+from melthoen.grammar.positions import Span
+
+
+def cited(reason: str, owner: Declaration | None, span: Span) -> str:
+    where = f"{owner.kind} {owner.name}, {span}" if owner else str(span)
+    return f"{reason.rstrip('.')} ({where})"
+
+
+class Obstacles:
+    """Finds out what keeps a piece from a hex, by asking the rules that record their workings."""
+
+    def __init__(self, wording: Wording, traced: Program, world: World, routes: Routes) -> None:
+        self.wording, self.program, self.world, self.routes = wording, traced, world, routes
+
+    def _ask(self, value: str, *arguments: int) -> Working:
+        world = self.world
+        before = world[LOG], world[TRACE]
+        world[LOG], world[TRACE] = [], Recorder()
+        try:
+            self.program.values[value](world, self.routes.unit, *arguments)
+            return world[LOG][-1][0]  # type: ignore[no-any-return]
+        finally:
+            world[LOG], world[TRACE] = before
+
+    def _blame(self, reason: str, working: Working, is_cause: Callable[[Any], Any]) -> str:
+        note: Note = next((n for n in working.notes if is_cause(n.amount)), working.notes[-1])
+        for inner in note.workings if note.clause.kind == "base" else ():
+            if inner.routine.name == "step_cost":
+                return self._blame(reason, inner, is_cause)
+        rule = note.clause.rule
+        why = f": {rule.description}" if rule.description and rule.kind == "rule" else ""
+        return cited(reason + why, rule, note.clause.span)
+
+    def explain(self, fast: Program, hex: int, *, steered: bool) -> str:
+        world, unit, grid = self.world, self.routes.unit, self.wording.grid
+        piece, place = self.wording.piece(world, unit), self.wording.text(world, hex, HEX_TYPE)
+        start, budget = world[HEX][unit], number_text(self.routes.budget)
+        if hex == start:
+            return f"{piece} is in {place} already"
+        if (barred := self._ask("barred")).result >> hex & 1:
+            return self._blame(
+                f"{piece} cannot enter {place}", barred, lambda area: area >> hex & 1
+            )
+        if self.routes.area >> hex & 1 and steered:
+            return f"{piece} cannot go that way with {budget} points"
+        if self.routes.found.cost(hex) is not None:
+            return self._blame(
+                f"there is no room in {place}", self._ask("has_room", hex), lambda room: not room
+            )
+        costs = [self._ask("step_cost", origin, hex) for origin in grid.neighbours[hex]]
+        if costs and all(cost.result == NEVER for cost in costs):
+            return self._blame(
+                f"{piece} cannot enter {place}", costs[0], lambda cost: cost == NEVER
+            )
+        if (
+            hex in grid.neighbours[start]
+            and (first := self._ask("first_step_cost", hex)).result == NEVER
+        ):
+            return self._blame(
+                f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER
+            )
+        exits = fast.pathfinder.cost_map(world, unit).exits
+        least = distance_field(grid, [hex], exits.__getitem__).get(start)
+        if least is None:
+            return f"{piece} has no way to {place}"
+        if least > self.routes.budget:
+            found = self.program.context.book["value"]["step_cost"]
+            reason = f"the way to {place} costs {number_text(least)}, and {piece} has {budget}"
+            return cited(reason, found, found.span)
+        reason = f"{piece} cannot reach {place} with {budget} points"
+        halting = self._ask("halting")
+        if (stops := halting.result & self.routes.found.area) != 0:
+            return self._blame(f"{reason} without halting", halting, lambda area: area & stops)
+        return f"{reason}, for the way is blocked"

@@ -1,0 +1,243 @@
+"""The course of a game: turns, phases, windows and the end."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from melthoen.core.errors import Problem, RuleError
+from melthoen.core.language.program import ActionCode, Program
+from melthoen.core.packs import limits as pack_limits
+from melthoen.core.packs.content import Record
+from melthoen.core.runtime import limits
+from melthoen.core.runtime.effects import Effects
+from melthoen.core.runtime.limits import Failure
+from melthoen.core.runtime.operations import spend
+from melthoen.core.runtime.slots import (
+    ACTING,
+    EFFECTS,
+    ID,
+    LOG,
+    ORDERS_GIVEN,
+    PHASE,
+    PHASES_PLAYED,
+    STAGE,
+    TRACE,
+    TURN,
+    WINDOWS,
+    WINNERS,
+    World,
+)
+
+STAGES = ("game begun", "turn begun", "phase chosen", "phase open", "phase over", "turn over")
+GAME_BEGUN, TURN_BEGUN, PHASE_CHOSEN, PHASE_OPEN, PHASE_OVER, TURN_OVER = STAGES
+
+
+def _quietly(value: Callable[..., Any]) -> Callable[..., Any]:
+    def ask(world: World, *arguments: Any) -> Any:
+        world[TRACE].quiet += 1
+        answer = value(world, *arguments)
+        world[TRACE].quiet -= 1
+        return answer
+
+    return ask
+
+
+def order_limit(world: World) -> int:
+    return limits.ORDERS_A_PIECE * (len(world[ID]) + 10)
+
+
+class Turns:
+    def __init__(self, program: Program, fast: Program) -> None:
+        context = program.context
+        self.program, self.fast, self.content = program, fast, context.content
+        self.set, self.effects = context.store.set, Effects(context.store)
+        self.sides = range(context.store.sides)
+        self.ask = program.values
+        if context.mode == "trace":
+            self.ask = {name: _quietly(value) for name, value in program.values.items()}
+        self.phases = list(self.content.records.get("phases", {}).values())
+        actions = program.actions.values()
+        self.in_phase = {p: [a for a in actions if p in a.phases] for p in self.phases}
+        self.in_window = {w: [a for a in actions if w in a.windows] for w in program.passes}
+        windows = context.book["window"]
+        self.optional = {name for name in windows if windows[name].part("OPTIONAL")}
+
+    def offered(self, world: World) -> tuple[Sequence[ActionCode], tuple[Any, ...]]:
+        """The actions that could be taken now, and the arguments of the open window."""
+        if world[WINDOWS]:
+            name, arguments, _ = world[WINDOWS][0]
+            return self.in_window[name], arguments
+        return self.in_phase[world[PHASE]], ()
+
+    def begin(self, world: World) -> None:
+        self.set(
+            world, TURN, 0 if self._first_phase(once=True) and not self.content.start_phase else 1
+        )
+        self.set(world, PHASE, self.content.start_phase or self.phases[0])
+        self.set(world, STAGE, GAME_BEGUN)
+        self._run(world, "start", "game")
+        self.settle(world)
+
+    def settle(self, world: World) -> None:
+        """Carry on until a side must decide, or the game is over."""
+        while world[WINNERS] is None and not self._is_decided(world):
+            if world[WINDOWS]:
+                if self._window_waits(world):
+                    return
+                self.decline(world)
+            elif world[STAGE] != PHASE_OPEN:
+                self._advance(world)
+            else:
+                side = self._take_side(world)
+                if side is not None and self.in_phase[world[PHASE]]:
+                    return
+                self.end_phase(world)
+
+    def close_window(self, world: World) -> None:
+        name = world[WINDOWS][0][0]
+        if world[ORDERS_GIVEN] > 2 * order_limit(world):
+            self._endless("window", name, f'the window "{name}" is offered again and again')
+        self.set(world, WINDOWS, world[WINDOWS][1:])
+
+    def decline(self, world: World) -> None:
+        name, arguments, _ = world[WINDOWS][0]
+        self.set(world, ORDERS_GIVEN, world[ORDERS_GIVEN] + 1)
+        self.close_window(world)
+        self.program.passes[name](world, *arguments)
+
+    def end_phase(self, world: World) -> None:
+        self.set(world, STAGE, PHASE_OVER)
+        self._run(world, "end", f"phase {world[PHASE].id}")
+
+    def open_phase(self, world: World) -> None:
+        self.set(world, STAGE, PHASE_OPEN)
+        self.set(world, ORDERS_GIVEN, 0)
+        at = len(world[LOG])
+        self._take_side(world)
+        self._run(world, "start", f"phase {world[PHASE].id}")
+        world[LOG].insert(at, ("phase", (world[PHASE], self.ask["phase_side"](world))))
+
+    def _take_side(self, world: World) -> int | None:
+        side: int | None = self.ask["phase_side"](world)
+        if side != world[ACTING]:
+            self.set(world, ACTING, side)
+        return side
+
+    def _window_waits(self, world: World) -> bool:
+        name, arguments, side = world[WINDOWS][0]
+        if side != world[ACTING]:
+            self.set(world, ACTING, side)
+        for action in self.in_window[name]:
+            code = self.fast.actions[action.name.casefold()]
+            if any(
+                code.options(world, arguments, first) for first in code.firsts(world, arguments)
+            ):
+                return True
+        return False
+
+    def _run(self, world: World, when: str, what: str) -> None:
+        if rules := self.program.moments.get((when, what)):
+            rules(world)
+
+    def _first_phase(self, *, once: bool) -> Record | None:
+        return next((phase for phase in self.phases if phase["once"] == once), None)
+
+    def _advance(self, world: World) -> None:
+        stage = world[STAGE]
+        if stage == PHASE_CHOSEN:
+            self._enter_phase(world)
+        elif stage == PHASE_OVER:
+            self._choose(world, self.ask["next_phase"](world))
+        elif stage == TURN_BEGUN:
+            self._choose(world, self._first_phase(once=False))
+        elif stage == TURN_OVER:
+            if world[TURN] >= min(self.ask["last_turn"](world), pack_limits.TURNS):
+                self._finish_on_points(world)
+            else:
+                self._begin_turn(world, world[TURN] + 1)
+        elif self.content.start_phase:
+            world[LOG].append(("turn", (1,)))
+            self._choose(world, self.content.start_phase)
+        elif world[TURN] == 0:
+            self._choose(world, self._first_phase(once=True))
+        else:
+            self._begin_turn(world, 1)
+
+    def _begin_turn(self, world: World, turn: int) -> None:
+        for slot, value in ((TURN, turn), (PHASES_PLAYED, 0), (STAGE, TURN_BEGUN), (ACTING, None)):
+            self.set(world, slot, value)
+        world[LOG].append(("turn", (turn,)))
+        self._run(world, "start", "turn")
+
+    def _choose(self, world: World, phase: Record | None) -> None:
+        if phase:
+            self.set(world, PHASE, phase)
+            self.set(world, STAGE, PHASE_CHOSEN)
+        elif world[TURN] == 0:
+            self._begin_turn(world, 1)
+        else:
+            self.set(world, STAGE, TURN_OVER)
+            self.set(world, ACTING, None)
+            self._run(world, "end", "turn")
+
+    def _enter_phase(self, world: World) -> None:
+        self.set(world, PHASES_PLAYED, world[PHASES_PLAYED] + 1)
+        try:
+            spend(world, 200)
+            if world[EFFECTS]:
+                self.effects.end_due(world)
+        except Failure as failure:
+            self._endless("value", "next_phase", failure.message)
+        if world[PHASES_PLAYED] > limits.PHASES_A_TURN:
+            message = f"turn {world[TURN]} has had {limits.PHASES_A_TURN:,} phases and does not end"
+            self._endless("value", "next_phase", message)
+        if self.ask["skip_phase"](world, world[PHASE]):
+            self.set(world, STAGE, PHASE_OVER)
+        else:
+            self.open_phase(world)
+
+    def _endless(self, kind: str, name: str, message: str) -> NoReturn:
+        book = self.program.context.book
+        clauses = book.touching(kind, name)
+        rules = ", ".join(dict.fromkeys(clause.rule.name for clause in clauses))
+        span = clauses[-1].span if clauses else book[kind][name].span
+        raise RuleError([Problem(span, message, f"look at: {rules}" if rules else "")])
+
+    def _is_decided(self, world: World) -> bool:
+        has_won, has_lost = self.ask["has_won"], self.ask["has_lost"]
+        for side in self.sides:
+            if has_won(world, side) or has_lost(world, side):
+                break
+        else:
+            return False
+        leaders = [side for side in self.sides if has_won(world, side)]
+        if not leaders:
+            leaders = [side for side in self.sides if not has_lost(world, side)]
+            if self._at_odds(world, leaders):
+                return False
+        self._finish(world, leaders)
+        return True
+
+    def _at_odds(self, world: World, sides: list[int]) -> bool:
+        return any(self.ask["hostile"](world, a, b) for a in sides for b in sides if a != b)
+
+    def _finish_on_points(self, world: World) -> None:
+        self._run(world, "end", "game")
+        standing = [side for side in self.sides if not self.ask["has_lost"](world, side)]
+        scores = {side: self.ask["score"](world, side) for side in standing}
+        best = max(scores.values(), default=0)
+        self._declare(world, [side for side in standing if scores[side] == best])
+
+    def _finish(self, world: World, leaders: list[int]) -> None:
+        self._run(world, "end", "game")
+        self._declare(world, leaders)
+
+    def _declare(self, world: World, leaders: list[int]) -> None:
+        """Leaders who are enemies make a draw. Otherwise their allies win with them."""
+        winners: tuple[int, ...] = ()
+        if leaders and not self._at_odds(world, leaders):
+            winners = tuple(
+                side for side in self.sides if not self._at_odds(world, [side, *leaders])
+            )
+        for slot, value in ((WINNERS, winners), (WINDOWS, ()), (ACTING, None)):
+            self.set(world, slot, value)
+        world[LOG].append(("end", winners))

@@ -1,0 +1,112 @@
+"""Values of the rules language as words, and as plain JSON."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from melthoen.core.board.grid import hexes_of
+from melthoen.core.language.routine import Message
+from melthoen.core.language.typenames import TypeNames
+from melthoen.core.packs.content import Content, Record
+from melthoen.core.packs.log import listing
+from melthoen.core.runtime.chance import OpenRoll
+from melthoen.core.runtime.slots import ID, TYPE, World
+from melthoen.core.types import HEX, Number, Type, plain_number
+
+
+def number_text(number: Number) -> str:
+    """Halves and the like as decimals, and other fractions as fractions."""
+    if isinstance(number, Fraction) and 1000 % number.denominator:
+        return str(number)
+    return str(plain_number(number))
+
+
+class Wording:
+    def __init__(self, content: Content, types: TypeNames) -> None:
+        self.content, self.types, self.grid = content, types, content.map.grid
+        self.sides = tuple(content.records.get("sides", {}).values())
+        self._places = {
+            hex: value.name
+            for layer in content.map.layers.values()
+            for hex, value in layer.items()
+            if isinstance(value, Record)
+        }
+
+    def piece(self, world: World, unit: int) -> str:
+        id, type = world[ID][unit], world[TYPE][unit]
+        name: str = type.name
+        if name != type.base.name:
+            return name if id.casefold() in name.casefold() else f"{name} ({id})"
+        if id.startswith(type.id):
+            return str(id)
+        return f"{id} {name[:1].lower()}{name[1:]}"
+
+    def word(self, world: World, value: Any, type: Type) -> str:
+        """As an order gives it."""
+        if type.name == "bundle":
+            return self.grid.label(value[0])
+        return str(value) if type.name == "number" else str(self.plain(world, value, type))
+
+    def text(self, world: World, value: Any, type: Type) -> str:
+        """As a sentence gives it."""
+        kind = type.name
+        if value is None:
+            return "nothing"
+        if kind == "number":
+            return str(value) if isinstance(value, OpenRoll) else number_text(value)
+        if kind == "flag":
+            return "yes" if value else "no"
+        if kind == "unit":
+            return self.piece(world, value)
+        if kind == "hex":
+            label = self.grid.label(value)
+            return f"{label} ({self._places[value]})" if value in self._places else label
+        if kind in ("side", "record"):
+            return str((self.sides[value] if kind == "side" else value).name)
+        if kind in ("list", "area"):
+            items: Sequence[Any] = hexes_of(value) if kind == "area" else value
+            words = [self.text(world, item, type.item or HEX) for item in items]
+            return listing(words) if words else "none"
+        if kind == "bundle":
+            parts = self.types.bundles[type.of]
+            if type.of == "Route":
+                return self.text(world, value[0], HEX)
+            words = [
+                f"{p.name} {self.text(world, value[at], p.type)}" for at, p in enumerate(parts)
+            ]
+            return f"({'; '.join(words)})"
+        return str(self.plain(world, value, type))
+
+    def plain(self, world: World, value: Any, type: Type) -> Any:
+        """As JSON gives it: ids and labels."""
+        kind = type.name
+        if value is None or kind in ("flag", "text"):
+            return value
+        if kind == "number":
+            return str(value) if isinstance(value, OpenRoll) else plain_number(value)
+        if kind in ("list", "area"):
+            items = hexes_of(value) if kind == "area" else value
+            return [self.plain(world, item, type.item or HEX) for item in items]
+        if kind == "bundle":
+            parts = enumerate(self.types.bundles[type.of])
+            return {part.name: self.plain(world, value[at], part.type) for at, part in parts}
+        if kind in ("per", "table") and type.item:
+            pairs = value.items() if kind == "per" else zip(value.labels, value.values, strict=True)
+            return {key: self.plain(world, item, type.item) for key, item in pairs}
+        if kind == "hex":
+            return self.grid.label(value)
+        if kind == "direction":
+            return self.grid.directions[value]
+        if kind == "unit":
+            return world[ID][value]
+        if kind == "code":
+            return value.excerpt.text
+        return (self.sides[value] if kind == "side" else value).id
+
+    def message(self, world: World, message: Message, arguments: Sequence[Any]) -> str:
+        return "".join(
+            part
+            if isinstance(part, str)
+            else self.text(world, arguments[part], message.types[part])
+            for part in message.parts
+        )

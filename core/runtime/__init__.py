@@ -1,0 +1,1 @@
+"""What compiled rules run on: the world's slots, its journal, numbers, dice and routes."""

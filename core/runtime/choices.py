@@ -1,0 +1,46 @@
+"""What the compiled heads of actions use to list their orders and to refuse one."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+Arguments = tuple[Any, ...]
+
+
+class Refusal(Exception):
+    """An order is not legal, for the reason that a `Message` and its arguments give."""
+
+    def __init__(self, message: Any, arguments: Arguments) -> None:
+        super().__init__()
+        self.message, self.arguments = message, arguments
+
+
+class Spread(Sequence[Arguments]):
+    """Orders that differ only in their last choice, none of which is made until it is wanted."""
+
+    __slots__ = ("earlier", "last")
+
+    def __init__(self, earlier: Arguments, last: Sequence[Any]) -> None:
+        self.earlier, self.last = earlier, last
+
+    def __len__(self) -> int:
+        return len(self.last)
+
+    def __getitem__(self, index: Any) -> Any:
+        return (*self.earlier, self.last[index])
+
+    def __iter__(self) -> Any:
+        return ((*self.earlier, item) for item in self.last)
+
+
+def groups(pool: Arguments, whole: Callable[[Arguments], Sequence[Any]]) -> tuple[Arguments, ...]:
+    """The groups that are listed: the whole one, and each member alone."""
+    if not pool:
+        return ()
+    usual = whole(pool)
+    found = [tuple([item for item in pool if item in usual]), *((item,) for item in pool)]
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def with_default(candidates: Sequence[Any], default: Any) -> Arguments:
+    """None, which stands for leaving the choice out, and all that differs from that."""
+    return (None, *(item for item in candidates if item != default))

@@ -1,0 +1,76 @@
+"""Finding pieces. Each look is noted in the world, so that a cache knows what it rests on."""
+
+from collections.abc import Iterable, Sequence
+
+from melthoen.core.packs.content import Record
+from melthoen.core.runtime.limits import Failure
+from melthoen.core.runtime.slots import (
+    ACTING,
+    HEX,
+    NEARBY,
+    PIECES_AT,
+    READ,
+    SEEN,
+    SIDE,
+    STATUS,
+    TYPE,
+    World,
+)
+
+Pieces = tuple[int, ...]
+
+
+def pieces_at(world: World, hex: int) -> Pieces:
+    world[READ] |= NEARBY
+    world[SEEN].add(hex)
+    return world[PIECES_AT][hex]  # type: ignore[no-any-return]
+
+
+def units_at(world: World, hex: int) -> Pieces:
+    world[READ] |= NEARBY
+    world[SEEN].add(hex)
+    pieces: Pieces = world[PIECES_AT][hex]
+    for unit in pieces:
+        if not world[TYPE][unit].f_fights:
+            return _fighters(world, pieces)
+    return pieces
+
+
+def _fighters(world: World, pieces: Pieces) -> Pieces:
+    return tuple([unit for unit in pieces if world[TYPE][unit].f_fights])
+
+
+def roster(world: World, slot: int, side: int | None) -> Pieces:
+    if side is None:
+        return ()
+    world[READ] |= 1 << side
+    return world[slot][side]  # type: ignore[no-any-return]
+
+
+def rosters(world: World, slot: int, sides: Sequence[int]) -> Pieces:
+    if len(sides) == 1:
+        return roster(world, slot, sides[0])
+    return tuple(sorted([unit for side in sides for unit in roster(world, slot, side)]))
+
+
+def with_status(world: World, side: int, status: Record) -> Pieces:
+    world[READ] |= 1 << side
+    sides = world[SIDE]
+    return tuple(
+        [unit for unit, its in enumerate(world[STATUS]) if its is status and sides[unit] == side]
+    )
+
+
+def area_of_pieces(world: World, pieces: Iterable[int]) -> int:
+    area, hexes = 0, world[HEX]
+    for unit in pieces:
+        if (hex := hexes[unit]) is not None:
+            area |= 1 << hex
+    return area
+
+
+def my_side(world: World) -> int:
+    side: int | None = world[ACTING]
+    if side is None:
+        raise Failure('no side is acting now, so "my" and "enemy" mean nobody', "name the side")
+    return side

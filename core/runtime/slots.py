@@ -1,0 +1,112 @@
+"""Where each part of a game in play is kept.
+
+A world is one plain list, since that is what compiled rules index fastest. The fixed slots are
+below, and the packs' variables follow them. A piece's or a side's variable is a list by index,
+and a hex variable is a sparse dict followed by the area where it is set.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Final
+
+from melthoen.core import types
+from melthoen.core.packs.content import Content, Field
+from melthoen.core.types import Type
+
+World = list[Any]
+
+# Working space, which is no part of the position.
+JOURNAL: Final = 0  # (slot, key or None, old value) for each write
+LOG: Final = 1  # (what happened, its arguments)
+DICE: Final = 2  # the source of chance
+STEPS: Final = 3  # what is left of the step budget
+DEPTH: Final = 4  # how many rules that can lead back to themselves are running
+VALID: Final = 5  # one bit for each entry of MEMO that still holds
+MEMO: Final = 6
+READ: Final = 7  # one bit for each side whose pieces were looked at, and NEARBY
+SEEN: Final = 8  # the hexes whose pieces were looked at
+REACHED: Final = 9  # the area that routes were sought in
+ROOMS: Final = 10  # while actions are listed: the full hexes, for each sort of piece
+FIRED: Final = 11  # one bit for each rule that took effect
+TRACE: Final = 12
+HALTED: Final = 13
+LAND: Final = 14  # an object that is replaced whenever the cost of a step may have changed
+
+# Indexes of where the pieces are.
+PIECES_AT: Final = 15
+PIECES_OF: Final = 16
+UNITS_OF: Final = 17
+
+# The position.
+TURN: Final = 18
+PHASE: Final = 19
+STAGE: Final = 20
+ACTING: Final = 21
+WINDOWS: Final = 22
+EFFECTS: Final = 23
+WINNERS: Final = 24
+RANDOM: Final = 25
+FACES: Final = 26
+ORDERS_GIVEN: Final = 27  # in this phase
+PHASES_PLAYED: Final = 28  # in this turn
+TERRAIN: Final = 29
+HEXSIDES: Final = 30
+ID: Final = 31
+TYPE: Final = 32
+SIDE: Final = 33
+HEX: Final = 34
+STATUS: Final = 35
+FIXED: Final = 36
+
+NEARBY: Final = 1 << 40
+"""In READ: the pieces of some hex were looked at, whatever their side."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """Something that rules can read and, unless it is `fixed`, write."""
+
+    owner: str
+    name: str
+    type: Type
+    slot: int
+    declared: Field | None = None
+    fixed: bool = False
+
+    @property
+    def default(self) -> Any:
+        return self.declared.default if self.declared else None
+
+
+class Layout:
+    """The slot of every variable of a set of packs."""
+
+    def __init__(self, content: Content) -> None:
+        built_in = [
+            Variable("game", "turn", types.NUMBER, TURN, fixed=True),
+            Variable("game", "phase", types.record_of("phases"), PHASE, fixed=True),
+            Variable("hex", "terrain", types.record_of("terrain"), TERRAIN),
+            Variable("unit", "id", types.TEXT, ID, fixed=True),
+            Variable("unit", "type", types.record_of("units"), TYPE),
+            Variable("unit", "side", types.SIDE, SIDE),
+            Variable("unit", "hex", types.HEX, HEX, fixed=True),
+            Variable("unit", "status", types.record_of("statuses"), STATUS, fixed=True),
+        ]
+        self.variables: dict[str, dict[str, Variable]] = {
+            owner: {found.name: found for found in built_in if found.owner == owner}
+            for owner in ("game", "side", "unit", "hex")
+        }
+        self.declared: list[Variable] = []
+        self.size = FIXED
+        for owner, variables in self.variables.items():
+            for name, field in content.variables.get(owner, {}).items():
+                if name not in variables:
+                    variables[name] = Variable(owner, name, field.type, self.size, field)
+                    self.declared.append(variables[name])
+                    self.size += 2 if owner == "hex" else 1
+        self.by_slot = {v.slot: v for found in self.variables.values() for v in found.values()}
+        self.piece_slots = frozenset(v.slot for v in self.variables["unit"].values()) - {ID}
+        self.hex_slots = frozenset(v.slot for v in self.variables["hex"].values()) | {HEXSIDES}
+
+    def of(self, owner: str) -> list[Variable]:
+        """The variables that packs declare for the game, a side, a unit or a hex."""
+        return [variable for variable in self.declared if variable.owner == owner]

@@ -1,0 +1,304 @@
+"""Every write to a world. Each is journalled, so it can be undone, and drops what it outdates."""
+
+from collections.abc import Callable
+from typing import Any
+
+from melthoen.core.board.grid import area_of
+from melthoen.core.packs import limits as pack_limits
+from melthoen.core.packs.content import Content, Record
+from melthoen.core.runtime import limits, slots
+from melthoen.core.runtime.limits import Failure
+from melthoen.core.runtime.operations import fit, round_down
+from melthoen.core.runtime.slots import (
+    HEX,
+    HEXSIDES,
+    ID,
+    JOURNAL,
+    LAND,
+    MEMO,
+    PIECES_AT,
+    PIECES_OF,
+    SEEN,
+    SIDE,
+    STATUS,
+    TERRAIN,
+    TYPE,
+    UNITS_OF,
+    VALID,
+    Layout,
+    Variable,
+    World,
+)
+from melthoen.core.types import NEVER
+
+Writer = Callable[[World, Any, Any], None]
+"""Takes the world, whose variable it is (None for the game's), and the new value."""
+
+Mark = tuple[int, int, list[Any]]
+
+
+def is_set(variable: Variable, value: Any) -> bool:
+    """Whether a hex with this value is among the `hexes with` the variable."""
+    if variable.type.optional or variable.type.name in ("side", "hex", "direction", "unit"):
+        return value is not None
+    return bool(value)
+
+
+def _fitter(variable: Variable) -> Callable[[Any], Any] | None:
+    """What keeps a value within its variable's declaration."""
+    if variable.type.name == "list":
+        return lambda items: items if items is None else tuple(items)
+    field = variable.declared
+    if field is None or variable.type.name != "number":
+        return None
+    low = -NEVER if field.minimum is None else field.minimum
+    high = NEVER if field.maximum is None else field.maximum
+    plain_low, plain_high = max(low, 1 - limits.NUMBER), min(high, limits.NUMBER - 1)
+
+    def fitted(number: Any) -> Any:
+        if number is None or (type(number) is int and plain_low <= number <= plain_high):
+            return number
+        return max(low, min(high, fit(round_down(number) if field.whole else number)))
+
+    return fitted
+
+
+class Store:
+    """Makes, copies and changes the worlds of one game."""
+
+    def __init__(self, content: Content, layout: Layout) -> None:
+        self.content, self.layout = content, layout
+        self.sides = len(content.records.get("sides", ()))
+        self.present = content.records["statuses"]["present"]
+        self.waiting = content.records["statuses"]["waiting"]
+        self.keep = [[-1] * max(1, self.sides) for _ in range(layout.size)]
+        """For each slot, and each side of a piece, the entries of MEMO that a write leaves."""
+        self.memo_size = 0
+        self.land_slots: frozenset[int] = frozenset()
+        """The hex variables that the cost of a step depends on."""
+        self.writers = {slot: self._writer(variable) for slot, variable in layout.by_slot.items()}
+        self.writers[HEXSIDES] = self._write_hexside
+        self._mutable = [
+            *(MEMO, PIECES_AT, PIECES_OF, UNITS_OF, *sorted(layout.piece_slots | layout.hex_slots)),
+            *(variable.slot for variable in layout.of("side")),
+        ]
+
+    def new_world(self) -> World:
+        """The scenario as it is written, before any rule has run."""
+        content, pieces = self.content, self.content.pieces
+        world: World = [None] * self.layout.size
+        for slot in (slots.DEPTH, VALID, slots.READ, slots.REACHED, slots.FIRED, slots.TURN):
+            world[slot] = 0
+        world[slots.ORDERS_GIVEN] = world[slots.PHASES_PLAYED] = world[slots.RANDOM] = 0
+        world[slots.WINDOWS] = world[slots.EFFECTS] = world[slots.FACES] = ()
+        world[slots.STEPS], world[MEMO] = limits.STEPS, {}
+        world[TERRAIN] = list(content.map.terrain)
+        world[HEXSIDES] = {}
+        for (a, b), hexside in content.map.hexsides.items():
+            world[HEXSIDES][a, b] = world[HEXSIDES][b, a] = hexside
+        world[ID] = tuple(piece.id for piece in pieces)
+        world[TYPE] = [piece.type for piece in pieces]
+        world[SIDE] = [piece.side for piece in pieces]
+        world[HEX] = [piece.at for piece in pieces]
+        world[STATUS] = [self.waiting if piece.at is None else self.present for piece in pieces]
+        for variable in self.layout.declared:
+            name = variable.name
+            if variable.owner == "game":
+                world[variable.slot] = content.start[name]
+            elif variable.owner == "side":
+                world[variable.slot] = [found[name] for found in content.side_variables]
+            elif variable.owner == "unit":
+                world[variable.slot] = [piece.variables[name] for piece in pieces]
+            else:
+                world[variable.slot] = dict(content.map.layers.get(name, {}))
+        self.index(world)
+        return self.copy(world)
+
+    def index(self, world: World) -> None:
+        """Work out again all that follows from the position."""
+        grid = self.content.map.grid
+        world[LAND], world[VALID] = object(), 0
+        world[PIECES_AT] = [()] * grid.size
+        world[PIECES_OF], world[UNITS_OF] = [()] * self.sides, [()] * self.sides
+        for unit in range(len(world[ID])):
+            self._enlist(world, unit, _with)
+        for variable in self.layout.of("hex"):
+            values = world[variable.slot]
+            area = grid.area * is_set(variable, variable.default) & ~area_of(values)
+            marked = area_of(hex for hex, value in values.items() if is_set(variable, value))
+            world[variable.slot + 1] = area | marked
+
+    def copy(self, world: World) -> World:
+        copied = world.copy()
+        for slot in self._mutable:
+            copied[slot] = world[slot].copy()
+        copied[JOURNAL], copied[slots.LOG] = [], []
+        copied[SEEN], copied[slots.HALTED] = set(), set()
+        return copied
+
+    def mark(self, world: World) -> Mark:
+        return len(world[JOURNAL]), world[VALID], world[MEMO].copy()
+
+    def rewind(self, world: World, mark: Mark) -> None:
+        """Undo every write since a mark."""
+        self.undo(world, mark[0])
+        world[VALID], world[MEMO] = mark[1], mark[2].copy()
+
+    def undo(self, world: World, length: int) -> None:
+        journal = world[JOURNAL]
+        for slot, key, old in reversed(journal[length:]):
+            if key is None:
+                world[slot] = old
+            elif not ID <= slot <= STATUS:
+                world[slot][key] = old
+            elif slot == ID:
+                for column in self.layout.piece_slots:
+                    world[column].pop()
+            elif slot == HEX and world[STATUS][key] is self.present:
+                _shift(world, key, old)
+            else:
+                self._alter(world, slot, key, old)
+        del journal[length:]
+        world[VALID] = 0
+
+    def set(self, world: World, slot: int, value: Any) -> None:
+        """Write a slot that holds one value."""
+        world[JOURNAL].append((slot, None, world[slot]))
+        world[slot] = value
+        world[VALID] &= self.keep[slot][0]
+
+    def read(self, world: World, slot: int, key: Any) -> Any:
+        if key is None:
+            return world[slot]
+        if slot == HEXSIDES:
+            return world[slot].get(key)
+        if slot != TERRAIN and slot in self.layout.hex_slots:
+            return world[slot].get(key, self.layout.by_slot[slot].default)
+        return world[slot][key]
+
+    def _writer(self, variable: Variable) -> Writer:
+        slot, keep, fitted = variable.slot, self.keep[variable.slot], _fitter(variable)
+
+        def write_game(world: World, _: None, value: Any) -> None:
+            value = fitted(value) if fitted else value
+            if world[slot] != value:
+                self.set(world, slot, value)
+
+        def write_column(world: World, key: int, value: Any) -> None:
+            if fitted:
+                value = fitted(value)
+            column = world[slot]
+            old = column[key]
+            if old != value:
+                world[JOURNAL].append((slot, key, old))
+                column[key] = value
+                world[VALID] &= keep[world[SIDE][key] if of_piece else 0]
+
+        def write_hex(world: World, hex: int, value: Any) -> None:
+            bit = 1 << hex
+            value = fitted(value) if fitted else value
+            if self._write_land(world, slot, hex, value) and slot != TERRAIN:
+                area = world[slot + 1]
+                self.set(world, slot + 1, area | bit if is_set(variable, value) else area & ~bit)
+
+        def write_identity(world: World, unit: int, value: Any) -> None:
+            self._change(world, slot, unit, value)
+            world[VALID] = 0
+
+        of_piece = variable.owner == "unit"
+        if slot in (TYPE, SIDE):
+            return write_identity
+        return {"game": write_game, "hex": write_hex}.get(variable.owner, write_column)  # type: ignore[return-value]
+
+    def _write_land(self, world: World, slot: int, key: Any, value: Any) -> bool:
+        old = self.read(world, slot, key)
+        if old == value:
+            return False
+        world[JOURNAL].append((slot, key, old))
+        world[slot][key] = value
+        world[VALID] &= self.keep[slot][0]
+        if slot in self.land_slots:
+            self.set(world, LAND, object())
+        return True
+
+    def _write_hexside(self, world: World, pair: tuple[int, int], value: Record | None) -> None:
+        grid = self.content.map.grid
+        if grid.distance(*pair) != 1:
+            raise Failure(f"{' and '.join(map(grid.label, pair))} are not neighbours")
+        self._write_land(world, HEXSIDES, pair, value)
+        self._write_land(world, HEXSIDES, pair[::-1], value)
+
+    def place(self, world: World, unit: int, hex: int) -> None:
+        if hex is None:
+            raise Failure("this puts a piece where another stands that is not on the map")
+        if world[STATUS][unit] is not self.present:
+            self._change(world, HEX, unit, hex)
+            self._change(world, STATUS, unit, self.present)
+        elif (old := world[HEX][unit]) != hex:
+            world[JOURNAL].append((HEX, unit, old))
+            _shift(world, unit, hex)
+            world[VALID] &= self.keep[HEX][world[SIDE][unit]]
+
+    def take_off(self, world: World, unit: int, status: Record) -> None:
+        """A piece that is taken off remembers its last hex."""
+        self._change(world, STATUS, unit, status)
+
+    def create(self, world: World, type: Record, side: int) -> int:
+        """A new piece, off the map, numbered within its type."""
+        unit = len(world[ID])
+        if unit >= pack_limits.PIECES:
+            raise Failure(f"there would be more than {unit:,} pieces, which is the limit")
+        taken = set(map(str.casefold, world[ID]))
+        number = sum(other.id == type.id for other in world[TYPE]) + 1
+        while f"{type.id}_{number}".casefold() in taken:
+            number += 1
+        return self.add_piece(world, f"{type.id}_{number}", type, side)
+
+    def add_piece(self, world: World, id: str, type: Record, side: int) -> int:
+        unit = len(world[ID])
+        self.set(world, ID, (*world[ID], id))
+        values = {TYPE: type, SIDE: side, HEX: None, STATUS: self.waiting}
+        fields = self.content.kinds["units"].fields
+        for variable in self.layout.of("unit"):
+            inherits = variable.default is None and variable.name in fields
+            values[variable.slot] = type[variable.name] if inherits else variable.default
+        for slot, value in values.items():
+            world[slot].append(value)
+        world[JOURNAL].append((ID, unit, None))
+        world[VALID] = 0
+        return unit
+
+    def _change(self, world: World, slot: int, unit: int, value: Any) -> None:
+        world[JOURNAL].append((slot, unit, world[slot][unit]))
+        self._alter(world, slot, unit, value)
+        world[VALID] &= self.keep[slot][world[SIDE][unit]]
+
+    def _alter(self, world: World, slot: int, unit: int, value: Any) -> None:
+        self._enlist(world, unit, _less)
+        world[slot][unit] = value
+        self._enlist(world, unit, _with)
+
+    def _enlist(self, world: World, unit: int, edit: Callable[[Any, int], Any]) -> None:
+        if world[STATUS][unit] is self.present:
+            hex, side = world[HEX][unit], world[SIDE][unit]
+            world[PIECES_AT][hex] = edit(world[PIECES_AT][hex], unit)
+            world[PIECES_OF][side] = edit(world[PIECES_OF][side], unit)
+            if world[TYPE][unit].f_fights:
+                world[UNITS_OF][side] = edit(world[UNITS_OF][side], unit)
+
+
+def _with(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
+    return tuple(sorted((*pieces, unit)))
+
+
+def _less(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
+    at = pieces.index(unit)
+    return pieces[:at] + pieces[at + 1 :]
+
+
+def _shift(world: World, unit: int, hex: int) -> None:
+    at, hexes = world[PIECES_AT], world[HEX]
+    old = hexes[unit]
+    at[old] = () if len(at[old]) == 1 else _less(at[old], unit)
+    at[hex] = _with(at[hex], unit) if at[hex] else (unit,)
+    hexes[unit] = hex

@@ -1,0 +1,89 @@
+"""Recording why each value came out as it did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from melthoen.core.runtime.operations import say
+from melthoen.core.runtime.slots import FIRED, TRACE, World
+
+
+@dataclass
+class Note:
+    """One line that took effect, what it gave, and the values that it asked for."""
+
+    clause: Any
+    amount: Any
+    workings: list["Working"]
+
+
+@dataclass
+class Working:
+    """How a value was worked out once."""
+
+    routine: Any
+    arguments: tuple[Any, ...]
+    result: Any = None
+    notes: list[Note] = field(default_factory=list)
+    pending: list["Working"] = field(default_factory=list)
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.open: list[Working] = []
+        self.noted: set[Any] = set()
+        self.quiet = 0
+        """Above 0 while values are asked for that explain nothing."""
+        self.verdicts: dict[Any, list[tuple[tuple[Any, ...], bool]]] = {}
+        """For each tested part of a condition: what it was asked about, and its answer."""
+
+
+def traced(compute: Callable[..., Any], routine: Any) -> Callable[..., Any]:
+    def work_out(world: World, *arguments: Any) -> Any:
+        recorder: Recorder = world[TRACE]
+        working = Working(routine, arguments)
+        recorder.open.append(working)
+        try:
+            working.result = compute(world, *arguments)
+        finally:
+            recorder.open.pop()
+        if recorder.open:
+            recorder.open[-1].pending.append(working)
+        elif not recorder.quiet:
+            say(world, working, ())
+        return working.result
+
+    return work_out
+
+
+def count_note(world: World, clause: Any, amount: Any) -> Any:
+    world[FIRED] |= clause.bit
+    return amount
+
+
+def trace_note(world: World, clause: Any, amount: Any) -> Any:
+    recorder: Recorder = world[TRACE]
+    world[FIRED] |= clause.bit
+    recorder.noted.add(clause)
+    if recorder.open:
+        working = recorder.open[-1]
+        working.notes.append(Note(clause, amount, working.pending))
+        working.pending = []
+    return amount
+
+
+def tested(world: World, part: Any, subjects: tuple[Any, ...], test: Callable[[], bool]) -> bool:
+    """Answer one part of a rule's condition, and keep the answer rather than its workings."""
+    recorder: Recorder = world[TRACE]
+    pending = list(recorder.open[-1].pending) if recorder.open else []
+    recorder.quiet += 1
+    try:
+        answer = bool(test())
+    finally:
+        recorder.quiet -= 1
+    if recorder.open:
+        recorder.open[-1].pending = pending
+    verdicts = recorder.verdicts.setdefault(part, [])
+    if len(verdicts) < 200:
+        verdicts.append((subjects, answer))
+    return answer

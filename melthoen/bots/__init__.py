@@ -1,0 +1,51 @@
+"""The bots, and the one way in which a bot is asked for an order."""
+
+from collections.abc import Sequence
+
+from melthoen.bots.simple import RandomBot
+from melthoen.core.errors import MelthoenError, suggest
+from melthoen.core.packs.log import quoted
+from melthoen.core.play.actions import Action
+from melthoen.core.play.bot import Bot, BotFactory
+from melthoen.core.play.game import Game
+from melthoen.core.play.state import State
+from melthoen.core.runtime.chance import seed_of
+
+BUILT_IN: dict[str, BotFactory] = {"random": RandomBot, "greedy": RandomBot, "search": RandomBot}
+DEFAULT = "greedy"
+
+
+def make_bot(game: Game, name: str, side: str, seed: int) -> Bot:
+    """The bot that plays one side of the game with this seed."""
+    known = game.sources.bots() | BUILT_IN
+    if name not in known:
+        raise MelthoenError(f"there is no bot {quoted(name)}; {suggest(name, known)}")
+    return known[name](seed_of("bot", seed, side))
+
+
+def for_each_side(game: Game, names: Sequence[str]) -> dict[str, str]:
+    """Who plays each side. No name means the default, and one name serves them all."""
+    names = list(names) or [DEFAULT]
+    names *= len(game.sides) if len(names) == 1 else 1
+    if len(names) != len(game.sides):
+        sides = ", ".join(game.sides)
+        raise MelthoenError(f"{len(names)} bots are named, but the sides are {sides}")
+    return dict(zip(game.sides, names, strict=True))
+
+
+def make_bots(game: Game, names: Sequence[str], seed: int) -> dict[str, Bot]:
+    pairs = for_each_side(game, names).items()
+    return {side: make_bot(game, name, side, seed) for side, name in pairs}
+
+
+def decide(bot: Bot, state: State, seed: int) -> Action | str:
+    """A bot's order. It sees a view whose dice tell nothing of the game's."""
+    state.legal_actions()  # the view inherits the list, which the state keeps up to date cheaply
+    return bot.choose(state.view(state.side, (seed, state.decisions)))
+
+
+def play_out(state: State, names: Sequence[str], seed: int) -> None:
+    """Let bots play to the end."""
+    bots = make_bots(state.game, names, seed)
+    while (side := state.side) is not None:
+        state.apply(decide(bots[side], state, seed))

@@ -1,0 +1,89 @@
+"""The command line. Only the module of the command that is asked for is imported."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from melthoen.cli.common import note, say, say_json
+from melthoen.core.errors import MelthoenError, PackError
+
+COMMANDS = {
+    "list": "listing:list_installed",
+    "run": "playing:run",
+    "resume": "playing:resume",
+    "replay": "playing:replay",
+    "check": "checking:check",
+    "test": "testing:test",
+    "show": "showing:show",
+    "diff": "showing:diff",
+    "moves": "asking:moves",
+    "odds": "asking:odds",
+    "eval": "asking:evaluate",
+    "map": "maps:map",
+    "simulate": "batches:simulate",
+    "compare": "batches:compare",
+    "sweep": "batches:sweep",
+    "new": "making:new",
+    "pack": "making:pack",
+    "docs": "making:docs",
+    "schema": "making:schema",
+    "serve": "serving:serve",
+    "lsp": "editing:lsp",
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"melthoen {version('melthoen')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A rules engine for hex wargames. Try: melthoen run tithe"""
+
+
+def application(only: str = "") -> typer.Typer:
+    """Every command, or just one if `only` names it."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        module, function = COMMANDS[name].split(":")
+        app.command(name)(getattr(import_module(f"melthoen.cli.{module}"), function))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exits with 0 for success, 1 for a fault in the input, and 2 for a wrong command line."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            _run(arguments)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+
+
+def _run(arguments: list[str]) -> None:
+    try:
+        application(arguments[0] if arguments else "")(arguments, prog_name="melthoen")
+    except MelthoenError as error:
+        problems = error.problems if isinstance(error, PackError) else ()
+        note(str(error) if problems else f"error: {error}")
+        if "--json" in arguments:
+            say_json({"error": str(error), "problems": [p.as_json() for p in problems]})
+        sys.exit(1)

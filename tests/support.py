@@ -1,0 +1,82 @@
+"""Ways to set up a game or run a command in a test."""
+
+import contextlib
+import io
+import json
+from dataclasses import dataclass
+from textwrap import dedent, indent
+
+from melthoen.cli import main
+from melthoen.core.packs.reading import add_mods, add_text
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play.game import Checked, Game
+
+DUEL = """
+scenario: duel
+title: A duel at the mill
+requires: [melthoen]
+turns: 6
+map:
+  rows:
+    - ". . w . ."
+    - "= = = = ="
+    - ". f . h ."
+  edges:
+    stream: [[A1-B3, A1-B4]]
+    bridge: [[A2-B3, A2-B4]]
+  buildings: {A3-B5: mill}
+start: {phase: melee_1, weather: clear, wind: N}
+sides:
+  red:
+    home: west
+    units:
+      - {id: r1, type: heavy_infantry, at: A2-B2}
+      - {id: r2, type: archers, at: A1-B1, strength: 3, endurance: 60}
+  blue:
+    home: east
+    units:
+      - {id: b1, type: pikemen, at: A2-B3}
+"""
+
+
+def rules(text, yaml=""):
+    """A one-file mod that holds these rules."""
+    return f"{dedent(yaml)}\nrules: |\n{indent(dedent(text), '  ')}"
+
+
+def sources_of(*texts, mods=()):
+    """One-file packs, each laid over those before it."""
+    sources = Sources()
+    for at, text in enumerate(texts):
+        sources = add_text(sources, dedent(text), f"mod{at}.yaml" if at else "scenario.yaml")
+    return add_mods(sources, mods) if mods else sources
+
+
+def game_of(*texts, mods=()):
+    return Game(sources_of(*texts, mods=mods))
+
+
+def problems_of(*texts):
+    return Checked(sources_of(*texts)).problems
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def command(*arguments):
+    """Run the command line in this process."""
+    out, err, status = io.StringIO(), io.StringIO(), 0
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code or 0
+    return Result(status, out.getvalue(), err.getvalue())
