@@ -79,7 +79,7 @@ def is_borrowed(record: Record) -> bool:
 
 
 def initials(name: str) -> str:
-    words: list[str] = re.findall(r"[^\W_]+", name[:200]) or ["?"]
+    words: list[str] = re.findall(r"[^\W_]+", re.sub("['’]", "", name[:200])) or ["?"]
     if len(words) == 1:
         return words[0][:2].capitalize()
     if words[-1].isdigit():

@@ -14,9 +14,8 @@ from melthoen.tiled.geometry import Cell, Geometry
 from melthoen.tiled.objects import Placer, Thing, thing_of
 from melthoen.tiled.tiles import Files, Tilesets, cells_of
 
-PASSED_OVER = "# passed over: "
-"""Starts each comment that names an object which places nothing."""
 OBJECTS = 50_000
+_PASSED_OVER = "# passed over: "
 _OWN_KEYS = ("name", "description", "requires", "grid", "legend", "rows", "from", "layer", "format")
 _SINGULAR = {"units": "unit", "regions": "region", "notes": "note"}
 _SINGULAR |= dict.fromkeys(("hexsides", "edge", "edges"), "hexside")
@@ -54,6 +53,11 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     for entry, group, offset in objects:
         sections.add(thing_of(entry, group, offset, tiles, files))
     return "\n".join([*lines, *sections.lines(), ""])
+
+
+def passed_over(converted: str) -> list[str]:
+    """The objects that had no class, from the comments that `convert` wrote for them."""
+    return re.findall(f"^{_PASSED_OVER}(.*)", converted, re.MULTILINE)
 
 
 def _yaml(value: object) -> str:
@@ -135,7 +139,7 @@ class _Sections:
     def add(self, thing: Thing) -> None:
         kind = _SINGULAR.get(thing.kind, thing.kind)
         if not kind and "text" not in thing.entry:
-            self.ignored.append(f"{PASSED_OVER}{_comment(thing)}")
+            self.ignored.append(f"{_PASSED_OVER}{_comment(thing)}")
         elif kind == "unit":
             self.units.append(f"  - {_yaml(self.unit(thing))}  # {_comment(thing)}")
         elif kind in ("hexside", "region"):

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.errors import printable
 from melthoen.core.packs.content import Content, Record
+from melthoen.core.packs.files import shown
 from melthoen.pictures import counters, marks
 from melthoen.pictures.key import swatch
 from melthoen.pictures.layout import Layout
@@ -38,11 +39,13 @@ def tiled_files(content: Content, name: str) -> dict[str, bytes]:
     """The map with this file name, its tileset and its image, by name. They share one folder."""
     writer, stem = _Writer(content), name.rpartition(".")[0]
     tileset, image = f"{stem}.tsx", f"{stem}-tiles.png"
-    map = writer.map(tileset)
+    map = writer.map(shown(tileset))
     pictures = [tile.picture for tile in writer.tiles.values()]
     return {
         name: _xml(map),
-        tileset: _xml(writer.tileset(stem, image)).replace(b"\n", b"\n" + MADE_BY + b"\n", 1),
+        tileset: _xml(writer.tileset(shown(stem), shown(image))).replace(
+            b"\n", b"\n" + MADE_BY + b"\n", 1
+        ),
         image: sheet(pictures, writer.geometry.width, writer.geometry.height, _COLUMNS),
     }
 

@@ -89,5 +89,6 @@ units:
   commander: {look: {shape: commander}}
 
 states:
+  ordered: {look: {colour: white}}
   dispersed: {look: {colour: "#f5d565"}}
   panicked: {look: {colour: "#2a2420", ink: "#ffb347"}}

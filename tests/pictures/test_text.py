@@ -37,6 +37,7 @@ def test_a_wide_map_comes_in_strips_or_is_cut_down():
     assert near.split("\n")[0].split() == ["28", "29", "30"]
     assert "MO Monastery A11-B29" in near
     assert "Mill" not in near
+    assert "LM Lathos's Manor A6-B11" in "\n".join(lines)
 
 
 def test_names_cannot_steer_the_terminal(duel):

@@ -2,11 +2,7 @@ import pytest
 
 from melthoen.core.errors import PackError
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.plugins import register_builtin
 from melthoen.core.packs.reading import read_map
-from melthoen.tiled import plugin
-
-register_builtin("tiled", plugin)
 
 TILESET = """<tileset firstgid="1" name="t" tilewidth="80" tileheight="70">
  <tile id="0" type="clear"/>

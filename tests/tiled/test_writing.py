@@ -111,6 +111,12 @@ def test_a_bad_destination(load, tmp_path, name, cause):
         export(load("rows: ['. w']", "m.yaml"), tmp_path / name)
 
 
+def test_a_file_name_that_the_locale_could_not_decode(load, no_image):
+    name = "łąka.tmx".encode().decode("ascii", "surrogateescape")
+    files = writing.tiled_files(load("rows: ['. w']", "m.yaml"), name)
+    assert 'source="łąka.tsx"' in files[name].decode()
+
+
 def test_outlines():
     assert outlines("m1,1 2,0v2H1z") == [[1 + 1j, 3 + 1j, 3 + 3j, 1 + 3j, 1 + 1j]]
     (arc,) = outlines("M0,0A5,5 0 0 1 10,0")
