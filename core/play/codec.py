@@ -152,8 +152,8 @@ class _Decoder:
     def read(self, data: Any) -> World:
         world, layout = self.world, self.layout
         self._read_pieces(data["pieces"])
-        for key, (slot, type) in _COURSE.items():
-            world[slot] = self.value(data[key], type)
+        for key, (slot, held) in _COURSE.items():
+            world[slot] = self.value(data[key], held)
         counts = [world[slot] for slot in (slots.TURN, slots.ORDERS_GIVEN, slots.PHASES_PLAYED)]
         if world[slots.STAGE] not in STAGES or any(
             type(n) is not int or n < 0 for n in (*counts, *world[slots.FACES])
