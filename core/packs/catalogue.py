@@ -11,6 +11,7 @@ from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Overlay, Place, has_manifest, is_yaml, place_of, shown, stem
 from melthoen.core.packs.manifest import Manifest, read_manifest
 from melthoen.core.packs.nodes import parse
+from melthoen.core.packs.sources import NAMESAKE
 
 PATH_VARIABLE = "MELTHOEN_PATH"
 SHELVES = ("packs", "scenarios", "maps")
@@ -120,6 +121,8 @@ class Catalogue:
             for shelf in shelves:
                 if id in self.shelves[shelf]:
                     return self.shelves[shelf][id]()
+            if "scenarios" in shelves and id.removesuffix(NAMESAKE) in self.shelves["scenarios"]:
+                return self.shelves["scenarios"][id.removesuffix(NAMESAKE)]()
             self.add_path()
         return None
 

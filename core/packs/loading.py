@@ -20,7 +20,7 @@ from melthoen.core.packs.records import fill_records, make_records, with_default
 from melthoen.core.packs.scalars import text_in
 from melthoen.core.packs.scenario import ScenarioBuilder
 from melthoen.core.packs.shapes import check_shapes
-from melthoen.core.packs.sources import ENGINE, PackSource, Sources
+from melthoen.core.packs.sources import ENGINE, NAMESAKE, PackSource, Sources
 from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.tables import read_constants, read_tables
 from melthoen.core.packs.values import Values
@@ -151,8 +151,8 @@ def _read(stack: Stack, packs: list[Pack], log: Log) -> Content:
         start,
         start_phase,
         report,
-        scenario=scenario.id if scenario else "",
-        title=(scenario.title or scenario.id) if scenario else "",
+        scenario=scenario.id.removesuffix(NAMESAKE) if scenario else "",
+        title=(scenario.title or scenario.id.removesuffix(NAMESAKE)) if scenario else "",
         story=story or (scenario.description if scenario else ""),
         turns=turns,
         removed={

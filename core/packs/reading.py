@@ -42,7 +42,7 @@ from melthoen.core.packs.manifest import (
 from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.order import check_together, load_order
 from melthoen.core.packs.shipped import DEFAULT_PACK
-from melthoen.core.packs.sources import ENGINE, MapSource, PackSource, Sources
+from melthoen.core.packs.sources import ENGINE, NAMESAKE, MapSource, PackSource, Sources
 from melthoen.core.packs.volume import Volume
 from melthoen.grammar.positions import Source, Span
 
@@ -103,7 +103,7 @@ def add_text(sources: Sources, text: str, name: str = "text.yaml") -> Sources:
     """
     reader = _Reader(sources, None)
     file = text_source(name, text)
-    manifest = read_manifest(file, stem(name))
+    manifest = reader.told_apart(read_manifest(file, stem(name)), None)
     there = [id for id in reader.packs if id != manifest.id]
     if manifest.id in reader.packs:
         there = list(reader.packs[manifest.id].requires)
@@ -162,8 +162,9 @@ class _Reader:
         if path and (not bare or (path == text and has_manifest(path)) or "." in text):
             return place_of(path, self.overlay)
         if bare:
-            if text in self.given:
-                return self.given[text]
+            for id in (text + NAMESAKE, text)[shelves[0] == "packs" :]:
+                if id in self.given and not self.has_namesake(id, shelves):
+                    return self.given[id]
             if place := self.catalogue.find(text, *shelves):
                 return place
             if text in plugins.entry_points():
@@ -172,6 +173,13 @@ class _Reader:
         if path:
             return place_of(path, self.overlay)
         raise self.not_found(text, shelves)
+
+    def has_namesake(self, id: str, shelves: tuple[str, ...]) -> bool:
+        """Whether a scenario is wanted, and there is one with the id of a pack that was given."""
+        if shelves[0] == "packs" or id not in self.catalogue.shelves["scenarios"]:
+            return False
+        manifest = peek(self.given[id])
+        return manifest is not None and not manifest.is_scenario
 
     def not_found(self, text: str, shelves: tuple[str, ...]) -> PackError:
         folder, name = os.path.split(text)
@@ -199,7 +207,7 @@ class _Reader:
             if is_yaml(place.path) or is_foreign_map(place.path):
                 refuse(place.name, "this is a map, not a pack", 'a mod names it under "map"')
             raise _not_a_pack(place)
-        manifest = peek(place) or _no_manifest(place)
+        manifest = self.told_apart(peek(place) or _no_manifest(place), place)
         first = self.given.setdefault(manifest.id, place)
         if (first.store.real(first.path) or first.name) != (
             place.store.real(place.path) or place.name
@@ -228,6 +236,16 @@ class _Reader:
         self.catalogue.add_members(whole, first=True)
         return manifest.id
 
+    def told_apart(self, manifest: Manifest, place: Place | None) -> Manifest:
+        """A scenario may have the id of its own game, and then takes a longer one among packs."""
+        if not manifest.is_scenario:
+            return manifest
+        if manifest.requires is None:
+            required = [place and self.owner(place)]
+        else:
+            required = [need.id for need in manifest.requires]
+        return replace(manifest, id=manifest.id + NAMESAKE) if manifest.id in required else manifest
+
     def take_place(self, place: Place) -> str:
         main = main_file(place) or _no_manifest(place)
         paths = [main]
@@ -246,7 +264,7 @@ class _Reader:
                     break
         if problems:
             raise PackError(problems)
-        manifest = read_manifest(files[0], own_name(place))
+        manifest = self.told_apart(read_manifest(files[0], own_name(place)), place)
         self.take(manifest, files, place, [self.owner(place) or DEFAULT_PACK])
         return manifest.id
 
@@ -301,9 +319,10 @@ class _Reader:
             if not hint.startswith("did"):
                 hint = f"give it with --mod, put it in a folder on {PATH_VARIABLE}, or install it"
             refuse(need.span, f"the pack {quoted(need.id)} is needed, but was not found", hint)
-        manifest = peek(place)
-        if manifest and (manifest.id in self.started or manifest.id in self.packs):
-            return manifest.id
+        if manifest := peek(place):
+            id = self.told_apart(manifest, place).id
+            if id in self.started or id in self.packs:
+                return id
         return self.take_place(place)
 
     def take_map(self, place: Place, layer: str | None) -> None:

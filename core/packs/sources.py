@@ -11,6 +11,9 @@ from melthoen.grammar.positions import Source
 ENGINE = "engine"
 """The id of the engine's own pack."""
 
+NAMESAKE = ".scenario"
+"""What follows the id of a scenario, among packs, when a pack that it requires has that id too."""
+
 Role = Literal["pack", "map", "setting"]
 
 
