@@ -1,14 +1,14 @@
 """The command line. Only the module of the command that is asked for is imported."""
 
 import io
-import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import note, say, say_json
+from melthoen.cli.common import INTERRUPTED, discard, note, say, say_json
 from melthoen.core.errors import MelthoenError, PackError
 
 COMMANDS = {
@@ -69,21 +69,19 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        try:
-            _run(arguments)
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)
-
-
-def _run(arguments: list[str]) -> None:
-    try:
         application(arguments[0] if arguments else "")(arguments, prog_name="melthoen")
     except MelthoenError as error:
         problems = error.problems if isinstance(error, PackError) else ()
         note(str(error) if problems else f"error: {error}")
         if "--json" in arguments:
-            say_json({"error": str(error), "problems": [p.as_json() for p in problems]})
+            with suppress(MelthoenError):
+                say_json({"error": str(error), "problems": [p.as_json() for p in problems]})
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    finally:
+        if sys.stdout:
+            try:
+                sys.stdout.flush()
+            except OSError:
+                discard(sys.stdout)

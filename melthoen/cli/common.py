@@ -1,13 +1,15 @@
 """What the commands share: their usual options, loading, and writing to the terminal."""
 
+import errno
 import json
+import os
 import sys
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
-from melthoen.core.errors import Problem, printable
+from melthoen.core.errors import MelthoenError, Problem, printable
 from melthoen.core.packs.reading import read_packs
 from melthoen.core.play.game import Game
 
@@ -24,19 +26,48 @@ Settings = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
 
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""
+_NO_READER = (errno.EPIPE, errno.EINVAL, errno.EIO)
+"""A closed pipe, the same on Windows, and a closed terminal."""
+_discarded: list[TextIO] = []
+
 
 def say(text: str = "") -> None:
     """Write to standard output. Control characters in a user's text are spelt out."""
-    print(printable(text))
+    _write(sys.stdout, printable(text))
 
 
 def note(text: str) -> None:
     """Write to standard error."""
-    print(printable(text), file=sys.stderr)
+    _write(sys.stderr, printable(text))
 
 
 def say_json(data: Any) -> None:
-    print(json.dumps(data, indent=2))
+    _write(sys.stdout, json.dumps(data, indent=2))
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """A pipe that closes early ends the output, not the command, which may have files to write."""
+    if stream is None:
+        return
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        discard(stream)
+        if stream is sys.stdout and error.errno not in _NO_READER:
+            raise MelthoenError(f"the output cannot be written: {error.strerror}") from error
+
+
+def discard(stream: TextIO) -> None:
+    """Send all that a stream holds, and is given later, nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    _discarded.append(stream)
+
+
+def is_heard() -> bool:
+    """Whether anything still reads standard output."""
+    return sys.stdout not in _discarded
 
 
 def report(problems: Iterable[Problem]) -> None:

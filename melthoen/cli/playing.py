@@ -1,0 +1,312 @@
+"""The `run`, `resume` and `replay` commands."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from melthoen.cli.common import (
+    INTERRUPTED,
+    AsJson,
+    Mods,
+    Scenario,
+    Settings,
+    is_heard,
+    load_game,
+    note,
+    report,
+    say,
+    say_json,
+)
+from melthoen.core.errors import MelthoenError
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.log import quoted
+from melthoen.grammar.positions import Source
+from melthoen.saves import HUMAN, Match, is_save
+from melthoen.terminal import narration
+from melthoen.terminal.orders_file import read_orders
+from melthoen.terminal.session import Session
+from melthoen.writing import check_writable, write_file
+
+Save = Annotated[str, typer.Argument(help="The path of a save.", show_default=False)]
+Seed = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="What the dice and the bots follow.", show_default=False),
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(metavar="A,B", help="Who plays each side: random, greedy, search or human."),
+]
+Orders = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Give these orders first. Without --bots, stop after them."),
+]
+Dice = Annotated[
+    str | None,
+    typer.Option(metavar="3,10,5", help="The next die faces, after which the seed takes over."),
+]
+UntilTurn = Annotated[
+    int | None, typer.Option(metavar="N", min=0, help="Stop as this turn begins.")
+]
+SaveTo = Annotated[
+    str | None, typer.Option("--save", metavar="FILE", help="Save the game when play stops.")
+]
+Html = Annotated[str | None, typer.Option(metavar="FILE", help="Write a page that replays it.")]
+Explain = Annotated[
+    bool, typer.Option("--explain", help="Account for every number, with its rules.")
+]
+Mail = Annotated[
+    bool | None,
+    typer.Option(
+        "--mail/--no-mail",
+        help="Save and stop whenever the game passes to another person.",
+        show_default=False,
+    ),
+]
+
+
+def run(
+    scenario: Scenario,
+    seed: Seed = None,
+    bots: Bots = None,
+    orders: Orders = None,
+    dice: Dice = None,
+    until_turn: UntilTurn = None,
+    save_to: SaveTo = None,
+    html: Html = None,
+    explain: Explain = False,
+    mail: Mail = None,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a game and tell it."""
+    names, faces = _names(bots) or [HUMAN] * bool(mail), _faces(dice)
+    if is_save(scenario):
+        raise MelthoenError(f"this is a save; go on with it by: melthoen resume {_typed(scenario)}")
+    game = load_game(scenario, mods, settings)
+    sitting = _Sitting(save_to, html, until_turn, as_json, orders is None or bots is not None)
+    script = sitting.prepare(orders, game.sources.paths.values())
+    if seed is None:
+        # People would soon learn the rolls of one fixed seed.
+        seed = int.from_bytes(os.urandom(3)) if HUMAN in names else 0
+    match = Match(game, seed, dice=faces or (), explain=explain)
+    if names or sitting.plays_on:
+        match.seat(names)
+    _post(match, mail)
+    session = sitting.session(match)
+    session.say(narration.opening(match))
+    session.tell()
+    sitting.play(session, script)
+
+
+def resume(
+    save: Save,
+    seed: Seed = None,
+    bots: Bots = None,
+    orders: Orders = None,
+    dice: Dice = None,
+    until_turn: UntilTurn = None,
+    save_to: SaveTo = None,
+    html: Html = None,
+    explain: Explain = False,
+    mail: Mail = None,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Carry a saved game on, under the rules that it was played with."""
+    from melthoen.terminal import retelling
+
+    names, faces = _names(bots), _faces(dice)
+    match = Match.open(save, explain=explain)
+    sitting = _Sitting(save_to, html, until_turn, as_json, orders is None or bots is not None)
+    if mods or settings:
+        game = retelling.changed_game(match, mods or (), settings or ())
+        report(game.warnings)
+        lines, facts = retelling.going_on(match, game, mods or (), settings or ())
+        match.change(game)
+        sitting.facts = facts
+        (note if as_json else say)("\n".join([*lines, ""]))
+    script = sitting.prepare(orders, match.game.sources.paths.values(), save)
+    match.change(seed=None if seed == match.seed else seed, dice=faces)
+    if names or sitting.plays_on:
+        match.seat(names or list(match.bots.values()) or [HUMAN] * bool(mail))
+    _post(match, mail)
+    if HUMAN in match.bots.values() and not save_to and sitting.plays_on | match.mail:
+        check_writable(save)
+        sitting.save_to = save
+    session = sitting.session(match)
+    session.say(narration.opening(match))
+    if session.has_people:
+        session.say(retelling.news(match))
+    sitting.play(session, script)
+
+
+def replay(
+    save: Save,
+    html: Html = None,
+    explain: Explain = False,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play the saved orders again and check every step."""
+    from melthoen.terminal import retelling
+
+    match = retelling.open_for_replay(save)
+    _check_outputs([html], [save])
+    write = None if as_json else say
+    again = retelling.Replay(match, write, explain=explain)
+    if mods or settings:
+        game = retelling.changed_game(match, mods or (), settings or ())
+        report(game.warnings)
+        _check_outputs([html], game.sources.paths.values())
+        again.run_changed(game, mods or (), settings or ())
+    else:
+        again.run()
+    if html:
+        _write_page(again.reached, html, as_json)
+    if as_json:
+        say_json(again.reached.state.position() | again.facts())
+    if again.error:
+        note(f"{shown(save)}: error: {again.error}")
+        raise typer.Exit(1)
+
+
+@dataclass
+class _Sitting:
+    """What `run` and `resume` do alike."""
+
+    save_to: str | None
+    html: str | None
+    until_turn: int | None
+    as_json: bool
+    plays_on: bool
+    """Whether bots and people play when any file of orders has run out."""
+    facts: dict[str, Any] | None = None
+
+    def prepare(self, orders: str | None, read: Iterable[str], save: str = "") -> Source | None:
+        """Find out about faulty paths before the game is played. Gives the file of orders."""
+        inputs = [*read, *filter(None, [orders])]
+        _check_outputs([self.save_to], inputs)
+        _check_outputs([self.html], [*inputs, *filter(None, [save, self.save_to])])
+        return None if orders is None else read_orders(orders)
+
+    def session(self, match: Match) -> Session:
+        people = HUMAN in match.bots.values() and self.plays_on
+        write = (note if people else None) if self.as_json else say
+        return Session(match, write, until_turn=self.until_turn, save_to=self.save_to)
+
+    def play(self, session: Session, script: Source | None) -> None:
+        match, interrupted, scripted = session.match, False, script is not None
+        files = bool(self.save_to or self.html)
+        with session.interrupts.caught():
+            try:
+                if script is not None:
+                    session.follow(script)
+                scripted = False
+                if self.plays_on or match.mail:
+                    session.play(lambda: files or is_heard(), people=self.plays_on)
+                session.interrupts.hold_to_the_end()
+            except KeyboardInterrupt:
+                session.interrupts.hold_to_the_end()
+                interrupted = True
+            except Exception:
+                # A file of orders can be given again. Other play would be lost.
+                session.interrupts.hold_to_the_end()
+                if not scripted and (session.save_to or session.has_people):
+                    note(f"The game up to this fault is saved in {shown(_rescue(session))}.")
+                raise
+            unfinished = session.has_people and self.plays_on and not match.state.finished
+            wanted = session.save_to
+            saved = _rescue(session) if interrupted or unfinished or match.mail or wanted else None
+        self._conclude(session, saved, interrupted)
+        if interrupted or (wanted and saved != wanted):
+            raise typer.Exit(INTERRUPTED if interrupted else 1)
+
+    def _conclude(self, session: Session, saved: str | None, interrupted: bool) -> None:
+        match, state = session.match, session.match.state
+        tell = note if self.as_json or interrupted else say
+        session.say(narration.closing(state))
+        if saved and (session.write or saved != self.save_to):
+            tell(_what_next(session, saved))
+        if self.html and not interrupted:
+            _write_page(match, self.html, self.as_json)
+        if self.as_json:
+            facts = {"seed": match.seed, "save": saved and shown(saved)} | (self.facts or {})
+            say_json(state.position() | facts)
+
+
+def _rescue(session: Session) -> str:
+    """Save the game where it was asked for or, failing that, wherever it can be."""
+    import tempfile
+
+    for folder in ("", tempfile.gettempdir()):
+        try:
+            return session.save()
+        except MelthoenError as error:
+            note(f"error: {error}")
+            session.save_to = session.free_name(folder)
+    return session.save()
+
+
+def _what_next(session: Session, saved: str) -> str:
+    state = session.match.state
+    if state.finished:
+        return f"Saved in {shown(saved)}. To see it again: melthoen replay {_typed(saved)}"
+    if session.must_be_sent():
+        other = narration.side_name(state, state.side)
+        return f"Send {shown(saved)} to whoever plays {other}: melthoen resume {_typed(saved)}"
+    return f"Saved in {shown(saved)}. To go on: melthoen resume {_typed(saved)}"
+
+
+def _post(match: Match, mail: bool | None) -> None:
+    people = list(match.bots.values()).count(HUMAN)
+    if mail and people < 2:
+        raise typer.BadParameter("it takes two people: --bots human,human", param_hint="--mail")
+    match.mail = people > 1 and (match.mail if mail is None else mail)
+
+
+def _write_page(match: Match, path: str, quietly: bool) -> None:
+    from melthoen.pages.replay import replay_page
+
+    write_file(path, replay_page(match))
+    if not quietly:
+        say(f"Wrote {shown(path)}.")
+
+
+def _check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
+    read = set(map(os.path.realpath, inputs))
+    for path in outputs:
+        if path is None:
+            continue
+        check_writable(path)
+        if os.path.realpath(path) in read:
+            raise MelthoenError(f"{shown(path)} is in use by this game; write to another name")
+
+
+def _typed(path: str) -> str:
+    return shlex.quote(shown(path))
+
+
+def _names(bots: str | None) -> list[str]:
+    names = [] if bots is None else [name.strip() for name in bots.split(",")]
+    if not all(names):
+        raise typer.BadParameter("write names with commas: human,greedy", param_hint="--bots")
+    return names
+
+
+def _faces(dice: str | None) -> list[int] | None:
+    if dice is None:
+        return None
+    words = dice.replace(",", " ").split()
+    for word in words:
+        if not re.fullmatch(r"[0-9]{1,5}", word):
+            cause = f"{quoted(shown(word))} is not a die face; write whole numbers, such as 3,10,5"
+            raise typer.BadParameter(ascii(cause)[1:-1], param_hint="--dice")
+    return list(map(int, words))

@@ -1,0 +1,324 @@
+"""A game in play with all that it takes to carry it on, or to play it again."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from melthoen.core.errors import IllegalAction, MelthoenError, RuleError, printable
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.log import quoted
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play.actions import Action
+from melthoen.core.play.bot import Bot
+from melthoen.core.play.codec import digest
+from melthoen.core.play.game import Game
+from melthoen.core.play.state import State
+from melthoen.core.runtime.chance import seed_of
+from melthoen.core.runtime.slots import ID, World
+from melthoen.saves import document
+from melthoen.writing import Path, write_file
+
+HUMAN = "human"
+"""In place of a bot's name: a person gives this side's orders."""
+_HELD_CELLS = 3_000_000
+"""Roughly how many values the positions that wait for a digest may hold between them."""
+
+
+class ReplayError(MelthoenError):
+    """A game does not go again as it went. `step` counts orders from 1; 0 is the start."""
+
+    def __init__(self, message: str, step: int = 0) -> None:
+        super().__init__(printable(message))
+        self.step = step
+
+
+@dataclass(frozen=True)
+class Change:
+    """What the players changed between two orders. None is no change."""
+
+    after: int
+    sources: Sources | None = None
+    seed: int | None = None
+    dice: tuple[int, ...] | None = None
+
+
+@cache
+def engine_version() -> str:
+    from importlib.metadata import version
+
+    return version("melthoen")
+
+
+class Match:
+    """Give orders through `apply`, not through `state`, so that each gets its digest."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int = 0,
+        *,
+        bots: Sequence[str] = (),
+        dice: Iterable[int] = (),
+        explain: bool = False,
+    ) -> None:
+        """A new game. `bots` has a name or "human" for each side, or one for them all."""
+        dice = tuple(dice)
+        state = game.start(seed, dice=dice, explain=explain)
+        self._set_up(state, Change(0, game.sources, seed, dice), [state.hash], explain)
+        if bots:
+            self.seat(bots)
+
+    def _set_up(self, state: State, start: Change, digests: list[str], explain: bool) -> None:
+        self.state = state
+        self.start = start
+        """The rules, the seed and the forced dice with which the game began."""
+        self.changes: list[Change] = []
+        self._digests = digests
+        self._undigested: list[World] = []
+        self.bots: dict[str, str] = {}
+        """Who plays each side, if that has been said."""
+        self.mail = False
+        """Whether the save changes hands whenever another person must decide."""
+        self.engine: str | None = None
+        """The version that wrote the save from which this was opened."""
+        self._bulk = 500 + len(state.game.content.map.grid.hexes) + 30 * len(state.world[ID])
+        self._explain = explain
+        self._made: dict[tuple[str, str], Bot] = {}
+
+    @property
+    def game(self) -> Game:
+        return self.state.game
+
+    @property
+    def seed(self) -> int:
+        """The seed that the dice and the bots follow now."""
+        return next(c.seed for c in reversed([self.start, *self.changes]) if c.seed is not None)
+
+    @property
+    def orders(self) -> list[str]:
+        return self.state.orders
+
+    @property
+    def digests(self) -> list[str]:
+        """Of the starting position, and of the one after each order."""
+        self._catch_up()
+        return self._digests
+
+    def _catch_up(self) -> None:
+        """A copy costs far less than a digest, so `apply` leaves that work until it is wanted."""
+        self._digests += [digest(self.game.codec.encode(world)) for world in self._undigested]
+        self._undigested.clear()
+
+    def seat(self, names: Sequence[str]) -> None:
+        """Say who plays each side from now on. No name means the default bot."""
+        from melthoen.bots import for_each_side, make_bot
+
+        seats = for_each_side(self.game, names)
+        self._made = {
+            (side, name): make_bot(self.game, name, side, self.seed)
+            for side, name in seats.items()
+            if name != HUMAN
+        }
+        self.bots = seats
+
+    def apply(self, order: Action | str) -> None:
+        self.state.apply(order)
+        self._undigested.append(self.game.store.copy(self.state.world))
+        if len(self._undigested) * self._bulk > _HELD_CELLS:
+            self._catch_up()
+
+    def choose(self, bot: str | None = None) -> Action | str:
+        """The order that a bot would give now: the one named, or else that of the acting side."""
+        from melthoen.bots import DEFAULT, decide, make_bot
+
+        if (side := self.state.side) is None:
+            raise MelthoenError("the game is over")
+        name = bot or self.bots.get(side, DEFAULT)
+        if (side, name) not in self._made:
+            self._made[side, name] = make_bot(self.game, name, side, self.seed)
+        return decide(self._made[side, name], self.state, self.seed)
+
+    def play_out(self) -> None:
+        """Let the bots play until the end, or until a person must decide."""
+        while (side := self.state.side) is not None and self.bots.get(side) != HUMAN:
+            self.apply(self.choose())
+
+    def change(
+        self,
+        game: Game | None = None,
+        *,
+        seed: int | None = None,
+        dice: Iterable[int] | None = None,
+    ) -> None:
+        """Go on under other rules, another seed or forced dice. A replay does the same here."""
+        if game is None and seed is None and dice is None:
+            return
+        if len(self.changes) >= document.CHANGES:
+            raise MelthoenError(f"a game's rules or dice can change {document.CHANGES:,} times")
+        position, faces = self.state.to_json(), None if dice is None else tuple(dice)
+        if seed is not None:
+            position["random"] = f"{seed_of('dice', seed):016x}"
+        state = (game or self.game).restore(position, self.orders, explain=self._explain)
+        if faces is not None:
+            state.force_dice(faces)
+        if game and not state.finished and not state.legal_actions():
+            raise MelthoenError("under these rules no order can be given in this position")
+        self._catch_up()
+        self.state, self._made = state, {}
+        self.changes.append(Change(state.decisions, game.sources if game else None, seed, faces))
+
+    def retrace(
+        self,
+        *,
+        explain: bool = False,
+        check: bool = True,
+        rules: Callable[[Sources], Game] | None = None,
+    ) -> Iterator["Match"]:
+        """Play the game again, giving one and the same new match at the start and after each order.
+
+        Raises `ReplayError` at an order that is refused or, with `check`, that leads to another
+        position than it did. `rules` makes the game to use in place of each that was played.
+        """
+        make = rules or self._game_of
+        assert self.start.sources is not None and self.start.seed is not None
+        again = Match(
+            make(self.start.sources), self.start.seed, dice=self.start.dice or (), explain=explain
+        )
+        again.bots, again.mail = dict(self.bots), self.mail
+        orders, changes = self.orders, self.changes[::-1]
+        for step in range(len(orders) + 1):
+            where = self.step_name(step, again.state, orders)
+            if step:
+                try:
+                    again.apply(orders[step - 1])
+                except (IllegalAction, RuleError) as error:
+                    raise ReplayError(f"the replay stops at {where}: {error}", step) from error
+            if check and again.digests[step] != self.digests[step]:
+                digests = f"{again.digests[step]}, and the save has {self.digests[step][:16]}"
+                raise ReplayError(f"the replay differs at {where}: its digest is {digests}", step)
+            yield again
+            while changes and changes[-1].after == step:
+                change = changes.pop()
+                game = make(change.sources) if change.sources else None
+                again.change(game, seed=change.seed, dice=change.dice)
+        if check and again.state.hash != self.state.hash:
+            message = "the replay differs at the end: the orders do not lead to the saved position"
+            raise ReplayError(message, len(orders))
+
+    @staticmethod
+    def step_name(step: int, before: State, orders: Sequence[str]) -> str:
+        if not step:
+            return "the start"
+        return f"order {step}, {quoted(orders[step - 1])} (turn {before.turn}, {before.phase})"
+
+    def _game_of(self, sources: Sources) -> Game:
+        return self.game if sources == self.game.sources else Game(sources)
+
+    def rewound(self, orders: int) -> "Match":
+        """A new match: this one as it stood when so many orders had been given."""
+        for again in self.retrace(explain=self._explain):
+            if again.state.decisions >= orders:
+                break
+        for change in self.changes[len(again.changes) :]:
+            if change.after == again.state.decisions:
+                game = self._game_of(change.sources) if change.sources else None
+                again.change(game, seed=change.seed, dice=change.dice)
+        return again
+
+    def to_json(self) -> dict[str, Any]:
+        rules = [c.sources for c in (self.start, *self.changes) if c.sources]
+        changes, count = [], 0
+        for change in self.changes:
+            count += change.sources is not None
+            parts = {
+                "after": change.after,
+                "rules": count if change.sources else None,
+                "seed": change.seed,
+                "dice": None if change.dice is None else list(change.dice),
+            }
+            changes.append({key: part for key, part in parts.items() if part is not None})
+        return document.sealed(
+            {
+                document.MARK: document.FORMAT,
+                "engine": engine_version(),
+                "scenario": self.game.content.scenario,
+                "seed": self.start.seed,
+                "dice": list(self.start.dice or ()),
+                "bots": dict(self.bots),
+                "mail": self.mail,
+                "orders": self.orders,
+                "digests": list(self.digests),
+                "changes": changes,
+                "state": self.state.to_json(),
+                "rules": _rules_as_json(rules),
+            }
+        )
+
+    @classmethod
+    def from_json(cls, data: Any, name: str = "the save", *, explain: bool = False) -> "Match":
+        """The reverse of `to_json`, which replays nothing. Raises `SaveError`."""
+        document.check_version(data, name)
+        document.check_seal(data, name)
+        document.check_shape(data, name)
+        with document.naming(name):
+            rules = _rules_from_json(data["rules"])
+            state = Game(rules[-1]).restore(data["state"], data["orders"], explain=explain)
+        match = cls.__new__(cls)
+        start = Change(0, rules.pop(0), data["seed"], tuple(data["dice"]))
+        match._set_up(state, start, list(data["digests"]), explain)
+        for found in data["changes"]:
+            change = Change(found["after"], rules.pop(0) if "rules" in found else None)
+            dice = tuple(found["dice"]) if "dice" in found else None
+            match.changes.append(replace(change, seed=found.get("seed"), dice=dice))
+        sides = [side for side in state.game.sides if side in data["bots"]]
+        match.bots = {side: data["bots"][side] for side in sides}
+        match.mail, match.engine = data["mail"], data["engine"]
+        return match
+
+    def dumps(self) -> str:
+        """The text of the save."""
+        return document.text_of(self.to_json())
+
+    @classmethod
+    def loads(cls, text: str, name: str = "the save", *, explain: bool = False) -> "Match":
+        return cls.from_json(document.parse(text, name), name, explain=explain)
+
+    def save(self, path: Path) -> None:
+        """Write the save. If that fails, an earlier file of the name stays whole."""
+        write_file(path, self.dumps())
+
+    @classmethod
+    def open(cls, path: Path, *, explain: bool = False) -> "Match":
+        """Carry on from a save file, under the rules in it. Raises `SaveError`."""
+        return cls.from_json(document.read(path), shown(os.fspath(path)), explain=explain)
+
+
+def _rules_as_json(rules: list[Sources]) -> list[dict[str, Any]]:
+    """A pack that is the same as in the set before is given by its id alone."""
+    found, before = [], Sources()
+    for sources in rules:
+        data = sources.to_json()
+        pairs = zip(sources.packs, data["packs"], strict=True)
+        found.append(data | {"packs": [p.id if p in before.packs else full for p, full in pairs]})
+        before = sources
+    return found
+
+
+def _rules_from_json(sets: list[Any]) -> list[Sources]:
+    found: list[Sources] = []
+    for data in sets:
+        if not found or type(data) is not dict or type(data.get("packs")) is not list:
+            found.append(Sources.from_json(data))
+            continue
+        known = {pack.id: pack for pack in found[-1].packs}
+        kept = [known.get(pack) if type(pack) is str else None for pack in data["packs"]]
+        new = [pack for pack, old in zip(data["packs"], kept, strict=True) if old is None]
+        fresh = Sources.from_json(data | {"packs": new})
+        others = iter(fresh.packs)
+        packs = tuple(pack or next(others) for pack in kept)
+        if len({pack.id for pack in packs}) < len(packs):
+            raise MelthoenError("the saved packs are damaged: two packs have the same id")
+        found.append(replace(fresh, packs=packs))
+    return found

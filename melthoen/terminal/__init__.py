@@ -1,0 +1,1 @@
+"""Games in a terminal: telling them, answering questions about them, and playing by hand."""

@@ -1,0 +1,42 @@
+"""A file of orders, one to a line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from melthoen.core.errors import MalformedOrder, MelthoenError, PackError, Problem
+from melthoen.core.packs import limits
+from melthoen.grammar.positions import Source, Span
+from melthoen.saves.document import read_text
+from melthoen.writing import Path
+
+
+@dataclass(frozen=True)
+class Line:
+    order: str
+    span: Span
+
+    def refusal(self, error: MelthoenError) -> PackError:
+        """The error at this line, and at the word that it names if it names one."""
+        span = self.span
+        if isinstance(error, PackError):
+            return PackError([*error.problems, Problem(span, "that happened during this order")])
+        message, hint = str(error), ""
+        if isinstance(error, MalformedOrder):
+            message, _, hint = message.partition("; ")
+            named = re.search(r'"(.+?)"', message)
+            if named and (
+                word := re.search(rf"(?<![^\s,]){re.escape(named[1])}(?![^\s,])", self.order)
+            ):
+                span = Span(span.source, span.line, span.column + word.start(), len(word[0]))
+        return PackError([Problem(span, message, hint)])
+
+
+def read_orders(path: Path) -> Source:
+    return read_text(path, limits.FILE_BYTES)
+
+
+def lines_of(source: Source) -> Iterator[Line]:
+    for number, line in enumerate(source.lines, 1):
+        if order := line.partition("#")[0].strip():
+            yield Line(order, Span(source, number, line.index(order) + 1, len(order)))

@@ -1,0 +1,131 @@
+"""One sitting at a match: orders from a file, from bots and from people, told as they are given."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from itertools import count
+
+from melthoen.core.errors import IllegalAction, MelthoenError
+from melthoen.core.packs.log import quoted
+from melthoen.core.play.actions import Action
+from melthoen.grammar.positions import Source
+from melthoen.saves import HUMAN, Match
+from melthoen.terminal.interrupts import Interrupts
+from melthoen.terminal.narration import Narrator, side_name
+from melthoen.terminal.orders_file import lines_of
+
+
+class Session:
+    def __init__(
+        self,
+        match: Match,
+        write: Callable[[str], None] | None,
+        *,
+        until_turn: int | None = None,
+        save_to: str | None = None,
+    ) -> None:
+        """Without `write`, nothing is told."""
+        self.match, self.write, self.until_turn, self.save_to = match, write, until_turn, save_to
+        self.interrupts = Interrupts()
+        self.narrator = Narrator(match.state)
+        self.holder: str | None = None
+        """In a game by mail, the side of the person who has the save."""
+        self.left = False
+        """Whether somebody has got up from the game."""
+
+    def say(self, lines: Iterable[str]) -> None:
+        if self.write and (told := list(lines)):
+            self.write("\n".join(told))
+
+    def tell(self) -> None:
+        if self.write:
+            self.say(self.narrator.tell(self.match.state.events))
+
+    def give(self, order: Action | str) -> None:
+        with self.interrupts.held():
+            self.match.apply(order)
+        self.tell()
+
+    @property
+    def has_people(self) -> bool:
+        return HUMAN in self.match.bots.values()
+
+    def is_time_up(self) -> bool:
+        return self.until_turn is not None and self.match.state.turn >= self.until_turn
+
+    def must_be_sent(self) -> bool:
+        """Whether a game by mail has come to another person. The first to decide holds the save."""
+        side = self.match.state.side
+        if not self.match.mail or side is None or self.match.bots.get(side) != HUMAN:
+            return False
+        self.holder = self.holder or side
+        return side != self.holder
+
+    def follow(self, orders: Source) -> None:
+        """Give the orders of a file. Raises `PackError` at the first that fails."""
+        for line in lines_of(orders):
+            if self.is_time_up():
+                return
+            try:
+                if self.match.mail:
+                    self.let_bots_play()
+                    self.must_be_sent()
+                    self.check_own(line.order, self.holder)
+                self.give(line.order)
+            except MelthoenError as error:
+                raise line.refusal(error) from error
+
+    def check_own(self, order: str, side: str | None) -> None:
+        """Refuse an order that would decide for another side, as one that declines a window can."""
+        trial = self.match.state.in_mode("fast")
+        while not trial.finished:
+            if trial.side != side:
+                other = side_name(trial, trial.side)
+                advice = 'give "pass" first' if self.match.state.side == side else "stop here"
+                raise IllegalAction(f"{quoted(order)} must wait, as {other} will decide; {advice}")
+            offered = trial.legal_actions()
+            verbs = {verb if isinstance(verb, str) else verb.name for verb in offered.verbs}
+            if "pass" not in verbs or _verb(order) in map(str.casefold, verbs):
+                return
+            if _verb(order) not in ("end", *self.match.game.program.actions):
+                return
+            trial.apply("pass")
+
+    def let_bots_play(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
+        match = self.match
+        while (side := match.state.side) and match.bots.get(side) != HUMAN:
+            if self.is_time_up() or not is_wanted():
+                return
+            self.give(match.choose())
+
+    def play(self, is_wanted: Callable[[], bool] = lambda: True, *, people: bool = True) -> None:
+        """Bots and people play, until the game ends or there is a reason to stop."""
+        self.let_bots_play(is_wanted)
+        if not (people and self.has_people):
+            return
+        from melthoen.terminal.prompt import Prompt
+
+        prompt = Prompt(self)
+        while not (self.match.state.finished or self.left or self.is_time_up()):
+            if self.must_be_sent():
+                return
+            prompt.take_line()
+            self.let_bots_play()
+
+    def save(self) -> str:
+        """Write the save, and give its name: the one chosen, or else one that no file has."""
+        path = self.save_to or self.free_name()
+        with self.interrupts.held():
+            self.match.save(path)
+            self.save_to = path
+        return path
+
+    def free_name(self, folder: str = "") -> str:
+        stem = re.sub(r"[^\w-]", "_", self.match.game.content.scenario, flags=re.ASCII)[:60]
+        names = (f"{stem}{f'-{n}' if n > 1 else ''}.save.json" for n in count(1))
+        paths = (os.path.join(folder, name) for name in names)
+        return next(path for path in paths if not os.path.lexists(path))
+
+
+def _verb(order: str) -> str:
+    return next(iter(order.casefold().replace(",", " ").split()), "")
