@@ -1,0 +1,86 @@
+"""The `test` command."""
+
+from typing import Annotated
+
+import typer
+
+from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
+from melthoen.core.errors import MelthoenError, PackError, Problem
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.log import quoted
+from melthoen.core.play.game import Checked
+from melthoen.modding.subjects import Reader, current_pack
+from melthoen.ruletests.reading import RuleTest, Subject, find_tests
+from melthoen.ruletests.running import run_tests
+
+
+def test(
+    packs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PACK]...",
+            help="A pack's id or path, or one of its test files. The default is this folder's.",
+            show_default=False,
+        ),
+    ] = None,
+    words: Annotated[
+        str,
+        typer.Option(
+            "-k", "--only", metavar="WORDS", help="Only tests whose name or file has these."
+        ),
+    ] = "",
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Name every test.")] = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="How many processes. The default suits the machine.")
+    ] = None,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a pack's rule tests."""
+    tests: list[RuleTest] = []
+    problems: list[Problem] = []
+    for target in packs or [current_pack("test")]:
+        suite = find_tests(target, mods or (), settings or ())
+        _must_load(suite.subject)
+        if not suite.tests and not suite.problems:
+            where = 'write them in its "tests" folder, or under "tests:"'
+            note(f"{shown(target)} has no rule tests; {where}")
+        tests += suite.tests
+        problems += suite.problems
+    wanted = words.casefold().split()
+    chosen = [t for t in tests if all(w in f"{t.name} {t.span}".casefold() for w in wanted)]
+    if tests and not chosen:
+        raise MelthoenError(f"none of the {len(tests)} tests has {quoted(words)} in its name")
+    report(problems)
+    outcomes = []
+    for outcome in run_tests(chosen, workers):
+        outcomes.append(outcome)
+        if not outcome.passed:
+            note(f"{outcome}\n")
+        elif verbose and not as_json:
+            say(str(outcome))
+    passed = sum(outcome.passed for outcome in outcomes)
+    failed = len(outcomes) - passed + len(problems)
+    if as_json:
+        say_json(
+            {
+                "passed": passed,
+                "failed": failed,
+                "tests": [outcome.as_json() for outcome in outcomes],
+                "problems": [problem.as_json() for problem in problems],
+            }
+        )
+    elif passed or failed:
+        say(f"{passed} passed, {failed} failed")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _must_load(subject: Subject) -> None:
+    """A pack's own faults are reported once, and not by each of its tests."""
+    reader = Reader()
+    reader.take_all([reader.find(name) for name in (subject.target, *subject.mods)])
+    checked = Checked(reader.finish(()))
+    if checked.errors:
+        raise PackError(checked.problems)

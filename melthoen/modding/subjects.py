@@ -1,0 +1,62 @@
+"""The pack that a command is about: where it lies, and reading it with other packs."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from melthoen.core.errors import MelthoenError
+from melthoen.core.packs.files import Place, fold, has_manifest, is_yaml, text_source
+from melthoen.core.packs.manifest import read_manifest
+from melthoen.core.packs.reading import Unsaved, _Reader
+from melthoen.core.packs.sources import Sources
+
+
+class Reader(_Reader):
+    """Reads packs that are found already, such as the scenarios inside a zip."""
+
+    def __init__(self, overlay: Unsaved = None) -> None:
+        super().__init__(Sources(), overlay)
+
+    def find(self, wanted: str) -> Place | None:
+        """What a path or an id leads to; None for a plugin that has no pack."""
+        return self.locate(wanted, ("packs", "scenarios", "maps"))
+
+    def take_all(self, places: Iterable[Place | None]) -> list[str]:
+        """Read packs in the order given, and give their ids."""
+        ids = [self.note(place) for place in places]
+        for id in ids:
+            if id in self.given:
+                self.take_place(self.given.pop(id))
+        return ids
+
+    def take_text(self, id: str, name: str, text: str, place: Place | None) -> None:
+        """Lay a pack that is held in memory over all the others. It may name the maps of `place`."""
+        file = text_source(name, text)
+        self.take(read_manifest(file, id), [file], place, list(self.packs))
+
+
+def pack_around(path: str) -> str | None:
+    """The folder of the pack that a file or folder lies in, spelt from where the path is."""
+    for folder in Path(os.path.abspath(path)).parents:
+        if has_manifest(folder):
+            return str(folder) if os.path.isabs(path) else os.path.relpath(folder)
+    return None
+
+
+def is_test_path(path: str) -> bool:
+    """Whether it is a pack's `tests` folder, or lies in one."""
+    pack = pack_around(path) if os.path.exists(path) else None
+    return pack is not None and fold(Path(os.path.relpath(path, pack)).parts[0]) == "tests"
+
+
+def current_pack(command: str) -> str:
+    """The pack that the current folder is or lies in."""
+    if found := pack_around("pack.yaml"):
+        return found
+    names = sorted(name for name in os.listdir() if not name.startswith("."))
+    near = [name for name in names if has_manifest(name)] or list(filter(is_yaml, names))
+    example = f"melthoen {command} {near[0] if near else 'my_mod'}"
+    raise MelthoenError(
+        f"there is no pack.yaml in this folder; give a pack's or a scenario's path or id, as in: "
+        f"{example}"
+    )

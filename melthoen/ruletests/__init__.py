@@ -1,0 +1,1 @@
+"""Rule tests: positions, orders and what must follow, written in YAML."""

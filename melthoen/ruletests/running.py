@@ -1,0 +1,115 @@
+"""Running rule tests, and telling how each went."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from melthoen.core.errors import PackError, printable
+from melthoen.core.packs.sources import ENGINE, Sources
+from melthoen.core.play.game import Game
+from melthoen.ruletests.playing import Failure, Play
+from melthoen.ruletests.positions import BYSTANDERS, Position
+from melthoen.ruletests.reading import RuleTest
+
+TESTS_A_WORKER = 6
+_STORY_LINES = 25
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    file: str
+    line: int
+    failures: tuple[Failure, ...] = ()
+    fired: tuple[tuple[str, str], ...] = ()
+    """The rules that fired in the step that failed, each with its place."""
+    story: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    def __str__(self) -> str:
+        lines = [f"{'passed' if self.passed else 'FAILED'}  {self.name}  ({self.file}:{self.line})"]
+        for failure in self.failures:
+            lines.append(str(failure.problem))
+            if failure.expected is not None:
+                lines += [f"  expected: {failure.expected}", f"  actual:   {failure.actual}"]
+        if self.story:
+            cut = ["..."] * (len(self.story) > _STORY_LINES)
+            lines += [
+                "  what happened:",
+                *(f"    {t}" for t in (*cut, *self.story[-_STORY_LINES:])),
+            ]
+            lines.append("  rules that fired:" + " none" * (not self.fired))
+            width = max((len(name) for name, _ in self.fired), default=0)
+            lines += [f"    {name:<{width}}  {place}" for name, place in self.fired]
+        return printable("\n".join(lines))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "file": self.file,
+            "line": self.line,
+            "passed": self.passed,
+            "failures": [
+                f.problem.as_json() | {"expected": f.expected, "actual": f.actual}
+                for f in self.failures
+            ],
+            "fired": [name for name, _ in self.fired],
+        }
+
+
+@lru_cache(maxsize=4)
+def _game_of(sources: Sources) -> Game:
+    return Game(sources)
+
+
+def run_test(test: RuleTest) -> Outcome:
+    """Never raises for a faulty test or pack."""
+    outcome = Outcome(test.name, test.span.source.name, test.span.line)
+    if test.faults:
+        return replace(outcome, failures=tuple(map(Failure, test.faults)))
+    position = Position(test)
+    try:
+        game = _game_of(position.sources())
+        # Counting the rules that fire needs a second compilation, which most tests can spare.
+        if not any(step.get("fired") or step.get("not_fired") for step in test.steps):
+            (play := Play(test, game, position.seed, "fast")).run()
+            if not play.failures:
+                return outcome
+            first = play.failures
+        else:
+            first = []
+        (play := Play(test, game, position.seed, "count")).run()
+    except PackError as error:
+        faults = (position.located(p) for p in error.problems if p.severity == "error")
+        return replace(outcome, failures=tuple(map(Failure, faults)))
+    failures = [
+        replace(failure, actual=position.traced(failure.actual or ""))
+        for failure in play.failures or first
+    ]
+    if not failures:
+        return outcome
+    rules = (game.rules["rule"][name] for name in play.fired if name != BYSTANDERS)
+    fired = [(r.name, position.traced(str(r.span))) for r in rules if r.pack.id != ENGINE]
+    return replace(outcome, failures=tuple(failures), fired=tuple(fired), story=tuple(play.story))
+
+
+def run_tests(tests: Sequence[RuleTest], workers: int | None = None) -> Iterator[Outcome]:
+    """In order. Many tests are shared out among processes."""
+    if workers is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        workers = min(cores or 1, len(tests) // TESTS_A_WORKER)
+    if workers < 2:
+        yield from map(run_test, tests)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(min(workers, 60))
+    try:
+        yield from pool.map(run_test, tests, chunksize=3)
+    finally:
+        pool.shutdown(cancel_futures=True)
