@@ -91,6 +91,9 @@ class Grid:
         self.area = ((1 << self.size) - 1) & ~holes
         self.hexes = hexes_of(self.area)
         self._steps = _POINTY_STEPS if pointy else _FLAT_STEPS
+        self._sectors = [
+            (at, (at + 1) % 6, step, self._steps[at - 5]) for at, step in enumerate(self._steps)
+        ]
         self.axial = [self._axial(*divmod(hex, columns)) for hex in range(self.size)]
         self._at = {self.axial[hex]: hex for hex in self.hexes}
         self._within: dict[tuple[int, int], int] = {}
@@ -144,6 +147,15 @@ class Grid:
         q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
         along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in self._steps]
         return along.index(max(along))
+
+    def heading(self, a: int, b: int) -> tuple[int, int, int, int]:
+        """Two directions in order, each with how many steps a shortest path takes that way."""
+        q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
+        for one, other, (dq, dr), (other_dq, other_dr) in self._sectors:
+            ones, others = q * other_dr - r * other_dq, r * dq - q * dr
+            if ones >= 0 and others >= 0:
+                return (one, ones, other, others) if other else (other, others, one, ones)
+        raise AssertionError
 
     def ray(self, start: int, direction: int, length: int) -> tuple[int, ...]:
         """Up to `length` hexes in a straight row, not counting the start."""

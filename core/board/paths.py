@@ -1,6 +1,6 @@
 """Pathfinding with networkx. `reach.py` has a faster twin of `search`, which tests hold equal."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +10,11 @@ from melthoen.core.types import NEVER, Number
 if TYPE_CHECKING:
     import networkx
 
-Exits = Sequence[tuple[int, Number]]
-"""The neighbours that can be stepped into from a hex, clockwise, each with its cost."""
+Exits = Mapping[int, Number]
+"""What it costs to step from a hex into each neighbour, clockwise. It may be `never`."""
+
+Step = tuple[int, int, Number]
+"""Where from, where to, and the cost."""
 
 
 @lru_cache(maxsize=4)
@@ -38,13 +41,17 @@ def path_length(grid: Grid, start: int, goal: int, through: int) -> Number:
     return NEVER
 
 
+def _possible(exits: Exits) -> Exits:
+    return {hex: cost for hex, cost in exits.items() if cost < NEVER}
+
+
 def distance_field(
     grid: Grid, goals: Iterable[int], exits: Callable[[int], Exits]
 ) -> Mapping[int, Number]:
     """What it costs to get from each hex to the nearest goal."""
     import networkx
 
-    costs = {hex: dict(exits(hex)) for hex in grid.hexes}
+    costs = {hex: _possible(exits(hex)) for hex in grid.hexes}
     if not (sources := list(goals)):
         return {}
     return networkx.multi_source_dijkstra_path_length(
@@ -53,26 +60,21 @@ def distance_field(
 
 
 def best_path(
-    start: int,
-    goal: int,
-    cost_of: Callable[[int], Number | None],
-    exits: Callable[[int], Exits],
-) -> list[tuple[int, int, Number]]:
+    start: int, goal: int, costs: Mapping[int, Number], exits: Callable[[int], Exits]
+) -> list[Step]:
     """Among the cheapest paths, the one with the fewest hexes and then the first by direction.
 
-    It is given the least cost of each hex, and gives (origin, hex, cost) for each step.
+    `costs` gives the least cost of every hex that could be on it.
     """
-    limit = cost_of(goal)
-    came: dict[int, tuple[int, int, Number]] = {}
+    came: dict[int, Step] = {}
     layer: list[tuple[int, Number]] = [(start, 0)]
     while layer and goal not in came:
         layer, last = [], layer
         for origin, spent in last:
-            for hex, cost in exits(origin):
-                total = spent + cost
-                if hex not in came and total <= limit and cost_of(hex) == total:  # type: ignore[operator]
+            for hex, cost in exits(origin).items():
+                if hex in costs and hex not in came and costs[hex] == spent + cost:
                     came[hex] = origin, hex, cost
-                    layer.append((hex, total))
+                    layer.append((hex, costs[hex]))
     steps = [came[goal]]
     while steps[-1][0] != start:
         steps.append(came[steps[-1][0]])
@@ -87,11 +89,11 @@ class Search:
     ) -> None:
         import networkx
 
-        known: dict[int, dict[int, Number]] = {}
+        known: dict[int, Exits] = {}
 
         def weight(origin: int, hex: int, _: Any) -> Any:
             if origin not in known:
-                known[origin] = dict(exits(origin))
+                known[origin] = _possible(exits(origin))
             return known[origin].get(hex)
 
         self._costs: dict[int, Number] = networkx.single_source_dijkstra_path_length(
@@ -106,5 +108,5 @@ class Search:
     def cost(self, hex: int) -> Number | None:
         return self._costs.get(hex)
 
-    def steps(self, hex: int) -> list[tuple[int, int, Number]]:
-        return best_path(self.start, hex, self.cost, lambda at: list(self._known[at].items()))
+    def steps(self, hex: int) -> list[Step]:
+        return best_path(self.start, hex, self._costs, self._known.__getitem__)

@@ -1,139 +1,148 @@
 """The tuned twin of `paths.Search`: it floods whole areas at once, as bits of one integer."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from melthoen.core.board.grid import Grid, area_of, hexes_of
-from melthoen.core.board.paths import Exits, best_path
+from melthoen.core.board.paths import Exits, Step, best_path
 from melthoen.core.types import NEVER, Number
 
-_Window = tuple[list[tuple[int, int]], list[tuple[int, int]], list[tuple[Number, int]], int]
+_SMALL_MAP = 1500
+_Masks = tuple[Any, ...]
+
+
+@lru_cache(maxsize=8)
+def _shape(grid: Grid) -> tuple[int, int, int, int]:
+    """All but the first column, all but the last, the shifted hexes, and the others."""
+    hexes, columns = range(grid.size), grid.columns
+    lines = (hex // columns if grid.pointy else hex % columns for hex in hexes)
+    shifted = area_of(h for h, line in enumerate(lines) if line % 2 == (grid.shifted == "even"))
+    return (
+        area_of(hex for hex in hexes if hex % columns),
+        area_of(hex for hex in hexes if (hex + 1) % columns),
+        shifted,
+        (1 << grid.size) - 1 ^ shifted,
+    )
 
 
 class CostMap:
     """What every step on the map costs one sort of piece. It never changes once made.
 
     A step is ordinary if it costs what the cheapest step into its hex does. Ordinary steps are
-    flooded together, grouped by how far they shift a hex's number; the others are taken singly.
+    flooded together. A hex with any other step out of it is unusual, and takes more work.
     """
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.exits: list[Exits] = [()] * grid.size
+        self.exits: list[Exits] = [{}] * grid.size
         self.cheapest: Number = NEVER
-        self.fields: dict[int, Any] = {}
+        self.fields: dict[Any, Any] = {}
         """Distance fields that have been asked for, by their goal."""
         self._entry: list[Number] = [NEVER] * grid.size
         self._by_cost: dict[Number, int] = {}
-        self._by_shift: dict[int, int] = {}
         self._unusual = 0
-        self._windows: dict[int, _Window] = {}
+        self._masks: dict[int, _Masks] = {}
+        self._ways_out: dict[int, tuple[tuple[Number, int], ...]] = {}
 
     def changed(self, hexes: Iterable[int], exits: Callable[[int], Exits]) -> "CostMap":
-        """A copy in which the exits of some hexes are worked out again."""
+        """A copy in which the exits of some hexes are worked out again, or itself if none differs."""
+        altered = {hex: found for hex in hexes if (found := exits(hex)) != self.exits[hex]}
+        if not altered:
+            return self
         new, neighbours = CostMap(self.grid), self.grid.neighbours
         new.exits, new._entry = self.exits.copy(), self._entry.copy()
-        asked = sorted(hexes)
-        for hex in asked:
-            new.exits[hex] = exits(hex)
-        origins = {hex for hex in asked if new.exits[hex] != self.exits[hex]}
-        entered = {other for hex in origins for other in neighbours[hex]}
-        origins.update(other for hex in entered for other in neighbours[hex])
-        for hex in entered:
-            new._entry[hex] = NEVER
+        entered = set()
+        for origin, found in altered.items():
+            entered.update(hex for hex in found if found[hex] != self.exits[origin].get(hex))
+            new.exits[origin] = found
         by_cost: dict[Number, list[int]] = {}
-        by_shift: dict[int, list[int]] = {}
-        for origin in origins:
-            for hex, cost in new.exits[origin]:
-                if hex in entered and cost < new._entry[hex]:
-                    new._entry[hex] = cost
         for hex in entered:
+            new._entry[hex] = min([new.exits[origin][hex] for origin in neighbours[hex]])
             by_cost.setdefault(new._entry[hex], []).append(hex)
-        by_cost.pop(NEVER, None)
-        unusual = set()
-        for origin in origins:
-            for hex, cost in new.exits[origin]:
-                if cost == new._entry[hex]:
-                    by_shift.setdefault(hex - origin, []).append(origin)
-                else:
-                    unusual.add(origin)
-        new._by_cost = _patched(self._by_cost, area_of(entered), by_cost)
-        new._by_shift = _patched(self._by_shift, area_of(origins), by_shift)
-        new._unusual = self._unusual & ~area_of(origins) | area_of(unusual)
+        others = ~area_of(entered)
+        areas = {cost: area & others for cost, area in self._by_cost.items()}
+        for cost, found_hexes in by_cost.items():
+            areas[cost] = areas.get(cost, 0) | area_of(found_hexes)
+        new._by_cost = {cost: areas[cost] for cost in sorted(areas) if areas[cost] and cost < NEVER}
         new.cheapest = min(new._by_cost, default=NEVER)
+        origins, entry = {origin for hex in entered for origin in neighbours[hex]}, new._entry
+        unusual = [o for o in origins if any(entry[h] != cost for h, cost in new.exits[o].items())]
+        new._unusual = self._unusual & ~area_of(origins) | area_of(unusual)
+        new._ways_out = {hex: ways for hex, ways in self._ways_out.items() if hex not in origins}
         return new
 
-    def window(self, offset: int) -> _Window:
-        """The masks without the hexes before `offset`, which keeps the integers short."""
-        found = self._windows.get(offset)
+    def masks(self, offset: int) -> _Masks:
+        """Without the hexes before `offset`, which keeps the integers short on a large map."""
+        found = self._masks.get(offset)
         if found is None:
-            shifts = self._by_shift.items()
-            found = self._windows[offset] = (
-                [(shift, area >> offset) for shift, area in shifts if shift > 0],
-                [(-shift, area >> offset) for shift, area in shifts if shift < 0],
-                [(cost, area >> offset) for cost, area in sorted(self._by_cost.items())],
-                self._unusual >> offset,
-            )
+            by_cost = [(cost, area >> offset) for cost, area in self._by_cost.items()]
+            areas = (area >> offset for area in (self._unusual, *_shape(self.grid)))
+            found = self._masks[offset] = (by_cost, *areas)
         return found
 
-
-def _patched(areas: dict[Any, int], cleared: int, added: dict[Any, list[int]]) -> dict[Any, int]:
-    found = {key: area & ~cleared for key, area in areas.items()}
-    for key, hexes in added.items():
-        found[key] = found.get(key, 0) | area_of(hexes)
-    return {key: area for key, area in found.items() if area}
+    def ways_out(self, origin: int) -> tuple[tuple[Number, int], ...]:
+        """A hex's exits as an area for each cost, counted from one row and one hex before it."""
+        areas: dict[Number, int] = {}
+        for hex, cost in self.exits[origin].items():
+            areas[cost] = areas.get(cost, 0) | 1 << hex - origin + self.grid.columns + 1
+        found = self._ways_out[origin] = tuple(areas.items())
+        return found
 
 
 class Flood:
     """The least cost of every hex within a budget of a start, as one area for each cost."""
 
-    __slots__ = ("_first", "_halting", "_layers", "_map", "_offset", "area", "start")
+    __slots__ = ("_first", "_layers", "_map", "_offset", "_stops", "area", "start")
 
     def __init__(
         self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
     ) -> None:
-        columns = costs.grid.columns
-        rows_away = budget // costs.cheapest + 2 if budget < NEVER else start
-        offset = max(0, int(start // columns - rows_away)) * columns
-        forward, back, by_cost, unusual = costs.window(offset)
+        grid, offset = costs.grid, 0
+        columns, pointy = grid.columns, grid.pointy
+        if grid.size > _SMALL_MAP:
+            rows_away = int(budget // costs.cheapest) + 2
+            offset = max(0, start // columns - rows_away & -4) * columns
+            barred, halting = barred >> offset, halting >> offset
+        by_cost, unusual, not_first, not_last, shifted, level = costs.masks(offset)
         pending: dict[Number, int] = {}
-        for hex, cost in first:
+        for hex, cost in first.items():
             if cost <= budget:
                 pending[cost] = pending.get(cost, 0) | 1 << hex - offset
-        closed = shut = barred >> offset | 1 << start - offset
-        stops = halting >> offset
+        closed = shut = barred | 1 << start - offset
         last = budget - costs.cheapest
         layers: dict[Number, int] = {}
         while pending:
             spent = min(pending)
-            front = pending.pop(spent)
-            front ^= front & closed
-            if not front:
-                continue
+            front = pending.pop(spent) | closed
+            front, closed = front ^ closed, front
             layers[spent] = front
-            closed |= front
-            if not spent <= last:
+            if spent > last or not front:
                 continue
-            front ^= front & stops
-            near = 0
-            for shift, origins in forward:
-                near |= (front & origins) << shift
-            for shift, origins in back:
-                near |= (front & origins) >> shift
+            if met := front & halting:
+                front ^= met
+            if met := front & unusual:
+                front ^= met
+                for origin in hexes_of(met):
+                    ways = costs._ways_out.get(origin + offset) or costs.ways_out(origin + offset)
+                    for cost, area in ways:
+                        if (total := spent + cost) <= budget:
+                            pending[total] = pending.get(total, 0) | area << origin >> columns + 1
+            left, right = (front & not_first) >> 1, (front & not_last) << 1
+            near = left | right
+            if pointy:
+                front |= right & shifted | left & level
+                near |= front << columns | front >> columns
+            else:
+                near |= (front | near & level) << columns | (front | near & shifted) >> columns
             for cost, area in by_cost:
-                total = spent + cost
-                if total > budget:
+                if (total := spent + cost) > budget:
                     break
                 if entered := near & area:
-                    pending[total] = pending.get(total, 0) | entered
-            if front & unusual:
-                for origin in hexes_of(front & unusual):
-                    for hex, cost in costs.exits[origin + offset]:
-                        if (total := spent + cost) <= budget:
-                            pending[total] = pending.get(total, 0) | 1 << hex - offset
-        self.start, self._first, self._map, self._halting = start, first, costs, stops
+                    pending[total] = pending[total] | entered if total in pending else entered
+        self.start, self._first, self._map, self._stops = start, first, costs, halting
         self._layers, self._offset = layers, offset
-        self.area = (closed ^ shut) << offset
+        self.area = (closed ^ shut) << offset if offset else closed ^ shut
 
     def cost(self, hex: int) -> Number | None:
         if hex >= self._offset:
@@ -146,25 +155,49 @@ class Flood:
     def _exits(self, hex: int) -> Exits:
         if hex == self.start:
             return self._first
-        return () if self._halting >> hex - self._offset & 1 else self._map.exits[hex]
+        return {} if self._stops >> hex - self._offset & 1 else self._map.exits[hex]
 
-    def steps(self, hex: int) -> list[tuple[int, int, Number]]:
-        away = self._map.grid.distance(self.start, hex)
-        direct = self._direct(self.start, 0, hex, away, set()) if away < 100 else None
-        return direct[::-1] if direct else best_path(self.start, hex, self.cost, self._exits)
+    def steps(self, hex: int) -> list[Step]:
+        return self._direct(hex) or best_path(self.start, hex, self._costs_towards(hex), self._exits)
 
-    def _direct(
-        self, origin: int, spent: Number, goal: int, away: int, dead: set[int]
-    ) -> list[tuple[int, int, Number]] | None:
-        """A cheapest path that nears the goal at every step, backwards. None can be shorter."""
-        distance, layers = self._map.grid.distance, self._layers
-        for hex, cost in self._exits(origin):
-            if distance(hex, goal) < away and hex not in dead:
-                total = spent + cost
-                if hex >= self._offset and layers.get(total, 0) >> hex - self._offset & 1:
-                    rest = [] if hex == goal else self._direct(hex, total, goal, away - 1, dead)
-                    if rest is not None:
-                        rest.append((origin, hex, cost))
-                        return rest
-                    dead.add(hex)
-        return None
+    def _direct(self, goal: int) -> list[Step] | None:
+        """A cheapest path that nears the goal at every step, if there is one. None is shorter."""
+        grid, layers, offset, stops = self._map.grid, self._layers, self._offset, self._stops
+        around, exits = grid.around, self._map.exits
+        one, ones, other, others = grid.heading(self.start, goal)
+        path: list[Step] = []
+        dead: set[int] = set()
+        origin, spent, ways = self.start, 0, self._first
+        while origin != goal:
+            for direction in (one, other) if ones and others else (one,) if ones else (other,):
+                hex = around[origin][direction]
+                if hex is None or hex in dead or hex < offset:
+                    continue
+                cost = ways[hex]
+                bit = 1 << hex - offset
+                if layers.get(spent + cost, 0) & bit and (hex == goal or not stops & bit):
+                    path.append((origin, hex, cost))
+                    ones, others = (ones - 1, others) if direction == one else (ones, others - 1)
+                    origin, spent, ways = hex, spent + cost, exits[hex]
+                    break
+            else:
+                if not path:
+                    return None
+                dead.add(origin)
+                origin, hex, cost = path.pop()
+                ones, others = (ones + 1, others) if around[origin][one] == hex else (ones, others + 1)
+                spent, ways = spent - cost, exits[origin] if path else self._first
+        return path
+
+    def _costs_towards(self, goal: int) -> dict[int, Number]:
+        """The cost of each hex that lies on a cheapest path to a goal."""
+        layers, offset, exits = self._layers, self._offset, self._map.exits
+        found: dict[int, Any] = {goal: self.cost(goal)}
+        waiting = [goal]
+        for hex in waiting:
+            for origin in self._map.grid.neighbours[hex]:
+                spent = found[hex] - exits[origin][hex]
+                if spent in layers and origin not in found and origin >= offset and layers[spent] >> origin - offset & 1:
+                    found[origin] = spent
+                    waiting.append(origin)
+        return found

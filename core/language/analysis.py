@@ -55,7 +55,7 @@ class Analysis:
 
     def _circle(self, circle: list[Routine]) -> None:
         if circle[0].acts:
-            self.recursive.add(circle[0])
+            self.recursive.add(circle[-1])
             return
         context, names = self.context, {routine.name for routine in circle}
         mentions = [

@@ -15,6 +15,7 @@ from melthoen.core.language.context import Context, Mode
 from melthoen.core.language.headers import Choice
 from melthoen.core.language.routine import Routine
 from melthoen.core.language.rulebook import Declaration, Rulebook
+from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.log import Log
 from melthoen.core.runtime import library, trace
@@ -88,6 +89,7 @@ class Program:
             space[routine.identifier] = self._wrapped(routine)
         self.values = {name: space[r.identifier] for name, r in context.named["value"].items()}
         self.pathfinder = Pathfinder(context.content.map.grid, self.values, self._tuning)
+        self.pathfinder.first_steps = space.get(FIRST_STEPS)
         if fast and context.mode == "count":
             self.pathfinder.share_costs(fast.pathfinder)
         if context.mode == "fast":

@@ -10,11 +10,15 @@ from melthoen.core.language import py
 from melthoen.core.language.body import Body
 from melthoen.core.language.context import Context
 from melthoen.core.language.expressions import refuse_zero
+from melthoen.core.language.hoisting import for_many_hexes
 from melthoen.core.language.routine import BROKEN, Expr, Fault, Routine
 from melthoen.core.language.rulebook import MODIFIERS, Clause
 from melthoen.core.language.statements import returning_block
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
+
+FIRST_STEPS = "first_steps"
+"""The name of the function that the pathfinder uses in place of `first_step_cost`."""
 
 _TEMPLATES = {
     "number": {
@@ -22,8 +26,8 @@ _TEMPLATES = {
         "divide": "v = over(v, x)",
         "add": "v += x",
         "subtract": "v -= x",
-        "at_least": "v = max(v, x)",
-        "at_most": "v = at_most(v, x)",
+        "at_least": "bound = x\nif v < bound: v = bound",
+        "at_most": "bound = x\nif bound < v < never: v = bound",
     },
     "area": {"add": "v |= x", "subtract": "v &= ~x"},
     "list": {"add": "v = joined(S, v, x)", "subtract": "v = without(S, v, x)"},
@@ -69,11 +73,18 @@ class Value:
         if not (any(sets) or changes or context.mode == "trace"):
             context.define(routine, self.parameters, self.lines)
             return
-        lines = py.statements("v = x", x=self._base())
-        if any(sets):
-            chosen = [line for lines in sets for line in lines]
-            lines = py.statements("while True:\n chosen\n base\n break", chosen=chosen, base=lines)
-        context.define(routine, self.parameters, [*lines, *changes, *py.statements("return v")])
+        chosen = [line for lines in sets for line in lines]
+
+        def starting_from(base: ast.expr) -> list[ast.stmt]:
+            template = "while True:\n chosen\n v = base\n break" if chosen else "v = base"
+            return py.statements(template, chosen=chosen, base=base) + changes
+
+        lines = starting_from(self._base()) + py.statements("return v")
+        context.define(routine, self.parameters, lines)
+        if routine.name == "first_step_cost" and context.mode == "fast" and not self.declaration.replaced:
+            unit, hex = self.parameters
+            lines = for_many_hexes(context, hex, starting_from(py.name("base")))
+            context.define(Routine(FIRST_STEPS, routine.name, routine.span), [unit, "bases"], lines)
 
     def _by_load_order(self) -> list[Clause]:
         """The `set` lines, with the one that wins last."""

@@ -180,10 +180,6 @@ def position(axis: Axis, key: Any) -> int:
     return axis.positions[found]
 
 
-def at_most(number: Number, bound: Number) -> Number:
-    return bound if bound < number < NEVER else number
-
-
 def base_of(record: Record) -> Record:
     return record.base
 

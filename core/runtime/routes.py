@@ -69,7 +69,10 @@ class Routes(Sequence[Route]):
         return self.area.bit_count()
 
     def __getitem__(self, index: Any) -> Any:
-        return Route(self.found, nth_hex(self.area, range(len(self))[index]))
+        count = self.area.bit_count()
+        if not -count <= index < count:
+            raise IndexError(index)
+        return Route(self.found, nth_hex(self.area, index % count))
 
     def __iter__(self) -> Iterator[Route]:
         return (Route(self.found, hex) for hex in hexes_of(self.area))
@@ -92,6 +95,9 @@ class Pathfinder:
         self.step_cost, self.first_step_cost = rules["step_cost"], rules["first_step_cost"]
         self.barred, self.halting = rules["barred"], rules["halting"]
         self.has_room = rules["has_room"]
+        self.first_steps: Callable[[World, int, Exits], Exits] | None = None
+        """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
+        self._flood_weight = 300 + grid.size // 10
         self._maps: dict[Hashable, CostMap] = {}
         self._latest: dict[Hashable, tuple[CostMap, list[Any]]] = {}
 
@@ -101,43 +107,53 @@ class Pathfinder:
         self.tuning = other.tuning
 
     def exits(self, world: World, unit: int, origin: int) -> Exits:
-        costs = [
-            (hex, self.step_cost(world, unit, origin, hex)) for hex in self.grid.neighbours[origin]
-        ]
-        return self._possible(costs, "step_cost")
+        cost_of, around = self.step_cost, self.grid.neighbours[origin]
+        return self._sound({hex: cost_of(world, unit, origin, hex) for hex in around}, "step_cost")
 
-    def first_exits(self, world: World, unit: int) -> Exits:
-        cost_of, found = self.first_step_cost, []
-        for hex in self.grid.neighbours[world[HEX][unit]]:
-            found.append((hex, cost_of(world, unit, hex)))
-        return self._possible(found, "first_step_cost")
+    def _first_exits(self, world: World, unit: int, costs: CostMap | None) -> Exits:
+        start = world[HEX][unit]
+        if costs and self.first_steps:
+            found = self.first_steps(world, unit, costs.exits[start])
+        else:
+            found = {h: self.first_step_cost(world, unit, h) for h in self.grid.neighbours[start]}
+        return self._sound(found, "first_step_cost")
 
-    def _possible(self, costs: list[tuple[int, Number]], value: str) -> Exits:
-        for hex, cost in costs:
+    def _sound(self, exits: Exits, value: str) -> Exits:
+        for cost in exits.values():
             if not cost > 0:
-                message = f"a step into {self.grid.label(hex)} costs {cost}, which is not above 0"
+                label = self.grid.label(next(hex for hex in exits if exits[hex] is cost))
+                message = f"a step into {label} costs {cost}, which is not above 0"
                 raise ValueFailure(value, message, f'add a rule: "keep {value} at least 1"')
-        return [exit for exit in costs if exit[1] != NEVER]
+        return exits
 
     def search(
         self, world: World, unit: int, budget: Number, start: int | None = None
     ) -> Flood | Search:
         """From where a piece stands, or onward from a hex that it has come to."""
         barred, halting = self.barred(world, unit), self.halting(world, unit)
+        costs = self.cost_map(world, unit) if self.tuning.cost_key else None
+        if budget > limits.NUMBER:
+            budget = limits.NUMBER
         if start is None:
-            start, first = world[HEX][unit], self.first_exits(world, unit)
+            start, first = world[HEX][unit], self._first_exits(world, unit, costs)
         else:
-            first = () if halting >> start & 1 else self.exits(world, unit, start)
-        if self.tuning.cost_key:
-            spend(world, 300)
-            return Flood(self.cost_map(world, unit), start, budget, first, barred, halting)
+            first = {} if halting >> start & 1 else self.exits(world, unit, start)
+        if costs:
+            world[STEPS] -= self._flood_weight
+            return Flood(costs, start, budget, first, barred, halting)
+        return self._plain_search(world, unit, start, budget, first, barred, halting)
+
+    def _plain_search(
+        self, world: World, unit: int, start: int, budget: Number, first: Exits, *areas: int
+    ) -> Search:
+        barred, halting = areas
 
         def exits(origin: int) -> Exits:
             spend(world, 300)
             if origin != start and halting >> origin & 1:
-                return ()
+                return {}
             found = first if origin == start else self.exits(world, unit, origin)
-            return [exit for exit in found if not barred >> exit[0] & 1]
+            return {hex: cost for hex, cost in found.items() if not barred >> hex & 1}
 
         return Search(self.grid, start, budget, exits)
 
@@ -205,7 +221,7 @@ class Pathfinder:
             if key in self._latest and self.tuning.costs_are_local:
                 base, before = self._latest[key]
                 stale = self._differing(before, land)
-            found = self._built(world, unit, base, stale) if stale else base
+            found = self._built(world, unit, base, stale)
             self._maps[key, world[LAND]], self._latest[key] = found, (found, land)
         return found
 
