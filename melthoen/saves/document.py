@@ -245,4 +245,5 @@ def _all(items: Any, kind: type) -> bool:
 
 def _is_change(change: dict[str, Any], orders: int) -> bool:
     numbers = [change.get("after"), change.get("seed", 0), change.get("rules", 0)]
-    return _all(numbers, int) and _all(change.get("dice", []), int) and 0 <= numbers[0] <= orders
+    others = _all(change.get("dice", []), int) and type(change.get("position", {})) is dict
+    return others and _all(numbers, int) and 0 <= numbers[0] <= orders

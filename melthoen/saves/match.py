@@ -1,5 +1,6 @@
 """A game in play with all that it takes to carry it on, or to play it again."""
 
+import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -42,6 +43,7 @@ class Change:
     sources: Sources | None = None
     seed: int | None = None
     dice: tuple[int, ...] | None = None
+    position: dict[str, Any] | None = None
 
 
 @cache
@@ -151,23 +153,41 @@ class Match:
         *,
         seed: int | None = None,
         dice: Iterable[int] | None = None,
+        position: dict[str, Any] | None = None,
     ) -> None:
-        """Go on under other rules, another seed or forced dice. A replay does the same here."""
-        if game is None and seed is None and dice is None:
+        """Go on with other rules, another seed, forced dice, or from a `State.to_json`.
+
+        A replay does the same at this point. If it fails, the match is as it was.
+        """
+        if game is None and seed is None and dice is None and position is None:
             return
         if len(self.changes) >= document.CHANGES:
             raise MelthoenError(f"a game's rules or dice can change {document.CHANGES:,} times")
-        position, faces = self.state.to_json(), None if dice is None else tuple(dice)
+        data = self.state.to_json() if position is None else position
         if seed is not None:
-            position["random"] = f"{seed_of('dice', seed):016x}"
-        state = (game or self.game).restore(position, self.orders, explain=self._explain)
+            data = data | {"random": f"{seed_of('dice', seed):016x}"}
+        state = (game or self.game).restore(data, self.orders, explain=self._explain)
+        faces = None if dice is None else tuple(dice)
         if faces is not None:
             state.force_dice(faces)
-        if game and not state.finished and not state.legal_actions():
+        if not state.finished and not state.legal_actions():
             raise MelthoenError("under these rules no order can be given in this position")
         self._catch_up()
         self.state, self._made = state, {}
-        self.changes.append(Change(state.decisions, game.sources if game else None, seed, faces))
+        sources, placed = game and game.sources, None if position is None else state.to_json()
+        self.changes.append(Change(state.decisions, sources, seed, faces, placed))
+
+    def _repeat(self, change: Change, make: Callable[[Sources], Game]) -> None:
+        game = make(change.sources) if change.sources else None
+        self.change(game, seed=change.seed, dice=change.dice, position=change.position)
+
+    def copy(self) -> "Match":
+        """Cheap, and independent of this one."""
+        self._catch_up()
+        other = copy.copy(self)
+        other.state, other.changes, other.bots = self.state.copy(), [*self.changes], {**self.bots}
+        other._digests, other._undigested, other._made = [*self._digests], [], {}
+        return other
 
     def retrace(
         self,
@@ -200,9 +220,10 @@ class Match:
                 raise ReplayError(f"the replay differs at {where}: its digest is {digests}", step)
             yield again
             while changes and changes[-1].after == step:
-                change = changes.pop()
-                game = make(change.sources) if change.sources else None
-                again.change(game, seed=change.seed, dice=change.dice)
+                try:
+                    again._repeat(changes.pop(), make)
+                except MelthoenError as error:
+                    raise ReplayError(f"the replay stops after {where}: {error}", step) from error
         if check and again.state.hash != self.state.hash:
             message = "the replay differs at the end: the orders do not lead to the saved position"
             raise ReplayError(message, len(orders))
@@ -223,8 +244,7 @@ class Match:
                 break
         for change in self.changes[len(again.changes) :]:
             if change.after == again.state.decisions:
-                game = self._game_of(change.sources) if change.sources else None
-                again.change(game, seed=change.seed, dice=change.dice)
+                again._repeat(change, self._game_of)
         return again
 
     def to_json(self) -> dict[str, Any]:
@@ -237,6 +257,7 @@ class Match:
                 "rules": count if change.sources else None,
                 "seed": change.seed,
                 "dice": None if change.dice is None else list(change.dice),
+                "position": change.position,
             }
             changes.append({key: part for key, part in parts.items() if part is not None})
         return document.sealed(
@@ -269,9 +290,11 @@ class Match:
         start = Change(0, rules.pop(0), data["seed"], tuple(data["dice"]))
         match._set_up(state, start, list(data["digests"]), explain)
         for found in data["changes"]:
-            change = Change(found["after"], rules.pop(0) if "rules" in found else None)
+            sources = rules.pop(0) if "rules" in found else None
             dice = tuple(found["dice"]) if "dice" in found else None
-            match.changes.append(replace(change, seed=found.get("seed"), dice=dice))
+            match.changes.append(
+                Change(found["after"], sources, found.get("seed"), dice, found.get("position"))
+            )
         sides = [side for side in state.game.sides if side in data["bots"]]
         match.bots = {side: data["bots"][side] for side in sides}
         match.mail, match.engine = data["mail"], data["engine"]

@@ -13,7 +13,7 @@ _SILENT = ("end", "pass")
 
 
 class Narrator:
-    """A phase gets its heading only when something happens in it. Dice stand by what they decide."""
+    """A phase gets a heading only if something happens in it. Dice stand by what they decide."""
 
     def __init__(self, state: State) -> None:
         """It starts in the midst of this state's phase, unless the first events say otherwise."""
