@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from melthoen.core.packs.content import Content, Record
+from melthoen.core.runtime.slots import HEX, HEXSIDES, ID, SIDE, STATUS, TERRAIN, TYPE
+
+if TYPE_CHECKING:
+    from melthoen.core.play.state import State
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,25 @@ class Snapshot:
         """The map and the pieces as the files give them, before any rule has run."""
         pieces = tuple(Counter(p.id, p.side, p.type, p.at, p.variables) for p in content.pieces)
         return cls(content.map.terrain, content.map.hexsides, content.map.layers, pieces)
+
+    @classmethod
+    def of_state(cls, state: "State") -> "Snapshot":
+        """A game as it stands. Later orders leave the snapshot as it is."""
+        world, store = state.world, state.game.store
+        variables = store.layout.of("unit")
+        pieces = tuple(
+            Counter(
+                id,
+                world[SIDE][at],
+                world[TYPE][at],
+                world[HEX][at] if world[STATUS][at] is store.present else None,
+                {variable.name: world[variable.slot][at] for variable in variables},
+            )
+            for at, id in enumerate(world[ID])
+        )
+        hexsides = {(a, b): found for (a, b), found in world[HEXSIDES].items() if found and a < b}
+        marks = {variable.name: dict(world[variable.slot]) for variable in store.layout.of("hex")}
+        return cls(tuple(world[TERRAIN]), hexsides, marks, pieces)
 
     def stacks(self) -> dict[int, list[Counter]]:
         """The pieces in each occupied hex."""
