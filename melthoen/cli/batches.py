@@ -1,0 +1,245 @@
+"""The commands that play many games: simulate, compare and sweep."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from melthoen.cli.common import AsJson, Mods, Scenario, Settings, note, report, say, say_json
+from melthoen.core.errors import MelthoenError
+from melthoen.core.play.game import Game
+from melthoen.lab import Summary, comparison, text, words
+from melthoen.lab.batch import Lab
+from melthoen.lab.cluster import cluster
+from melthoen.lab.folder import holds_batch, read_batch
+from melthoen.lab.job import Job
+from melthoen.lab.plan import Plan, Setup, job_of
+from melthoen.lab.pool import Pool, cores
+from melthoen.lab.progress import progress_bar
+from melthoen.lab.ranges import split_settings
+from melthoen.lab.sweep import Sweep
+from melthoen.lab.sweep import sweep as play_sweep
+from melthoen.writing import check_writable, write_file
+
+GAMES, SEED = 100, 1
+INTERRUPTED = 130
+
+Games = Annotated[
+    int | None,
+    typer.Option(min=1, max=10**9, metavar="N", help="How many games.", show_default=str(GAMES)),
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(
+        min=-(2**63),
+        max=2**64,
+        metavar="N",
+        help="The first game's seed. The others count up from it.",
+        show_default=str(SEED),
+    ),
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(
+        metavar="A,B", help="A bot for each side in order, or one for all.", show_default="greedy"
+    ),
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=1024, metavar="N", help="How many processes play.", show_default="every core"
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
+]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Keep every game's row here, and carry on from those kept."),
+]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report as one page.")]
+
+
+def simulate(
+    scenario: Annotated[
+        str, typer.Argument(help="A scenario's id or path, or the --out folder of a batch.")
+    ],
+    games: Games = None,
+    seed: Seed = None,
+    bots: Bots = None,
+    mods: Mods = None,
+    settings: Settings = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    html: Html = None,
+    rules: Annotated[bool, typer.Option("--rules", help="Say how often each rule fired.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play many games between bots: who wins, at what cost, and which rules never fire."""
+    options = _Options(workers, scheduler, out, html, as_json, rules)
+    if holds_batch(scenario) and not _is_installed(scenario):
+        if mods or settings or out:
+            raise MelthoenError(
+                "a batch's folder holds its rules: leave out --mod, --set and --out"
+            )
+        options.out = Path(scenario)
+        stored = read_batch(options.out)
+        game = Game(stored.sources)
+        job = job_of(game, _names(bots)) if bots else Job(game, stored.bots)
+        seeds = _seeds(stored.seed if seed is None else seed, games or stored.games)
+        plan = Plan(stored.setup, job, seeds)
+    else:
+        plan = _plan(_setup(scenario, mods, settings), bots, seed, games)
+    options.run(lambda lab: lab.play([plan], [options.out])[0], [plan], len(plan.seeds))
+
+
+def compare(
+    scenario: Scenario,
+    mods: Mods = None,
+    settings: Settings = None,
+    base_mods: Annotated[
+        list[str] | None,
+        typer.Option("--base-mod", metavar="PACK", help="A mod that both batches play with."),
+    ] = None,
+    base_settings: Annotated[
+        list[str] | None,
+        typer.Option("--base-set", metavar="PATH=VALUE", help="A figure for both batches."),
+    ] = None,
+    games: Games = None,
+    seed: Seed = None,
+    bots: Bots = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    html: Html = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play the same seeds without and with a change, and say whether it makes a difference."""
+    if not mods and not settings:
+        raise typer.BadParameter("name the change to try, with --mod or --set")
+    options = _Options(workers, scheduler, out, html, as_json)
+    setup = _setup(scenario, base_mods, base_settings)
+    changed = _plan(setup.plus(mods or (), settings or ()), bots, seed, games)
+    base = Plan(setup, job_of(setup.load(), _names(bots)), changed.seeds)
+    options.run(
+        lambda lab: comparison.compare(lab, base, changed, out),
+        [base, changed],
+        2 * len(base.seeds),
+    )
+
+
+def sweep(
+    scenario: Scenario,
+    settings: Annotated[
+        list[str],
+        typer.Option(
+            "--set",
+            metavar="PATH=VALUES",
+            help="The values to try: 8..12, 8..16:2 or 8,10,15. A single value holds for all.",
+        ),
+    ],
+    mods: Mods = None,
+    games: Games = None,
+    seed: Seed = None,
+    bots: Bots = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    html: Html = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a batch for each value of a figure, and name the one nearest to a fair game."""
+    options = _Options(workers, scheduler, out, html, as_json)
+    fixed, swept = split_settings(settings)
+    base = _plan(_setup(scenario, mods, fixed), bots, seed, games)
+    wanted = Sweep(base, swept)
+    options.run(
+        lambda lab: play_sweep(lab, wanted, out), [base], len(wanted.points) * len(base.seeds)
+    )
+
+
+def _is_installed(name: str) -> bool:
+    """A folder of results that shares its name with a scenario does not hide it."""
+    from melthoen.core.packs.catalogue import Catalogue
+
+    return name in Catalogue({}).ids("scenarios")
+
+
+def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) -> Setup:
+    return Setup(scenario).plus(mods or (), settings or ())
+
+
+def _plan(setup: Setup, bots: str | None, seed: int | None, games: int | None) -> Plan:
+    game = setup.load()
+    report(game.warnings)
+    return Plan(setup, job_of(game, _names(bots)), _seeds(SEED if seed is None else seed, games))
+
+
+def _names(bots: str | None) -> list[str]:
+    return (bots or "").replace(",", " ").split()
+
+
+def _seeds(first: int, games: int | None) -> range:
+    return range(first, first + (games or GAMES))
+
+
+@dataclass
+class _Options:
+    """Where the games are played, and where the results go."""
+
+    workers: int | None
+    scheduler: str | None
+    out: Path | None
+    html: Path | None
+    as_json: bool
+    every_rule: bool = False
+
+    def __post_init__(self) -> None:
+        if self.workers and self.scheduler is not None:
+            raise typer.BadParameter("--workers is for this machine; leave it out with --scheduler")
+        if self.html:
+            check_writable(self.html)
+
+    def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
+        lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
+        with ExitStack() as stack:
+            if self.scheduler is not None:
+                lab.runner = stack.enter_context(cluster(self.scheduler, note))
+            if sys.stderr.isatty():
+                lab.progress = stack.enter_context(progress_bar(total))
+            summary = study(lab)
+        try:
+            if self.html:
+                from melthoen.pages.report import report_page
+
+                write_file(self.html, report_page(summary, [plan.job.game for plan in plans]))
+        finally:
+            self._tell(summary, lab, time.monotonic() - began)
+        if lab.interrupted:
+            raise typer.Exit(INTERRUPTED)
+        if any(batch["failed"] for batch in text.batches_of(summary)):
+            raise typer.Exit(1)
+
+    def _tell(self, summary: Summary, lab: Lab, seconds: float) -> None:
+        if self.as_json:
+            say_json(summary)
+        else:
+            say(text.as_text(summary, every_rule=self.every_rule))
+        sys.stdout.flush()
+        for batch in text.batches_of(summary):
+            for failure in text.failures(batch):
+                note(f"\n{failure}")
+        played, old = words.counted(lab.progress.new, "game"), lab.progress.old
+        if lab.interrupted:
+            hint = "the same command carries on" if self.out else "with --out, a batch can carry on"
+            note(f"\nStopped after {played}; {hint}.")
+        elif old and not self.as_json:
+            note(f"\nPlayed {played}, and read {old:,} from {self.out}.")
+        elif sys.stderr.isatty():
+            note(f"\nPlayed {played} in {seconds:.1f} s.")

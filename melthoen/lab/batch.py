@@ -1,0 +1,98 @@
+"""Playing batches: what is stored is read, the rest is played, and all of it is added up."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from melthoen.lab import FORMAT, Row, Summary
+from melthoen.lab.folder import Folder
+from melthoen.lab.job import Runner
+from melthoen.lab.plan import Plan
+from melthoen.lab.progress import Progress
+from melthoen.lab.tally import Tally
+
+
+@dataclass
+class Lab:
+    """Where games are played, and who is told of them."""
+
+    runner: Runner
+    progress: Progress = field(default_factory=Progress)
+    interrupted: bool = False
+    """Whether Ctrl-C has cut the work short. The summaries then cover the games so far."""
+
+    def play(
+        self,
+        plans: Sequence[Plan],
+        outs: Sequence[Path | None],
+        each_seed: Callable[..., None] = lambda *rows: None,
+    ) -> list[Summary]:
+        """Play plans that share their seeds, side by side. `each_seed` is given a row of each."""
+        tallies = [Tally(plan.job.game) for plan in plans]
+        with ExitStack() as stack:
+            pairs = zip(plans, outs, strict=True)
+            folders = [Folder(out, plan, stack) if out else None for plan, out in pairs]
+            by_seed = self._rows(plans, folders, stack)
+            while rows := self._next(by_seed):
+                for tally, row in zip(tallies, rows, strict=True):
+                    tally.add(row)
+                each_seed(*rows)
+            summaries = list(map(_summary, plans, tallies))
+            for folder, summary in zip(folders, summaries, strict=True):
+                if folder and summary["complete"]:
+                    folder.finish(summary)
+        return summaries
+
+    def _next(self, by_seed: Iterator[list[Row]]) -> list[Row]:
+        try:
+            return next(by_seed, [])
+        except KeyboardInterrupt:
+            self.interrupted = True
+            return []
+
+    def _rows(
+        self, plans: Sequence[Plan], folders: Sequence[Folder | None], stack: ExitStack
+    ) -> Iterator[list[Row]]:
+        seeds = plans[0].seeds
+        kept = [min(folder.kept, len(seeds)) if folder else 0 for folder in folders]
+        tasks = (
+            (job, seed)
+            for at, seed in enumerate(seeds)
+            for job in range(len(plans))
+            if at >= kept[job]
+        )
+        count = len(plans) * len(seeds) - sum(kept)
+        fresh = stack.enter_context(closing(self.runner([p.job for p in plans], tasks, count)))
+        stored = [folder.rows() if folder else iter(()) for folder in folders]
+        self.progress.found(sum(kept))
+        for at in range(len(seeds)):
+            rows = []
+            for job, folder in enumerate(folders):
+                rows.append(next(stored[job] if at < kept[job] else fresh))
+                if at >= kept[job]:
+                    if folder:
+                        folder.add(rows[-1])
+                    self.progress.played(rows[-1])
+            yield rows
+
+
+def _summary(plan: Plan, tally: Tally) -> Summary:
+    game, bots = plan.job.game, plan.job.bots
+    figures = tally.summary()
+    for failure in figures["failures"]:
+        failure["command"] = plan.setup.command(bots, failure["seed"])
+    return {
+        "format": FORMAT,
+        "kind": "simulate",
+        "scenario": game.content.scenario,
+        "title": game.content.title or game.content.scenario,
+        "mods": list(plan.setup.mods),
+        "settings": list(plan.setup.settings),
+        "sides": {side.id: side.name for side in game.wording.sides},
+        "bots": dict(zip(game.sides, bots, strict=True)),
+        "seed": plan.seeds.start,
+        "command": plan.setup.command(bots, plan.seeds.start),
+        "complete": tally.games == len(plan.seeds),
+        **figures,
+    }

@@ -1,0 +1,150 @@
+"""Playing games on the workers of a Dask scheduler. The rules travel with the job."""
+
+import json
+import logging
+import threading
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib.metadata import version
+from itertools import islice
+from typing import Any
+
+from melthoen.core.errors import MelthoenError
+from melthoen.core.packs.log import quoted
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play.game import Game
+from melthoen.lab import Row
+from melthoen.lab.job import Job, Runner, Task
+
+CONNECT_SECONDS = 10.0
+WORKERLESS_SECONDS = 120.0
+_POLL_SECONDS = 2.0
+_LARGEST_LOT = 8
+"""Games in one Dask task."""
+_LOTS_A_THREAD = 4
+
+_playing = threading.Lock()
+"""A worker's threads share its compiled games, whose caches are not made for that."""
+
+
+@contextmanager
+def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Runner]:
+    """A `Runner` for as long as the connection lasts. `tell` hears of any wait for workers."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MelthoenError('--scheduler needs Dask: pip install "melthoen[cluster]"') from None
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # what it would log as tracebacks is reported as errors here
+    try:
+        try:
+            client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except OSError:
+            hint = 'give the address that "dask scheduler" prints'
+            raise MelthoenError(f"no Dask scheduler answers at {quoted(address)}; {hint}") from None
+        except Exception as error:
+            hint = "write it like tcp://HOST:8786"
+            raise MelthoenError(f"{quoted(address)} cannot be used: {error}; {hint}") from None
+        try:
+            yield _Cluster(client, address, tell).play
+        finally:
+            client.close()
+    finally:
+        log.setLevel(level)
+
+
+class _Cluster:
+    def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
+        self.client, self.address, self.tell = client, address, tell
+        self.threads, self.counted = 0, float("-inf")
+
+    def play(
+        self, jobs: Sequence[Job], tasks: Iterable[Task], count: int
+    ) -> Generator[Row, None, None]:
+        try:
+            yield from self._play(jobs, iter(tasks), count)
+        except MelthoenError:
+            raise
+        except (Exception, CancelledError) as error:
+            lost = isinstance(error, OSError | CancelledError) or self.client.status != "running"
+            cause = f"failed with {error!r}; each of its machines needs this release of melthoen"
+            raise self._error("stopped answering" if lost else cause) from None
+
+    def _play(self, jobs: Sequence[Job], tasks: Iterator[Task], count: int) -> Iterator[Row]:
+        # A task, unlike scattered data, is run again if the workers that hold its result die.
+        parcel = self.client.submit(bytes, _parcel(jobs))
+        waiting: deque[tuple[list[Task], Any]] = deque()
+        while True:
+            lots = _LOTS_A_THREAD * max(1, self._threads())
+            size = max(1, min(_LARGEST_LOT, count // (4 * lots)))
+            while len(waiting) < lots and (lot := list(islice(tasks, size))):
+                waiting.append((lot, self.client.submit(play_lot, parcel, lot, pure=False)))
+            if not waiting:
+                return
+            lot, future = waiting.popleft()
+            yield from self._rows(future) or self._singly(jobs, parcel, lot)
+
+    def _singly(self, jobs: Sequence[Job], parcel: Any, lot: list[Task]) -> Iterator[Row]:
+        """Dask gives up on a task that several workers died in. Find the game to blame."""
+        for job, seed in lot:
+            future = self.client.submit(play_lot, parcel, [(job, seed)], pure=False)
+            yield from self._rows(future) or [jobs[job].failed(seed, "workers died in this game")]
+
+    def _rows(self, future: Any) -> list[Row] | None:
+        from distributed import KilledWorker
+
+        alone_since = None
+        while True:
+            try:
+                rows: list[Row] = future.result(timeout=_POLL_SECONDS)
+            except KilledWorker:
+                return None
+            except TimeoutError:
+                if self._threads():
+                    alone_since = None
+                elif alone_since is None:
+                    alone_since = time.monotonic()
+                    self.tell(f'Waiting for workers. Start some with "dask worker {self.address}".')
+                elif time.monotonic() - alone_since > WORKERLESS_SECONDS:
+                    raise self._error(f"had no worker for {WORKERLESS_SECONDS:g} seconds") from None
+            else:
+                return rows
+
+    def _threads(self) -> int:
+        """Asked now and then, since workers come and go."""
+        if time.monotonic() - self.counted > _POLL_SECONDS / 2:
+            self.threads, self.counted = sum(self.client.nthreads().values()), time.monotonic()
+        return self.threads
+
+    def _error(self, cause: str) -> MelthoenError:
+        return MelthoenError(f"the cluster at {quoted(self.address)} {cause}")
+
+
+def _parcel(jobs: Sequence[Job]) -> bytes:
+    packed = [(job.game.sources.to_json(), job.bots) for job in jobs]
+    return zlib.compress(json.dumps([version("melthoen"), packed]).encode())
+
+
+@lru_cache(maxsize=2)
+def _unpacked(parcel: bytes) -> list[Job]:
+    release, packed = json.loads(zlib.decompress(parcel))
+    if release != version("melthoen"):
+        cause = f"a worker has melthoen {version('melthoen')}, and this is {release}"
+        raise MelthoenError(f"{cause}; install the same release on every machine")
+    try:
+        return [Job(Game(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed]
+    except MelthoenError as error:
+        raise MelthoenError(f"a worker cannot load the rules: {error}") from None
+
+
+def play_lot(parcel: bytes, lot: list[Task]) -> list[Row]:
+    """What a worker runs. It compiles the rules the first time that it sees them."""
+    with _playing:
+        jobs = _unpacked(parcel)
+        return [jobs[job].play(seed) for job, seed in lot]

@@ -1,0 +1,90 @@
+"""Playing one game of a batch, and making its row."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from melthoen.bots import decide, make_bots
+from melthoen.core.errors import MelthoenError
+from melthoen.core.play.game import Game
+from melthoen.core.play.inspection import fired, fired_in_listing
+from melthoen.core.play.state import State
+from melthoen.core.runtime.slots import LOG
+from melthoen.lab import FORMAT, Row
+from melthoen.lab.losses import Losses, named_by
+
+_HUGE = 10**18
+
+
+@dataclass(frozen=True)
+class Job:
+    """A game and a bot for each of its sides. With a seed, that settles every order."""
+
+    game: Game
+    bots: tuple[str, ...]
+
+    def play(self, seed: int) -> Row:
+        """Whatever goes wrong in the game is its row's `error`."""
+        state = None
+        try:
+            state = self.game.start_in("count", seed)
+            return self._heading(seed) | self._played(state, seed)
+        except (Exception, SystemExit) as error:
+            cause = str(error) if isinstance(error, MelthoenError) else repr(error)
+            return self.failed(seed, cause, state)
+
+    def failed(self, seed: int, cause: str, state: State | None = None) -> Row:
+        reached = {"turns": state.turn, "decisions": state.decisions} if state else {}
+        return self._heading(seed) | reached | {"error": cause}
+
+    def _heading(self, seed: int) -> Row:
+        return {"format": FORMAT, "seed": seed, "bots": list(self.bots)}
+
+    def _played(self, state: State, seed: int) -> Row:
+        """The loop of `play_out`, with counting added."""
+        bots, losses = make_bots(self.game, self.bots, seed), Losses(state)
+        rules = Counter({*fired(state), *fired_in_listing(state)})
+        actions: Counter[str] = Counter()
+        while (side := state.side) is not None:
+            state.apply(decide(bots[side], state, seed))
+            took_effect, log = set(fired(state)), state.world[LOG]
+            action, actor = next(details for what, details in log if what == "order")
+            if state.window or any(what == "phase" for what, _ in log):
+                took_effect.update(fired_in_listing(state))
+            elif pieces := named_by(state, action)[0]:
+                took_effect.update(fired_in_listing(state, pieces[0]))
+            rules.update(took_effect)
+            actions[action.name] += 1
+            losses.after(action, actor)
+        return {
+            "winner": state.winner,
+            "winners": state.winners,
+            "turns": state.turn,
+            "decisions": state.decisions,
+            "scores": {side: figure(score) for side, score in state.scores.items()},
+            "hash": state.hash,
+            "error": None,
+            "units": {
+                side: {type: {k: figure(v) for k, v in own.items()} for type, own in types.items()}
+                for side, types in losses.by_type.items()
+            },
+            "fallen": dict(losses.fallen),
+            "actions": dict(sorted(actions.items())),
+            "rules": dict(sorted(rules.items())),
+        }
+
+
+def figure(number: Any) -> int | float:
+    """A number, or its plain form such as "1/3", as JSON and a spreadsheet can both hold it."""
+    if isinstance(number, str):
+        number = Fraction(number.replace("never", str(_HUGE)))
+    rounded = round(float(max(-_HUGE, min(_HUGE, number))), 4)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+Task = tuple[int, int]
+"""The place of a job among those at hand, and a seed."""
+Runner = Callable[[Sequence[Job], Iterable[Task], int], Generator[Row, None, None]]
+"""Given jobs, tasks and how many tasks there are, it yields their rows in the tasks' order."""

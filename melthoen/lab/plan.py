@@ -1,0 +1,61 @@
+"""What a batch is to play."""
+
+import hashlib
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from melthoen.bots import for_each_side, make_bots
+from melthoen.core.errors import MelthoenError
+from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play.game import Game
+from melthoen.lab.job import Job
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A scenario, mods and settings, as the user named them."""
+
+    scenario: str
+    mods: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+
+    def plus(self, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> "Setup":
+        return Setup(self.scenario, (*self.mods, *mods), (*self.settings, *settings))
+
+    def load(self) -> Game:
+        return Game(read_packs(self.scenario, self.mods, self.settings))
+
+    def command(self, bots: Sequence[str], seed: int) -> str:
+        """The command line that plays one game again."""
+        words = ["melthoen", "run", self.scenario]
+        for flag, values in (("--mod", self.mods), ("--set", self.settings)):
+            words += [word for value in values for word in (flag, value)]
+        return shlex.join([*words, "--bots", ",".join(bots), "--seed", str(seed)])
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: Setup
+    job: Job
+    seeds: range
+
+
+def job_of(game: Game, bots: Sequence[str]) -> Job:
+    """Refuses at once what would fail every game: no scenario, or the wrong bots."""
+    if not game.content.scenario or not game.sides:
+        raise MelthoenError("there is nothing to play: these packs hold no scenario")
+    make_bots(game, bots, 0)
+    return Job(game, tuple(for_each_side(game, bots).values()))
+
+
+def fingerprints(sources: Sources) -> list[tuple[str, str]]:
+    """Each pack's name and a digest of its text, which is the same wherever its files lie."""
+    found = []
+    for pack in sources.packs:
+        texts = json.dumps([file.text for file in pack.all_files()])
+        name = f"--set {pack.files[0].text}" if pack.role == "setting" else pack.id
+        found.append((name, hashlib.sha256(texts.encode()).hexdigest()))
+    return found + [(name, "") for name in sources.plugins]

@@ -1,0 +1,144 @@
+"""A batch for each value of a setting, and the value that is nearest to a fair game."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from melthoen.core.packs.log import listing
+from melthoen.core.packs.reading import add_mods
+from melthoen.core.play.game import Game
+from melthoen.lab import FORMAT, Summary
+from melthoen.lab.batch import Lab
+from melthoen.lab.folder import check_free, write_summary
+from melthoen.lab.intervals import proportion
+from melthoen.lab.plan import Plan, job_of
+from melthoen.lab.rows import csv_line
+from melthoen.lab.words import percent
+from melthoen.writing import write_file
+
+TABLE = "summary.csv"
+Values = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    base: Plan
+    swept: Mapping[str, Sequence[str]]
+
+    @property
+    def points(self) -> list[Values]:
+        """Every combination, the last path changing fastest."""
+        return [dict(zip(self.swept, v, strict=True)) for v in product(*self.swept.values())]
+
+    def plan(self, values: Values) -> Plan:
+        """Compiled afresh each time, since a sweep's games would not all fit in memory."""
+        base, settings = self.base, _settings(values)
+        game = Game(add_mods(base.job.game.sources, (), settings))
+        return Plan(base.setup.plus(settings=settings), job_of(game, base.job.bots), base.seeds)
+
+
+def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
+    if out:
+        check_free(out, "sweep", TABLE)
+    for values in wanted.points[1:]:
+        wanted.plan(values)  # a value that cannot load is refused before any game is played
+    points: list[dict[str, Any]] = []
+    for values in wanted.points:
+        try:
+            (batch,) = lab.play([wanted.plan(values)], [out and out / _folder_name(values)])
+        except KeyboardInterrupt:
+            if not points:
+                raise
+            lab.interrupted = True
+            break
+        label = ", ".join(values.values())
+        points.append({"values": values, "label": label, **_fairness(batch), "batch": batch})
+        if lab.interrupted:
+            break
+    rated = [p for p in points if p["gap"] is not None and p["batch"]["complete"]]
+    fairest = min(rated, key=lambda point: point["gap"], default=None)
+    summary = {
+        "format": FORMAT,
+        "kind": "sweep",
+        "games": len(wanted.base.seeds),
+        "complete": not lab.interrupted,
+        "mods": list(wanted.base.setup.mods),
+        "settings": list(wanted.base.setup.settings),
+        "paths": list(wanted.swept),
+        "fairest": fairest and fairest["values"],
+        "verdict_text": _verdict(fairest, rated),
+        "points": points,
+    }
+    if out and not lab.interrupted:
+        write_summary(out, summary)
+        write_file(out / TABLE, _table(summary))
+    return summary
+
+
+def _settings(values: Values) -> list[str]:
+    return [f"{path}={value}" for path, value in values.items()]
+
+
+def _folder_name(values: Values) -> str:
+    """The settings themselves, unless some system would refuse or confuse them."""
+    name = ",".join(_settings(values))
+    if re.fullmatch(r"[a-z0-9_][a-z0-9_.=,+-]{0,100}[a-z0-9_]", name):
+        return name
+    digest = hashlib.sha256(ascii(name).encode()).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9_=-]+', '_', name)[-80:]}-{digest}"
+
+
+def _fairness(batch: Summary) -> dict[str, Any]:
+    """Both are of the games that somebody won: a game that is always drawn is not thereby fair."""
+    wins, decided = batch["wins"].values(), batch["games"] - batch["failed"] - batch["draws"]
+    if not decided:
+        return {"gap": None, "could_be_fair": False}
+    even = sum(wins) / len(wins) / decided
+    shares = [proportion(count, decided) for count in wins]
+    return {
+        "gap": round((max(wins) - min(wins)) / decided, 6),
+        "could_be_fair": all(s["low"] - 1e-6 <= even <= s["high"] + 1e-6 for s in shares),
+    }
+
+
+def _verdict(fairest: dict[str, Any] | None, rated: list[dict[str, Any]]) -> str:
+    if fairest is None:
+        return "No value can be called fair: no batch had a game that somebody won."
+    batch, named = fairest["batch"], listing(_settings(fairest["values"]))
+    rates = [f"{batch['sides'][s]} {percent(r['value'])}" for s, r in batch["win_rates"].items()]
+    text = f"Nearest to a fair game: {named} ({', '.join(rates)})."
+    others = [point for point in rated if point is not fairest]
+    if others and all(point["batch"]["wins"] == batch["wins"] for point in others):
+        return f"{text} But every value gave the same wins."
+    rivals = [f"({p['label']})" if len(p["values"]) > 1 else p["label"] for p in others]
+    rivals = [name for name, point in zip(rivals, others, strict=True) if point["could_be_fair"]]
+    if rivals:
+        return f"{text} Too few games to tell it from {listing(rivals)}, which could be fair too."
+    if not fairest["could_be_fair"]:
+        return f"{text} Even that is clearly uneven: try other values."
+    return text
+
+
+def _table(summary: Summary) -> str:
+    sides = list(summary["points"][0]["batch"]["sides"])
+    parts = ("wins", "rate", "low", "high")
+    heading = ["format", *summary["paths"], "games", "draws", "failed", "turns"]
+    lines = [csv_line([*heading, *(f"{p}_{side}" for side in sides for p in parts)], first=True)]
+    for point in summary["points"]:
+        batch = point["batch"]
+        cells = [FORMAT, *map(_cell, point["values"].values())]
+        cells += [batch["games"], batch["draws"], batch["failed"], batch["turns"]["value"]]
+        for side in sides:
+            cells += [batch["wins"][side], *batch["win_rates"][side].values()]
+        lines.append(csv_line(cells))
+    return "".join(lines)
+
+
+def _cell(value: str) -> str | int | float:
+    if re.fullmatch(r"[+-]?[0-9]{1,15}(\.[0-9]+)?", value):
+        return float(value) if "." in value else int(value)
+    return value

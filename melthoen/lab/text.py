@@ -1,0 +1,168 @@
+"""Summaries as text for a terminal."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from melthoen.core.errors import printable
+from melthoen.lab import Summary, words
+
+_WIDTH = 96
+_SHOWN_ERRORS = 5
+_SHOWN_SEEDS = 10
+
+
+def batches_of(summary: Summary) -> list[Summary]:
+    if summary["kind"] == "compare":
+        return [summary["base"], summary["mod"]]
+    return [p["batch"] for p in summary["points"]] if summary["kind"] == "sweep" else [summary]
+
+
+def as_text(summary: Summary, *, every_rule: bool = False) -> str:
+    if summary["kind"] == "simulate":
+        parts = _batch(summary, every_rule)
+    else:
+        parts = _comparison(summary) if summary["kind"] == "compare" else _sweep(summary)
+    return "\n\n".join(filter(None, parts))
+
+
+def failures(batch: Summary) -> Iterator[str]:
+    """Each cause once, with its seeds and the command that shows it."""
+    by_error: dict[str, list[Summary]] = {}
+    for failure in batch["failures"]:
+        by_error.setdefault(failure["error"], []).append(failure)
+    for error, found in list(by_error.items())[:_SHOWN_ERRORS]:
+        seeds = ", ".join(str(failure["seed"]) for failure in found[:_SHOWN_SEEDS])
+        seeds += " and more" * (len(found) > _SHOWN_SEEDS)
+        which = f"games of seeds {seeds}" if len(found) > 1 else f"game of seed {seeds}"
+        yield f"The {which} failed:\n{error}\nTo see it: {found[0]['command']}"
+    if batch["failed"]:
+        games = words.counted(batch["games"], "game")
+        yield f"{batch['failed']:,} of {games} failed. The figures are of the others."
+
+
+def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
+    yield f"{words.titled(batch)}: {words.conditions(batch)}"
+    if not (finished := batch["games"] - batch["failed"]):
+        yield "No game was played to the end."
+        return
+    outcomes = [
+        (name, batch["wins"][side], batch["win_rates"][side], words.mean(batch["scores"][side]))
+        for side, name in batch["sides"].items()
+    ]
+    outcomes.append(("Draws", batch["draws"], batch["draw_rate"], ""))
+    yield _table(
+        ["", "wins", "share", "95% interval", "score"],
+        [
+            [name, f"{count:,}", words.percent(rate["value"]), words.percent_range(rate), score]
+            for name, count, rate, score in outcomes
+        ],
+    )
+    turns, orders = words.mean(batch["turns"]), words.mean(batch["decisions"])
+    yield f"A game lasts {turns} turns and {orders} orders."
+    yield _table(
+        ["In a game", "", "pieces", "dealt", "taken", "eliminated"],
+        [
+            [
+                *(batch["sides"].get(unit["side"], unit["side"]), unit["name"]),
+                *(f"{unit[key]:,.1f}" for key in ("pieces", "dealt", "taken", "eliminated")),
+            ]
+            for unit in batch["units"]
+        ],
+        left=2,
+    )
+    yield _uses("Action", batch["actions"], finished)
+    if every_rule:
+        yield _uses("Rule", batch["rules"], finished)
+    never = batch["never_fired"]
+    if never["actions"]:
+        yield _wrapped(f"Actions never taken: {', '.join(never['actions'])}")
+    fired = f"{len(batch['rules']) - len(never['rules'])} of {len(batch['rules'])} rules fired"
+    fired += "." if every_rule else " (--rules says how often)."
+    yield _wrapped(f"{fired} Never fired: {', '.join(never['rules'])}" if never["rules"] else fired)
+
+
+def _uses(noun: str, uses: Summary, finished: int, *, unused: bool = False) -> str:
+    return _table(
+        [noun, "times a game", "in games"],
+        [
+            [name, f"{use['times'] / finished:,.2f}", words.percent(use["games"] / finished)]
+            for name, use in uses.items()
+            if use["times"] or unused
+        ],
+    )
+
+
+def _comparison(summary: Summary) -> Iterator[str]:
+    base, mod, change = summary["base"], summary["mod"], summary["difference"]
+    title = f"{words.titled(base)}, without and with {words.changes(summary)}"
+    yield f"{title}: {words.conditions(mod)}"
+    if pairs := summary["pairs"]:
+        outcomes = [(f"{mod['sides'][side]}: wins", c) for side, c in change["wins"].items()]
+        yield _table(
+            ["", "without", "with", "points", "95% interval"],
+            [
+                [
+                    *(name, words.percent(c["base"] / pairs), words.percent(c["mod"] / pairs)),
+                    *(words.points(c["value"]), words.points_range(c)),
+                ]
+                for name, c in [*outcomes, ("Draws", change["draws"])]
+            ],
+        )
+        means = [
+            (f"{mod['sides'][side]}: score", base["scores"][side], mod["scores"][side], estimate)
+            for side, estimate in change["scores"].items()
+        ]
+        means.append(("Turns", base["turns"], mod["turns"], change["turns"]))
+        yield _table(
+            ["", "without", "with", "change"],
+            [
+                [name, f"{old['value']:,.1f}", f"{new['value']:,.1f}", words.mean(by, change=True)]
+                for name, old, new, by in means
+            ],
+        )
+        for kind, noun in (("actions", "New action"), ("rules", "New rule")):
+            yield _uses(noun, summary["added"][kind], mod["games"] - mod["failed"], unused=True)
+    yield summary["verdict_text"]
+
+
+def _sweep(summary: Summary) -> Iterator[str]:
+    first = summary["points"][0]["batch"]
+    title = words.titled(summary | {"title": first["title"]})
+    yield f"{title}, for each value: {words.conditions(first)}"
+    rows = []
+    for point in summary["points"]:
+        batch = point["batch"]
+        rates = [
+            f"{words.percent(rate['value'])} ({words.percent_range(rate)})"
+            for rate in batch["win_rates"].values()
+        ]
+        mark = "nearest to fair" * (point["values"] == summary["fairest"])
+        mark = mark if batch["complete"] else f"only {words.counted(batch['games'], 'game')}"
+        rows.append(
+            [*point["values"].values(), *rates, words.percent(batch["draw_rate"]["value"]), mark]
+        )
+    heading = [*summary["paths"], *first["sides"].values(), "draws", ""]
+    yield _table(heading, rows, left=len(summary["paths"]))
+    yield summary["verdict_text"]
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, subsequent_indent="  ", break_long_words=False)
+
+
+def _table(heading: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> str:
+    """The first `left` columns hold words, and the rest figures."""
+    if not rows:
+        return ""
+    lines = [[" ".join(printable(cell).split()) for cell in row] for row in (heading, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+    def padded(at: int, cell: str) -> str:
+        room = " " * (widths[at] - cell_len(cell))
+        return cell + room if at < left else room + cell
+
+    return "\n".join(
+        "   ".join(padded(at, cell) for at, cell in enumerate(line)).rstrip() for line in lines
+    )

@@ -1,0 +1,60 @@
+"""Figures as the terminal and the report both give them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from melthoen.core.packs.log import listing
+from melthoen.lab import Summary
+
+Interval = Mapping[str, Any]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def percent_range(estimate: Interval) -> str:
+    return f"{estimate['low'] * 100:.1f} to {percent(estimate['high'])}"
+
+
+def signed(number: float) -> str:
+    return f"{number:+,.1f}" if round(number, 1) else "0.0"
+
+
+def points(share: float) -> str:
+    """A change in a share, in percentage points."""
+    return signed(share * 100)
+
+
+def points_range(estimate: Interval) -> str:
+    return f"{points(estimate['low'])} to {points(estimate['high'])}"
+
+
+def mean(estimate: Interval, *, change: bool = False) -> str:
+    if estimate["value"] is None:
+        return ""
+    value = signed(estimate["value"]) if change else f"{estimate['value']:,.1f}"
+    if estimate["high"] is None:
+        return value
+    return f"{value} ± {estimate['high'] - estimate['value']:,.1f}"
+
+
+def conditions(summary: Summary) -> str:
+    """The seeds and the bots of a batch."""
+    first, games = summary["seed"], summary["games"]
+    seeds = f"seeds {first} to {first + games - 1}" if games > 1 else f"seed {first}"
+    return f"{counted(games, 'game')}, {seeds}, {' against '.join(summary['bots'].values())}"
+
+
+def changes(summary: Summary) -> str:
+    """The mods and settings of a batch or a comparison."""
+    named = [*summary["mods"], *summary["settings"]]
+    return listing(named) if named else ""
+
+
+def titled(summary: Summary) -> str:
+    return f"{summary['title']} with {changes(summary)}" if changes(summary) else summary["title"]
