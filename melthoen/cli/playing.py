@@ -126,18 +126,17 @@ def resume(
     match = Match.open(save, explain=explain)
     sitting = _Sitting(save_to, html, until_turn, as_json, orders is None or bots is not None)
     if mods or settings:
-        game = retelling.changed_game(match, mods or (), settings or ())
-        report(game.warnings)
-        lines, facts = retelling.going_on(match, game, mods or (), settings or ())
+        rules = retelling.changed_rules(mods or (), settings or ())
+        report((game := rules(match.game.sources)).warnings)
+        lines, sitting.facts = retelling.going_on(match, rules)
         match.change(game)
-        sitting.facts = facts
         (note if as_json else say)("\n".join([*lines, ""]))
     script = sitting.prepare(orders, match.game.sources.paths.values(), save)
     match.change(seed=None if seed == match.seed else seed, dice=faces)
     if names or sitting.plays_on:
         match.seat(names or list(match.bots.values()) or [HUMAN] * bool(mail))
     _post(match, mail)
-    if HUMAN in match.bots.values() and not save_to and sitting.plays_on | match.mail:
+    if HUMAN in match.bots.values() and not save_to and (sitting.plays_on or match.mail):
         check_writable(save)
         sitting.save_to = save
     session = sitting.session(match)
@@ -163,16 +162,16 @@ def replay(
     write = None if as_json else say
     again = retelling.Replay(match, write, explain=explain)
     if mods or settings:
-        game = retelling.changed_game(match, mods or (), settings or ())
-        report(game.warnings)
+        rules = retelling.changed_rules(mods or (), settings or ())
+        report((game := rules(match.game.sources)).warnings)
         _check_outputs([html], game.sources.paths.values())
-        again.run_changed(game, mods or (), settings or ())
+        again.run_changed(rules)
     else:
         again.run()
     if html:
         _write_page(again.reached, html, as_json)
     if as_json:
-        say_json(again.reached.state.position() | again.facts())
+        say_json(again.reached.state.position() | again.facts)
     if again.error:
         note(f"{shown(save)}: error: {again.error}")
         raise typer.Exit(1)
@@ -200,17 +199,23 @@ class _Sitting:
     def session(self, match: Match) -> Session:
         people = HUMAN in match.bots.values() and self.plays_on
         write = (note if people else None) if self.as_json else say
-        return Session(match, write, until_turn=self.until_turn, save_to=self.save_to)
+        return Session(
+            match,
+            write,
+            until_turn=self.until_turn,
+            save_to=self.save_to,
+            own_screen=not self.as_json,
+        )
 
     def play(self, session: Session, script: Source | None) -> None:
-        match, interrupted, scripted = session.match, False, script is not None
+        interrupted, scripted, mail = False, script is not None, session.match.mail
         files = bool(self.save_to or self.html)
         with session.interrupts.caught():
             try:
                 if script is not None:
                     session.follow(script)
                 scripted = False
-                if self.plays_on or match.mail:
+                if self.plays_on or mail:
                     session.play(lambda: files or is_heard(), people=self.plays_on)
                 session.interrupts.hold_to_the_end()
             except KeyboardInterrupt:
@@ -222,9 +227,9 @@ class _Sitting:
                 if not scripted and (session.save_to or session.has_people):
                     note(f"The game up to this fault is saved in {shown(_rescue(session))}.")
                 raise
-            unfinished = session.has_people and self.plays_on and not match.state.finished
+            unfinished = session.has_people and self.plays_on and not session.match.state.finished
             wanted = session.save_to
-            saved = _rescue(session) if interrupted or unfinished or match.mail or wanted else None
+            saved = _rescue(session) if interrupted or unfinished or mail or wanted else None
         self._conclude(session, saved, interrupted)
         if interrupted or (wanted and saved != wanted):
             raise typer.Exit(INTERRUPTED if interrupted else 1)

@@ -88,8 +88,11 @@ def text_of(data: dict[str, Any]) -> str:
     return text
 
 
-def is_save(target: Path) -> bool:
-    """Whether something given as a scenario or a save is meant as a save, whole or not."""
+def is_save(target: Path, *, strictly: bool = False) -> bool:
+    """Whether something given as a scenario or a save is meant as a save, whole or not.
+
+    Unless it is asked `strictly`, the name of the file may be the only sign.
+    """
     path = existing(os.fspath(target), {})
     if not path or not os.path.isfile(path):
         return False
@@ -100,7 +103,8 @@ def is_save(target: Path) -> bool:
         return False
     if data.startswith(b"{") and f'"{MARK}"'.encode() in data:
         return True
-    return path.lower().endswith((".json", ".save")) and b'"tilesets"' not in data
+    is_map = b'"tilesets"' in data
+    return not strictly and path.lower().endswith((".json", ".save")) and not is_map
 
 
 def read_text(path: Path, most: int) -> Source:

@@ -23,6 +23,10 @@ class Narrator:
         self.side = None if state.window else state.side
         self.margin = "  "
 
+    def has_been_placed(self) -> None:
+        """Somebody else has just said which turn and phase it is."""
+        self.turn = self.phase = ""
+
     def tell(self, events: Iterable[Event]) -> Iterator[str]:
         dice: list[str] = []
         for event in events:

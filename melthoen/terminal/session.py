@@ -23,8 +23,10 @@ class Session:
         *,
         until_turn: int | None = None,
         save_to: str | None = None,
+        own_screen: bool = True,
     ) -> None:
-        """Without `write`, nothing is told."""
+        """Without `write`, nothing is told. Without its `own_screen`, standard output is taken."""
+        self.own_screen = own_screen
         self.match, self.write, self.until_turn, self.save_to = match, write, until_turn, save_to
         self.interrupts = Interrupts()
         self.narrator = Narrator(match.state)
@@ -40,6 +42,10 @@ class Session:
     def tell(self) -> None:
         if self.write:
             self.say(self.narrator.tell(self.match.state.events))
+
+    def can_only_end(self) -> bool:
+        legal = self.match.state.legal_actions()
+        return len(legal) == 1 and legal[0].name == "end"
 
     def give(self, order: Action | str) -> None:
         with self.interrupts.held():
@@ -69,7 +75,6 @@ class Session:
             try:
                 if self.match.mail:
                     self.let_bots_play()
-                    self.must_be_sent()
                     self.check_own(line.order, self.holder)
                 self.give(line.order)
             except MelthoenError as error:
@@ -92,11 +97,15 @@ class Session:
             trial.apply("pass")
 
     def let_bots_play(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
+        """It also ends a phase with nothing to do in it, rather than have the save sent for that."""
         match = self.match
-        while (side := match.state.side) and match.bots.get(side) != HUMAN:
-            if self.is_time_up() or not is_wanted():
+        while (side := match.state.side) and not self.is_time_up() and is_wanted():
+            if match.bots.get(side) != HUMAN:
+                self.give(match.choose())
+            elif self.must_be_sent() and self.can_only_end():
+                self.give("end")
+            else:
                 return
-            self.give(match.choose())
 
     def play(self, is_wanted: Callable[[], bool] = lambda: True, *, people: bool = True) -> None:
         """Bots and people play, until the game ends or there is a reason to stop."""
@@ -105,7 +114,7 @@ class Session:
             return
         from melthoen.terminal.prompt import Prompt
 
-        prompt = Prompt(self)
+        prompt = Prompt(self, own_screen=self.own_screen)
         while not (self.match.state.finished or self.left or self.is_time_up()):
             if self.must_be_sent():
                 return

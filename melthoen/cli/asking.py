@@ -1,0 +1,103 @@
+"""The `moves`, `odds` and `eval` commands: questions about a scenario's start or a saved game."""
+
+from typing import Annotated
+
+import typer
+
+from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
+from melthoen.core.errors import IllegalAction
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.reading import add_mods
+from melthoen.core.play import inspection
+from melthoen.core.play.game import Game
+from melthoen.core.play.state import State
+from melthoen.saves import Match, is_save
+from melthoen.terminal import answers
+
+Target = Annotated[
+    str,
+    typer.Argument(
+        metavar="SCENARIO", help="A scenario's id or path, or a save.", show_default=False
+    ),
+]
+Seed = Annotated[
+    int, typer.Option(metavar="N", help="For any dice that a scenario rolls as it starts.")
+]
+
+
+def _position(target: str, mods: list[str] | None, settings: list[str] | None, seed: int) -> State:
+    if not is_save(target):
+        return load_game(target, mods, settings).start(seed)
+    match = Match.open(target)
+    if mods or settings:
+        match.change(Game(add_mods(match.game.sources, mods or (), settings or ())))
+        report(match.game.warnings)
+    return match.state
+
+
+def moves(
+    target: Target,
+    unit: Annotated[str, typer.Argument(help="A piece's id.", show_default=False)],
+    seed: Seed = 0,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show where a unit can end its move, as if its phase had just begun."""
+    state = _position(target, mods, settings, seed)
+    found = state.moves(shown(unit))
+    if as_json:
+        say_json({"moves": found})
+    else:
+        say("\n".join(answers.moves(state, shown(unit), found)))
+
+
+def odds(
+    target: Target,
+    order: Annotated[
+        list[str], typer.Argument(metavar="ORDER", help="A legal order.", show_default=False)
+    ],
+    why: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RULE", help="Say which condition lets a rule fire, or stops it."),
+    ] = None,
+    seed: Seed = 0,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how an order can turn out, and the rule behind each number."""
+    state, text = _position(target, mods, settings, seed), shown(" ".join(order))
+    verdicts = {rule: inspection.why(state, text, rule) for rule in why or ()}
+    reasons = [line for pair in verdicts.items() for line in ("", *answers.why(state, *pair))]
+    try:
+        found = state.odds(text)
+    except IllegalAction:
+        if reasons and not as_json:
+            say("\n".join(reasons[1:]))
+        raise
+    if as_json:
+        say_json(found.as_json() | {"why": [answers.why_as_json(*v) for v in verdicts.items()]})
+    else:
+        say("\n".join([*answers.odds(state, found), *reasons]))
+
+
+def evaluate(
+    target: Target,
+    formula: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="EXPRESSION", help='Such as "distance(r1, b1)".', show_default=False
+        ),
+    ],
+    seed: Seed = 0,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Work out an expression of the rules language."""
+    value = _position(target, mods, settings, seed).evaluate(shown(" ".join(formula)))
+    if as_json:
+        say_json({"value": value})
+    else:
+        say(answers.value_text(value))

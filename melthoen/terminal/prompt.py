@@ -1,0 +1,265 @@
+"""Playing by hand: a person's orders and questions, one line at a time."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+from melthoen.core.errors import MalformedOrder, MelthoenError, PackError, printable
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.log import did_you_mean, quoted
+from melthoen.core.play.orders import usage
+from melthoen.core.play.state import State
+from melthoen.core.runtime.slots import FACES, ORDERS_GIVEN, PHASES_PLAYED, RANDOM
+from melthoen.pictures.snapshot import Snapshot
+from melthoen.pictures.text import as_text
+from melthoen.saves import Match, is_save
+from melthoen.terminal import answers
+from melthoen.terminal.narration import number, phase_heading, side_name
+from melthoen.terminal.session import Session
+
+HELP = {
+    "orders [WORD...]": "the legal orders; with a piece, a hex or an action, those in full",
+    "board [all | PIECE | HEX]": "the map around the pieces, all of it, or one place",
+    "card": "your point card",
+    "moves PIECE": "where a piece can go",
+    "odds ORDER": "how an order can turn out",
+    "eval EXPRESSION": "a value, such as: eval distance(r1, b1)",
+    "hint": "what the default bot would do",
+    "undo": "take back your last order, if no die was rolled",
+    "save [FILE]": "save the game and play on",
+    "quit": "save the game and stop",
+    "help": "this list",
+}
+_OTHER_NAMES = {
+    "?": "help",
+    "legal": "orders",
+    "list": "orders",
+    "actions": "orders",
+    "map": "board",
+    "look": "board",
+    "exit": "quit",
+    "q": "quit",
+}
+
+
+class Prompt:
+    def __init__(self, session: Session, *, own_screen: bool = True) -> None:
+        """Without its `own_screen`, standard output belongs to something else."""
+        self.session = session
+        self.is_typed = bool(sys.stdin and sys.stdin.isatty())
+        self.edits_lines = self.is_typed and own_screen and sys.stdout.isatty()
+        self.greeted: set[str | None] = set()
+        self.shown: tuple[object, ...] = ()
+        self.earlier: list[Match] = []
+        """The match before each of the last orders that can be taken back."""
+        self.commands: dict[str, Callable[[str], Iterable[str]]] = {
+            name: getattr(self, f"_{name}") for name in (entry.split()[0] for entry in HELP)
+        }
+        if reconfigure := getattr(sys.stdin, "reconfigure", None):
+            with suppress(OSError):
+                reconfigure(errors="replace")
+        if self.edits_lines:
+            self._offer_completions()
+
+    @property
+    def state(self) -> State:
+        return self.session.match.state
+
+    @property
+    def width(self) -> int:
+        return shutil.get_terminal_size((142, 0)).columns - 1
+
+    def take_line(self) -> None:
+        """Show what is new, and then carry out one order or answer one question."""
+        state, session = self.state, self.session
+        if self.is_typed and not state.world[ORDERS_GIVEN] and session.can_only_end():
+            session.give("end")
+            return
+        session.say(self._news())
+        line = self._read(printable(f"{state.side}> "))
+        if line is None:
+            session.left = True
+        elif line := line.replace("\ufeff", "").partition("#")[0].strip():
+            try:
+                session.say(self._obey(line))
+            except MelthoenError as error:
+                session.say([str(error) if isinstance(error, PackError) else f"No: {error}"])
+
+    def _read(self, prompt: str) -> str | None:
+        try:
+            if self.edits_lines:
+                return input(prompt)
+            if self.is_typed:
+                print(prompt, end="", file=sys.stderr, flush=True)
+            line = sys.stdin.readline(100_000) if sys.stdin else ""
+        except (EOFError, OSError):
+            self.session.say([""])
+            return None
+        if line and not self.is_typed:
+            self.session.say([prompt + line.strip()[:200]])
+        return line or None
+
+    def _news(self) -> Iterator[str]:
+        state = self.state
+        phase = state.turn, state.world[PHASES_PLAYED], state.side
+        if phase != self.shown[:3]:
+            self.earlier.clear()
+            if not self.session.can_only_end() or state.side not in self.greeted:
+                yield from ("", *self._board(""))
+            if state.side not in self.greeted:
+                yield from ("", *self._card(""), "", 'Type an order, or "help".')
+                self.greeted.add(state.side)
+            scores = (f"{side_name(state, id)} {number(n)}" for id, n in state.scores.items())
+            yield ""
+            yield f"Turn {state.turn} of {state.ask('last_turn')}, {phase_heading(state)}"
+            yield f"Score: {', '.join(scores)}"
+            self.session.narrator.has_been_placed()
+        now = (*phase, state.window and state.decisions)
+        if now != self.shown and (state.window or phase != self.shown[:3]):
+            if state.window:
+                window = state.game.rules["window"][state.window]
+                yield f"{side_name(state, state.side)} to decide. {window.description}".rstrip()
+            yield from self._orders("")
+        self.shown = now
+
+    def _obey(self, line: str) -> Iterable[str]:
+        word, rest = [*line.split(None, 1), ""][:2]
+        word = word.casefold()
+        actions = self.state.game.program.actions
+        if word not in actions:
+            name = _OTHER_NAMES.get(word.removeprefix("/"), word.removeprefix("/"))
+            if name in self.commands:
+                return self.commands[name](rest)
+            if word.replace(",", "") not in (*actions, "end", "pass"):
+                hint = did_you_mean(name, [*actions, "end", "pass", *self.commands])
+                advice = hint or '"help" lists them'
+                raise MalformedOrder(f"there is no order or command {quoted(word)}; {advice}")
+        self._give(line)
+        return ()
+
+    def _give(self, order: str) -> None:
+        session, side = self.session, self.state.side
+        session.check_own(order, side)
+        before = session.match.copy()
+        session.give(order)
+        old, new = before.state.world, self.state.world
+        if all(old[slot] == new[slot] for slot in (RANDOM, FACES)) and self.state.side == side:
+            self.earlier.append(before)
+        else:
+            self.earlier.clear()
+
+    def _help(self, _: str) -> Iterator[str]:
+        state, actions = self.state, self.state.game.program.actions
+        offered, _window = state.game.turns("fast").offered(state.world)
+        rows = {usage(action): action.declaration.description for action in offered}
+        if not state.window:
+            rows["end"] = "End the phase."
+        elif "pass" in state.legal_actions().verbs:
+            rows["pass"] = "Decline."
+        asks = {"/" * (entry.split()[0] in actions) + entry: text for entry, text in HELP.items()}
+        room = max(map(len, rows | asks))
+        for heading, table in (("Orders now", rows), ("Commands", asks)):
+            yield heading
+            for form, text in table.items():
+                yield from answers.wrapped(
+                    text.split() or ["-"], f"  {form:<{room}}  ", self.width, " "
+                )
+
+    def _orders(self, words: str) -> Iterable[str]:
+        return answers.legal_orders(self.state, words.split(), self.width)
+
+    def _board(self, where: str) -> Iterable[str]:
+        state = self.state
+        content, snapshot = state.game.content, Snapshot.of_state(state)
+        around, reach = list(snapshot.stacks()), 2
+        if where.casefold() == "all":
+            around = []
+        elif where:
+            hex = content.map.grid.find(where)
+            if hex is None and (hex := snapshot.pieces[state.piece_index(where)].hex) is None:
+                raise MelthoenError(f"{where} is not on the map")
+            around, reach = [hex], 4
+        return [as_text(content, snapshot, width=self.width, around=around, reach=reach)]
+
+    def _card(self, _: str) -> Iterable[str]:
+        return []
+
+    def _moves(self, piece: str) -> Iterable[str]:
+        state = self.state
+        index = state.piece_index(_needed(piece, "moves PIECE"))
+        if (found := answers.moves_now(state, index)) is not None:
+            return answers.moves(state, piece, found, self.width)
+        lines = answers.moves(state, piece, state.moves(piece), self.width)
+        return ["When its phase begins:", *lines]
+
+    def _odds(self, order: str) -> Iterable[str]:
+        return answers.odds(self.state, self.state.odds(_needed(order, "odds ORDER")))
+
+    def _eval(self, formula: str) -> Iterable[str]:
+        return [answers.value_text(self.state.evaluate(_needed(formula, "eval EXPRESSION")))]
+
+    def _hint(self, _: str) -> Iterable[str]:
+        from melthoen.bots import DEFAULT
+
+        return [f"The {DEFAULT} bot would give: {self.session.match.choose(DEFAULT)}"]
+
+    def _undo(self, _: str) -> Iterable[str]:
+        if not self.earlier:
+            raise MelthoenError("only your orders of this phase since the last roll can be undone")
+        order = self.session.match.orders[-1]
+        self.session.match = self.earlier.pop()
+        return [f"Taken back: {order}"]
+
+    def _save(self, name: str) -> Iterable[str]:
+        session = self.session
+        if not name:
+            return [f"Saved in {shown(session.save())}."]
+        path = os.path.expanduser(name.strip("\"'"))
+        if os.path.isfile(path) and not is_save(path, strictly=True):
+            raise MelthoenError(f"{shown(path)} is some other file; save under another name")
+        with session.interrupts.held():
+            session.match.save(path)
+        session.save_to = session.save_to or path
+        return [f"Saved in {shown(path)}."]
+
+    def _quit(self, _: str) -> Iterable[str]:
+        self.session.left = True
+        return ()
+
+    def _offer_completions(self) -> None:
+        """Tab finishes a word from the legal orders, and the arrows bring back earlier lines."""
+        try:
+            import readline
+        except ImportError:
+            return
+        found: list[str] = []
+
+        def complete(start: str, at: int) -> str | None:
+            if not at:
+                found[:] = self.completions(
+                    readline.get_line_buffer()[: readline.get_begidx()], start
+                )
+            return f"{found[at]} " if at < len(found) else None
+
+        readline.set_completer(complete)
+        readline.set_completer_delims(" ")
+        is_libedit = "libedit" in (readline.__doc__ or "")
+        readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+
+    def completions(self, before: str, start: str) -> list[str]:
+        """The words that can follow those `before`, and that begin as typed."""
+        words = before.casefold().split()
+        known = [] if words else list(self.commands)
+        words = words[1:] if words[:1] == ["odds"] else words
+        for order in map(str, self.state.legal_actions()):
+            if order.casefold().split()[: len(words)] == words:
+                known += order.split()[len(words) :][:1]
+        return sorted({word for word in known if word.casefold().startswith(start.casefold())})
+
+
+def _needed(text: str, form: str) -> str:
+    if not text:
+        raise MelthoenError(f"write {form}")
+    return text

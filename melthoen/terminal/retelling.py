@@ -1,0 +1,179 @@
+"""Telling a saved game again, under its own rules or under changed ones."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from melthoen.core.errors import MelthoenError, Problem
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.reading import add_mods
+from melthoen.core.packs.sources import PackSource, Sources
+from melthoen.core.play.game import Game
+from melthoen.saves import Match, ReplayError, SaveError, document
+from melthoen.saves.match import engine_version
+from melthoen.saves.parting import Comparison, Parting
+from melthoen.terminal import narration
+from melthoen.terminal.answers import value_text
+from melthoen.terminal.narration import Narrator
+
+Rules = Callable[[Sources], Game]
+_DIFFERENCES = 8
+
+
+def changed_rules(mods: Iterable[str], settings: Iterable[str]) -> Rules:
+    return cache(lambda sources: Game(add_mods(sources, mods, settings)))
+
+
+def open_for_replay(path: str) -> Match:
+    """An edited save is refused, with the first step that the edit spoils if there is one."""
+    data, name = document.read(path), shown(path)
+    try:
+        return Match.from_json(data, name)
+    except document.EditedSave as edited:
+        try:
+            parts = {key: part for key, part in data.items() if key != "checksums"}
+            for _ in Match.from_json(document.sealed(parts), name).retrace():
+                pass
+        except ReplayError as error:
+            also = Problem(edited.problems[0].span, str(error))
+            raise SaveError([*edited.problems, also]) from None
+        except MelthoenError:
+            pass
+        raise edited from None
+
+
+class Replay:
+    def __init__(self, match: Match, write: Callable[[str], None] | None, *, explain: bool) -> None:
+        self.match, self.write, self.explain = match, write, explain
+        self.reached = match
+        """The game as far as it could be played again."""
+        self.error = ""
+        self.facts: dict[str, Any] = {"differs": None}
+
+    def _say(self, lines: Iterable[str]) -> None:
+        if self.write and (told := list(lines)):
+            self.write("\n".join(told))
+
+    def _tell(self, steps: Iterable[Match]) -> None:
+        self._say(narration.opening(self.match))
+        narrator, changes = None, 0
+        for again in steps:
+            self.reached = again
+            narrator = narrator or Narrator(again.state)
+            if len(again.changes) > changes:
+                self._say(["", "(Here the players changed the rules, the dice or the position.)"])
+                changes = len(again.changes)
+            if self.write:
+                self._say(narrator.tell(again.state.events))
+
+    def run(self) -> None:
+        try:
+            self._tell(self.match.retrace(explain=self.explain))
+        except ReplayError as error:
+            self.error, self.facts["differs"] = str(error), error.step
+            if self.match.engine != engine_version():
+                self.error += (
+                    f"\n  melthoen {self.match.engine} saved it, and this is {engine_version()};"
+                    " `melthoen resume` can still carry it on"
+                )
+            self.facts["error"] = self.error
+            return
+        self._say(narration.closing(self.reached.state))
+        count = self.match.state.decisions
+        self._say(
+            [f"The replay matches the save at every step ({count:,} order{'s' * (count != 1)})."]
+        )
+
+    def run_changed(self, rules: Rules) -> None:
+        changes, facts = what_changed(self.match.game, rules(self.match.game.sources))
+        comparison = Comparison(self.match, rules, self.explain)
+        self._tell(comparison.steps())
+        self._say([*narration.closing(self.reached.state), "", *changes, ""])
+        self._say(_partings(comparison))
+        self.facts = facts | _parting_facts(comparison)
+        if first := comparison.position or comparison.refusal:
+            where = f"at {first.where}" if isinstance(first, Parting) else f"as {first}"
+            self.error = self.facts["error"] = f"under the changed rules the games part {where}"
+
+
+def going_on(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
+    """What to say, and to add to the JSON, when a game is about to go on under changed rules."""
+    lines, facts = what_changed(match.game, rules(match.game.sources))
+    state = match.state
+    lines += [
+        "",
+        f"The changed rules hold from here: turn {state.turn}, after {state.decisions:,} orders.",
+        "Every piece keeps the values that it has now.",
+    ]
+    comparison = Comparison(match, rules)
+    with suppress(MelthoenError):  # going on must not depend on a replay
+        for _ in comparison.steps():
+            pass
+        lines += ["Had they held from the start:", *(f"  {x}" for x in _partings(comparison))]
+        facts |= _parting_facts(comparison)
+    return lines, facts
+
+
+def what_changed(before: Game, after: Game) -> tuple[list[str], dict[str, Any]]:
+    old, lines = {pack.id: pack for pack in before.sources.packs}, []
+    for pack in after.sources.packs:
+        name = f"--set {pack.files[0].text}" if pack.role == "setting" else pack.id
+        if pack.id not in old:
+            lines.append(f"{name} is added to the saved rules.")
+        elif _texts(pack) != _texts(old[pack.id]):
+            lines.append(f"{name} takes the place of the saved pack of that id.")
+    return lines or ["These packs are the same as those in the save."], {}
+
+
+def _texts(pack: PackSource) -> list[str]:
+    return [file.text for file in pack.all_files()]
+
+
+def _partings(comparison: Comparison) -> Iterator[str]:
+    position, story, refusal = comparison.position, comparison.story, comparison.refusal
+    if position:
+        yield f"The games part at {position.where}:"
+        for found in position.differences[:_DIFFERENCES]:
+            yield f"  {found.what}: {value_text(found.before)} -> {value_text(found.after)}"
+        if (more := len(position.differences) - _DIFFERENCES) > 0:
+            yield f"  and {more:,} more"
+    if story:
+        if position and story.step != position.step:
+            yield f"The first order to go otherwise is {story.where}:"
+        yield f"  was: {story.differences[0].before or '(nothing)'}"
+        yield f"  now: {story.differences[0].after or '(nothing)'}"
+    if refusal:
+        yield str(refusal)[:1].upper() + str(refusal)[1:]
+    if not (position or refusal):
+        yield "The games do not part: every saved order leads to the same position."
+
+
+def _parting_facts(comparison: Comparison) -> dict[str, Any]:
+    position, refusal = comparison.position, comparison.refusal
+    first = position or refusal
+    return {
+        "differs": first.step if first else None,
+        "differences": [asdict(found) for found in position.differences] if position else [],
+        "refused": refusal.step if refusal else None,
+    }
+
+
+def news(match: Match) -> list[str]:
+    """What has happened since the side to play last did something, from the turn before at most."""
+    lines: list[str] = []
+    narrator, side = None, match.state.side
+    try:
+        for again in match.retrace():
+            events = again.state.events
+            order = next((event.data for event in events if event.kind == "order"), None)
+            is_own = order and order["side"] == side and order["action"] not in ("end", "pass")
+            if is_own or again.state.turn < match.state.turn - 1:
+                lines, narrator = [], Narrator(again.state)
+            else:
+                narrator = narrator or Narrator(again.state)
+                lines += narrator.tell(events)
+    except MelthoenError as error:
+        return ["", f"What led up to this cannot be told, for {error}"]
+    return ["", "Since your last order:", *lines] if any(lines) else []
