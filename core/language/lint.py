@@ -23,10 +23,12 @@ def warn(context: Context, own_files: frozenset[str]) -> None:
     targets = {target.span for clause in context.book.clauses for target in clause.targets}
     used = {use.declared for use in context.uses if use.span not in targets}
     content = context.content
+    promises = {f"promise_{action}" for action in context.book["action"]}  # bots ask for these
     things: list[tuple[str, str, Span, str]] = [
         (found.kind, found.name, found.span, _ADVICE[found.kind])
         for found in context.book
         if found.kind in _ADVICE and not found.replaced
+        if found.kind != "value" or found.name not in promises
     ]
     for noun, section in (("constant", content.constants), ("table", content.tables)):
         things += [(noun, id, found.span, "no rule reads it") for id, found in section.items()]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from melthoen.bots.simple import RandomBot
+from melthoen.bots.greedy import GreedyBot
+from melthoen.bots.simple import IdleBot, RandomBot
 from melthoen.core.errors import MelthoenError, suggest
 from melthoen.core.packs.log import quoted
 from melthoen.core.play.actions import Action
@@ -11,13 +12,21 @@ from melthoen.core.play.game import Game
 from melthoen.core.play.state import State
 from melthoen.core.runtime.chance import seed_of
 
-BUILT_IN: dict[str, BotFactory] = {"random": RandomBot, "greedy": RandomBot, "search": RandomBot}
+BUILT_IN: dict[str, BotFactory] = {
+    "idle": IdleBot,
+    "random": RandomBot,
+    "greedy": GreedyBot,
+    "search": GreedyBot,
+}
 DEFAULT = "greedy"
 
 
 def make_bot(game: Game, name: str, side: str, seed: int) -> Bot:
     """The bot that plays one side of the game with this seed."""
-    known = game.sources.bots() | BUILT_IN
+    added = game.sources.bots()
+    if name in added and name in BUILT_IN:
+        raise MelthoenError(f"a plugin's bot is called {quoted(name)}, as a built-in one is")
+    known = added | BUILT_IN
     if name not in known:
         raise MelthoenError(f"there is no bot {quoted(name)}; {suggest(name, known)}")
     return known[name](seed_of("bot", seed, side))

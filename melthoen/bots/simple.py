@@ -1,4 +1,4 @@
-"""The bot that does not think."""
+"""The bots that do not think."""
 
 from melthoen.core.play.actions import Action
 from melthoen.core.play.state import State
@@ -15,3 +15,14 @@ class RandomBot:
         actions = view.legal_actions()
         _, bits = next_random(self.seed + view.decisions * 0x2545F4914F6CDD1D)
         return actions[bits * len(actions) >> 64]
+
+
+class IdleBot:
+    """Does nothing that it is not forced to do. A good scenario makes it lose."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def choose(self, view: State) -> Action:
+        actions = view.legal_actions()
+        return actions[-1] if actions[-1].name in ("end", "pass") else actions[0]

@@ -1,0 +1,113 @@
+"""The bot that takes whatever gains most at once, one piece at a time."""
+
+from melthoen.bots.agenda import Item, agenda
+from melthoen.bots.deeds import ranked_deeds
+from melthoen.bots.dice import EvenDice
+from melthoen.bots.judge import Judge, Option
+from melthoen.bots.moves import Destinations, ranked_moves, route_place
+from melthoen.core.language.program import FAILURES
+from melthoen.core.play.actions import Action, LegalActions
+from melthoen.core.play.state import State
+from melthoen.core.runtime.chance import seed_of
+from melthoen.core.runtime.slots import PHASES_PLAYED, WINDOWS
+
+RUNS = 5
+_OPENINGS = 4
+
+
+class GreedyBot:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def choose(self, view: State) -> Action:
+        legal = view.legal_actions()
+        if len(legal) == 1:
+            return legal[0]
+        try:
+            return choice(judge_of(view, self.seed), legal)
+        except FAILURES as error:
+            raise view.game.program.failure(error) from None
+
+
+def judge_of(state: State, seed: int, runs: int = RUNS) -> Judge:
+    """Its dice are the same all through a phase, so a second look is never a luckier one."""
+    salt = seed_of(seed, state.turn, state.world[PHASES_PLAYED])
+    return Judge(state, EvenDice(salt, runs), salt)
+
+
+def way_out(legal: LegalActions) -> Action | None:
+    """`end` or `pass`, if it is legal."""
+    return legal[-1] if isinstance(legal.verbs[-1], str) else None
+
+
+def choice(judge: Judge, legal: LegalActions) -> Action:
+    out = way_out(legal)
+    if out is None or judge.world[WINDOWS]:
+        return every_option(judge, legal)[0].action
+    idle: list[Action] = []
+    for item in agenda(judge.state, legal):
+        found = options(judge, item, legal)
+        if found and found[0].gain > 0:
+            return found[0].action
+        idle += [o.action for o in found if o.gain == 0]
+    return _opening(judge, idle[:_OPENINGS], out) or out
+
+
+def options(
+    judge: Judge, item: Item, legal: LegalActions, count: int = 1, *, any_gain: bool = False
+) -> list[Option]:
+    """The orders of one piece that were worth running, the preferred one first."""
+    deeds = ranked_deeds(judge, item.deeds, legal._moment, count) if item.deeds else []
+    if item.piece is None or not item.moves:
+        return deeds
+    if deeds and deeds[0].gain > 0 and count == 1 and _can_still_move(judge, item.piece, deeds[0]):
+        return deeds
+    moves = []
+    for verb, block in item.moves:
+        destinations = Destinations(verb, block, legal._moment)
+        moves += ranked_moves(judge, item.piece, destinations, count, any_gain=any_gain)
+    return sorted(deeds + moves, key=lambda option: -option.gain)
+
+
+def _can_still_move(judge: Judge, piece: int, deed: Option) -> bool:
+    with judge.state.trial():
+        judge.play(deed.action, 0)
+        verbs = judge.state.actions_of(piece).verbs
+        return any(not isinstance(verb, str) and route_place(verb) is not None for verb in verbs)
+
+
+def every_option(judge: Judge, legal: LegalActions) -> list[Option]:
+    """The orders of a window, or of a phase that cannot end yet, the best first."""
+    out = way_out(legal)
+    found = [Option(judge.gain(out), out)] if out else []
+    items = list(agenda(judge.state, legal, afresh=True))
+    for item in items:
+        found += options(judge, item, legal, any_gain=True)
+        if not judge.world[WINDOWS] and any(option.gain > 0 for option in found):
+            break
+    if not found:
+        found = ranked_deeds(judge, items[0].deeds, legal._moment, all=True)
+    return sorted(found, key=lambda option: -option.gain)
+
+
+def _opening(judge: Judge, idle: list[Action], end: Action) -> Action | None:
+    """An order that gains nothing yet, but allows one that does, or pays as the phase ends."""
+    state, orders = judge.state, len(judge.state.legal_actions())
+    ending = None
+    for action in idle:
+        with state.trial():
+            judge.play(action, 0)
+            if state.side != state.game.sides[judge.side]:
+                continue
+            legal, later = state.legal_actions(), Judge(state, judge.dice, judge.salt)
+            if len(legal) > orders:
+                for item in agenda(state, legal):
+                    if any(option.gain > 0 for option in options(later, item, legal)):
+                        return action
+            after = way_out(legal)
+            gain = later.gain(after) + later.now - judge.now if after else None
+        if gain is not None:
+            ending = judge.gain(end) if ending is None else ending
+            if gain > ending:
+                return action
+    return None
