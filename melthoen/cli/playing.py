@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -137,8 +138,9 @@ def resume(
         match.seat(names or list(match.bots.values()) or [HUMAN] * bool(mail))
     _post(match, mail)
     if HUMAN in match.bots.values() and not save_to and (sitting.plays_on or match.mail):
-        check_writable(save)
-        sitting.save_to = save
+        with suppress(MelthoenError):  # a read-only save goes on under a new name
+            check_writable(save)
+            sitting.save_to = save
     session = sitting.session(match)
     session.say(narration.opening(match))
     if session.has_people:
@@ -243,8 +245,7 @@ class _Sitting:
         if self.html and not interrupted:
             _write_page(match, self.html, self.as_json)
         if self.as_json:
-            facts = {"seed": match.seed, "save": saved and shown(saved)} | (self.facts or {})
-            say_json(state.position() | facts)
+            say_json(state.position() | (self.facts or {}))
 
 
 def _rescue(session: Session) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from melthoen.core.errors import IllegalAction, MelthoenError, RuleError, printable
+from melthoen.core.errors import MelthoenError, printable
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.log import quoted
 from melthoen.core.packs.sources import Sources
@@ -213,7 +213,7 @@ class Match:
             if step:
                 try:
                     again.apply(orders[step - 1])
-                except (IllegalAction, RuleError) as error:
+                except MelthoenError as error:
                     raise ReplayError(f"the replay stops at {where}: {error}", step) from error
             if check and again.digests[step] != self.digests[step]:
                 digests = f"{again.digests[step]}, and the save has {self.digests[step][:16]}"

@@ -7,13 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.core.language.typenames import ROUTE
-from melthoen.core.play.accounts import Account
 from melthoen.core.play.inspection import Verdict
 from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import ACTING, SIDE
 from melthoen.core.types import plain_number
-from melthoen.terminal.narration import number
+from melthoen.terminal.narration import is_telling, number
 
 WIDTH = 100
 _OUTCOMES = 15
@@ -102,18 +101,13 @@ def odds(state: State, found: Odds) -> Iterator[str]:
     units = state.position()["units"]
     yield from _section("Outcomes", _outcomes(state, found))
     yield from _section("Expected losses", _losses(state, found, units))
-    yield from _section("How the numbers come about", _accounts(found.accounts))
+    yield from _section("How the numbers come about", map(str, filter(is_telling, found.accounts)))
 
 
 def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
     if lines := list(lines):
         yield from ("", heading)
         yield from (textwrap.indent(line, "  ") for line in lines)
-
-
-def _accounts(accounts: Sequence[Account]) -> Iterator[str]:
-    """All but a bare zero that no rule has touched."""
-    return (str(a) for a in accounts if a.parts or len(a.lines) > 1 or a.result != "0")
 
 
 Cell = tuple[str, str, str]
@@ -203,7 +197,7 @@ def why(state: State, rule: str, verdicts: Sequence[Verdict]) -> Iterator[str]:
         for test, about, answer in verdict.tests:
             yield f"      {'yes' if answer else 'no ':<3}  {test}{f'  (for {about})' * bool(about)}"
         if not verdict.tests:
-            yield f"      {'it always applies' if verdict.fired else 'this order never comes to it'}"
+            yield "      " + ("it applies" if verdict.fired else "this order never comes to it")
 
 
 def why_as_json(rule: str, verdicts: Sequence[Verdict]) -> dict[str, Any]:

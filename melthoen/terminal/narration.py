@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from melthoen.core.packs.log import listing
+from melthoen.core.play.accounts import Account
 from melthoen.core.play.events import Event
 from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import PHASE
@@ -32,8 +33,9 @@ class Narrator:
         for event in events:
             if event.kind == "roll":
                 dice.append(f"{event.data['die']}: {event.data['result']}")
-            elif event.kind == "account":
-                yield from self._within(event.text, self.margin + "  | ")
+            elif event.account:
+                if is_telling(event.account):
+                    yield from self._within(event.text, self.margin + "  | ")
             elif event.kind == "say":
                 thrown = f"  [{', '.join(dice)}]" if dice else ""
                 yield from self._within(event.text + thrown, self.margin)
@@ -66,6 +68,11 @@ class Narrator:
             yield from ("", heading)
         self.turn = self.phase = ""
         yield indent(text, margin)
+
+
+def is_telling(account: Account) -> bool:
+    """Any but a bare zero that no rule has touched."""
+    return bool(account.parts or len(account.lines) > 1 or account.result != "0")
 
 
 def _turn_heading(turn: int) -> str:

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from melthoen.core.errors import MalformedOrder, MelthoenError, PackError, printable
+from melthoen import cards
+from melthoen.core.errors import MalformedOrder, MelthoenError, PackError, printable, suggest
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.log import did_you_mean, quoted
 from melthoen.core.play.orders import usage
@@ -22,7 +23,8 @@ from melthoen.terminal.session import Session
 HELP = {
     "orders [WORD...]": "the legal orders; with a piece, a hex or an action, those in full",
     "board [all | PIECE | HEX]": "the map around the pieces, all of it, or one place",
-    "card": "your point card",
+    "card [SIDE]": "a point card",
+    "briefing": "the story and the aims",
     "moves PIECE": "where a piece can go",
     "odds ORDER": "how an order can turn out",
     "eval EXPRESSION": "a value, such as: eval distance(r1, b1)",
@@ -106,6 +108,8 @@ class Prompt:
         phase = state.turn, state.world[PHASES_PLAYED], state.side
         if phase != self.shown[:3]:
             self.earlier.clear()
+            if not self.greeted and state.turn <= 1:
+                yield from ("", *self._briefing(""))
             if not self.session.can_only_end() or state.side not in self.greeted:
                 yield from ("", *self._board(""))
             if state.side not in self.greeted:
@@ -121,6 +125,7 @@ class Prompt:
             if state.window:
                 window = state.game.rules["window"][state.window]
                 yield f"{side_name(state, state.side)} to decide. {window.description}".rstrip()
+            yield "Legal orders:"
             yield from self._orders("")
         self.shown = now
 
@@ -183,8 +188,17 @@ class Prompt:
             around, reach = [hex], 4
         return [as_text(content, snapshot, width=self.width, around=around, reach=reach)]
 
-    def _card(self, _: str) -> Iterable[str]:
-        return []
+    def _card(self, side: str) -> Iterable[str]:
+        return [cards.point_card(self.state, self._side(side))]
+
+    def _side(self, name: str) -> str:
+        sides = {id.casefold(): id for id in self.state.game.sides}
+        if (wanted := (name or self.state.side or "").casefold()) not in sides:
+            raise MelthoenError(f"there is no side {quoted(name)}; {suggest(name, sides)}")
+        return sides[wanted]
+
+    def _briefing(self, _: str) -> Iterable[str]:
+        return [cards.briefing(self.state.game)]
 
     def _moves(self, piece: str) -> Iterable[str]:
         state = self.state

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
+from textwrap import indent
 from typing import Any
 
 from melthoen.core.errors import MelthoenError, Problem
@@ -23,7 +24,7 @@ _DIFFERENCES = 8
 
 
 def changed_rules(mods: Iterable[str], settings: Iterable[str]) -> Rules:
-    return cache(lambda sources: Game(add_mods(sources, mods, settings)))
+    return lru_cache(4)(lambda sources: Game(add_mods(sources, mods, settings)))
 
 
 def open_for_replay(path: str) -> Match:
@@ -50,7 +51,7 @@ class Replay:
         self.reached = match
         """The game as far as it could be played again."""
         self.error = ""
-        self.facts: dict[str, Any] = {"differs": None}
+        self.facts: dict[str, Any] = {}
 
     def _say(self, lines: Iterable[str]) -> None:
         if self.write and (told := list(lines)):
@@ -117,6 +118,8 @@ def going_on(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
 
 
 def what_changed(before: Game, after: Game) -> tuple[list[str], dict[str, Any]]:
+    from melthoen.modding.changes import changes
+
     old, lines = {pack.id: pack for pack in before.sources.packs}, []
     for pack in after.sources.packs:
         name = f"--set {pack.files[0].text}" if pack.role == "setting" else pack.id
@@ -124,7 +127,11 @@ def what_changed(before: Game, after: Game) -> tuple[list[str], dict[str, Any]]:
             lines.append(f"{name} is added to the saved rules.")
         elif _texts(pack) != _texts(old[pack.id]):
             lines.append(f"{name} takes the place of the saved pack of that id.")
-    return lines or ["These packs are the same as those in the save."], {}
+    found = changes(before, after)
+    lines = [*lines, *(indent(str(change), "  ") for change in found)]
+    if not found:
+        lines.append("No rule or figure differs from those in the save.")
+    return lines, {"changes": [change.as_json() for change in found]}
 
 
 def _texts(pack: PackSource) -> list[str]:

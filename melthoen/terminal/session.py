@@ -97,7 +97,7 @@ class Session:
             trial.apply("pass")
 
     def let_bots_play(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
-        """It also ends a phase with nothing to do in it, rather than have the save sent for that."""
+        """It also ends another person's empty phase, rather than have the save sent for that."""
         match = self.match
         while (side := match.state.side) and not self.is_time_up() and is_wanted():
             if match.bots.get(side) != HUMAN:
