@@ -5,9 +5,13 @@ title: Chit pull
 description: Regiments are drawn from a cup one at a time, and each moves, fights and rallies.
 requires: [melthoen]
 
+# Actions and rules find a phase by its tag, so these need nothing more than the base game's tags.
 phases:
-  draw: {name: Draw, before: movement_1, source: designed}
-  fire: {before: weather}  # out of the middle of the turn, so that it comes once
+  draw: {name: Draw, before: weather, source: designed}
+  chit_movement: {name: Movement, tags: [movement, drawn], after: draw, source: designed}
+  chit_melee: {name: Melee, tags: [melee, drawn], after: chit_movement, source: designed}
+  chit_rally: {name: Reorganisation, tags: [reorganisation, drawn], after: chit_melee, source: designed}
+  fire: {after: chit_rally}
 
 variables:
   game:
