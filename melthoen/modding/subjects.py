@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from melthoen.core.errors import MelthoenError
-from melthoen.core.packs.files import Place, fold, has_manifest, is_yaml, text_source
+from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
 from melthoen.core.packs.manifest import read_manifest
 from melthoen.core.packs.reading import Unsaved, _Reader
 from melthoen.core.packs.sources import Sources
@@ -30,7 +30,7 @@ class Reader(_Reader):
         return ids
 
     def take_text(self, id: str, name: str, text: str, place: Place | None) -> None:
-        """Lay a pack that is held in memory over all the others. It may name the maps of `place`."""
+        """Lay a pack held in memory over all the others. It may name the maps of `place`."""
         file = text_source(name, text)
         self.take(read_manifest(file, id), [file], place, list(self.packs))
 
@@ -60,3 +60,13 @@ def current_pack(command: str) -> str:
         f"there is no pack.yaml in this folder; give a pack's or a scenario's path or id, as in: "
         f"{example}"
     )
+
+
+def whole_pack(path: str, overlay: Unsaved = None) -> str:
+    """For a file that is only a part of a pack, that pack. Anything else stays as it is."""
+    exists = os.path.exists(path) or os.path.realpath(path) in map(os.path.realpath, overlay or ())
+    if not exists or has_manifest(path) or not (pack := pack_around(path)):
+        return path
+    first = fold(Path(os.path.relpath(path, pack)).parts[0])
+    is_part = is_yaml(path) or is_rules(path) or first == "tests"
+    return pack if is_part and first not in ("scenarios", "maps") else path

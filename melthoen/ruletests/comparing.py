@@ -11,19 +11,6 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18}|/[1-9][0-9]{0,17})?")
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-def words(value: Any) -> str:
-    """Plain JSON as a test would write it."""
-    if value is None:
-        return "nothing"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return f"[{', '.join(map(words, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {words(item)}" for key, item in value.items()) + "}"
-    return f"{round(value, 4):g}" if isinstance(value, float) else str(value)
-
-
 def matches(actual: Any, wanted: Node, grid: Grid, margin: float = 1e-9) -> bool:
     """Lists match in any order, and a mapping matches in the keys that it gives."""
     if isinstance(actual, list):

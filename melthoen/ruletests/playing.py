@@ -15,7 +15,8 @@ from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import FACES, FIRED, ID
 from melthoen.grammar.parser import parse
 from melthoen.grammar.positions import Excerpt, Span
-from melthoen.ruletests.comparing import matches, words
+from melthoen.modding.plain import words
+from melthoen.ruletests.comparing import matches
 from melthoen.ruletests.reading import RuleTest, faces, lines, pairs
 
 ODDS_MARGIN = 0.005

@@ -72,9 +72,8 @@ class Position:
         mods = [self._find(item, place, "packs") for item in named]
         reader.take_all([scenario, place, *mods, *extra])
         content = _content_of(reader.finish(()))
-        if errors := [problem for problem in content.problems if problem.severity == "error"]:
-            if content.scenario or not content.records.get("terrain"):
-                raise PackError(errors)
+        if not content.scenario and not content.records["terrain"]:
+            refuse(self.test.span, "a test needs a map, and the game has no terrain")
         if given and not content.scenario:
             refuse(given.span, f"{quoted(given.text)} is not a scenario", 'list it under "mods"')
         sides = list(content.records["sides"]) if content.scenario else self._sides()

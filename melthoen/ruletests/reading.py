@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from melthoen.core.errors import PackError, Problem
@@ -63,6 +63,8 @@ class Suite:
     tests: tuple[RuleTest, ...]
     problems: tuple[Problem, ...]
     """Faults that belong to no one test."""
+    paths: Mapping[str, str]
+    """The real path of each file that was searched, by its name in messages."""
 
 
 def find_tests(
@@ -73,15 +75,18 @@ def find_tests(
     subject = Subject((only and pack_around(target)) or target, tuple(mods), tuple(settings))
     place, log = Reader(overlay).find(subject.target), Log()
     tests: list[RuleTest] = []
+    paths = {}
     for path, scenario in _files(place) if place and not is_map(place) else ():
         assert place
         real = place.store.real(path) or ""
         if only and os.path.commonpath([only, real]) != only:
             continue
         own = not place.path and fold(path).startswith("tests/")
+        if real:
+            paths[place.store.name(path)] = real
         if root := _root(place, path, own, log):
             tests += _tests_in(root, subject, scenario, log)
-    return Suite(subject, tuple(tests), log.problems)
+    return Suite(subject, tuple(tests), log.problems, paths)
 
 
 def _files(place: Place) -> Iterator[tuple[str, str]]:

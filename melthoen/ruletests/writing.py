@@ -14,7 +14,7 @@ class Transcript:
     name: str
     lines: list[str] = field(default_factory=list)
     origins: list[tuple[Span, int, Span]] = field(default_factory=list)
-    """For each line: where its key was, the column at which its value starts, and where that was."""
+    """For each line: where its key was, the column of its value here, and where that was."""
 
     @property
     def text(self) -> str:

@@ -1,0 +1,252 @@
+"""A scenario's briefing and each side's point card, as text. They know no one game."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from melthoen.core.packs.content import Content, Field, Record
+from melthoen.core.packs.log import listing
+from melthoen.core.play.game import Game
+from melthoen.core.play.inspection import strength_of
+from melthoen.core.play.state import State
+from melthoen.core.play.wording import number_text
+from melthoen.core.runtime.slots import HEX, ID, SIDE, STATUS, TYPE
+from melthoen.modding.scenario_records import own_records
+
+WIDTH = 96
+
+
+@dataclass(frozen=True)
+class Row:
+    """One piece on a point card."""
+
+    id: str
+    name: str
+    group: str
+    fights: bool
+    strength: str
+    where: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Item:
+    """One of the scenario's own records, such as an aim."""
+
+    heading: str
+    name: str
+    side: str | None
+    facts: tuple[str, ...]
+    description: str
+
+
+def briefing(game: Game) -> str:
+    """The title, the story, the aims and the special rules."""
+    content, grid = game.content, game.content.map.grid
+    sides = [_side_line(game, side) for side in game.wording.sides]
+    lines = [content.title, "=" * min(len(content.title), WIDTH)]
+    for paragraph in filter(str.strip, content.story.split("\n")):
+        lines += [*textwrap.wrap(paragraph, WIDTH), ""]
+    where = f"{content.map.name}, " if content.map.name else ""
+    lines.append(f"{content.turns} turns. Map: {where}{grid.rows} rows by {grid.columns} columns.")
+    lines += [f"Player {number}: {side}." for number, side in enumerate(sides, 1)]
+    if start := _start(game):
+        lines += _wrapped(f"At the start: {', '.join(start)}.", "")
+    heading = ""
+    for item in items(game):
+        if item.heading != heading:
+            lines += ["", heading := item.heading]
+        whose = f" ({item.side})" if item.side else ""
+        facts = f": {'; '.join(item.facts)}" if item.facts else ""
+        lines += _wrapped(f"{item.name}{whose}{facts}", "  ")
+        lines += _wrapped(item.description, "      ")
+    special = [rule for rule in game.rules["rule"].values() if rule.pack.is_scenario]
+    explained = any(item.description for item in items(game))
+    scoring = [] if explained else [c.rule for c in game.rules.touching("value", "score")]
+    for title, rules in (("Scoring", dict.fromkeys(scoring)), ("Special rules", special)):
+        lines += ["", title] * bool(rules)
+        for rule in rules:
+            lines += _wrapped(rule.description or _words(rule.name), "  ")
+    return "\n".join(lines)
+
+
+def point_card(state: State, side: str, *, in_play: bool = True) -> str:
+    """A side's pieces by group, each with its strength now. Without `in_play`, as first listed."""
+    index = state.game.sides.index(side)
+    rows = rows_of(state, index, in_play=in_play)
+    units = [
+        unit for unit, of in enumerate(state.world[SIDE]) if of == index and _fights(state, unit)
+    ]
+    strength = number_text(sum(strength_of(state, unit) for unit in units))
+    standing = sum(state.world[STATUS][unit].id != "eliminated" for unit in units)
+    title = (
+        f"{_capital(state.game.wording.sides[index].name)}: {standing} units, strength {strength}"
+    )
+    lines = [title + f", score {state.scores[side]}" * in_play]
+    cells = [(row.id, row.name, row.strength, row.where) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    groups = sorted(dict.fromkeys(row.group for row in rows), key=bool)
+    for group in groups:
+        lines += [f"  {_capital(group)}"] * bool(group)
+        members = [(row, cell) for row, cell in zip(rows, cells, strict=True) if row.group == group]
+        for row, cell in sorted(members, key=lambda member: member[0].fights):
+            text = "  ".join(part.ljust(width) for part, width in zip(cell, widths, strict=True))
+            lines.append(f"    {text}  {', '.join(row.notes)}".rstrip())
+    return "\n".join(lines)
+
+
+def as_json(state: State, *, in_play: bool = True) -> dict[str, Any]:
+    game, content = state.game, state.game.content
+    return {
+        "scenario": content.scenario,
+        "title": content.title,
+        "story": content.story,
+        "turns": content.turns,
+        "records": [asdict(item) for item in items(game)],
+        "cards": {
+            id: [asdict(row) for row in rows_of(state, side, in_play=in_play)]
+            for side, id in enumerate(game.sides)
+        },
+    }
+
+
+def _grouping(content: Content) -> str | None:
+    """The unit field, if any, that gathers pieces under records which the scenario lists."""
+    own = {record.section for record in own_records(content)}
+    fields = content.kinds["units"].fields.values()
+    groups = (f for f in fields if f.type.name == "record" and f.type.optional and f.type.of in own)
+    unset = (f for f in groups if not any(t[f.name] for t in content.records["units"].values()))
+    return next((field.name for field in unset), None)
+
+
+def _fights(state: State, unit: int) -> bool:
+    return bool(state.world[TYPE][unit]["fights"])
+
+
+def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
+    world, content = state.world, state.game.content
+    grouping, reported = _grouping(content), content.report.get("strength", "")
+    rows = []
+    for unit in (unit for unit, of in enumerate(world[SIDE]) if of == side):
+        type, status = world[TYPE][unit], world[STATUS][unit].id
+        name = (
+            type.name if type.name == type.base.name else f"{type.name}, {type.base.name.lower()}"
+        )
+        strength = number_text(strength_of(state, unit)) if type["fights"] else ""
+        if strength and reported in content.kinds["units"].fields and in_play:
+            strength += f"/{number_text(type[reported] or 0)}"
+        group = type[grouping].name if grouping and type[grouping] else ""
+        where = content.map.grid.label(world[HEX][unit]) if status == "present" else status
+        skipped = {"name", "description", "fights", reported, grouping}
+        notes = () if status == "eliminated" else tuple(_notes(state, unit, skipped, in_play))
+        rows.append(
+            Row(world[ID][unit], _capital(name), group, type["fights"], strength, where, notes)
+        )
+    return rows
+
+
+def _notes(state: State, unit: int, skipped: set[str | None], in_play: bool) -> Iterator[str]:
+    """Its state, the figures that are its own and, for one that does not fight, its coefficients."""
+    game, world = state.game, state.world
+    type, variables = world[TYPE][unit], game.store.layout.of("unit")
+    for variable in variables:
+        value, field = world[variable.slot][unit], variable.declared
+        if field is None or variable.name in skipped or value in (None, field.default):
+            continue
+        if variable.name == game.content.report.get("state"):
+            yield game.wording.text(world, value, variable.type)
+        elif (field.required and value) or (
+            in_play and field.look.get("show") not in (None, "nowhere")
+        ):
+            yield _fact(game, field, value, world)
+    skipped = skipped | {variable.name for variable in variables}
+    for name, field in game.content.kinds["units"].fields.items():
+        is_number = field.type.name == "number" and not field.required
+        coefficient = not type["fights"] and is_number and type.base[name] != field.default
+        if name not in skipped and (coefficient or type[name] != type.base[name]):
+            yield _fact(game, field, type[name], world)
+
+
+def _fact(game: Game, field: Field, value: Any, world: Any = None) -> str:
+    label = field.look.get("label") or _words(field.name)
+    if isinstance(value, bool):
+        return str(label) if value else f"not {label}"
+    if world is None and field.type.name == "unit":
+        return f"{label} {game.content.pieces[value].id}"
+    return f"{label} {game.wording.text(world or game.store.new_world(), value, field.type)}"
+
+
+def items(game: Game) -> list[Item]:
+    content = game.content
+    grouping = _grouping(content)
+    on_cards = content.kinds["units"].fields[grouping].type.of if grouping else ""
+    return [_item(game, record) for record in own_records(content) if record.section != on_cards]
+
+
+def _item(game: Game, record: Record) -> Item:
+    content = game.content
+    assert content.tree
+    kind, node = content.kinds[record.section], content.tree.part(record.section).part(record.id)
+    side, facts, meanings = None, [], []
+    given = [name for name in node.entries if name in kind.fields]
+    for name in given:
+        field, value = kind.fields[name], record[name]
+        if name in ("name", "description") or value is None:
+            continue
+        if field.type.name == "side" and side is None:
+            side = game.wording.sides[value].name
+            continue
+        written = node.part(name).items
+        if field.type.name == "area" and written and all(item.text for item in written):
+            facts.append(f"{_words(name)} {listing([_words(item.text) for item in written])}")
+        elif field.type.name != "code":
+            facts.append(_fact(game, field, value))
+        elif not record["description"]:
+            facts.append(f"{_words(name)} {' '.join(value.excerpt.text.split())}")
+        if field.type.optional or field.type.name == "flag":
+            meanings.append(field.description)
+    layers = content.map.layers.values()
+    if hexes := [hex for layer in layers for hex, value in layer.items() if value is record]:
+        facts.append(f"at {listing(map(content.map.grid.label, sorted(hexes)))}")
+    numbered = record.id.removeprefix(f"{record.section}_").isdigit()
+    name = (
+        f"{kind.singular} {record.index + 1}" if numbered and not node.get("name") else record.name
+    )
+    description = record["description"] or " ".join(meanings)
+    return Item(_capital(_words(kind.section)), _capital(name), side, tuple(facts), description)
+
+
+def _side_line(game: Game, side: Record) -> str:
+    fields = game.content.kinds["sides"].fields
+    facts = [
+        _fact(game, field, side[name])
+        for name, field in fields.items()
+        if name not in ("name", "description") and side[name] not in (None, field.default)
+    ]
+    return ", ".join([side.name, *facts])
+
+
+def _start(game: Game) -> Sequence[str]:
+    content = game.content
+    return [
+        _fact(game, field, content.start[name])
+        for name, field in content.variables["game"].items()
+        if field.look.get("show") != "nowhere"
+        if content.start[name] != field.default or field.look.get("show") == "status"
+    ]
+
+
+def _wrapped(text: str, indent: str) -> list[str]:
+    hanging = indent + "    " * (len(indent) < 4)
+    return textwrap.wrap(
+        text, WIDTH, initial_indent=indent, subsequent_indent=hanging, break_on_hyphens=False
+    )
+
+
+def _words(id: str) -> str:
+    return id.replace("_", " ")
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,76 @@
+"""The `check` command."""
+
+import time
+from typing import Annotated
+
+import typer
+
+from melthoen.cli.common import AsJson, Mods, Settings, is_heard, note, report, say, say_json
+from melthoen.core.packs.files import shown
+from melthoen.core.packs.log import listing
+from melthoen.modding.checks import Findings, examine
+from melthoen.modding.subjects import current_pack, whole_pack
+
+
+def check(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PACK or SCENARIO]...",
+            help="Ids or paths. The default is this folder's pack.",
+            show_default=False,
+        ),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again on every save.")] = False,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find every fault without playing."""
+    if watch and as_json:
+        raise typer.BadParameter("--json is one document, so it cannot go with --watch")
+    mods, settings = mods or [], settings or []
+    if not targets and not mods:
+        from melthoen.core.packs.shipped import DEFAULT_PACK
+        from melthoen.modding.subjects import pack_around
+
+        targets = [DEFAULT_PACK if settings and not pack_around("x") else current_pack("check")]
+    targets = targets or []
+    if watch:
+        _watch(targets, mods, settings)
+    elif not tell(examine(targets, mods, settings), [*targets, *mods], strict, as_json):
+        raise typer.Exit(1)
+
+
+def tell(findings: Findings, names: list[str], strict: bool = False, as_json: bool = False) -> bool:
+    """Report the problems, and say whether the packs pass."""
+    problems = findings.problems
+    errors = sum(problem.severity == "error" for problem in problems)
+    counts = {"error": errors, "warning": len(problems) - errors}
+    report(problems)
+    if as_json:
+        totals = {f"{noun}s": count for noun, count in counts.items()}
+        say_json({"problems": [problem.as_json() for problem in problems], **totals})
+    else:
+        found = [f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n]
+        about = listing([shown(name) if name != "." else "this pack" for name in names])
+        say(f"Checked {about}: {listing(found or ['no faults'])}.")
+    return not (problems if strict else errors)
+
+
+def _watch(targets: list[str], mods: list[str], settings: list[str]) -> None:
+    from melthoen.modding.watching import stamps, wait_for_change
+
+    paths = [whole_pack(name) for name in (*targets, *mods)]
+    try:
+        while is_heard():
+            before = stamps(paths)
+            findings = examine(targets, mods, settings)
+            paths = list(dict.fromkeys([*paths, *findings.paths.values()]))
+            before = stamps(findings.paths.values()) | before
+            tell(findings, [*targets, *mods])
+            note(f"{time.strftime('%H:%M:%S')} Waiting for a change. Ctrl-C stops.\n")
+            wait_for_change(paths, before)
+    except KeyboardInterrupt:
+        return

@@ -1,0 +1,202 @@
+"""Every fault in some packs, found without playing a game."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from melthoen.core.errors import MelthoenError, PackError, Problem
+from melthoen.core.packs.catalogue import is_map
+from melthoen.core.packs.files import Place, shown
+from melthoen.core.packs.manifest import manifest_of
+from melthoen.core.packs.reading import PathOrId, Unsaved
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play.game import Checked, Game
+from melthoen.grammar.positions import Source, Span
+from melthoen.modding.subjects import Reader, whole_pack
+
+
+def check(
+    targets: Iterable[PathOrId],
+    mods: Iterable[PathOrId] = (),
+    settings: Iterable[str] = (),
+    overlay: Unsaved = None,
+) -> tuple[Problem, ...]:
+    """The faults in packs, scenarios and maps. It never raises for a fault in them."""
+    return examine(targets, mods, settings, overlay).problems
+
+
+@dataclass
+class Findings:
+    problems: tuple[Problem, ...] = ()
+    paths: dict[str, str] = field(default_factory=dict)
+    """The real path of each file that was loaded, by its name in messages."""
+    loaded: list[Checked] = field(default_factory=list)
+    """Each set of packs that was checked together."""
+    tests: int = 0
+
+
+def examine(
+    targets: Iterable[PathOrId],
+    mods: Iterable[PathOrId] = (),
+    settings: Iterable[str] = (),
+    overlay: Unsaved = None,
+    *,
+    deep: bool = True,
+) -> Findings:
+    """Like `check`, with what was loaded. Only if `deep` are scenarios started and tests set up.
+
+    A file inside a pack stands for that pack. Packs of one game are checked together, and with
+    each scenario of that game.
+    """
+    examiner = _Examiner(list(map(os.fspath, mods)), tuple(settings), overlay, deep)
+    examiner.run(list(dict.fromkeys(whole_pack(os.fspath(t), overlay) for t in targets)))
+    return examiner.findings
+
+
+@dataclass(frozen=True, eq=False)
+class _Target:
+    name: str
+    place: Place | None
+    game: frozenset[str] = frozenset()
+    """The packs under it that require nothing."""
+    scenario: str = ""
+
+
+class _Examiner:
+    def __init__(
+        self, mods: list[str], settings: tuple[str, ...], overlay: Unsaved, deep: bool
+    ) -> None:
+        self.mods, self.settings, self.overlay, self.deep = mods, settings, overlay, deep
+        self.findings = Findings()
+        self.found: dict[tuple[Span, str], Problem] = {}
+        self.given: list[_Target] = []
+
+    def add(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            self.found.setdefault((problem.span, problem.message), problem)
+
+    @contextmanager
+    def guard(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except PackError as error:
+            self.add(error.problems)
+        except MelthoenError as error:
+            self.add([Problem(Span(Source(shown(name), "")), str(error))])
+
+    def run(self, targets: list[str]) -> None:
+        maps, finder = [], Reader(self.overlay)
+        for name in dict.fromkeys([*targets, *self.mods]):
+            with self.guard(name):
+                place = finder.find(name)
+                if place and name in targets and is_map(place):
+                    maps.append(place)
+                    continue
+                finder.note(place)
+                self.given.append(_Target(name, place))
+        sound = list(filter(None, map(self.studied, self.given)))
+        mods = [target for target in sound if target.name in self.mods]
+        for group in _groups([target for target in sound if target not in mods]) or [[]] * (
+            not maps
+        ):
+            if group or mods:
+                self.together([*group, *mods])
+        for place in maps:
+            self.together(mods, lambda reader, place=place: reader.take_map(place, None))  # type: ignore[misc]
+        for target in sound:
+            if target.name in targets or not targets:
+                self.inside(target, [mod for mod in mods if mod is not target])
+        self.findings.problems = tuple(filter(self.stands, self.found.values()))
+
+    def reader(self, targets: Iterable[_Target]) -> Reader:
+        """One that can find any pack that was given, and knows the plugins among the targets."""
+        reader = Reader(self.overlay)
+        for target in targets:
+            reader.find(target.name)
+        for target in self.given:
+            reader.note(target.place)
+        return reader
+
+    def studied(self, target: _Target) -> _Target | None:
+        with self.guard(target.name):
+            reader = self.reader([target])
+            reader.take_all([target.place])
+            packs = reader.finish(()).packs
+            scenario = next((p.id for p in reversed(packs) if manifest_of(p).is_scenario), "")
+            game = frozenset(pack.id for pack in packs if not pack.requires)
+            return _Target(target.name, target.place, game, scenario)
+        return None
+
+    def together(
+        self, targets: list[_Target], first: Callable[[Reader], object] | None = None
+    ) -> None:
+        with self.guard(targets[0].name if targets else ""):
+            reader = self.reader(targets)
+            if first:
+                first(reader)
+            reader.take_all(target.place for target in targets)
+            self.load(reader.finish(self.settings))
+
+    def load(self, sources: Sources) -> None:
+        self.findings.paths |= sources.paths
+        checked = Checked(sources, thorough=True)
+        self.findings.loaded.append(checked)
+        self.add(checked.problems)
+        if self.deep and checked.content.scenario and not checked.errors:
+            from melthoen.modding.starts import start_problems
+
+            self.add(start_problems(Game(checked)))
+
+    def inside(self, target: _Target, mods: list[_Target]) -> None:
+        """A pack's own scenarios, maps and tests."""
+        from melthoen.ruletests.inspecting import faults_of
+        from melthoen.ruletests.reading import find_tests
+
+        with self.guard(target.name):
+            if place := target.place:
+                for member in place.members("scenarios").values():
+                    self.together([target, *mods], lambda r, m=member: r.take_all([m]))  # type: ignore[misc]
+                used = {
+                    m.file.name
+                    for c in self.findings.loaded
+                    for p in c.sources.packs
+                    for m in p.maps
+                }
+                for member in place.members("maps").values():
+                    if member.name not in used and not target.scenario:
+                        self.together([target], lambda r, m=member: r.take_map(m, None))  # type: ignore[misc]
+            sound = not any(problem.severity == "error" for problem in self.found.values())
+            others = [other.name for other in mods]
+            suite = find_tests(target.name, others, self.settings, self.overlay)
+            self.findings.tests += len(suite.tests)
+            self.findings.paths |= suite.paths
+            self.add(suite.problems)
+            for test in suite.tests:
+                self.add(test.faults)
+                if sound and self.deep and not test.faults and not (place and place.shipped):
+                    self.add(faults_of(test, self.overlay, [t.place for t in self.given]))
+
+    def stands(self, problem: Problem) -> bool:
+        """Something that one of a pack's scenarios uses is not unused."""
+        if problem.severity == "error" or "is never used" not in problem.message:
+            return True
+        return all(
+            problem in checked.problems or checked.errors
+            for checked in self.findings.loaded
+            if any(problem.span.source in pack.files for pack in checked.sources.packs)
+        )
+
+
+def _groups(targets: list[_Target]) -> list[list[_Target]]:
+    """Each scenario with the mods of it and of its game, and the packs of each other game."""
+    groups: dict[tuple[frozenset[str], str], list[_Target]] = {}
+    for target in targets:
+        if target.scenario:
+            groups.setdefault((target.game, target.scenario), []).append(target)
+    for target in targets:
+        if not target.scenario:
+            fitting = [group for (game, _), group in groups.items() if game & target.game]
+            for group in fitting or [groups.setdefault((target.game, ""), [])]:
+                group.append(target)
+    return list(groups.values())

@@ -1,0 +1,34 @@
+"""The faults in a rule test that show without playing it."""
+
+from collections.abc import Iterable, Iterator
+
+from melthoen.core.errors import PackError, Problem
+from melthoen.core.packs.files import Place
+from melthoen.core.packs.loading import load_content
+from melthoen.core.packs.reading import Unsaved
+from melthoen.grammar.parser import parse
+from melthoen.grammar.tree import SyntaxFault
+from melthoen.ruletests.positions import Position
+from melthoen.ruletests.reading import RuleTest, lines, pairs
+
+
+def faults_of(
+    test: RuleTest, overlay: Unsaved = None, known: Iterable[Place | None] = ()
+) -> Iterator[Problem]:
+    """Those in its position, and in the syntax of its formulas. `known` packs may be required."""
+    position = Position(test, overlay)
+    try:
+        for place in known:
+            position.reader.note(place)
+        _ = position.seed
+        problems = load_content(position.sources()).problems
+    except PackError as error:
+        problems = error.problems
+    yield from (position.located(problem) for problem in problems if problem.severity == "error")
+    for step in test.steps:
+        for given, _ in pairs(step.entries["expect"]) if "expect" in step.entries else ():
+            for formula in lines(given):
+                try:
+                    parse(formula.excerpt(), "lone_formula")
+                except SyntaxFault as fault:
+                    yield Problem(fault.span, fault.message, fault.hint)
