@@ -17,13 +17,15 @@ A plugin keeps no state of a game: all of that belongs in variables that its pac
 
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pluggy
 
 if TYPE_CHECKING:
     from melthoen.core.errors import Problem
     from melthoen.core.packs.content import Content, Function
+    from melthoen.core.play.bot import Bot
+    from melthoen.core.play.events import Event
 
 ENTRY_POINT_GROUP = "melthoen.plugins"
 
@@ -35,8 +37,9 @@ hookimpl = pluggy.HookimplMarker("melthoen")
 def melthoen_packs() -> Mapping[str, str | PathLike[str]] | None:
     """The packs that it supplies: the path of each folder, zip or YAML file, by id.
 
-    The pack with the plugin's own name is loaded whenever the plugin is named. The results are
-    joined; the first to supply an id keeps it.
+    The pack with the plugin's own name is loaded whenever the plugin is named. New kinds of record
+    are declared in a pack, like any other data. The results are joined; the first to supply an id
+    keeps it.
     """
 
 
@@ -69,7 +72,10 @@ def melthoen_read_map(path: str, read: Callable[[str], bytes], layer: str | None
 
 @hookspec
 def melthoen_functions() -> "Iterable[Function] | None":
-    """Functions for the rules language. The results are joined."""
+    """Functions for the rules language. The results are joined; a name given twice is an error.
+
+    Results are cached, so a function must give the same result for the same arguments.
+    """
 
 
 @hookspec
@@ -81,10 +87,17 @@ def melthoen_check(content: "Content") -> "Iterable[Problem] | None":
 
 
 @hookspec
-def melthoen_observers() -> Iterable[Callable[[Any], None]] | None:
-    """Callables that are each given every event of a game. The results are joined."""
+def melthoen_observers() -> "Iterable[Callable[[Event], None]] | None":
+    """Callables that are each given every event of a game. The results are joined.
+
+    It is called once for each `Game`. An observer sees the orders that are really given, and none
+    that a bot or the odds only try. If it raises, the order is taken back.
+    """
 
 
 @hookspec
-def melthoen_bots() -> Mapping[str, Callable[..., Any]] | None:
-    """Bots: a factory for each name. The results are joined; a name given twice is an error."""
+def melthoen_bots() -> "Mapping[str, Callable[[int], Bot]] | None":
+    """Bots: for each name, a factory that makes one from a seed.
+
+    The results are joined; a name given twice is an error.
+    """

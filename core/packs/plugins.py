@@ -1,21 +1,34 @@
 """Finding plugins and calling their hooks, so that any failure names the plugin."""
 
 import os
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 from melthoen.core import hooks
-from melthoen.core.errors import MelthoenError, Problem, printable, suggest
+from melthoen.core.errors import IllegalAction, MelthoenError, Problem, RuleError, printable, suggest
 from melthoen.core.packs import shipped
 from melthoen.core.packs.content import Content, Function
+from melthoen.grammar.positions import Span
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 _HOOKS = [name for name in vars(hooks) if name.startswith("melthoen_")]
+_GIVES = {
+    "melthoen_packs": "a dict of paths by id",
+    "melthoen_scenarios": "a dict of paths by id",
+    "melthoen_maps": "a dict of paths by id",
+    "melthoen_functions": "a list of Function(signature, call)",
+    "melthoen_check": "a list of Problem(span, message), with a span such as a record's",
+    "melthoen_observers": "a list of functions that take an event",
+    "melthoen_bots": "a dict of factories by name",
+}
+_NOT_THEIRS = ("melthoen.core.", "pluggy.", "importlib.")
 
 
 class PluginError(MelthoenError):
@@ -23,6 +36,18 @@ class PluginError(MelthoenError):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
+
+
+def _described(error: BaseException) -> str:
+    """An exception in one line, with the last place in it that is not the engine's or Python's."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{type(error).__name__}: {error.msg} ({error.filename}:{error.lineno})"
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        module, file = str(frame.f_globals.get("__name__")), frame.f_code.co_filename
+        if not f"{module}.".startswith(_NOT_THEIRS) and not file.startswith("<"):
+            place = f" ({file}:{line})"
+    return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 
 class Plugin:
@@ -48,6 +73,10 @@ class Plugin:
         except pluggy.PluginValidationError as error:
             raise self.error(f"has a faulty hook: {' '.join(str(error).split())}") from error
 
+    @property
+    def has_hooks(self) -> bool:
+        return any(getattr(self._manager.hook, hook).get_hookimpls() for hook in _HOOKS)
+
     def _check_engine(self, wanted: object) -> None:
         if wanted is None:
             return
@@ -67,19 +96,22 @@ class Plugin:
         return PluginError(f'the plugin "{self.name}" {cause}')
 
     def failure(self, during: str, error: BaseException) -> PluginError:
-        return self.error(f"failed {during}: {type(error).__name__}: {error}")
+        return self.error(f"failed {during}: {_described(error)}")
 
     def items(self, hook: str, kind: Callable[[Any], bool], **arguments: Any) -> list[Any]:
         """All that a hook gives, each being of the right `kind`. A mapping gives its pairs."""
         found: list[Any] = []
         try:
             for result in getattr(self._manager.hook, hook)(**arguments):
-                found += result.items() if isinstance(result, Mapping) else result
+                if isinstance(result, Mapping):
+                    result = result.items()
+                lone = isinstance(result, str) or not isinstance(result, Iterable)
+                found += [result] if lone else result
         except (Exception, SystemExit) as error:
             raise self.failure(f"in {hook}", error) from error
         for item in found:
             if not kind(item):
-                raise self.error(f"gave {item!r} from {hook}, which is not what that hook gives")
+                raise self.error(f"gave {item!r:.80} from {hook}, which must give {_GIVES[hook]}")
         return found
 
     def paths(self, hook: str) -> dict[str, str]:
@@ -107,6 +139,20 @@ def _named(kind: Callable[[Any], bool]) -> Callable[[Any], bool]:
     )
 
 
+def _is_function(item: object) -> bool:
+    return isinstance(item, Function) and isinstance(item.signature, str) and callable(item.call)
+
+
+def _is_problem(item: object) -> bool:
+    return (
+        isinstance(item, Problem)
+        and isinstance(item.span, Span)
+        and isinstance(item.message, str)
+        and isinstance(item.hint, str)
+        and item.severity in ("error", "warning")
+    )
+
+
 _built_in: dict[str, Plugin] = {"shipped": Plugin("shipped", shipped)}
 
 
@@ -115,19 +161,30 @@ def register_builtin(name: str, implementation: object) -> None:
     _built_in[name] = Plugin(name, implementation)
 
 
-def entry_points() -> "dict[str, EntryPoint]":
-    """The installed plugins, none of which this imports."""
+def _installed() -> "list[EntryPoint]":
     from importlib import metadata
 
-    found = metadata.entry_points(group=hooks.ENTRY_POINT_GROUP)
-    return {entry.name: entry for entry in sorted(found, key=lambda entry: entry.name)}
+    found: list[EntryPoint] = []
+    for distribution in metadata.distributions():
+        with suppress(TypeError, ValueError):  # one package's damaged list must not hide the rest
+            found += distribution.entry_points.select(group=hooks.ENTRY_POINT_GROUP)
+    return found
+
+
+def entry_points() -> "dict[str, EntryPoint]":
+    """The installed plugins, none of which this imports."""
+    return {entry.name: entry for entry in sorted(_installed(), key=lambda entry: entry.name)}
 
 
 @cache
 def load_plugin(name: str) -> Plugin:
-    entry = entry_points().get(name)
-    if entry is None:
+    entries = {entry.value: entry for entry in _installed() if entry.name == name}
+    if not entries:
         raise PluginError(f'the plugin "{name}" is needed, but is not installed')
+    if len(entries) > 1:
+        rivals = " and ".join(sorted(entries))
+        raise PluginError(f'the plugin "{name}" is installed twice, as {rivals}; uninstall one')
+    (entry,) = entries.values()
     try:
         implementation = entry.load()
     except (Exception, SystemExit) as error:
@@ -135,11 +192,13 @@ def load_plugin(name: str) -> Plugin:
         if missing and f"{entry.module}.".startswith(f"{missing}."):
             cause = f"is needed, but its module {entry.module} is missing; install it again"
         else:
-            cause = f"failed to import: {type(error).__name__}: {error}"
+            cause = f"failed to import: {_described(error)}"
         raise PluginError(f'the plugin "{name}" {cause}') from error
     plugin = Plugin(name, implementation)
-    if not any(hasattr(implementation, hook) for hook in _HOOKS):
-        raise plugin.error(f"is needed, but {entry.module} has no hooks; install it again")
+    if not plugin.has_hooks:
+        gone = getattr(implementation, "__file__", "") is None  # a folder with no code left in it
+        cause = "is missing; install it again" if gone else "has no function marked @hookimpl"
+        raise plugin.error(f"is needed, but its module {entry.module} {cause}")
     return plugin
 
 
@@ -150,13 +209,13 @@ def active(names: Iterable[str] = ()) -> list[Plugin]:
 
 def functions(names: Iterable[str]) -> Iterator[tuple[str, Function]]:
     for plugin in active(names):
-        for function in plugin.items("melthoen_functions", lambda f: isinstance(f, Function)):
+        for function in plugin.items("melthoen_functions", _is_function):
             yield plugin.name, function
 
 
 def checks(names: Iterable[str], content: Content) -> Iterator[Problem]:
     for plugin in active(names):
-        yield from plugin.items("melthoen_check", lambda p: isinstance(p, Problem), content=content)
+        yield from plugin.items("melthoen_check", _is_problem, content=content)
 
 
 def observers(names: Iterable[str]) -> tuple[Callable[[Any], None], ...]:
@@ -166,7 +225,7 @@ def observers(names: Iterable[str]) -> tuple[Callable[[Any], None], ...]:
         def observe(event: Any) -> None:
             try:
                 observer(event)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise plugin.failure("in an observer", error) from error
 
         return observe
@@ -178,6 +237,34 @@ def observers(names: Iterable[str]) -> tuple[Callable[[Any], None], ...]:
     )
 
 
+class _GuardedBot:
+    """A plugin's bot, whose crash or illegal order is reported as that plugin's fault."""
+
+    def __init__(self, plugin: Plugin, name: str, factory: Callable[..., Any], seed: int) -> None:
+        self._plugin, self._name = plugin, name
+        try:
+            self._choose = factory(seed).choose
+        except (Exception, SystemExit) as error:
+            raise plugin.failure(f'to make its bot "{name}"', error) from error
+
+    def choose(self, view: Any) -> Any:
+        untouched = view.copy()
+        try:
+            order = self._choose(view)
+        except RuleError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self._plugin.failure(f'in its bot "{self._name}"', error) from error
+        try:
+            untouched.apply(str(order))
+        except IllegalAction as error:
+            cause = f'has a bot "{self._name}" that gave the illegal order "{order!s:.80}": {error}'
+            raise self._plugin.error(cause) from error
+        except RuleError:
+            pass  # the view's dice are not the game's, where the rule may not fail
+        return order
+
+
 def bots(names: Iterable[str]) -> dict[str, Callable[..., Any]]:
     found: dict[str, Callable[..., Any]] = {}
     owners: dict[str, str] = {}
@@ -185,5 +272,5 @@ def bots(names: Iterable[str]) -> dict[str, Callable[..., Any]]:
         for name, factory in plugin.items("melthoen_bots", _named(callable)):
             if name in found:
                 raise plugin.error(f'supplies the bot "{name}", as "{owners[name]}" does')
-            found[name], owners[name] = factory, plugin.name
+            found[name], owners[name] = partial(_GuardedBot, plugin, name, factory), plugin.name
     return found
