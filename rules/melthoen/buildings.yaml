@@ -22,7 +22,7 @@ variables:
     building: {type: building, optional: yes, layer: buildings, description: What stands here.}
 
 materials:
-  wood: {name: wood, cover: 2, burns: yes, source: {all: designed 15, name: printed 1.1}}
+  wood: {name: wood, cover: 2, burns: yes, source: {all: designed 15, burns: designed 3.2, name: printed 1.1}}
   masonry: {name: masonry, cover: 3, source: {all: designed 15, name: printed 1.1}}
 
 buildings:

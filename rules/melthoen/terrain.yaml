@@ -10,6 +10,7 @@ kinds:
         description: Movement points to enter it.
       defence: {type: whole number, default: 0, description: Added to defence and counted as cover.}
       blocks_sight: {type: flag, default: no, description: Whether it stops a line of sight.}
+      high: {type: flag, default: no, description: It blocks sight even to or from a tower.}
       burns: {type: flag, default: no, description: Whether it can catch fire.}
       open: {type: flag, default: no, description: Cavalry can charge across it.}
       chargeable: {type: flag, default: no, description: Units in it can be charged.}
@@ -77,6 +78,7 @@ terrain:
     cost: {foot: 2, mounted: 2}
     defence: 2
     blocks_sight: yes
+    high: yes
     chargeable: yes
     source: designed 3.2
   marsh:
