@@ -1,0 +1,74 @@
+"""What a player is told about a piece or a hex, in the words and fields of the packs."""
+
+from typing import Any, TypedDict
+
+from melthoen.core.packs.content import Field, Record
+from melthoen.core.types import Type
+from melthoen.pictures import counters, marks
+from melthoen.pictures.looks import Looks, field_of, look_of, spoken, stands_out
+from melthoen.pictures.snapshot import Counter, Snapshot
+
+_UNTOLD = ("text", "code", "table", "unit", "bundle", "area")
+
+
+class Card(TypedDict):
+    title: str
+    about: str
+    facts: list[str]
+
+
+def heading(words: str) -> str:
+    """An id or a name as the start of a line."""
+    return (words[:1].upper() + words[1:]).replace("_", " ")
+
+
+def label_of(variable: Field) -> str:
+    return look_of(variable).label or spoken(variable.name)
+
+
+def value_words(looks: Looks, value: Any, type: Type) -> str:
+    if type.name == "per" and type.item:
+        parts = {key: value_words(looks, item, type.item) for key, item in value.items()}
+        if len(set(parts.values())) == 1:
+            return next(iter(parts.values()))
+        return ", ".join(f"{words} ({spoken(key)})" for key, words in parts.items())
+    return looks.words(value, type)
+
+
+def record_card(looks: Looks, record: Record) -> Card:
+    """Every figure of a record that says something."""
+    facts = []
+    for name, field in looks.content.kinds[record.section].fields.items():
+        value = field_of(record, name)
+        if name in ("look", "extends", "source", "fights") or field.type.name in _UNTOLD:
+            continue
+        words = value_words(looks, value, field.type) if value else ""
+        if words not in ("", "0") and (field.type.name != "number" or value != field.default):
+            facts.append(spoken(name) if value is True else f"{spoken(name)} {words}")
+    about = (field_of(record, "description") or "").strip()
+    return {"title": heading(record.name), "about": about, "facts": facts}
+
+
+def piece_facts(looks: Looks, piece: Counter) -> list[str]:
+    """The variables in which a piece is not as usual."""
+    found = []
+    for name, variable in looks.content.variables.get("unit", {}).items():
+        value = piece.variables.get(name)
+        told = variable.type.name not in _UNTOLD and look_of(variable).show != "nowhere"
+        if told and stands_out(variable, value) and value != field_of(piece.type, name):
+            found.append(counters.reading(looks, variable, value))
+    return found
+
+
+def hex_contents(looks: Looks, snapshot: Snapshot, hex: int) -> list[Record | str]:
+    """What lies in a hex and round it. What has no record is given in words."""
+    grid, terrain = looks.content.map.grid, snapshot.terrain[hex]
+    found: list[Record | str] = [terrain] if terrain else []
+    for variable, value in marks.shown(looks, snapshot, hex):
+        label = marks.mark_look(looks, variable, value).label
+        found.append(value if isinstance(value, Record) else heading(label))
+    for other in grid.neighbours[hex]:
+        hexside = snapshot.hexsides.get((min(hex, other), max(hex, other)))
+        if hexside and hexside not in found:
+            found.append(hexside)
+    return found

@@ -1,0 +1,72 @@
+"""A whole game as one HTML file."""
+
+import base64
+import gzip
+import json
+from typing import Any
+
+from markupsafe import Markup
+
+from melthoen.pages.rendering import render
+from melthoen.pages.stage import Scene, Stage
+from melthoen.pages.steps import step_of
+from melthoen.pictures.snapshot import Snapshot
+from melthoen.saves import Match
+
+SHARED_SCRIPTS = ("dom.js", "camera.js", "board.js", "panels.js", "journal.js", "screen.js")
+
+
+class _Film:
+    """Scenes as their differences. Each distinct value is kept once, and known by its number."""
+
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+        self._numbers: dict[str, int] = {}
+        self._last: Scene = {}
+
+    def changes(self, scene: Scene) -> dict[str, dict[Any, int | None]]:
+        """By section and key, the number of the new value, or None where an entry has gone."""
+        found = {}
+        for section, entries in scene.items():
+            old = self._last.get(section, {})
+            changed: dict[Any, int | None] = dict.fromkeys(key for key in old if key not in entries)
+            changed |= {k: self._number(v) for k, v in entries.items() if old.get(k) != v}
+            if changed or section not in self._last:
+                found[section] = changed
+        self._last = scene
+        return found
+
+    def _number(self, value: Any) -> int:
+        number = self._numbers.setdefault(json.dumps(value), len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+def replay_page(match: Match) -> str:
+    """The game is played again to find its dice and modifiers. Raises `ReplayError` if it differs."""
+    film, frames, settings = _Film(), [], []
+    stage, before = None, None
+    for again in match.retrace(explain=True):
+        state = again.state
+        if stage is None or stage.game is not state.game:
+            stage = Stage(state.game)
+            settings.append(stage.setting())
+        after = Snapshot.of_state(state)
+        step = step_of(state, before, after)
+        changes = film.changes(stage.scene(state, after))
+        frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
+        before = after
+    board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
+    game = {"settings": settings, "values": film.values, "frames": frames}
+    packed = gzip.compress(json.dumps(game, separators=(",", ":")).encode(), 6, mtime=0)
+    return render(
+        "replay.html",
+        title=f"{settings[0]['title']}: a replay",
+        styles=["game.css"],
+        scripts=[*SHARED_SCRIPTS, "replay.js"],
+        data={"packed": base64.b64encode(packed).decode()},
+        board=Markup(board),
+        seed=match.start.seed,
+        players=", ".join(f"{side}: {name}" for side, name in match.bots.items()),
+    )

@@ -1,0 +1,164 @@
+"""What a page shows of a game: a setting that never changes, and a scene for each position.
+
+A scene is a few sections, each a mapping of plain JSON, so that two scenes can be compared entry
+by entry. Only `board`, `key`, `band`, `art` and `counters` hold markup. The rest is text.
+"""
+
+import re
+from typing import Any
+
+from melthoen.core.packs.content import Record
+from melthoen.core.play.game import Game
+from melthoen.core.play.inspection import strength_of
+from melthoen.core.play.state import State
+from melthoen.core.runtime.slots import STATUS
+from melthoen.core.types import plain_number
+from melthoen.pages import facts, standing
+from melthoen.pictures import counters
+from melthoen.pictures.board import Board
+from melthoen.pictures.key import _entries as entries
+from melthoen.pictures.looks import field_of
+from melthoen.pictures.snapshot import Counter, Snapshot
+
+Scene = dict[str, dict[Any, Any]]
+_KEPT_COUNTERS = 5_000
+
+
+def untitled(svg: str) -> str:
+    """A picture without its tooltips, since a page has fuller ones."""
+    return re.sub("<title>[^<]*</title>", "", svg)
+
+
+class Stage:
+    def __init__(self, game: Game) -> None:
+        self.game, self.board = game, Board(game.content)
+        self.looks, self.grid = self.board.looks, game.content.map.grid
+        self._opening = Snapshot.of(game.content)
+        self._bare = self._land = _without_pieces(self._opening)
+        self._contents = {hex: self._hex(self._bare, hex) for hex in self.grid.hexes}
+        self._art: dict[str, str] = {}
+        self._hexes: dict[int, list[str]] = {}
+        self._drawn: dict[Any, tuple[str, list[str]]] = {}
+        self._cards: dict[Record, facts.Card] = {}
+
+    def setting(self) -> dict[str, Any]:
+        content, layout = self.game.content, self.board.layout
+        held = [v.type.of for v in self.looks.marks if v.type.name == "record"]
+        records = [r for s in ("terrain", "hexsides", *held) for r in content.records[s].values()]
+        return {
+            "title": content.title or facts.heading(content.scenario),
+            "story": content.story.strip(),
+            "ways_to_win": standing.ways_to_win(self.game),
+            "mods": [p.id for p in content.packs if not (p.shipped or p.is_scenario)],
+            "board": untitled(self.board.picture(self._opening, with_key=False)),
+            "size": [round(layout.size.real), round(layout.size.imag)],
+            "hexagon": layout.hexagon(inset=2),
+            "hexes": {
+                hex: [
+                    self.grid.label(hex),
+                    round(at.real, 1),
+                    round(at.imag, 1),
+                    self._contents[hex],
+                ]
+                for hex, at in layout.centres.items()
+            },
+            "prizes": standing.prizes(self.game),
+            "directions": list(zip(self.grid.directions, layout.angles, strict=True)),
+            "cards": {repr(record): self._card(record) for record in records},
+            "key": [
+                [svg, facts.heading(n)] for svg, n in entries(self.looks, layout, self._opening)
+            ],
+            "sides": [
+                {
+                    "id": record.id,
+                    "name": facts.heading(record.name),
+                    "colour": look.colour,
+                    "band": counters.band(look),
+                }
+                for record, look in zip(self.looks.side_records, self.looks.sides, strict=True)
+            ],
+            "phases": [
+                {
+                    "id": p.id,
+                    "name": facts.heading(p.name),
+                    "player": p["player"],
+                    "once": p["once"],
+                }
+                for p in content.records["phases"].values()
+            ],
+        }
+
+    def scene(self, state: State, snapshot: Snapshot) -> Scene:
+        self._follow_land(_without_pieces(snapshot))
+        scene: Scene = {"art": self._art, "hexes": self._hexes, "counters": {}, "pieces": {}}
+        for at, piece in enumerate(snapshot.pieces):
+            scene["counters"][piece.id], told = self._counter(piece)
+            scene["pieces"][piece.id] = self._piece(state, at, piece) | {"facts": told}
+        sides = range(len(self.game.sides))
+        return scene | {
+            "types": {piece.id: self._card(piece.type) for piece in snapshot.pieces},
+            "places": self._places(snapshot),
+            "sides": {side: standing.side_standing(self.board, state, side) for side in sides},
+            "game": {
+                "course": standing.course(state),
+                "gauges": standing.gauges(self.board, state),
+            },
+        }
+
+    def _follow_land(self, land: Snapshot) -> None:
+        """Bring up to date how the map differs from the one in the setting."""
+        if land != self._land:
+            changes = self.board.changes(self._bare, land)
+            now = {hex: self._hex(land, hex) for hex in self.grid.hexes}
+            self._art = {id: untitled(svg) for id, svg in changes.items()}
+            self._hexes = {hex: found for hex, found in now.items() if found != self._contents[hex]}
+            self._land = land
+
+    def _hex(self, snapshot: Snapshot, hex: int) -> list[str]:
+        """Keys of the setting's `cards`, or else plain words."""
+        found = facts.hex_contents(self.looks, snapshot, hex)
+        return [item if isinstance(item, str) else repr(item) for item in found]
+
+    def _card(self, record: Record) -> facts.Card:
+        if record not in self._cards:
+            self._cards[record] = facts.record_card(self.looks, record)
+        return self._cards[record]
+
+    def _counter(self, piece: Counter) -> tuple[str, list[str]]:
+        key = piece.id, piece.side, piece.type, repr(piece.variables)
+        if key not in self._drawn:
+            if len(self._drawn) > _KEPT_COUNTERS:
+                self._drawn.clear()
+            svg = untitled(self.board.counter(piece))
+            self._drawn[key] = svg, facts.piece_facts(self.looks, piece)
+        return self._drawn[key]
+
+    def _piece(self, state: State, at: int, piece: Counter) -> dict[str, Any]:
+        """Its line on the point card."""
+        report, leader = self.game.content.report, counters.is_leader(piece)
+        strength = plain_number(strength_of(state, at))
+        full = field_of(piece.type, report.get("strength", ""))
+        banners = counters.readings(self.looks, piece)["banner"]
+        regiment = field_of(piece.type, "regiment")
+        return {
+            "side": piece.side,
+            "status": state.world[STATUS][at].id,
+            "strength": None if leader else strength,
+            "full": full if type(full) is int else None,
+            "state": ", ".join(counters.reading(self.looks, *banner) for banner in banners),
+            "group": facts.heading(regiment.name) if isinstance(regiment, Record) else "",
+            "leader": leader,
+        }
+
+    def _places(self, snapshot: Snapshot) -> dict[str, list[float]]:
+        """For each piece on the map: its hex, its centre and its scale."""
+        found = {}
+        for hex, stack in snapshot.stacks().items():
+            for piece, (offset, scale) in zip(stack, counters.places(stack), strict=True):
+                at = self.board.layout.centres[hex] + offset
+                found[piece.id] = [hex, round(at.real), round(at.imag), round(scale, 2)]
+        return found
+
+
+def _without_pieces(snapshot: Snapshot) -> Snapshot:
+    return Snapshot(snapshot.terrain, snapshot.hexsides, snapshot.hex_variables)

@@ -1,0 +1,158 @@
+"use strict";
+// What stands round the map: the turn track, the gauges, the point cards and the briefing.
+
+const TURNS_SHOWN = 20;
+const MOST_BOXES = 15;
+
+function showCourse(setting, { turn, last, phase, verdict }) {
+  const first = Math.max(1, Math.min(turn - TURNS_SHOWN / 2, last - TURNS_SHOWN + 1));
+  const count = Math.max(0, Math.min(TURNS_SHOWN, last));
+  const when = (at, now) => (at < now || verdict ? "li.past" : at === now ? "li.now" : "li");
+  const turns = Array.from({ length: count }, (_, at) => first + at).map((number) => {
+    const box = el(verdict && number > turn ? "li" : when(number, turn), String(number));
+    box.dataset.turn = number;
+    return box;
+  });
+  fill(byId("turns"), el("li.heading", "Turn"), turns, last > count && el("li.heading", `of ${last}`));
+  const phases = setting.phases.filter((found) => found.once === (turn === 0));
+  const now = phases.findIndex((found) => found.id === phase);
+  const chips = phases.map(({ name, player }, at) => {
+    const side = setting.sides[player - 1];
+    const title = side ? `${name}: ${side.name}` : name;
+    return el(when(at, now), { title }, side && flag(side), el("span", name));
+  });
+  fill(byId("phases"), chips);
+  byId("verdict").hidden = !verdict;
+  fill(byId("verdict"), verdict);
+}
+
+function rose(directions, angle) {
+  const names = directions.map(([name, degrees]) => {
+    const [x, y] = [Math.cos, Math.sin].map((part) => 25 * part((degrees * Math.PI) / 180));
+    return shape("text", { x, y: y + 3, class: degrees === angle ? "now" : "" }, name);
+  });
+  const turned = (d, degrees, className) =>
+    shape("path", { d, transform: `rotate(${degrees})`, class: className });
+  return shape(
+    "svg",
+    { viewBox: "-33 -31 66 62", class: "rose", "aria-hidden": "true" },
+    shape("circle", { r: 17 }),
+    directions.map(([, degrees]) => turned("M0,0L5,-3 17,0 5,3Z", degrees, "point")),
+    turned("M19,0L6,-8V-2.5H-15L-12,0-15,2.5H6V8Z", angle, "needle"),
+    names,
+  );
+}
+
+function gauge(setting, { label, words, about, angle, art }) {
+  const sign = angle === undefined ? art && picture(art, "0 0 100 100", "sign") : rose(setting.directions, angle);
+  return el("div.gauge", { title: about }, sign, el("div", el("small", label), el("b", words)));
+}
+
+function strengthBoxes({ strength, full }) {
+  const most = Math.max(full ?? 0, strength);
+  if (strength === null || !Number.isInteger(most) || most > MOST_BOXES) return null;
+  const boxes = Array.from({ length: most }, (_, at) => el(at < strength ? "i" : "i.lost"));
+  return el("span.boxes", boxes);
+}
+
+function pieceRow(scene, id) {
+  const piece = scene.pieces.get(id);
+  const state = piece.status === "present" ? piece.state : piece.status;
+  const row = el(
+    `li.unit.${piece.status}`,
+    picture(scene.counters.get(id), "-29 -29 58 58", "counter"),
+    el(
+      "div",
+      el("div.name", el("b", id), " ", scene.types.get(id).title),
+      el("div.under", strengthBoxes(piece), state && el("em", state)),
+    ),
+    el("b.number", piece.strength),
+  );
+  row.dataset.card = id;
+  return row;
+}
+
+function pointCard(setting, scene, index) {
+  const [side, { gauges, aims }] = [setting.sides[index], scene.sides.get(String(index))];
+  const groups = new Map();
+  for (const [id, piece] of scene.pieces) {
+    if (piece.side === index) groups.set(piece.group, [...(groups.get(piece.group) ?? []), id]);
+  }
+  const figures = [
+    aims.map(({ name, about, points }) =>
+      el("li.aim", { title: about }, el("span", name), el("span.number", points)),
+    ),
+    gauges.map(({ label, words, about }) =>
+      el("li.aim", { title: about }, el("span", label), el("span.number", words)),
+    ),
+  ];
+  const pieces = [...groups].map(([group, ids]) => [
+    groups.size > 1 && el("li.group", group || "Others"),
+    ids.map((id) => pieceRow(scene, id)),
+  ]);
+  return el("section", el("h2", flag(side), el("span", side.name)), el("ul", figures, pieces));
+}
+
+function showScores(setting, scene) {
+  const acting = scene.game.get("course").side;
+  const rows = setting.sides.map((side, index) => {
+    const { score, out } = scene.sides.get(String(index));
+    const row = el("div.score", flag(side), el("span", side.name), el("b.number", score));
+    row.classList.toggle("acting", index === acting);
+    row.classList.toggle("out", out);
+    return row;
+  });
+  fill(byId("scores"), rows);
+}
+
+function detail({ title, about = "", facts = [] }, ...more) {
+  return el(
+    "div",
+    el("b", title),
+    more,
+    about && el("p.faint", about),
+    facts.length > 0 && el("ul.facts", facts.map((fact) => el("li", fact))),
+  );
+}
+
+/** All that is in a hex, with one piece's figures in full. */
+function hexDetails(setting, scene, hex, chosen) {
+  const [label, , , opening] = setting.hexes[hex];
+  const cards = (scene.hexes.get(String(hex)) ?? opening).map((key) =>
+    Object.hasOwn(setting.cards, key) ? { ...setting.cards[key], about: "" } : { title: key },
+  );
+  cards[0] = { ...cards[0], title: `${label} ${cards[0].title}` };
+  const here = [...scene.places].filter(([, place]) => place[0] === hex).map(([id]) => id);
+  const pieces = here.map((id) => {
+    const [piece, type] = [scene.pieces.get(id), scene.types.get(id)];
+    const whole = id === chosen || here.length === 1;
+    const card = detail(
+      { title: `${id} ${type.title}`, facts: whole ? type.facts : [] },
+      el("p.faint", setting.sides[piece.side].name),
+      piece.facts.length > 0 && el("p.now", `Now: ${piece.facts.join(", ")}`),
+    );
+    return el("div.with-counter", picture(scene.counters.get(id), "-32 -32 64 68", "counter"), card);
+  });
+  return [pieces, cards.map((card) => detail(card))];
+}
+
+function showBriefing(setting, scene) {
+  const aims = setting.sides.flatMap((side, index) =>
+    scene.sides.get(String(index)).aims.map(({ name, about }) =>
+      el("li", flag(side), " ", el("b", name), about && `: ${about}`),
+    ),
+  );
+  const key = setting.key.map(([markup, name]) =>
+    el("li", picture(markup, "-42 -42 84 84", "counter"), name),
+  );
+  fill(
+    byId("briefing"),
+    el("h2", setting.title),
+    setting.story.split("\n\n").map((paragraph) => paragraph && el("p.story", paragraph)),
+    setting.mods.length > 0 && el("p.faint", `With ${setting.mods.join(", ")}.`),
+    el("h3", "How to win"),
+    el("ul.aims", aims, setting.ways_to_win.map((words) => el("li.faint", words))),
+    el("h3", "Key"),
+    el("ul.key", key),
+  );
+}
