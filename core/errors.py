@@ -13,7 +13,7 @@ _QUOTED_WIDTH = 120
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that a user's text cannot steer a terminal."""
+    """Escape control characters, so that a user's text cannot steer a terminal."""
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
 
 

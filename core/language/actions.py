@@ -110,7 +110,8 @@ def compile_action(context: Context, action: Declaration) -> CompiledAction | No
     for kind in ("extend", "forbid", "allow"):
         for clause in context.clauses(kind, action.name):
             named = next(target for target in clause.targets if target.text == action.name)
-            context.use_declared(named, action)
+            if not clause.covers:
+                context.use_declared(named, action)
     for clause in context.clauses("extend", action.name):
         _extend(header, clause)
     exceptions = _exceptions(context, action.name)
@@ -193,13 +194,18 @@ class _Assembly:
             if step.choice is None:
                 lines += _guards(step.checks, leave)
                 continue
+            if not step.choice.listed and not step.choice.group:
+                lines += py.statements("given = None", given=py.name(step.given))
+                lines += [*_resolved(step), *_guards(step.checks, leave)]
+                continue
             later = steps[at + 1 :]
-            unchecked = not (
-                step.filters or step.checks or any(s.checks or s.choice for s in later)
-            )
-            if outermost and step.is_plain and step.choice.type == ROUTE and unchecked:
-                earlier = py.tuple_of(self.given.elts[:-1])  # type: ignore[attr-defined]
-                return lines + py.statements("return Spread(a, b)", a=earlier, b=step.source)
+            rest = [s.choice for s in later if s.choice]
+            checked = step.filters or any(s.checks for s in (step, *later))
+            lazy = step.is_plain and step.choice.type == ROUTE and not checked
+            if outermost and lazy and not any(c.listed or c.group for c in rest):
+                earlier = py.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
+                template = "return Spread(a, b, c)"
+                return lines + py.statements(template, a=earlier, b=step.source, c=(None,) * len(rest))
             inside = [*_resolved(step), *_guards(step.checks, py.statements("continue"))]
             inside += self._options(later, cost, outermost=False)
             loop = py.statements(
@@ -296,7 +302,8 @@ def _whole(step: Step) -> ast.expr:
 def _candidates(step: Step) -> ast.expr:
     assert step.choice
     if step.choice.group:
-        return py.expression("groups(pool, whole)", pool=_pool(step), whole=_whole(step))
+        template = "groups(pool, whole)" if step.choice.listed else "groups(pool, whole)[:1]"
+        return py.expression(template, pool=_pool(step), whole=_whole(step))
     found = _pool(step)
     if step.default:
         found = py.expression("with_default(x, default)", x=found, default=step.default)

@@ -17,7 +17,7 @@ from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import Node, SyntaxFault
 
 Mode = Literal["fast", "count", "trace"]
-"""`count` also notes which rules fire. `trace` records every working, and uses no cache."""
+"""`count` also notes which rules fired. `trace` records every working, and uses no cache."""
 
 Located = TypeVar("Located", ast.expr, ast.stmt)
 

@@ -94,6 +94,16 @@ def _extreme(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(made, NUMBER, open=any(number.open for number in found))
 
 
+@_special("round_down(n)", "The whole number at or below it.")
+def _round_down(body: Body, name: Node, given: list[Node]) -> Expr:
+    (number,) = arguments_for(body, name, [Parameter("n", NUMBER, name.span)], given)
+    match number.py:
+        case ast.Call(func=ast.Name(id="over") as divide):
+            divide.id = "quotient"
+            return Expr(number.py, NUMBER)
+    return Expr(py.expression("round_down(n)", n=number.py), NUMBER)
+
+
 @_special("any(list)", "Whether a list has a yes in it or, for other lists, anything at all.")
 @_special("all(flags)", "Whether a list holds nothing but yes.")
 def _quantifier(body: Body, name: Node, given: list[Node]) -> Expr:
@@ -216,7 +226,6 @@ _STATUS = types.record_of("statuses")
 _PHASE = types.record_of("phases")
 # fmt: off
 _plain("abs(n)", [NUMBER], NUMBER, "abs(n)", "A number without its sign.")
-_plain("round_down(n)", [NUMBER], NUMBER, "round_down(n)", "The whole number at or below it.")
 _plain("round_up(n)", [NUMBER], NUMBER, "round_up(n)", "The whole number at or above it.")
 _plain("remainder(a, b)", [NUMBER, NUMBER], NUMBER, "remainder(a, b)",
        "What is left of a after dividing by b.")
@@ -236,6 +245,8 @@ _plain("ring(hex, radius)", [HEX, NUMBER], AREA, "ring(S, hex, radius)",
        "The hexes exactly that far from a hex.")
 _plain("around(area, radius)", [AREA, NUMBER], AREA, "around(S, area, radius)",
        "An area and the hexes no farther than that from it.")
+_plain("reachable(area, through)", [AREA, AREA], AREA, "reachable(S, area, through)",
+       "An area and all that can be reached from it, entering only hexes of another.")
 _plain("direction(hex, other)", [HEX, HEX], DIRECTION, "direction(hex, other)",
        "The direction that points most nearly from one hex to another.")
 _plain("turned(towards, steps)", [DIRECTION, NUMBER], DIRECTION, "turned(towards, steps)",

@@ -37,6 +37,8 @@ class Choice:
     """Whether an order may leave it out."""
     conditional: bool = False
     """Whether it is asked only after some earlier choices."""
+    listed: bool = True
+    """Whether the legal actions offer more of it than its default."""
 
     @property
     def is_plain(self) -> bool:
@@ -148,17 +150,18 @@ class Header:
             raise Fault(marker, "this must be one word", 'write it like: after "with"')
         if group:
             step.local = body.declare(name.text, types.list_of(type), name.span)
-        if node[4]:
+        listed = node[4].kind != "unlisted"
+        if default := node[4] if listed else node[4][0]:
             wanted = types.list_of(type) if group else type
-            found = body.expr(node[4], wanted)
+            found = body.expr(default, wanted)
             type = type.or_nothing() if found.type.optional and not group else type
-            step.default = body.convert(found, wanted if group else type, node[4]).py
+            step.default = body.convert(found, wanted if group else type, default).py
         if not group:
             step.local = body.locals[name.text] = step.member
             step.local.type = type.or_nothing() if when and not node[4] else type
             body.facts |= frozenset() if when or node[4] else facts
         optional = group or bool(node[4])
-        step.choice = Choice(name.text, type.present(), word, group, optional, bool(when))
+        step.choice = Choice(name.text, type.present(), word, group, optional, bool(when), listed)
 
     def _candidates(self, body: Body, step: Step, node: Node, written: Node) -> frozenset[str]:
         """A `where` is kept apart from its list, so that one candidate can be tested alone."""

@@ -1,6 +1,8 @@
 """What a bare name means. The type that is expected settles a name that several kinds share."""
 
+import difflib
 from collections.abc import Iterator
+from itertools import islice
 
 from melthoen.core import types
 from melthoen.core.language import py
@@ -191,8 +193,10 @@ def _unknown(body: Body, node: Node, hint: Type | None) -> Fault:
             fields |= context.content.kinds["units"].fields.keys()
         if name in fields and not advice:
             advice = f'say whose it is, as in "{local.name}.{name}"'
-    advice = advice or nearest(name, _everything(body))
-    if (name in ("unit", "hex", "side") or not advice) and body.locals:
+    close = difflib.get_close_matches(name[:80], islice(_everything(body), 2000), 1, 0.75)
+    if close and not advice and name not in ("unit", "hex", "side"):
+        advice = f'did you mean "{close[0]}"?'
+    if not advice and body.locals:
         advice = f"here you can speak of {listing(body.locals)}"
     if _starts_label(body, node):
         advice = "if that is a hex, put its label in quotes"

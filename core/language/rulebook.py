@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from melthoen.core.packs.content import Content, Pack
-from melthoen.core.packs.log import Log, a, nearest
+from melthoen.core.packs.log import Log, a, listing, nearest
 from melthoen.core.packs.sources import ENGINE
 from melthoen.grammar.parser import parse_rules, unquote
 from melthoen.grammar.positions import Span
@@ -66,6 +66,8 @@ class Clause:
     priority: float = 0
     bit: int = 0
     """Marks its rule among those that fired."""
+    covers: tuple[Node, ...] = ()
+    """For `forbid any action`: the actions that it comes to."""
 
     @property
     def span(self) -> Span:
@@ -75,7 +77,7 @@ class Clause:
     def targets(self) -> tuple[Node, ...]:
         """The names of the values, actions, procedures, events or phases that it touches."""
         target = self.node[1 if self.kind in ("add", "subtract") else 0]
-        return target.parts if target.kind == "names" else (target,)
+        return {"names": target.parts, "any_action": self.covers}.get(target.kind, (target,))
 
 
 @dataclass
@@ -126,7 +128,7 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
                     log.broken.add(node.name)
                 elif node.kind == "remove":
                     _remove(book, node, log)
-                else:
+                elif _is_wanted(node, pack, log):
                     _declare(book, node, pack, log)
     for at, rule in enumerate(book["rule"].values()):
         priority = _priority(rule, log)
@@ -136,7 +138,44 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
             log.warning(rule.span, f'the rule "{rule.name}" does nothing', hint)
         book.clauses += [Clause(rule, line, line.kind, priority, 1 << at) for line in lines]
     book.clauses.sort(key=lambda clause: -clause.priority)
+    _cover_actions(book, log)
     return book
+
+
+def _is_wanted(node: Node, pack: Pack, log: Log) -> bool:
+    """A rule `with` another pack counts only when that is loaded."""
+    rule = node[0] if node.kind == "replace" else node
+    name = next((part[0] for part in rule if part.kind == "companion"), None)
+    if name and name.text not in pack.after | pack.builds_on:
+        hint = f'add "after: [{name.text}]" to the pack, so that it loads after that one'
+        log.error(name.span, f'"{pack.id}" does not say that it goes with "{name.text}"', hint)
+    return name is None or name.text in pack.builds_on
+
+
+def _free_names(node: Node) -> set[str]:
+    if node.kind == "NAME":
+        return {node.text}
+    parts = {"field": 1, "has": 1, "has_no": 1, "with": 1}.get(node.kind)
+    found = {name for part in node.parts[:parts] for name in _free_names(part)}
+    return found - {node[1].text} if node.kind == "each" else found
+
+
+def _cover_actions(book: Rulebook, log: Log) -> None:
+    """`any action` means each one that has all the choices which the condition speaks of."""
+    sweeping = [clause for clause in book.clauses if clause.node[0].kind == "any_action"]
+    choices: dict[str, set[str]] = {}
+    for name, action in book["action"].items() if sweeping else ():
+        added = [c.node[1] for c in book.touching("action", name) if c.kind == "extend"]
+        lines = [line for line in (*action.lines, *added) if line.kind.startswith("choose")]
+        choices[name] = {
+            part.text for line in lines for part in line.parts[: 1 + (line.kind == "choose_group")]
+        }
+    for clause in sweeping:
+        needed = _free_names(clause.node[1]) & set().union(*choices.values())
+        names = [name for name, its in choices.items() if needed <= its]
+        clause.covers = tuple(Node("NAME", clause.node[0].span, name) for name in names)
+        if not names:
+            log.error(clause.span, f"no action has the choices {listing(sorted(needed))} together")
 
 
 def _priority(rule: Declaration, log: Log) -> float:

@@ -10,7 +10,7 @@ from melthoen.core.language.body import Body
 from melthoen.core.language.calls import arguments_for, call_routine
 from melthoen.core.language.functions import call
 from melthoen.core.language.loops import loop_over
-from melthoen.core.language.routine import BROKEN, EMPTY, NOTHING, VOID, Fault, Routine
+from melthoen.core.language.routine import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
 from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED
 
@@ -38,11 +38,9 @@ def _otherwise(branch: Node) -> Sequence[Node]:
 
 
 def _branch(body: Body, node: Node) -> list[ast.stmt]:
-    test = None
+    test = Expr(ast.Constant(True), types.FLAG, if_true=body.presumed(node[0]))
     with body.context.reporting(node.span):
         test = body.want(node[0], types.FLAG)
-    if test is None:
-        raise Fault
     blocks, after = [], []
     for lines, facts in ((node[1].parts, test.if_true), (_otherwise(node), test.if_false)):
         with body.nested(facts):

@@ -182,6 +182,8 @@ class Pack:
     description: str = ""
     author: str = ""
     licence: str = ""
+    after: frozenset[str] = frozenset()
+    """The packs that it says it loads after, whether they are loaded or not."""
 
 
 @dataclass(frozen=True)

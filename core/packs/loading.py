@@ -81,6 +81,7 @@ def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack
                 about.description,
                 about.author,
                 about.licence,
+                frozenset(need.id for need in about.after),
             )
         )
     if not stack.scenarios and any(pack.role == "map" for pack in given):

@@ -64,7 +64,7 @@ def read_packs(
     place of what is on disk, by path.
     """
     listed = _listed(mods)
-    reader = _Reader(Sources(), overlay)
+    reader = PackReader(Sources(), overlay)
     reader.read(DEFAULT_PACK if target is None and not listed else target, listed)
     return reader.finish(settings)
 
@@ -78,7 +78,7 @@ def read_map(
     overlay: Unsaved = None,
 ) -> Sources:
     """Like `read_packs`, but an id is a map's before it is a scenario's."""
-    reader = _Reader(Sources(), overlay)
+    reader = PackReader(Sources(), overlay)
     reader.read(map, _listed(mods), ("maps", "scenarios"), layer)
     return reader.finish(settings)
 
@@ -91,7 +91,7 @@ def add_mods(
     overlay: Unsaved = None,
 ) -> Sources:
     """The sources with further mods. One with the id of a pack already there takes its place."""
-    reader = _Reader(sources, overlay)
+    reader = PackReader(sources, overlay)
     reader.read(None, _listed(mods))
     return reader.finish(settings)
 
@@ -101,7 +101,7 @@ def add_text(sources: Sources, text: str, name: str = "text.yaml") -> Sources:
 
     Unless it says what it `requires`, it builds on all that is there.
     """
-    reader = _Reader(sources, None)
+    reader = PackReader(sources, None)
     file = text_source(name, text)
     manifest = reader.told_apart(read_manifest(file, stem(name)), None)
     there = [id for id in reader.packs if id != manifest.id]
@@ -115,7 +115,7 @@ def _listed(mods: Iterable[PathOrId]) -> list[PathOrId]:
     return [mods] if isinstance(mods, str | os.PathLike) else list(mods)
 
 
-class _Reader:
+class PackReader:
     def __init__(self, sources: Sources, overlay: Unsaved) -> None:
         self.overlay = {os.path.realpath(path): text for path, text in (overlay or {}).items()}
         self.catalogue = Catalogue(self.overlay)

@@ -78,7 +78,7 @@ def moves(state: "State", piece: int) -> dict[str, int | float | str]:
         with trial.running():
             for slot, value in ((slots.PHASE, phase), (slots.WINDOWS, ()), (slots.WINNERS, None)):
                 turns.set(world, slot, value)
-            if not actions or turns.ask["phase_side"](world) not in (side, None):
+            if not actions or turns.ask["phase_side"](world) != side:
                 continue
             just_begun = phase is state.world[slots.PHASE] and not (
                 world[slots.ORDERS_GIVEN] or state.finished
@@ -123,7 +123,7 @@ class Verdict:
 
 
 def why(state: "State", order: str, rule: str) -> list[Verdict]:
-    """Why each line of a rule fires or not, over the ways in which an order can turn out."""
+    """Why each line of a rule takes effect or not, over the ways in which an order can turn out."""
     from melthoen.core.play.odds import traced_runs
 
     game = state.game

@@ -15,21 +15,21 @@ class Refusal(Exception):
 
 
 class Spread(Sequence[Arguments]):
-    """Orders that differ only in their last choice, none of which is made until it is wanted."""
+    """Orders that differ in only one choice, none of which is made until it is wanted."""
 
-    __slots__ = ("earlier", "last")
+    __slots__ = ("earlier", "last", "later")
 
-    def __init__(self, earlier: Arguments, last: Sequence[Any]) -> None:
-        self.earlier, self.last = earlier, last
+    def __init__(self, earlier: Arguments, last: Sequence[Any], later: Arguments) -> None:
+        self.earlier, self.last, self.later = earlier, last, later
 
     def __len__(self) -> int:
         return len(self.last)
 
     def __getitem__(self, index: Any) -> Any:
-        return (*self.earlier, self.last[index])
+        return (*self.earlier, self.last[index], *self.later)
 
     def __iter__(self) -> Any:
-        return ((*self.earlier, item) for item in self.last)
+        return ((*self.earlier, item, *self.later) for item in self.last)
 
 
 def groups(pool: Arguments, whole: Callable[[Arguments], Sequence[Any]]) -> tuple[Arguments, ...]:

@@ -49,12 +49,17 @@ class Geometry:
         """An area and all that is within a distance of it."""
         if radius < 0:
             return 0
-        for _ in range(min(whole(radius), self.grid.rows + self.grid.columns)):
+        return self.reachable(world, area, self.grid.area, radius)
+
+    def reachable(self, world: World, area: int, through: int, steps: Number = NEVER) -> int:
+        for _ in range(whole(steps)):
             spend(world, 10 * self._weight)
-            grown = area
+            near = 0
             for step, origins in self._steps.items():
-                grown |= (area & origins) << step if step > 0 else (area & origins) >> -step
-            area = grown
+                near |= (area & origins) << step if step > 0 else (area & origins) >> -step
+            if not near & through & ~area:
+                break
+            area |= near & through
         return area
 
     @cached_property

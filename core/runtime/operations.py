@@ -66,6 +66,13 @@ def over(a: Number, b: Number) -> Number:
     return fit(Fraction(a, b))
 
 
+def quotient(a: Number, b: Number) -> Number:
+    """`round_down(a / b)`, with no fraction made on the way."""
+    if type(a) is int and type(b) is int and b and -_MOST < a < _MOST and -_MOST < b < _MOST:
+        return a // b
+    return round_down(over(a, b))
+
+
 def remainder(a: Number, b: Number) -> Number:
     return fit(a - b * round_down(over(a, b)))
 

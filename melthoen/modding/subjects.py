@@ -7,11 +7,11 @@ from pathlib import Path
 from melthoen.core.errors import MelthoenError
 from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
 from melthoen.core.packs.manifest import read_manifest
-from melthoen.core.packs.reading import Unsaved, _Reader
+from melthoen.core.packs.reading import PackReader, Unsaved
 from melthoen.core.packs.sources import Sources
 
 
-class Reader(_Reader):
+class Reader(PackReader):
     """Reads packs that are found already, such as the scenarios inside a zip."""
 
     def __init__(self, overlay: Unsaved = None) -> None:
