@@ -1,0 +1,59 @@
+import pytest
+
+from melthoen.grammar.parser import parse_rules
+from melthoen.grammar.positions import Excerpt, Source
+from melthoen.grammar.tree import SyntaxFault
+
+RULE = 'rule a:\n    "It helps."\n    add 2 - 1 to defence when unit is pikemen  # why\n'
+
+
+def parsed(text):
+    return parse_rules(Excerpt(Source("a.rules", text), text))
+
+
+def shape(text):
+    return [[(node.kind, node.text) for node in tree.walk() if not node.parts] for tree in parsed(text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RULE.rstrip(),
+        RULE.replace("    ", "\t"),
+        RULE.replace('"It helps."', "“It helps.”"),
+        RULE.replace('"It helps."', "„It helps.”"),
+        RULE.replace("-", "–"),
+        RULE.replace(" when", "\n        when"),
+        "\n\n# A heading\n" + RULE.replace("\n", "  \n\n"),
+    ],
+)
+def test_rules_read_the_same_however_an_editor_saved_them(text):
+    assert shape(text) == shape(RULE)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column", "words"),
+    [
+        ("rule a\n    add 1 to x", 1, 7, '":"'),
+        ("rule a:\n    ad 1 to x", 2, 5, 'did you mean "add"?'),
+        ("rule a:\n    add 1 to x if y", 2, 16, '"when"'),
+        ("rule a:\n    add 1 to x when y == 2", 2, 23, 'write "is"'),
+        ('rule a:\n    "open\n    add 1 to x', 2, 5, "no closing quote"),
+        ("rule a:\n    add (1 to x", 2, 9, "never closed"),
+        ("rule a:\n    add 1 to x\n  add 1 to y", 3, 3, "lines up with no line"),
+        ("add 1 to x", 1, 1, "belongs in a rule"),
+        ("value a = " + "-" * 200 + "1", 1, 111, "nested more than"),
+        ("value a = " + "9" * 30, 1, 11, "at most 15 digits"),
+    ],
+)
+def test_a_mistake_is_located_and_put_in_a_modders_words(text, line, column, words):
+    (fault,) = parsed(text)
+    assert isinstance(fault, SyntaxFault)
+    assert words in f"{fault.message} {fault.hint}"
+    assert fault.span.line == line
+    assert abs(fault.span.column - column) <= 2 * ("nested" in words)
+
+
+def test_one_bad_declaration_hides_no_other():
+    found = parsed(f"rule b:\n    nonsense here\n{RULE}value c = = 2\n")
+    assert [isinstance(item, SyntaxFault) for item in found] == [True, False, True]
