@@ -131,7 +131,7 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
     for unit in (unit for unit, of in enumerate(world[SIDE]) if of == side):
         type, status = world[TYPE][unit], world[STATUS][unit].id
         name = (
-            type.name if type.name == type.base.name else f"{type.name}, {type.base.name.lower()}"
+            type.name if type.name == type.base.name else f"{type.name} ({type.base.name.lower()})"
         )
         strength = number_text(strength_of(state, unit)) if type["fights"] else ""
         if strength and reported in content.kinds["units"].fields and in_play:
@@ -147,7 +147,7 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
 
 
 def _notes(state: State, unit: int, skipped: set[str | None], in_play: bool) -> Iterator[str]:
-    """Its state, the figures that are its own and, for one that does not fight, its coefficients."""
+    """Its state, its own figures and, for one that does not fight, its coefficients."""
     game, world = state.game, state.world
     type, variables = world[TYPE][unit], game.store.layout.of("unit")
     for variable in variables:

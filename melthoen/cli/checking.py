@@ -8,8 +8,9 @@ import typer
 from melthoen.cli.common import AsJson, Mods, Settings, is_heard, note, report, say, say_json
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.log import listing
+from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.modding.checks import Findings, examine
-from melthoen.modding.subjects import current_pack, whole_pack
+from melthoen.modding.subjects import current_pack, pack_around, whole_pack
 
 
 def check(
@@ -32,10 +33,9 @@ def check(
         raise typer.BadParameter("--json is one document, so it cannot go with --watch")
     mods, settings = mods or [], settings or []
     if not targets and not mods:
-        from melthoen.core.packs.shipped import DEFAULT_PACK
-        from melthoen.modding.subjects import pack_around
-
-        targets = [DEFAULT_PACK if settings and not pack_around("x") else current_pack("check")]
+        targets = [
+            DEFAULT_PACK if settings and not pack_around("pack.yaml") else current_pack("check")
+        ]
     targets = targets or []
     if watch:
         _watch(targets, mods, settings)

@@ -1,0 +1,258 @@
+"""What a path or a bare name leads to, as text and as JSON."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.language.functions import FUNCTIONS
+from melthoen.core.language.rulebook import Declaration
+from melthoen.core.packs.log import did_you_mean, listing, nearest, quoted
+from melthoen.core.packs.provenance import Entry, describe, sections
+from melthoen.core.play.game import Game
+from melthoen.grammar.positions import Span
+from melthoen.grammar.words import DECLARATIONS
+from melthoen.modding import entries
+from melthoen.modding.plain import columns
+from melthoen.modding.usage import Usage, code_of, effect_of, head_of
+
+_SHELVES = {f"{kind}s": kind for kind in DECLARATIONS}
+_HOOKS = {
+    "event": "Events: on NAME:",
+    "action": "Actions: before NAME:, after NAME:, forbid NAME",
+    "procedure": "Procedures: before NAME:, after NAME:",
+    "window": "Windows: on pass of NAME:",
+}
+_USERS = {
+    "value": "Asked for by",
+    "procedure": "Run by",
+    "event": "Raised by",
+    "window": "Offered by",
+}
+
+
+@dataclass
+class Shown:
+    path: str
+    value: Any
+    lines: list[str]
+    more: dict[str, Any] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"path": self.path, "value": self.value, **self.more}
+
+
+class Lookup:
+    def __init__(self, game: Game) -> None:
+        self.game, self.content, self.usage = game, game.content, Usage(game)
+        self.functions = {n: (f.usage, f.description) for n, f in FUNCTIONS.items() if n[0] != "_"}
+        for _, function in self.content.functions:
+            name = function.signature.partition("(")[0]
+            self.functions[name] = function.signature, function.description
+
+    def is_section(self, name: str) -> bool:
+        return name in (*sections(self.content), *_SHELVES, "functions")
+
+    def paths_of(self, name: str) -> list[str]:
+        """Everything that has this bare name."""
+        return [path for bare, path in self._names() if bare == name]
+
+    def _names(self) -> Iterator[tuple[str, str]]:
+        content = self.content
+        shelves: dict[str, Any] = {shelf: self.game.rules[kind] for shelf, kind in _SHELVES.items()}
+        shelves |= {**content.records, "constants": content.constants, "tables": content.tables}
+        shelves |= {"regions": content.regions, "functions": self.functions}
+        shelves |= {f"variables.{owner}": found for owner, found in content.variables.items()}
+        for section in content.kinds:
+            assert content.tree
+            written = content.tree.part("kinds").part(section).part("fields")
+            shelves[f"kinds.{section}.fields"] = written.entries
+        for shelf, names in shelves.items():
+            yield from ((name, f"{shelf}.{name}") for name in names)
+        sides = self.game.sides
+        yield from ((p.id, f"sides.{sides[p.side]}.units.{p.id}") for p in content.pieces)
+
+    def find(self, path: str) -> list[Shown]:
+        """Raises `MelthoenError`, with the likely fix, if the path leads nowhere."""
+        head, _, rest = path.strip().partition(".")
+        if self.is_section(head):
+            return [self._at(head, rest)]
+        if f"{head}s" in _SHELVES and rest:
+            return [self._at(f"{head}s", rest)]
+        paths = self.paths_of(head)
+        if rest:  # such as a record's id and a field, without the section
+            paths = [
+                f"{found}.{rest}" for found in paths if found.partition(".")[0] not in _SHELVES
+            ]
+        if not paths:
+            raise self._nothing(head)
+        found, errors = [], []
+        for whole in paths:
+            try:
+                found.append(self._at(*whole.split(".", 1)))
+            except MelthoenError as error:
+                errors.append(error)
+        if not found:
+            raise errors[0]
+        return found
+
+    def _nothing(self, name: str) -> MelthoenError:
+        removals = {**self.content.removed, **{k: v[1] for k, v in self.game.rules.removed.items()}}
+        if span := next((span for (_, id), span in removals.items() if id == name), None):
+            return MelthoenError(f"{quoted(name)} was removed at {span}")
+        known = [*sections(self.content), *_SHELVES, *(bare for bare, _ in self._names())]
+        hint = did_you_mean(name, dict.fromkeys(known)) or '"melthoen show" lists the sections'
+        return MelthoenError(printable(f"nothing is called {quoted(name)}; {hint}"))
+
+    def _at(self, section: str, rest: str) -> Shown:
+        kind = _SHELVES.get(section)
+        is_own = section in sections(self.content)
+        if kind and rest in self.game.rules[kind]:
+            return self._declaration(self.game.rules[kind][rest])
+        if is_own:
+            return self._entry(describe(self.content, f"{section}.{rest}".rstrip(".")))
+        if not rest:
+            return self._hooks() if kind == "event" else self._shelf(section)
+        if not kind and rest in self.functions:
+            usage, description = self.functions[rest]
+            return Shown(f"functions.{rest}", usage, [f"function {usage}", *_prose(description)])
+        if kind and (removal := self.game.rules.removed.get((kind, rest))):
+            raise MelthoenError(f"the {kind} {quoted(rest)} was removed at {removal[1]}")
+        elsewhere = self.paths_of(rest)
+        known = self.game.rules[kind] if kind else self.functions
+        hint = f'did you mean "{elsewhere[0]}"?' if elsewhere else nearest(rest, known)
+        message = f"there is no {section[:-1]} {quoted(rest)}"
+        raise MelthoenError(printable(f"{message}; {hint}" if hint else message))
+
+    def index(self) -> Shown:
+        content = self.content
+        about = {section: kind.description for section, kind in content.kinds.items()}
+        about |= {
+            "constants": "Named figures.",
+            "tables": "Figures by row and column.",
+            "variables": "What changes in play.",
+            "kinds": "The fields that each section's records have.",
+            "rules": "What modifies, forbids or follows something.",
+            "values": "The quantities that a rule can modify.",
+            "actions": "The orders that a player can give.",
+            "events": "All that a rule can run before, after or on.",
+            "procedures": "The steps that actions and rules share.",
+            "windows": "The pauses for a choice.",
+            "functions": "What is built into the language.",
+        }
+        lines = ["Give a section, a path such as SECTION.ID.FIELD, any name, or a scenario.", ""]
+        return Shown("", list(about), [*lines, *columns(list(about.items()))])
+
+    def _entry(self, entry: Entry) -> Shown:
+        lines, more = entries.lines(entry, self.content), entries.as_json(entry)
+        if users := self._users_of(entry.path):
+            lines += ["", *_prose(f"Named by: {', '.join(map(_titled, users))}.", "")]
+        more["used_by"] = [_path(user) for user in users]
+        return Shown(entry.path, entry.value, lines, more)
+
+    def _users_of(self, path: str) -> list[Declaration]:
+        content = self.content
+        shelves: dict[str, Any] = {"constants": content.constants, "tables": content.tables}
+        shelves |= {f"variables.{owner}": found for owner, found in content.variables.items()}
+        shelves |= {f"kinds.{name}.fields": kind.fields for name, kind in content.kinds.items()}
+        shelf, _, id = path.rpartition(".")
+        found = {**shelves, **content.records}.get(shelf, {}).get(id)
+        return self.usage.users(found.span) if found else []
+
+    def _shelf(self, section: str) -> Shown:
+        if kind := _SHELVES.get(section):
+            declared = self.game.rules[kind].items()
+            listed = {name: (self.usage.signature(d), d.description) for name, d in declared}
+        else:
+            listed = self.functions
+        lines = [line for pair in listed.values() for line in (pair[0], *_prose(pair[1]))]
+        value = {
+            name: {"usage": usage, "description": text} for name, (usage, text) in listed.items()
+        }
+        return Shown(section, value, lines or [f"There are no {section}."])
+
+    def _hooks(self) -> Shown:
+        phases = self.content.records["phases"].values()
+        tags = [tag for phase in phases for tag in phase["tags"]]
+        moments = list(dict.fromkeys(["game", "turn", *tags, *(phase.id for phase in phases)]))
+        lines = ["Moments: on start of NAME:, on end of NAME:", *_prose(", ".join(moments), "  ")]
+        value: dict[str, Any] = {"moments": moments}
+        for kind, heading in _HOOKS.items():
+            value[f"{kind}s"] = {}
+            lines += ["", heading] * bool(self.game.rules[kind])
+            for name, found in self.game.rules[kind].items():
+                signature = self._speaks_of(found)
+                value[f"{kind}s"][name] = {"usage": signature, "description": found.description}
+                lines += [f"  {signature}", *_prose(found.description, "      ")]
+        return Shown("events", value, lines)
+
+    def _speaks_of(self, found: Declaration) -> str:
+        """The names that a rule's condition may use."""
+        if found.kind != "action":
+            return self.usage.signature(found)
+        write = self.game.program.context.types.write
+        choices = self.game.program.actions[found.name.casefold()].choices
+        parts = (f"{c.name}: {'list of ' * c.group}{write(c.type)}" for c in choices)
+        return f"{found.name}({', '.join(parts)})"
+
+    def _declaration(self, found: Declaration) -> Shown:
+        usage, kind = self.usage, found.kind
+        lines = [f"{kind} {self._speaks_of(found)}   ({found.span})"]
+        if kind == "action":
+            lines.append(f"Order: {usage.signature(found)}")
+        lines += ["", *textwrap.indent(code_of(found), "    ").splitlines(), ""]
+        history, old = [_place(found.span) | {"pack": found.pack.id}], found.replaced
+        while old:
+            lines.append(f'It replaces that of "{old.pack.id}" at {old.span}.')
+            history.append(_place(old.span) | {"pack": old.pack.id})
+            old = old.replaced
+        clauses = usage.touching(found)
+        if kind == "rule":
+            own = [clause for clause in self.game.rules.clauses if clause.rule is found]
+            lines += _prose(f"It {listing(dict.fromkeys(map(effect_of, own)))}." if own else "", "")
+            clauses = [c for c in self.game.rules.clauses if c.kind == "allow"]
+            clauses = [c for c in clauses if any(name.text == found.name for name in c.node[1])]
+        if clauses:
+            lines.append("Rules that touch it" + ", in the order applied" * (kind == "value") + ":")
+        elif kind not in ("rule", "type"):
+            lines.append("No rule touches it.")
+        for clause in clauses:
+            rule = clause.rule
+            lines.append(f"  {rule.name}   ({clause.span})   {rule.source}".rstrip())
+            lines += _prose(head_of(clause), "      ")
+        users, uses = usage.users(found.span), usage.used_by(found)
+        for label, named in ((_USERS.get(kind, "Named by"), users), ("It uses", uses)):
+            if named:
+                lines += ["", *_prose(f"{label}: {', '.join(map(_titled, named))}.", "")]
+        touching = [
+            {"rule": c.rule.name, "text": head_of(c), "source": c.rule.source, **_place(c.span)}
+            for c in clauses
+        ]
+        value = {
+            "kind": kind,
+            "name": found.name,
+            "usage": usage.signature(found),
+            "description": found.description,
+            "source": found.source,
+            "text": code_of(found),
+        }
+        more = {"history": history, "rules": touching, "used_by": list(map(_path, users))}
+        return Shown(_path(found), value, lines, more | {"uses": list(map(_path, uses))})
+
+
+def _prose(text: str, indent: str = "    ") -> list[str]:
+    hanging = indent or "    "
+    return textwrap.wrap(text, 100, initial_indent=indent, subsequent_indent=hanging)
+
+
+def _titled(found: Declaration) -> str:
+    return f"{found.kind} {found.name}"
+
+
+def _path(found: Declaration) -> str:
+    return f"{found.kind}s.{found.name}"
+
+
+def _place(span: Span) -> dict[str, Any]:
+    return {"file": span.source.name, "line": span.line}

@@ -1,0 +1,1 @@
+"""The rulebook of any set of packs, as Markdown or as one page."""

@@ -1,0 +1,33 @@
+"""A rulebook as one HTML page that needs no other file."""
+
+from markupsafe import Markup
+
+from melthoen.core.packs.content import Record
+from melthoen.pages.rendering import render
+from melthoen.pictures.board import Board
+from melthoen.pictures.key import swatch
+from melthoen.pictures.symbols import symbol
+from melthoen.rulebook.parts import MARKS, Book
+
+
+def page_of(book: Book) -> str:
+    board = Board(book.game.content)
+
+    def icon(record: Record | None) -> Markup:
+        if record is None or record.section not in ("units", "terrain"):
+            return Markup()
+        if record.section == "terrain":
+            box, drawn = "-36 -36 72 72", swatch(board.looks, board.layout, record)
+        else:
+            box, drawn = "0 0 100 100", symbol(board.looks.thing(record), "#33291d")
+        return Markup(f'<svg class="icon" viewBox="{box}" aria-hidden="true">{drawn}</svg>')
+
+    return render(
+        "rulebook.html",
+        title=book.title,
+        styles=["rulebook.css"],
+        book=book,
+        marks=MARKS,
+        icon=icon,
+        picture=Markup(board.picture()) if book.game.content.scenario else "",
+    )
