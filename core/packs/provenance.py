@@ -114,6 +114,8 @@ def _written(node: Node, like: Any = 0) -> Any:
         return {key: _written(item, inner.get(key, 0)) for key, item in node.entries.items()}
     if node.is_list:
         return [_written(item) for item in node.items]
+    if isinstance(like, list) and "/" in node.text:  # a table's cell, in parts
+        return [_written(node.but(value=part.strip())) for part in node.text.split("/")]
     if node.is_null or (isinstance(like, str) and like != "never"):
         return None if node.is_null else node.text
     number = number_of(node.text) if not node.text.startswith("0") or node.text == "0" else None
