@@ -44,7 +44,7 @@ class _Film:
 
 
 def replay_page(match: Match) -> str:
-    """The game is played again to find its dice and modifiers. Raises `ReplayError` if it differs."""
+    """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs."""
     film, frames, settings = _Film(), [], []
     stage, before = None, None
     for again in match.retrace(explain=True):

@@ -63,19 +63,18 @@ function storyLines(lines, open) {
   return found;
 }
 
-/** `steps[0]` is the step with the number `first`. */
-function showJournal(setting, steps, first = 0) {
+function showJournal(setting, steps) {
   const from = Math.max(0, steps.length - STEPS_SHOWN);
   const items = steps.slice(from).map((step, at, shown) => {
     const [side, latest] = [setting.sides[step.side], at === shown.length - 1];
-    const opening = !step.order && first + from + at === 0;
+    const opening = !step.order && from + at === 0;
     const item = el(
       `li.step${latest ? ".latest" : ""}${isFight(step) ? ".fight" : ""}`,
       step.order && el("div.order", side && flag(side), el("code", step.order)),
       opening && setting.story && el("p.story", setting.story),
       storyLines(step.lines, latest || isFight(step)),
     );
-    item.dataset.step = first + from + at;
+    item.dataset.step = from + at;
     return item;
   });
   fill(byId("journal"), items.reverse()).scrollTop = 0;

@@ -1,0 +1,201 @@
+"""A position as a scenario file that needs neither the scenario nor the map that it came from."""
+
+import textwrap
+from dataclasses import dataclass, replace
+from typing import Any
+
+import yaml
+
+from melthoen.core.errors import PackError
+from melthoen.core.packs.content import Content, Piece
+from melthoen.core.packs.files import is_rules
+from melthoen.core.packs.loading import load_content
+from melthoen.core.packs.reading import add_text
+from melthoen.core.packs.sources import PackSource, Sources
+from melthoen.core.play.game import Checked, Game
+from melthoen.core.play.state import State
+from melthoen.core.runtime.slots import PHASE, STATUS
+from melthoen.pictures.looks import field_of, written
+from melthoen.pictures.snapshot import Snapshot
+from melthoen.tiled.spelling import own_values, spelt
+from melthoen.tiled.yaml_writing import _flow as flow
+from melthoen.tiled.yaml_writing import map_yaml
+
+_WRITTEN_AFRESH = (
+    *("scenario", "title", "requires", "turns", "start", "sides", "regions", "map"),
+    *("rules", "tests"),
+)
+
+
+@dataclass(frozen=True)
+class Exported:
+    name: str
+    text: str
+    problems: str
+    """What `check` says against it, such as a rule that names a piece which has been removed."""
+
+
+def export(state: State, *, fresh: bool) -> Exported:
+    """The file requires the game's mods only if it cannot be loaded without them."""
+    game = state.game
+    scenario = _scenario(game)
+    id = f"{game.content.scenario.removesuffix('_setup')}_setup"
+    builds_on = next(pack.builds_on for pack in game.content.packs if pack.id == scenario.id)
+    others = [p for p in game.sources.packs if p.role == "pack" and p is not scenario]
+    mods = [pack.id for pack in others if pack.id not in builds_on]
+    for needed in dict.fromkeys([(), tuple(mods)]):
+        base = tuple(pack for pack in others if pack.id in builds_on or pack.id in needed)
+        requires = [*scenario.requires, *needed]
+        notes = _notes(state, [p.id for p in base if not p.shipped], [] if needed else mods, fresh)
+        text = notes + _text(state, id, requires, Sources(base, game.sources.plugins), fresh)
+        if not (problems := _problems(Sources(base, game.sources.plugins), text, f"{id}.yaml")):
+            break
+    return Exported(f"{id}.yaml", text, problems)
+
+
+def _scenario(game: Game) -> PackSource:
+    id = [pack.id for pack in game.content.packs if pack.is_scenario][-1]
+    return next(pack for pack in game.sources.packs if pack.id == id)
+
+
+def _problems(base: Sources, text: str, name: str) -> str:
+    try:
+        checked = Checked(add_text(base, text, name))
+    except PackError as error:
+        return str(error)
+    return "\n".join(str(found) for found in checked.problems if found.severity == "error")
+
+
+def _notes(state: State, needed: list[str], left_out: list[str], fresh: bool) -> str:
+    lines = [f"Set up from the scenario {state.game.content.scenario}."]
+    if not fresh and state.turn > 1:
+        lines.append(f"Its turn {state.turn} is turn 1 here: adjust whatever names a turn.")
+    if needed:
+        lines.append(f"It needs {', '.join(needed)}: give each with --mod.")
+    if left_out:
+        lines.append(f"It was set up under {', '.join(left_out)}, which it can do without.")
+    return "".join(f"# {' '.join(line.split())}\n" for line in lines)
+
+
+def _text(state: State, id: str, requires: list[str], base: Sources, fresh: bool) -> str:
+    game, content = state.game, _content_now(state)
+    turns = content.turns if fresh else max(1, content.turns + 1 - max(1, state.turn))
+    head = {
+        "scenario": id,
+        "title": content.title,
+        "requires": requires,
+        "turns": str(turns),
+        "start": _start(state, content, fresh),
+    }
+    rules = next(pack.rules for pack in content.packs if pack.id == _scenario(game).id)
+    code = "\n\n".join(textwrap.dedent(excerpt.text).strip() for excerpt in rules)
+    lines = map_yaml(replace(content, pieces=())).splitlines(keepends=True)
+    blocks = [
+        "".join(
+            f"{key}: {flow(value)}\n" for key, value in head.items() if value or key == "requires"
+        ),
+        _sides(state, content, base),
+        _copied(_scenario(game)),
+        code and f"rules: |\n{textwrap.indent(code, '  ')}\n",
+        "map:\n"
+        + "".join(f"  {line}" for line in lines if line.strip() and line[:9] != "requires:"),
+    ]
+    return "\n".join(filter(None, blocks))
+
+
+def _content_now(state: State) -> Content:
+    """The content as if its files gave the map and all the pieces as they stand."""
+    content, now = state.game.content, Snapshot.of_state(state)
+    span = content.packs[-1].span
+    pieces = tuple(Piece(p.id, p.side, p.type, p.hex, p.variables, span) for p in now.pieces)
+    layers = {
+        name: {h: x for h, x in values.items() if x != content.variables["hex"][name].default}
+        for name, values in now.hex_variables.items()
+    }
+    map = replace(content.map, terrain=tuple(now.terrain), hexsides=now.hexsides, layers=layers)
+    return replace(content, map=map, pieces=pieces)
+
+
+def _unusual(state: State, content: Content, owner: str, key: int | None) -> dict[str, Any]:
+    store, found = state.game.store, {}
+    for variable in store.layout.of(owner):
+        if (value := store.read(state.world, variable.slot, key)) != variable.default:
+            found[variable.name] = spelt(content, value, variable.type)
+    return found
+
+
+def _start(state: State, content: Content, fresh: bool) -> dict[str, Any]:
+    phase = content.start_phase if fresh else state.world[PHASE]
+    return ({"phase": phase.id} if phase else {}) | _unusual(state, content, "game", None)
+
+
+def _look(look: Any) -> dict[str, Any]:
+    words = {key: {True: "yes", False: "no"}.get(value, value) for key, value in look.items()}
+    return {"look": words} if words else {}
+
+
+def _sides(state: State, content: Content, base: Sources) -> str:
+    inherited = load_content(base).pieces if _has_scenario(content, base) else ()
+    lines = ["sides:"]
+    for index, (id, side) in enumerate(content.records["sides"].items()):
+        fields = {
+            name: spelt(content, value, field.type)
+            for name, field in content.kinds["sides"].fields.items()
+            if (value := field_of(side, name)) not in (None, "", field.default, id)
+        }
+        fields |= _look(written(side)) | _unusual(state, content, "side", index)
+        lines += [
+            f"  {flow(id)}:",
+            *(f"    {name}: {flow(value)}" for name, value in fields.items()),
+        ]
+        units = [
+            flow(_unit(content, piece))
+            for piece, status in zip(content.pieces, state.world[STATUS], strict=True)
+            if piece.side == index and status.id in ("present", "waiting")
+        ]
+        if old := [piece.id for piece in inherited if piece.side == index]:
+            lines += [
+                "    units:",
+                f"      remove: {flow(old)}",
+                f"      add: [{', '.join(units)}]",
+            ]
+        else:
+            lines += ["    units:" + " []" * (not units), *(f"      - {unit}" for unit in units)]
+    return "\n".join(lines) + "\n"
+
+
+def _has_scenario(content: Content, base: Sources) -> bool:
+    """Whether the scenario is a variant of another, whose pieces must then be taken away."""
+    ids = {pack.id for pack in base.packs}
+    return any(pack.is_scenario and pack.id in ids for pack in content.packs)
+
+
+def _unit(content: Content, piece: Piece) -> dict[str, Any]:
+    found = {"id": piece.id, "type": piece.type.id}
+    if piece.at is not None:
+        found["at"] = content.map.grid.label(piece.at)
+    usual = written(piece.type.base)
+    look = {key: value for key, value in written(piece.type).items() if usual.get(key) != value}
+    return found | own_values(content, piece) | _look(look)
+
+
+def _copied(scenario: PackSource) -> str:
+    """All else that the scenario's files say, such as its story, aims and own unit types."""
+    whole = yaml.MappingNode("tag:yaml.org,2002:map", [])
+    for file in scenario.files:
+        if not is_rules(file.name) and (root := yaml.compose(file.text, yaml.SafeLoader)):
+            root.value = [pair for pair in root.value if pair[0].value not in _WRITTEN_AFRESH]
+            _merge(whole, root)
+    return str(yaml.serialize(whole, allow_unicode=True, width=100)) if whole.value else ""
+
+
+def _merge(into: yaml.MappingNode, more: yaml.MappingNode) -> None:
+    there = {key.value: value for key, value in into.value}
+    for key, value in more.value:
+        old = there.get(key.value)
+        if isinstance(old, yaml.MappingNode) and isinstance(value, yaml.MappingNode):
+            _merge(old, value)
+        elif isinstance(old, yaml.SequenceNode) and isinstance(value, yaml.SequenceNode):
+            old.value += value.value
+        else:
+            into.value.append((key, value))

@@ -1,0 +1,262 @@
+"""One table: the game on it, who plays it, and what can be taken back.
+
+Every change is made on a copy and drawn before it is kept, so one that fails changes nothing.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from melthoen import bots
+from melthoen.core.errors import MelthoenError
+from melthoen.core.packs.log import quoted
+from melthoen.core.play.game import Game
+from melthoen.core.play.state import State
+from melthoen.core.runtime.slots import FACES, RANDOM
+from melthoen.pages.stage import Scene, Stage
+from melthoen.pages.steps import step_of
+from melthoen.pictures.snapshot import Snapshot
+from melthoen.saves import HUMAN, Match, ReplayError
+from melthoen.table.drafts import Drafter
+from melthoen.table.reloading import Files, carried
+from melthoen.table.setup import SetUp
+
+_STEPS_KEPT = 60
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that the page shows at one time."""
+
+    match: Match
+    stage: Stage
+    steps: tuple[dict[str, Any], ...]
+    earlier: "Moment | None" = None
+    """What undo goes back to."""
+    setup: SetUp | None = None
+
+    @property
+    def state(self) -> State:
+        return self.setup.state if self.setup else self.match.state
+
+    @property
+    def bot_to_move(self) -> bool:
+        side = self.match.state.side
+        return not self.setup and side is not None and self.match.bots[side] != HUMAN
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.stage.scene(self.state, Snapshot.of_state(self.state))
+
+    @cached_property
+    def drafter(self) -> Drafter:
+        return Drafter(self.match.state, self.stage.looks)
+
+
+class Table:
+    def __init__(self, files: Files, game: Game, seed: int, players: Sequence[str] = ()) -> None:
+        self.files = files
+        self.version = self._staged = time.time_ns() // 1_000_000
+        """It goes up with each change. No earlier table had it, so an old page is never fooled."""
+        self.problems = ""
+        """Why the files as they stand cannot be played."""
+        self.news = ""
+        self._on_disk = game
+        """The latest rules in the files that could be loaded."""
+        self._games = self.version
+        self._blueprint: SetUp | None = None
+        """The set-up that the game began from, until its first order."""
+        players = players or [HUMAN, *[bots.DEFAULT] * (len(game.sides) - 1)]
+        self.now = _opening(Match(game, seed, bots=players, explain=True), Stage(game))
+        self._before_setup = self.now
+        self._keep(self.now)
+
+    def _keep(self, moment: Moment, news: str = "") -> None:
+        _ = moment.scene, moment.setup or moment.match.state.legal_actions()
+        self.version += 1
+        if moment.stage is not self.now.stage:
+            self._staged = self.version
+        self.now, self.news = moment, news
+
+    def view(self, setting: int | None = None) -> dict[str, Any]:
+        """`setting` is the number of the one that the page has already."""
+        now, game = self.now, self.now.match.game
+        return {
+            "version": self.version,
+            "setting_number": self._staged,
+            "setting": None if setting == self._staged else now.stage.setting(),
+            "scene": {name: list(section.items()) for name, section in now.scene.items()},
+            "steps": now.steps,
+            "orders": now.match.state.decisions,
+            "game_number": self._games,
+            "players": list(now.match.bots.values()),
+            "bots": [HUMAN, *bots.BUILT_IN, *game.sources.bots()],
+            "bot_to_move": now.bot_to_move,
+            "plain": [] if now.setup or now.bot_to_move else now.drafter.plain,
+            "can_undo": self._undone() is not None,
+            "setup": now.setup and now.setup.palette(now.stage.looks),
+            "seed": str(now.match.seed),
+            "news": self.news,
+            "problems": self.problems,
+            "warnings": "\n".join(map(str, game.warnings)),
+        }
+
+    def person_to_move(self) -> Moment:
+        """The moment, if an order may be given in it."""
+        if self.now.setup or self.now.bot_to_move or self.now.match.state.finished:
+            raise MelthoenError("no order is wanted from a player now")
+        return self.now
+
+    def order(self, order: str) -> None:
+        self._apply(self.person_to_move().match.copy(), order)
+
+    def let_bot_move(self) -> None:
+        if self.now.bot_to_move:
+            self._apply(self.now.match.copy(), str(self.now.match.choose()))
+
+    def _apply(self, match: Match, order: str) -> None:
+        now, before = self.now, self.now.match.state
+        match.apply(order)
+        step = step_of(match.state, Snapshot.of_state(before), Snapshot.of_state(match.state))
+        rolled = any(before.world[slot] != match.state.world[slot] for slot in (RANDOM, FACES))
+        steps = (*now.steps[1 - _STEPS_KEPT :], step)
+        self._keep(Moment(match, now.stage, steps, None if rolled else now))
+
+    def _undone(self) -> Moment | None:
+        """The moment before a person's last order, unless chance has had its say since."""
+        moment = self.now.earlier
+        while moment and moment.bot_to_move:
+            moment = moment.earlier
+        return moment
+
+    def undo(self) -> None:
+        if (moment := self._undone()) is None:
+            raise MelthoenError("nothing can be taken back past a die roll or a random draw")
+        self._keep(moment)
+
+    def seat(self, players: Sequence[str]) -> None:
+        match = self.now.match.copy()
+        match.seat(players)
+        self._keep(replace(self.now, match=match, earlier=None))
+
+    def _players(self, game: Game) -> list[str]:
+        return [self.now.match.bots.get(side, bots.DEFAULT) for side in game.sides]
+
+    def _stage(self, game: Game) -> Stage:
+        return self.now.stage if game is self.now.stage.game else Stage(game)
+
+    def _follows_files(self) -> bool:
+        return self.now.match.game.content.scenario == self._on_disk.content.scenario
+
+    def restart(self, seed: int) -> None:
+        game = self._on_disk if self._follows_files() else self.now.match.game
+        match = Match(game, seed, bots=self._players(game), explain=True)
+        self._keep(_opening(match, self._stage(game)), f"A new game, with the seed {seed}.")
+        self._blueprint, self._games = None, self.version
+
+    def load(self, match: Match, name: str) -> None:
+        """Go on with a save. If no person plays in it, one takes over the side that is to move."""
+        players = [match.bots.get(side, HUMAN) for side in match.game.sides]
+        if HUMAN not in players:
+            players[match.game.sides.index(match.state.side or match.game.sides[0])] = HUMAN
+        match.seat(players)
+        same = match.game.sources == self._on_disk.sources
+        news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
+        self._keep(Moment(match, Stage(match.game), _last_steps(match)), news)
+        self._blueprint, self._games = None, self.version
+
+    def begin_setup(self) -> None:
+        match = self.now.match
+        if self.now.setup:
+            return
+        untouched = not match.state.decisions
+        setup = SetUp.of(match.state, fresh=untouched and not match.changes)
+        if untouched and self._blueprint and self._blueprint.state.game is match.game:
+            setup = self._blueprint
+        self._before_setup = self.now
+        self._keep(replace(self.now, setup=setup, earlier=None))
+
+    def setup(self) -> SetUp:
+        if self.now.setup is None:
+            raise MelthoenError("the table is not in set-up mode")
+        return self.now.setup
+
+    def edit(self, change: Callable[[SetUp], None]) -> None:
+        setup = self.setup().copy()
+        change(setup)
+        self._keep(replace(self.now, setup=setup, earlier=self.now))
+
+    def end_setup(self, *, keep: bool) -> None:
+        setup, now = self.setup(), self.now
+        if not (keep and setup.edited):
+            unchanged = now.match is self._before_setup.match
+            self._keep(self._before_setup if unchanged else replace(now, setup=None, earlier=None))
+            return
+        match = now.match.copy()
+        match.change(position=setup.position())
+        self._keep(Moment(match, now.stage, (*now.steps, _note("The pieces are set up afresh."))))
+        self._blueprint = setup if setup.fresh else None
+
+    def look_at_files(self) -> None:
+        """Reload the rules if a file has been saved. If they cannot be played, say why."""
+        if not self.files.have_changed():
+            return
+        try:
+            sources = self.files.read()
+            if sources == self._on_disk.sources and not self.problems:
+                return
+            game = Game(sources)
+            follows, self._on_disk, self.problems = self._follows_files(), game, ""
+            if not follows:
+                self._keep(self.now)
+            elif game.sources == self.now.match.game.sources:
+                self._keep(self.now, "The files are again as this game has them.")
+            else:
+                self._reload(game)
+        except MelthoenError as error:
+            self.problems, self.news, self.version = str(error), "", self.version + 1
+
+    def _reload(self, game: Game) -> None:
+        now, stage = self.now, Stage(game)
+        if game.sides != now.match.game.sides and now.match.state.decisions:
+            sides = ", ".join(map(quoted, game.sides))
+            raise MelthoenError(f"the sides are now {sides}: start a new game to play with them")
+        if now.match.state.decisions or now.match.changes:
+            match = now.match.copy()
+            match.change(game, position=carried(now.match.state, game))
+            moment = Moment(match, stage, (*now.steps, _note("The rules are reloaded.")))
+        else:
+            match = Match(game, now.match.seed, bots=self._players(game), explain=True)
+            moment = _opening(match, stage)
+        if now.setup:
+            setup = SetUp(game.restore(carried(now.setup.state, game)), fresh=now.setup.fresh)
+            moment = replace(moment, setup=setup.copy() if now.setup.edited else setup)
+        self._keep(moment, "The rules are reloaded.")
+
+
+def _opening(match: Match, stage: Stage) -> Moment:
+    return Moment(match, stage, (step_of(match.state, None, Snapshot.of_state(match.state)),))
+
+
+def _note(words: str) -> dict[str, Any]:
+    """A step that is no order."""
+    marks: dict[str, Any] = {"trails": [], "strikes": [], "losses": [], "changed": []}
+    return {"order": "", "side": None, "lines": [{"kind": "phase", "text": words}], **marks}
+
+
+def _last_steps(match: Match) -> tuple[dict[str, Any], ...]:
+    """What led up to a save. One that does not play again as it went starts with no story."""
+    steps: deque[dict[str, Any]] = deque(maxlen=_STEPS_KEPT)
+    first, before = match.state.decisions - _STEPS_KEPT, None
+    with suppress(ReplayError):
+        for again in match.retrace(explain=True):
+            if again.state.decisions >= first:
+                after = Snapshot.of_state(again.state)
+                steps.append(step_of(again.state, before, after))
+                before = after
+        return tuple(steps)
+    return (_note("The earlier orders of this save do not play again as they went."),)

@@ -1,0 +1,84 @@
+"""A play table on a free port of this machine, and a player's ways with its page."""
+
+import threading
+from contextlib import contextmanager
+
+from melthoen.core.play.game import Game
+from melthoen.table.reloading import Files
+from melthoen.table.session import Table
+
+
+def table_of(scenario, *mods, players=("human",), seed=1):
+    files = Files(str(scenario), [str(mod) for mod in mods])
+    return Table(files, Game(files.read()), seed, players)
+
+
+@contextmanager
+def served(table):
+    """Gives its address."""
+    from melthoen.table.server import listen, server
+
+    with listen(0) as listener:
+        running = server(table, listener)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        try:
+            yield address
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+class Player:
+    """Each deed waits until the page has had all its answers."""
+
+    def __init__(self, page, address):
+        self.page = page
+        page.goto(address)
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_selector("body.ready:not(.busy)")
+
+    def point(self, label):
+        """Near the hex's rim, where no counter lies."""
+        box = self.page.locator(f'#land [data-hex="{label}"] > path').first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.95
+
+    def counter(self, id):
+        return self.page.locator(f'#pieces [data-piece="{id}"]')
+
+    def click_hex(self, label, **how):
+        self.page.mouse.click(*self.point(label), **how)
+        self.settle()
+
+    def click_piece(self, id):
+        self.counter(id).click()
+        self.settle()
+
+    def drag(self, id, label):
+        self.counter(id).hover()
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(label), steps=3)
+        self.page.mouse.up()
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def button(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def download(self, name, folder):
+        with self.page.expect_download() as found:
+            self.button(name)
+        path = folder / found.value.suggested_filename
+        found.value.save_as(path)
+        return path
+
+    def text(self, selector):
+        return self.page.locator(selector).first.inner_text()
