@@ -1,0 +1,204 @@
+"""Our speed beside Catanatron's and python-chess's, as ratios measured in one run.
+
+    python benchmarks/speed.py [NAME ...]
+
+Each figure is the median of interleaved rounds of CPU time, except `workers`, which goes by the
+clock, and `memory`, which takes minutes and runs only when it is named.
+"""
+
+import os
+import platform
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import chess
+import psutil
+from catanatron import Color, RandomPlayer
+from catanatron import Game as Catan
+from tiling import tiled_scenario
+
+import melthoen
+from melthoen.bots import play_out
+
+ROUNDS = 7
+SECONDS = 1.0
+MOD = """\
+units: {pikemen: {strength: 10}}
+rules: |
+  rule pikes_hold_the_woods:
+      add 2 to defence when unit is pikemen and unit.hex.terrain is wood
+"""
+
+
+@dataclass(frozen=True)
+class Engine:
+    start: Callable[[], Any]
+    actions: Callable[[Any], Any]
+    """Empty once the game is over."""
+    apply: Callable[[Any, Any], object]
+
+    def play(self, most: int = 10_000) -> tuple[Any, int, int]:
+        """A random game: its last state, its decisions, and the actions that were offered."""
+        state, decisions, offered = self.start(), 0, 0
+        while decisions < most and (size := len(actions := self.actions(state))):
+            self.apply(state, actions[random.randrange(size)])
+            decisions, offered = decisions + 1, offered + size
+        return state, decisions, offered
+
+
+def ours(game: melthoen.Game) -> Engine:
+    def start() -> melthoen.State:
+        return game.start(random.getrandbits(30))
+
+    return Engine(start, melthoen.State.legal_actions, melthoen.State.apply)
+
+
+def chess_moves(board: chess.Board) -> list[chess.Move]:
+    drawn = board.halfmove_clock >= 100 or board.is_insufficient_material()
+    return [] if drawn else list(board.generate_legal_moves())
+
+
+CHESS = Engine(chess.Board, chess_moves, chess.Board.push)
+CATAN = Engine(
+    lambda: Catan([RandomPlayer(colour) for colour in Color], seed=random.getrandbits(30) + 1),
+    lambda game: [] if game.winning_color() else game.state.playable_actions,
+    partial(Catan.execute, validate_action=False),
+)
+
+
+def cost(work: Callable[[], int]) -> float:
+    """The CPU seconds for each unit of some work, which says how many units it did."""
+    done, began = 0, time.process_time()
+    while (spent := time.process_time() - began) < SECONDS:
+        done += work()
+    return spent / done
+
+
+def compare(
+    title: str, unit: str, scale: float, *measures: tuple[str, Callable[[], float]]
+) -> None:
+    """Print each measure, and the first as a multiple of each of the others."""
+    rounds = [[measure() for _, measure in measures] for _ in range(ROUNDS)]
+    print(title)
+    for at, (name, _) in enumerate(measures):
+        ratios = sorted(figures[0] / figures[at] for figures in rounds)
+        spread = f"  ratio {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        median = statistics.median(figures[at] for figures in rounds)
+        print(f"  {name:<14}{median * scale:>12,.2f} {unit}{spread * (at > 0)}", flush=True)
+
+
+def each_decision(engine: Engine) -> float:
+    return cost(lambda: engine.play()[1])
+
+
+def decisions() -> None:
+    engines = {
+        "uprising": ours(melthoen.load("uprising")),
+        "Catanatron": CATAN,
+        "python-chess": CHESS,
+    }
+    rates = [(name, lambda e=engine: 1 / each_decision(e)) for name, engine in engines.items()]
+    compare("Random decisions", "a second", 1, *rates)
+    for name, engine in engines.items():
+        games = [engine.play() for _ in range(10)]
+        offered = sum(game[2] for game in games) / sum(game[1] for game in games)
+        print(f"  {name:<14}{offered:>12,.0f} actions offered for each")
+
+
+def greedy() -> None:
+    game, seeds = melthoen.load("tithe"), count()
+
+    def one_game() -> int:
+        seed = next(seeds)
+        play_out(game.start(seed), ["greedy"], seed)
+        return 1
+
+    one_game()
+    peer = partial(cost, lambda: bool(CATAN.play()))
+    compare("One game", "ms", 1e3, ("greedy tithe", partial(cost, one_game)), ("Catanatron", peer))
+
+
+def copy() -> None:
+    def copying(engine: Engine, halfway: int) -> Callable[[], float]:
+        states = [engine.play(halfway)[0] for _ in range(5)] * 100
+        return partial(cost, lambda: sum(bool(state.copy()) for state in states))
+
+    mine = copying(ours(melthoen.load("uprising")), 350)
+    compare(
+        "A copy in mid-game", "us", 1e6, ("uprising", mine), ("Catanatron", copying(CATAN, 500))
+    )
+
+
+def process(*arguments: str, clock: bool = False) -> float:
+    def now() -> float:
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter() if clock else used.ru_utime + used.ru_stime
+
+    began = now()
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+    return now() - began
+
+
+def check() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (mod := Path(folder, "small.yaml")).write_text(MOD)
+        checking = partial(process, "-m", "melthoen", "check", str(mod))
+        importing = partial(process, "-c", "import lark, jsonschema, pluggy, yaml, networkx")
+        compare("A whole process", "ms", 1e3, ("check", checking), ("five imports", importing))
+
+
+def scale() -> None:
+    measures = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, down, across in (("ten times", 5, 2), ("once", 1, 1)):
+            (path := Path(folder, "tiled.yaml")).write_text(
+                tiled_scenario("uprising", down, across)
+            )
+            engine = ours(melthoen.load(path))
+            engine.play()
+            measures.append((name, partial(each_decision, engine)))
+    compare("A decision, by the hexes and units of uprising", "us", 1e6, *measures)
+
+
+def workers() -> None:
+    batch = partial(process, "-m", "melthoen", "simulate", "tithe", "--games", "40", clock=True)
+    runs = [(f"{count} at work", partial(batch, "--workers", count)) for count in "12"]
+    compare("A batch of 40 greedy games, by the clock", "s", 1, *runs)
+
+
+def memory(games: int = 10_000) -> None:
+    print(f"The largest process of a batch of {games:,} random games of tithe")
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["-m", "melthoen", "simulate", "tithe", "--bots", "random", "--workers", "2"]
+        command += ["--games", str(games), "--out", folder]
+        batch = psutil.Popen([sys.executable, *command], stdout=subprocess.DEVNULL)
+        rows, mark = Path(folder, "games.csv"), games // 10
+        while batch.poll() is None:
+            time.sleep(1)
+            if rows.exists() and (done := rows.read_bytes().count(b"\n")) > mark and mark < games:
+                sizes = [each.memory_info().rss for each in (batch, *batch.children(True))]
+                print(f"  after {done:>6,} games {max(sizes) / 1e6:>6.0f} MB", flush=True)
+                mark = min(mark + games // 5, games - games // 50) if mark < games * 0.95 else games
+
+
+if __name__ == "__main__":
+    parts = {f.__name__: f for f in (decisions, greedy, copy, check, scale, workers)}
+    wanted = sys.argv[1:] or list(parts)
+    parts["memory"] = memory
+    if unknown := set(wanted) - set(parts):
+        sys.exit(f"there is no measure {unknown.pop()}; choose from {', '.join(parts)}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    random.seed(1)
+    for name in wanted:
+        parts[name]()
