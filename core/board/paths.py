@@ -54,9 +54,11 @@ def distance_field(
     costs = {hex: _possible(exits(hex)) for hex in grid.hexes}
     if not (sources := list(goals)):
         return {}
-    return networkx.multi_source_dijkstra_path_length(
-        graph_of(grid), sources, weight=lambda to, origin, _: costs[origin].get(to)
-    )
+
+    def weight(hex: int, origin: int, _: Any) -> Any:
+        return costs[origin].get(hex)
+
+    return networkx.multi_source_dijkstra_path_length(graph_of(grid), sources, weight=weight)
 
 
 def best_path(
@@ -96,7 +98,7 @@ class Search:
                 known[origin] = _possible(exits(origin))
             return known[origin].get(hex)
 
-        self._costs: dict[int, Number] = networkx.single_source_dijkstra_path_length(
+        self._costs: Mapping[int, Number] = networkx.single_source_dijkstra_path_length(
             graph_of(grid),
             start,
             cutoff=budget,  # type: ignore[arg-type]

@@ -46,13 +46,13 @@ class CostMap:
         self._ways_out: dict[int, tuple[tuple[Number, int], ...]] = {}
 
     def changed(self, hexes: Iterable[int], exits: Callable[[int], Exits]) -> "CostMap":
-        """A copy in which the exits of some hexes are worked out again, or itself if none differs."""
+        """A copy with the exits of some hexes worked out again, or itself if none differs."""
         altered = {hex: found for hex in hexes if (found := exits(hex)) != self.exits[hex]}
         if not altered:
             return self
         new, neighbours = CostMap(self.grid), self.grid.neighbours
         new.exits, new._entry = self.exits.copy(), self._entry.copy()
-        entered = set()
+        entered: set[int] = set()
         for origin, found in altered.items():
             entered.update(hex for hex in found if found[hex] != self.exits[origin].get(hex))
             new.exits[origin] = found
@@ -158,7 +158,9 @@ class Flood:
         return {} if self._stops >> hex - self._offset & 1 else self._map.exits[hex]
 
     def steps(self, hex: int) -> list[Step]:
-        return self._direct(hex) or best_path(self.start, hex, self._costs_towards(hex), self._exits)
+        return self._direct(hex) or best_path(
+            self.start, hex, self._costs_towards(hex), self._exits
+        )
 
     def _direct(self, goal: int) -> list[Step] | None:
         """A cheapest path that nears the goal at every step, if there is one. None is shorter."""
@@ -167,7 +169,8 @@ class Flood:
         one, ones, other, others = grid.heading(self.start, goal)
         path: list[Step] = []
         dead: set[int] = set()
-        origin, spent, ways = self.start, 0, self._first
+        spent: Number = 0
+        origin, ways = self.start, self._first
         while origin != goal:
             for direction in (one, other) if ones and others else (one,) if ones else (other,):
                 hex = around[origin][direction]
@@ -185,7 +188,9 @@ class Flood:
                     return None
                 dead.add(origin)
                 origin, hex, cost = path.pop()
-                ones, others = (ones + 1, others) if around[origin][one] == hex else (ones, others + 1)
+                ones, others = (
+                    (ones + 1, others) if around[origin][one] == hex else (ones, others + 1)
+                )
                 spent, ways = spent - cost, exits[origin] if path else self._first
         return path
 
@@ -197,7 +202,12 @@ class Flood:
         for hex in waiting:
             for origin in self._map.grid.neighbours[hex]:
                 spent = found[hex] - exits[origin][hex]
-                if spent in layers and origin not in found and origin >= offset and layers[spent] >> origin - offset & 1:
+                if (
+                    spent in layers
+                    and origin not in found
+                    and origin >= offset
+                    and layers[spent] >> origin - offset & 1
+                ):
                     found[origin] = spent
                     waiting.append(origin)
         return found

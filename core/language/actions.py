@@ -166,9 +166,7 @@ class _Assembly:
         before, after = steps[:at], steps[at:]
         leave = py.statements("return ()")
         lines = [line for s in before for line in (*s.lets, *_guards(s.checks, leave))]
-        lines += py.statements(
-            "return x", x=_items(subject) if subject else py.expression("(None,)")
-        )
+        lines += py.statements("return x", x=_firsts(subject, after))
         context.define(firsts, ["W"], [*self.opening, *lines])
         firsts.calls += [(part, (None,)) for s in before for part in (s.routine, *s.parts)]
         lets = [step for step in before if step.lets]
@@ -205,7 +203,9 @@ class _Assembly:
             if outermost and lazy and not any(c.listed or c.group for c in rest):
                 earlier = py.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
                 template = "return Spread(a, b, c)"
-                return lines + py.statements(template, a=earlier, b=step.source, c=(None,) * len(rest))
+                return lines + py.statements(
+                    template, a=earlier, b=step.source, c=(None,) * len(rest)
+                )
             inside = [*_resolved(step), *_guards(step.checks, py.statements("continue"))]
             inside += self._options(later, cost, outermost=False)
             loop = py.statements(
@@ -266,6 +266,18 @@ for item in given:
     checks
 given = tuple([item for item in items if item in given])
 """
+
+
+def _firsts(subject: Step | None, steps: list[Step]) -> ast.expr:
+    """Pieces of a type that can never take the action get no block at all."""
+    if subject is None or subject.member is None:
+        return py.expression("(None,)")
+    tests = [step.checks[0].test for step in steps if step.is_static]
+    if not tests:
+        return _items(subject)
+    item, passes = py.name(subject.member.identifier), py.all_of(tests)
+    template = "tuple([item for item in items if passes])"
+    return py.expression(template, item=item, items=_items(subject), passes=passes)
 
 
 def _guards(checks: list[Check], leave: list[ast.stmt]) -> list[ast.stmt]:

@@ -1,14 +1,15 @@
 """What the routines come to between them: circles, costs in steps, and all that each can read."""
 
 from collections.abc import Hashable, Iterable
+from operator import itemgetter
 
 from melthoen.core.language import py
 from melthoen.core.language.context import Context, circle_fault
 from melthoen.core.language.routine import ANYONE, IDENTITY, Origin, Routine
+from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.memo import Reads
 from melthoen.core.runtime.routes import Key, Tuning
-from melthoen.core.runtime.slots import World
 from melthoen.grammar.positions import Span
 
 _HEAVY = 500
@@ -125,7 +126,7 @@ class Analysis:
         )
 
     def _key(self, reads: set[_Read], *, by_value: bool) -> Key | None:
-        """What tells pieces apart for a value whose first parameter is the piece, if that is all."""
+        """What tells pieces apart for a value that is about one, if a few things are enough."""
         layout = self.context.layout
         whole = {(IDENTITY, 0), (slots.HEX, 0), (ANYONE, None), (slots.PIECES_OF, None)}
         if reads & whole:
@@ -137,22 +138,29 @@ class Analysis:
         shared = shared - layout.hex_slots - {slots.PIECES_AT} if by_value else set()
         sided = {variable.slot for variable in layout.of("side")}
         plain, listed = sorted(shared - sided), sorted(shared & sided)
-        sorts: dict[Hashable, int] = {}
-        by_type: dict[object, int] = {}
+        sorts = _Sorts(fields)
+        if not (columns or listed):
+            if not plain:
+                return lambda world, unit: sorts[world[slots.TYPE][unit]]
+            values = itemgetter(*plain)
+            return lambda world, unit: (sorts[world[slots.TYPE][unit]], values(world))
+        return lambda world, unit: (
+            sorts[world[slots.TYPE][unit]],
+            *[world[slot][unit] for slot in columns],
+            *[world[slot] for slot in plain],
+            *[tuple(world[slot]) for slot in listed],
+        )
 
-        def key(world: World, unit: int) -> Hashable:
-            type = world[slots.TYPE][unit]
-            if type not in by_type:
-                values = [type.family if name == "*family" else type[name] for name in fields]
-                sort = tuple(tuple(v.items()) if isinstance(v, dict) else v for v in values)
-                by_type[type] = sorts.setdefault(sort, len(sorts))
-            found = [by_type[type]]
-            for slot in columns:
-                found.append(world[slot][unit])
-            for slot in plain:
-                found.append(world[slot])
-            for slot in listed:
-                found.append(tuple(world[slot]))  # type: ignore[arg-type]
-            return tuple(found)
 
-        return key
+class _Sorts(dict[Record, int]):
+    """A number for each unit type, the same for types that agree in some fields."""
+
+    def __init__(self, fields: list[str]) -> None:
+        self.fields = fields
+        self.numbers: dict[Hashable, int] = {}
+
+    def __missing__(self, type: Record) -> int:
+        values = [type.family if name == "*family" else type[name] for name in self.fields]
+        sort = tuple(tuple(v.items()) if isinstance(v, dict) else v for v in values)
+        self[type] = self.numbers.setdefault(sort, len(self.numbers))
+        return self[type]

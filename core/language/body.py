@@ -98,7 +98,9 @@ class Body:
     def presumed(self, condition: Node) -> frozenset[str]:
         """What a faulty condition seems to show, so that its fault has no echo."""
         tests = [node for node in condition.walk() if node.kind in ("has", "exists")]
-        things = (n[0] if n.kind == "exists" else Node("field", n.span, parts=n.parts) for n in tests)
+        things = (
+            n[0] if n.kind == "exists" else Node("field", n.span, parts=n.parts) for n in tests
+        )
         return frozenset(map(self.key, things))
 
     def read(self, what: int | str, of: Expr | None = None) -> None:

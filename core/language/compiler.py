@@ -64,7 +64,7 @@ def compile_all(context: Context) -> Compiled:
             for clause in (clauses := context.clauses(clause_kind, routine.name)):
                 context.use_declared(clause.targets[0], book[kind][routine.name])
             run_handlers(context, routine, clauses)
-    actions = []
+    actions: list[CompiledAction] = []
     for declaration in book["action"].values():
         with context.reporting(declaration.span):
             actions += filter(None, [compile_action(context, declaration)])

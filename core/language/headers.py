@@ -74,6 +74,8 @@ class Step:
     default: ast.expr | None = None
     parts: list[Routine] = field(default_factory=list)
     """What its filters and checks read and call."""
+    is_static: bool = False
+    """Whether its first check asks only about the unit type of the first choice."""
 
     @property
     def is_plain(self) -> bool:
@@ -108,8 +110,10 @@ class Header:
                 step.local = body.locals.get(node[0].text)
             elif node.kind == "require":
                 test = body.condition(node[0])
+                is_static = self._rests_on_type_alone(body)
                 failed = _refusal(body, node[1], node, f"it must be that {node[0].phrase}")
                 step.checks.append(Check(body.at(test.py, node), failed))
+                step.is_static = is_static
                 body.facts |= test.if_true
             elif node.kind in CHOICES:
                 self._choose(body, step, node)
@@ -123,6 +127,14 @@ class Header:
         self.broken |= not done or self.context.log.errors > errors
         self.body.locals, self.body.facts = body.locals, body.facts
         self.steps.append(step)
+
+    def _rests_on_type_alone(self, body: Body) -> bool:
+        routine = body.routine
+        return (
+            not (routine.calls or routine.loose or routine.loops or body.facts)
+            and all(isinstance(what, str) and origin == 0 for what, origin in routine.reads)
+            and all(local.origin == 0 for local in body.used)
+        )
 
     def _choose(self, body: Body, step: Step, node: Node) -> None:
         name = node[1 if node.kind == "choose_group" else 0]
@@ -174,7 +186,7 @@ class Header:
         step.over_area = found.type == types.AREA
         if step.over_area:
             step.source = found.py
-        elif type != ROUTE:
+        elif type != ROUTE and source.kind != "OWNED" and not source.text.startswith("neighbours("):
             step.source = py.expression("distinct(x)", x=step.source)
         if type.name not in _CHOOSABLE and (type != ROUTE or node.kind == "choose_group"):
             message = f"an order cannot name {self.context.types.words(type)}"

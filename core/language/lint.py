@@ -63,7 +63,8 @@ def _competing(context: Context) -> None:
                 and not agree
             ):
                 packs = f'"{second.rule.pack.id}" and "{first.rule.pack.id}"'
-                hint = f'where both apply this one wins; give one a priority, or add "after: [{first.rule.pack.id}]"'
+                order = f'"after: [{first.rule.pack.id}]"'
+                hint = f"where both apply this one wins; give one a priority, or add {order}"
                 context.log.warning(
                     second.span, f"{packs} both {what}, here and at {first.span}", hint
                 )

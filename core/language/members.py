@@ -105,8 +105,8 @@ def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
         return _built_in(body, of, text)
     if variable := context.layout.variables.get(type.name, {}).get(text):
         declared = variable.declared
-        where = (declared.span, declared.description) if declared else (None, "")
-        context.use(name, f"{type.name} variable", *where, variable.type)
+        span, about = (declared.span, declared.description) if declared else (None, "")
+        context.use(name, f"{type.name} variable", span, about, variable.type)
         return read_variable(body, variable, of)
     if field := fields_of(context, type).get(text):
         context.use(name, "field", field.span, field.description, field.type)

@@ -188,14 +188,14 @@ def _unknown(body: Body, node: Node, hint: Type | None) -> Fault:
     if not advice and hint and (close := nearest(name, ids_of(context, hint))).startswith("did"):
         return context.unknown(node, f"there is no {context.types.noun(hint)}", (), close)
     for local in body.locals.values():
-        fields = context.layout.variables.get(local.type.name, {}).keys()
+        fields = set(context.layout.variables.get(local.type.name, ()))
         if local.type == types.UNIT:
             fields |= context.content.kinds["units"].fields.keys()
         if name in fields and not advice:
             advice = f'say whose it is, as in "{local.name}.{name}"'
-    close = difflib.get_close_matches(name[:80], islice(_everything(body), 2000), 1, 0.75)
-    if close and not advice and name not in ("unit", "hex", "side"):
-        advice = f'did you mean "{close[0]}"?'
+    alike = difflib.get_close_matches(name[:80], islice(_everything(body), 2000), 1, 0.75)
+    if alike and not advice and name not in ("unit", "hex", "side"):
+        advice = f'did you mean "{alike[0]}"?'
     if not advice and body.locals:
         advice = f"here you can speak of {listing(body.locals)}"
     if _starts_label(body, node):

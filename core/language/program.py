@@ -77,6 +77,13 @@ class Program:
         space["defined"] = space
         self._tuning = Tuning() if context.mode == "trace" else analysis.tuning()
         self.room_reads = analysis.masks(context.named["value"]["has_room"])
+        self.room_key_slots = sum(
+            1 << what
+            for what, origin in analysis.reads[context.named["value"]["has_room"]]
+            if origin == 0 and isinstance(what, int)
+        )
+        self.plans: dict[tuple[ActionCode, ...], dict[tuple[int, int], Any]] = {}
+        """What the listing has worked out about which writes touch which actions."""
         self._define()
         for plugin, function, routine in self._compiled.plugin_functions:
             assert routine.result
@@ -117,7 +124,8 @@ class Program:
         about = [parameter.type for parameter in routine.parameters]
         if about in ([], [types.SIDE]) and (routine in analysis.loops or routine.calls):
             reads = analysis.masks(routine)
-            return remembered(compute, reads, context.store, counting=context.mode == "count")
+            counting = context.mode == "count"
+            return remembered(compute, reads, context.store, by_side=bool(about), counting=counting)
         return compute
 
     def _link_actions(self) -> dict[str, ActionCode]:
@@ -138,15 +146,15 @@ class Program:
                 action.choices,
                 action.phases,
                 action.windows,
-                *(
-                    space[r.identifier]
-                    for r in (action.firsts, action.options, action.bind, action.run)
+                firsts=space[action.firsts.identifier],
+                options=space[action.options.identifier],
+                bind=space[action.bind.identifier],
+                run=space[action.run.identifier],
+                first_reads=analysis.masks(action.firsts),
+                option_reads=analysis.masks(action.options),
+                starts_with_piece=any(
+                    c.is_plain and c.type == types.UNIT for c in action.choices[:1]
                 ),
-                analysis.masks(action.firsts),
-                analysis.masks(action.options),
-                bool(action.choices)
-                and action.choices[0].is_plain
-                and action.choices[0].type == types.UNIT,
             )
             for action in self._compiled.actions
         }

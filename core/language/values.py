@@ -81,7 +81,11 @@ class Value:
 
         lines = starting_from(self._base()) + py.statements("return v")
         context.define(routine, self.parameters, lines)
-        if routine.name == "first_step_cost" and context.mode == "fast" and not self.declaration.replaced:
+        if (
+            routine.name == "first_step_cost"
+            and context.mode == "fast"
+            and not self.declaration.replaced
+        ):
             unit, hex = self.parameters
             lines = for_many_hexes(context, hex, starting_from(py.name("base")))
             context.define(Routine(FIRST_STEPS, routine.name, routine.span), [unit, "bases"], lines)

@@ -50,8 +50,8 @@ class Account:
         yield f"{indent}{self.about}{': ' * bool(self.about)}{self.value} is {self.result}"
         width = max((len(line.label) for line in self.lines), default=0)
         for line in self.lines:
-            where = f"{line.file}:{line.line}"
-            yield f"{indent}{line.amount:>5}  {line.label:<{width}}  {where}   {line.source}".rstrip()
+            where = f"{line.file}:{line.line}   {line.source}".rstrip()
+            yield f"{indent}{line.amount:>5}  {line.label:<{width}}  {where}"
         for part in self.parts:
             yield from part._rows(indent + "    ")
 

@@ -21,6 +21,7 @@ from melthoen.core.runtime.slots import Variable, World
 from melthoen.core.types import Type, list_of, record_of
 
 _HEXSIDE = Variable("hexside", "hexside", record_of("hexsides").or_nothing(), slots.HEXSIDES)
+_SHAPES = {"flag": bool, "list": list, "area": list, "bundle": list}
 _PAIR = list_of(types.HEX)
 _KEYS = {
     "game": types.FLAG.or_nothing(),
@@ -124,7 +125,7 @@ class Codec:
         return self.wording.plain(world, value, type)
 
     def decode(self, data: Any) -> World:
-        """A variable that the data lacks starts as usual, and one that the rules lack is dropped."""
+        """A variable that the data lacks starts as usual. One that the rules lack is dropped."""
         try:
             return _Decoder(self, self.context.store.new_world()).read(data)
         except (
@@ -236,9 +237,7 @@ class _Decoder:
             return None
         if kind == "number":
             return _number(data)
-        if not isinstance(
-            data, {"flag": bool, "list": list, "area": list, "bundle": list}.get(kind, str)
-        ):
+        if data.__class__ is not _SHAPES.get(kind, str):
             raise TypeError
         if kind in ("flag", "text"):
             return data

@@ -51,7 +51,9 @@ def events_of(wording: Wording, world: World, log: Iterable[tuple[Any, Any]]) ->
 def _event(wording: Wording, world: World, what: Any, arguments: Any) -> Event | None:
     if isinstance(what, Working):
         account = account_of(wording, world, what)
-        return account and Event("account", str(account), rule=account.value, account=account)
+        if account is None:
+            return None
+        return Event("account", str(account), rule=account.value, account=account)
     if isinstance(what, Message):
         values = zip(what.names, arguments, what.types, strict=True)
         data = {name: wording.plain(world, value, type) for name, value, type in values}

@@ -117,7 +117,7 @@ def odds_of(original: "State", order: Action | str) -> Odds:
     expected = dict.fromkeys(before[ID], Fraction(0))
     for outcome in ranked:
         for id, loss in outcome.losses.items():
-            expected[id] += outcome.probability * loss
+            expected[id] += outcome.probability * Fraction(loss)
         outcome.losses = {id: n if type(n) is int else float(n) for id, n in outcome.losses.items()}
     error = 0 if exact else 0.98 / math.sqrt(samples)
     losses = {id: float(loss) for id, loss in expected.items()}

@@ -36,7 +36,8 @@ def words_of(order: str) -> list[str]:
 
 def usage(action: ActionCode) -> str:
     """How its orders are written, such as "move UNIT HEX [via HEX...]"."""
-    plain, marked = [action.name], []
+    plain = [action.name]
+    marked: list[str] = []
     for choice in action.choices:
         shown = "HEX" if choice.type == ROUTE else choice.name.upper()
         words = [choice.marker] if choice.marker else []
@@ -87,7 +88,9 @@ class OrderReader:
         if not words:
             if choice.optional and not (choice.marker and choice.marker in self.parts):
                 return None
-            self._fail(f"the order does not give its {choice.name}")
+            self._fail(
+                f"the order does not give its {'hex' if choice.type == ROUTE else choice.name}"
+            )
         if choice.group:
             return self._group(choice, words)
         if choice.type == ROUTE:
@@ -148,7 +151,7 @@ class OrderReader:
                 return value
         noun = "piece" if type.name == "unit" else self.wording.types.noun(type)
         hint = nearest(word, known).replace("choose from", "the choice is from")
-        self._fail(f"there is no {noun} {quoted(word)}", hint)
+        return self._fail(f"there is no {noun} {quoted(word)}", hint)
 
     def _named(self, type: Type) -> Iterable[tuple[str, Any]]:
         if type.name == "record":

@@ -56,7 +56,7 @@ class Turns:
             self.ask = {name: _quietly(value) for name, value in program.values.items()}
         self.phases = list(self.content.records.get("phases", {}).values())
         actions = program.actions.values()
-        self.in_phase = {p: [a for a in actions if p in a.phases] for p in self.phases}
+        self.in_phase = {p: tuple(a for a in actions if p in a.phases) for p in self.phases}
         self.in_window = {w: [a for a in actions if w in a.windows] for w in program.passes}
         windows = context.book["window"]
         self.optional = {name for name in windows if windows[name].part("OPTIONAL")}

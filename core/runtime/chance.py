@@ -176,7 +176,7 @@ class OpenRoll:
         limit = settled(other) - self.offset
         if isinstance(limit, float):
             return limit > 0
-        return self <= -(-limit // 1) - 1 + self.offset
+        return bool(self <= -(-limit // 1) - 1 + self.offset)
 
     def __ge__(self, other: Any) -> bool:
         return not self < other

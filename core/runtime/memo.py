@@ -27,7 +27,7 @@ class Reads:
 
 
 def remembered(
-    compute: Callable[..., Any], reads: Reads, store: Store, *, counting: bool
+    compute: Callable[..., Any], reads: Reads, store: Store, *, by_side: bool, counting: bool
 ) -> Callable[..., Any]:
     """A value that is worked out once for as long as it holds.
 
@@ -62,19 +62,23 @@ def remembered(
         world[VALID] |= bits[side]
         world[READ], world[FIRED] = read, fired
 
-    def recall(world: World, side: int = -1) -> Any:
-        if side < 0:
-            side = 0
-            if not world[VALID] & bits[0]:
-                fill(world, 0)
-        elif not world[VALID] & bits[side]:
+    def recall(world: World, side: int) -> Any:
+        if not world[VALID] & bits[side]:
             fill(world, side, side)
         world[READ] |= looked_at[side]
         return world[MEMO][base + side]
 
-    def recall_and_count(world: World, side: int = -1) -> Any:
-        value, fired = recall(world, side)
+    def recall_alone(world: World) -> Any:
+        if not world[VALID] & bits[0]:
+            fill(world, 0)
+        world[READ] |= looked_at[0]
+        return world[MEMO][base]
+
+    plain: Callable[..., Any] = recall if by_side else recall_alone
+
+    def recall_and_count(world: World, *side: int) -> Any:
+        value, fired = plain(world, *side)
         world[FIRED] |= fired
         return value
 
-    return recall_and_count if counting else recall
+    return recall_and_count if counting else plain

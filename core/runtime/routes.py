@@ -27,7 +27,7 @@ from melthoen.core.runtime.slots import (
     TRACE,
     World,
 )
-from melthoen.core.types import NEVER, Number
+from melthoen.core.types import Number
 
 Key = Callable[[World, int], Hashable]
 """All that a value reads, apart from the map. Pieces with equal keys get equal answers."""
@@ -196,7 +196,7 @@ class Pathfinder:
         if rooms is None or not self.tuning.room_key:
             world[READ] |= (1 << len(world[PIECES_OF])) - 1
             return self.full_among(world, unit, hexes_of(area))
-        world[REACHED] |= area
+        world[REACHED] = world[REACHED] | area if world[REACHED] else area
         key = self.tuning.room_key(world, unit)
         if key not in rooms:
             read, seen, world[SEEN] = world[READ], world[SEEN], set()

@@ -29,7 +29,7 @@ from melthoen.core.runtime.slots import (
     Variable,
     World,
 )
-from melthoen.core.types import NEVER
+from melthoen.core.types import NEVER, Number
 
 Writer = Callable[[World, Any, Any], None]
 """Takes the world, whose variable it is (None for the game's), and the new value."""
@@ -44,6 +44,18 @@ def is_set(variable: Variable, value: Any) -> bool:
     return bool(value)
 
 
+def _bounds(variable: Variable) -> tuple[Number, Number]:
+    field = variable.declared
+    low, high = (field.minimum, field.maximum) if field else (None, None)
+    return -NEVER if low is None else low, NEVER if high is None else high
+
+
+def _plain_range(variable: Variable) -> tuple[Number, Number]:
+    """The whole numbers that need no fitting."""
+    low, high = _bounds(variable)
+    return max(low, -(1 << 29)), min(high, 1 << 29)
+
+
 def _fitter(variable: Variable) -> Callable[[Any], Any] | None:
     """What keeps a value within its variable's declaration."""
     if variable.type.name == "list":
@@ -51,13 +63,11 @@ def _fitter(variable: Variable) -> Callable[[Any], Any] | None:
     field = variable.declared
     if field is None or variable.type.name != "number":
         return None
-    low = -NEVER if field.minimum is None else field.minimum
-    high = NEVER if field.maximum is None else field.maximum
-    plain_low, plain_high = max(low, 1 - limits.NUMBER), min(high, limits.NUMBER - 1)
+    low, high = _bounds(variable)
 
     def fitted(number: Any) -> Any:
-        if number is None or (type(number) is int and plain_low <= number <= plain_high):
-            return number
+        if number is None:
+            return None
         return max(low, min(high, fit(round_down(number) if field.whole else number)))
 
     return fitted
@@ -185,7 +195,7 @@ class Store:
                 self.set(world, slot, value)
 
         def write_column(world: World, key: int, value: Any) -> None:
-            if fitted:
+            if fitted and not (type(value) is int and low <= value <= high):
                 value = fitted(value)
             column = world[slot]
             old = column[key]
@@ -205,7 +215,7 @@ class Store:
             self._change(world, slot, unit, value)
             world[VALID] = 0
 
-        of_piece = variable.owner == "unit"
+        of_piece, (low, high) = variable.owner == "unit", _plain_range(variable)
         if slot in (TYPE, SIDE):
             return write_identity
         return {"game": write_game, "hex": write_hex}.get(variable.owner, write_column)  # type: ignore[return-value]

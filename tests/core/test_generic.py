@@ -14,7 +14,9 @@ GAME = re.compile(
 
 
 def mentions(pattern, folder):
-    files = [p for p in (ROOT / folder).rglob("*.*") if p.suffix in (".py", ".lark", ".rules", ".yaml")]
+    files = [
+        p for p in (ROOT / folder).rglob("*.*") if p.suffix in (".py", ".lark", ".rules", ".yaml")
+    ]
     assert files
     return [
         f"{path.name}: {line.strip()}"
@@ -34,4 +36,6 @@ def test_the_search_finds_those_words_in_the_game():
 
 
 def test_the_base_pack_does_not_mention_magic():
-    assert mentions(re.compile(r"(?i)\b(magic|spells?|mages?|mana|undead)\b"), "rules/melthoen") == []
+    assert (
+        mentions(re.compile(r"(?i)\b(magic|spells?|mages?|mana|undead)\b"), "rules/melthoen") == []
+    )

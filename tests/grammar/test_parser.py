@@ -12,7 +12,9 @@ def parsed(text):
 
 
 def shape(text):
-    return [[(node.kind, node.text) for node in tree.walk() if not node.parts] for tree in parsed(text)]
+    return [
+        [(node.kind, node.text) for node in tree.walk() if not node.parts] for tree in parsed(text)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,9 @@ def test_a_removed_action_takes_the_rules_about_it_along():
 
 
 def test_things_that_are_never_used_are_warned_of():
-    text = rules("value idle = 1\nevent silent\nrule a:\n    add 1 to idle", "constants: {spare: 1}")
+    text = rules(
+        "value idle = 1\nevent silent\nrule a:\n    add 1 to idle", "constants: {spare: 1}"
+    )
     found = problems_of(DUEL, text)
     assert {problem.severity for problem in found} == {"warning"}
     assert sorted(problem.message.split('"')[1] for problem in found) == ["idle", "silent", "spare"]

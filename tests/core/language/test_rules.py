@@ -7,7 +7,9 @@ from melthoen import IllegalAction, MalformedOrder
 
 MOVING = DUEL.replace("melee_1", "movement_1")
 FIGHT = "Fight([r1], [b1], b1, no)"
-COUNTER = "variables: {game: {n: {type: number, default: 0}, seen: {type: list of number, default: []}}}"
+COUNTER = (
+    "variables: {game: {n: {type: number, default: 0}, seen: {type: list of number, default: []}}}"
+)
 
 
 def play(text, *orders, yaml="", scenario=MOVING, dice=()):
@@ -77,7 +79,9 @@ def test_two_mods_add_choices_to_one_action_without_copying_it():
             after move:
                 wind = towards
     """
-    hurry = "rule b:\n    for move choose whether loudly\n    after move when loudly:\n        n += 1"
+    hurry = (
+        "rule b:\n    for move choose whether loudly\n    after move when loudly:\n        n += 1"
+    )
     state = game_of(MOVING, rules(turning), rules(hurry, COUNTER)).start()
     assert len([order for order in listed(state, "move") if "r2 A1-B2" in order]) == 12
     state.apply("MOVE r2  a1 - b2 loudly facing se  # onward")
@@ -101,14 +105,21 @@ def test_an_unlisted_choice_is_accepted_but_does_not_lengthen_the_list():
 
 
 def test_any_action_means_each_one_with_the_choices_that_are_spoken_of():
-    text = "rule a:\n    forbid any action when unit is archers\naction wait during movement:\n    stop"
+    text = """
+        rule a:
+            forbid any action when unit is archers
+        action wait during movement:
+            stop
+    """
     orders = list(map(str, play(text).legal_actions()))
     assert "wait" in orders and "move r1 A2-B1" in orders
     assert not any(" r2" in order for order in orders)
 
 
 def test_a_rule_with_another_pack_counts_only_when_that_is_loaded():
-    mod = rules("rule a with extra:\n    add bonus to attack", "requires: [melthoen]\nafter: [extra]")
+    mod = rules(
+        "rule a with extra:\n    add bonus to attack", "requires: [melthoen]\nafter: [extra]"
+    )
     extra = "pack: extra\nconstants: {bonus: 5}"
     for packs, attack in (((mod,), 12), ((extra, mod), 17)):
         assert game_of(DUEL, *packs).start().evaluate(f"attack(r1, {FIGHT})") == attack
@@ -235,7 +246,11 @@ def test_a_created_piece_has_a_stable_id_takes_orders_and_survives_a_save():
     state.apply("hire")
     state = state.game.restore(state.to_json())
     state.apply("move rabble_1 A2-B1")
-    assert state.position()["units"]["rabble_1"]["strength"] == state.evaluate("rabble_1.strength") == 4
+    assert (
+        state.position()["units"]["rabble_1"]["strength"]
+        == state.evaluate("rabble_1.strength")
+        == 4
+    )
 
 
 def test_rules_steer_the_turn():
@@ -277,12 +292,15 @@ def test_allies_win_together():
 
 
 def test_names_and_texts_stay_text():
-    text = """
+    text = (
+        """
         value __import__x = 1
-    """.replace("__import__x", "print") + """
+    """.replace("__import__x", "print")
+        + """
         action S during movement:
             let tuple = print
             say "'); import os # {{ {tuple}"
     """
+    )
     state = play(text, "S")
     assert state.events[-1].text == "'); import os # { 1"

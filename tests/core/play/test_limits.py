@@ -9,7 +9,9 @@ from melthoen.core.runtime import limits
 
 MOVING = DUEL.replace("melee_1", "movement_1")
 GO = "action go during movement:\n    r1.strength = 1\n    "
-LAYERS = "value v0 = turn\n" + "".join(f"value v{n}(unit) = v{n - 1}(unit) + v{n - 1}(unit)\n" for n in range(1, 60))
+LAYERS = "value v0 = turn\n" + "".join(
+    f"value v{n}(unit) = v{n - 1}(unit) + v{n - 1}(unit)\n" for n in range(1, 60)
+)
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +28,10 @@ def small_budget(monkeypatch):
         (GO + "let x = 1\n    for n in numbers(2, 99):\n        x += 1 / n", "18 digits"),
         (GO + "let x = [1]\n    for n in numbers(1, 99):\n        x += x", "200,000 items"),
         (GO + "r1.strength = count(numbers(1, never))", "200,000 items"),
-        (GO + "let x = numbers(1, 9999)\n    r1.strength = sum(sum(a for a in x) for b in x)", "steps"),
+        (
+            GO + "let x = numbers(1, 9999)\n    r1.strength = sum(sum(a for a in x) for b in x)",
+            "steps",
+        ),
         (GO + "r1.strength = v59(r1)\n" + LAYERS.replace("v0 =", "v0(unit) ="), "steps"),
         (GO + 'for n in numbers(1, 6000):\n        create(rabble, red, "A1-B5")', "the limit"),
         (GO + "hexside(r2, b1) = stream", "are not neighbours"),
@@ -72,7 +77,9 @@ def test_a_piece_that_was_never_on_the_map_has_no_hex():
 
 
 def test_a_free_action_cannot_keep_a_game_going_for_ever():
-    game = game_of(MOVING.replace("turns: 6", "turns: 1"), rules("action wait during melee:\n    stop"))
+    game = game_of(
+        MOVING.replace("turns: 6", "turns: 1"), rules("action wait during melee:\n    stop")
+    )
     state = game.start()
     while not state.finished:
         state.apply(state.legal_actions()[0])

@@ -44,23 +44,32 @@ def as_results(state, odds):
     for outcome in odds.outcomes:
         changed = outcome.changes.get("units", {})
         after = [unit | {"hex": unit["at"]} | changed.get(id, {}) for id, unit in units.items()]
-        rows = [(u["strength"], u["state"], u["hex"] if u["status"] == "present" else None) for u in after]
+        rows = [
+            (u["strength"], u["state"], u["hex"] if u["status"] == "present" else None)
+            for u in after
+        ]
         found[tuple(rows)] += outcome.probability
     return found
 
 
 @pytest.mark.parametrize("order", ["attack A2-B3", "gamble"])
 def test_odds_equal_every_die_face_run_through_apply(order):
-    mod = rules(ROLLS + "    rule a:\n        add 3 to attack", "dice: {D3x2: {sides: 3, count: 2}}")
+    mod = rules(
+        ROLLS + "    rule a:\n        add 3 to attack", "dice: {D3x2: {sides: 3, count: 2}}"
+    )
     state = game_of(DUEL, mod).start(dice=[1, 1, 1])
     before, odds = state.hash, state.odds(order)
     assert odds.exact
-    assert as_results(state, odds) == by_every_face(state, order, {"K10": 10, "K100": 10, "D3x2": 3})
+    assert as_results(state, odds) == by_every_face(
+        state, order, {"K10": 10, "K100": 10, "D3x2": 3}
+    )
     assert state.hash == before
 
 
 def test_each_modifier_is_traced_to_its_rule_and_line():
-    (account,) = [a for a in game_of(DUEL).start().odds("attack A2-B3").accounts if a.value == "total_defence"]
+    (account,) = [
+        a for a in game_of(DUEL).start().odds("attack A2-B3").accounts if a.value == "total_defence"
+    ]
     (defence,) = account.parts
     assert [(line.amount, line.label, line.source) for line in defence.lines] == [
         ("9", "strength", "printed 1.6"),

@@ -44,7 +44,9 @@ sides:
       - {id: bc, type: commander, at: A2-B5}
 """
 
-MARKS = "variables: {hex: {trodden: {type: flag, default: no}}, game: {steps: {type: number, default: 0}}}"
+MARKS = """
+variables: {hex: {trodden: {type: flag, default: no}}, game: {steps: {type: number, default: 0}}}
+"""
 MODS = {
     "none": rules(""),
     "costs by hexes and turns": rules(
