@@ -2,7 +2,8 @@
 
 A plugin is a module named by an entry point in the group `melthoen.plugins`. The entry's name is
 the plugin's name and the id of its pack. It is imported only when a scenario, a `requires`, a
-`--mod` or a save names it. It implements any of the hooks below, marked with `hookimpl`::
+`--mod` or a save names it, or to be listed. It implements any of the hooks below, marked with
+`hookimpl`::
 
     requires_engine = ">=1,<2"          # optional
 

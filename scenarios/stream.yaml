@@ -4,14 +4,14 @@ scenario: stream
 title: Skirmish at the Stream
 story: >
   For three nights lights have moved in the ruins of Erherburg. Now the dead of the old town have
-  walked through Melthoen, and the villagers have fled to the monastery. The prince's men hold the
-  stream, with a court mage and orders to let nothing cross. Whoever has the bridge, the mill and
-  the courier post at dawn has the road to the monastery.
+  walked through Melthoen, and its people have fled to the monastery. One picket holds the mill,
+  and the prince's men are hurrying down to the stream with the court mage. Whoever has the
+  bridge, the mill and the courier post at the end has the road to the monastery.
 requires: [fantasy]
 turns: 12
 map:
   from: village
-  graves: {A11-B18: 1, A13-B19: 1}
+  graves: {A11-B18: 1, A13-B19: 1, A14-B22: 1}
 start: {weather: windy, wind: SE}
 sides:
   prince:
@@ -19,39 +19,39 @@ sides:
     home: east
     look: {colour: "#2f5fa8"}
     units:
-      - {id: r1, type: heavy_infantry, at: A12-B22}
-      - {id: r2, type: pikemen, at: A12-B21}
-      - {id: r3, type: pikemen, at: A12-B24}
+      - {id: r1, type: heavy_infantry, at: A12-B25}
+      - {id: r2, type: pikemen, at: A12-B24}
+      - {id: r3, type: pikemen, at: A12-B26}
       - {id: r4, type: light_infantry, at: A11-B20}
-      - {id: r5, type: light_infantry, at: A13-B22}
-      - {id: r6, type: light_infantry, at: A10-B22}
-      - {id: r7, type: mercenaries, at: A12-B23}
-      - {id: r8, type: crossbowmen, at: A11-B21}
-      - {id: r9, type: crossbowmen, at: A13-B21}
-      - {id: r10, type: archers, at: A11-B22}
-      - {id: r11, type: heavy_cavalry, at: A12-B25}
-      - {id: r12, type: light_cavalry, at: A14-B24}
-      - {id: rc, type: commander, name: Captain Radomir, at: A12-B22}
-      - {id: m1, type: mage, name: Master Oswin, at: A12-B22, mana: 16}
+      - {id: r5, type: light_infantry, at: A13-B26}
+      - {id: r6, type: light_infantry, at: A11-B26}
+      - {id: r7, type: mercenaries, at: A12-B26}
+      - {id: r8, type: crossbowmen, at: A11-B24}
+      - {id: r9, type: crossbowmen, at: A13-B25}
+      - {id: r10, type: archers, at: A11-B25}
+      - {id: r11, type: heavy_cavalry, at: A12-B29}
+      - {id: r12, type: light_cavalry, at: A13-B30}
+      - {id: rc, type: commander, name: Captain Radomir, at: A12-B25}
+      - {id: m1, type: mage, name: Master Oswin, at: A12-B25, mana: 16}
   dead:
     name: The dead of Erherburg
     home: west
     look: {colour: "#d9d4c4", ink: "#2a2420"}
     units:
-      - {id: b1, type: skeleton_warriors, at: A11-B15}
-      - {id: b2, type: skeleton_warriors, at: A11-B15}
-      - {id: b3, type: skeleton_warriors, at: A11-B14}
-      - {id: b4, type: skeleton_warriors, at: A11-B14}
-      - {id: b5, type: skeleton_warriors, at: A12-B15}
-      - {id: b6, type: skeleton_warriors, at: A12-B15}
-      - {id: b7, type: skeleton_warriors, at: A10-B15}
-      - {id: b8, type: skeleton_warriors, at: A13-B15}
-      - {id: b9, type: skeleton_archers, at: A11-B13}
-      - {id: b10, type: skeleton_archers, at: A11-B13}
-      - {id: b11, type: skeleton_archers, at: A10-B15}
-      - {id: b12, type: skeleton_riders, at: A11-B12}
-      - {id: b13, type: skeleton_riders, at: A11-B12}
-      - {id: n1, type: necromancer, name: Vorgath the Pale, at: A11-B14, mana: 16}
+      - {id: b1, type: skeleton_warriors, at: A12-B17}
+      - {id: b2, type: skeleton_warriors, at: A12-B17}
+      - {id: b3, type: skeleton_warriors, at: A11-B16}
+      - {id: b4, type: skeleton_warriors, at: A11-B16}
+      - {id: b5, type: skeleton_warriors, at: A12-B16}
+      - {id: b6, type: skeleton_warriors, at: A12-B16}
+      - {id: b7, type: skeleton_warriors, at: A11-B15}
+      - {id: b8, type: skeleton_warriors, at: A13-B17}
+      - {id: b9, type: skeleton_archers, at: A11-B15}
+      - {id: b10, type: skeleton_archers, at: A12-B15}
+      - {id: b11, type: skeleton_archers, at: A12-B15}
+      - {id: b12, type: skeleton_riders, at: A11-B13}
+      - {id: b13, type: skeleton_riders, at: A11-B13}
+      - {id: n1, type: necromancer, name: Vorgath the Pale, at: A11-B16, mana: 16}
 victory:
   losses: {destroy: yes}
   crossing: {hold: [bridge_ends, mill, courier_post], points: 6}

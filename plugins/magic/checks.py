@@ -40,22 +40,28 @@ def _unreachable(spell: Any) -> Iterator[Problem]:
         yield Problem(spell.span, message, 'give it a "range" of 1 or more')
 
 
+def _blanked(found: re.Match[str]) -> str:
+    """Spaces in place of a comment, or of all but the gaps of a text."""
+    hidden = r"\{\{|(\{[^{}]*\})|." if found[0].startswith('"') else r"()."
+    return re.sub(hidden, lambda part: part[1] or " " * len(part[0]), found[0])
+
+
 def _not_chosen(spell: Any) -> Iterator[Problem]:
     """Code that speaks of something which the order for this spell does not say."""
     for code in filter(None, (_field(spell, "effect"), _field(spell, "suits"))):
-        text = _TEXT_OR_COMMENT.sub(lambda found: " " * len(found[0]), code.excerpt.text)
+        text = _TEXT_OR_COMMENT.sub(_blanked, code.excerpt.text)
         for name, targets in _GIVEN_BY.items():
             if _target(spell) in targets or re.search(rf"\b(for|let)\s+{name}\b", text):
                 continue
-            if use := re.search(rf"(?<![.\w]){name}\b(?!\s*:\s*\S)", text):
+            if use := re.search(rf"(?<![.\w]){name}\b(?!:\s*\w+\s*[,)])", text):
                 before = text[: use.start()].split("\n")
+                hint = "write " + " or ".join(f'"target: {target}"' for target in targets)
                 yield Problem(
                     code.excerpt.span(len(before), len(before[-1]) + 1, len(name)),
                     f'the spell "{spell.id}" speaks of "{name}", but its order names none: '
                     f'it has "target: {_target(spell)}"',
-                    "write " + " or ".join(f'"target: {target}"' for target in targets)
-                    + ', or speak of "hex" and "hex.units"' * (name == "target"),
-                )  # fmt: skip
+                    hint + ', or speak of "hex" and "hex.units"' * (name == "target"),
+                )
 
 
 def _idle_mages(content: Content) -> Iterator[Problem]:

@@ -3,7 +3,7 @@ spells:
   raise_dead:
     description: Skeleton warriors rise where a unit fell, or beside it if there is no room.
     source: designed
-    cost: 4
+    cost: 3
     range: 4
     difficulty: 10
     target: hex
@@ -17,7 +17,7 @@ spells:
   terror:
     description: The three nearest living enemies in a cone test endurance at -20.
     source: designed
-    cost: 3
+    cost: 2
     range: 4
     difficulty: 10
     target: direction

@@ -49,7 +49,7 @@ spells:
   fireball:
     description: Every unit in a hex loses strength, and the hex catches fire if it can.
     source: designed
-    cost: 5
+    cost: 6
     range: 4
     difficulty: 15
     target: hex
@@ -93,7 +93,7 @@ spells:
   courage:
     description: Friends in and around a hex rally a step, and are shielded from fear.
     source: designed
-    cost: 2
+    cost: 3
     range: 4
     target: hex
     needs_sight: no
@@ -154,9 +154,9 @@ spells:
   dispel:
     description: Ends the lasting spells in and around a hex, whoever cast them.
     source: designed
-    cost: 1
+    cost: 2
     range: 6
-    difficulty: 5
+    difficulty: 10
     target: hex
     needs_sight: no
     radius: 1

@@ -112,3 +112,12 @@ A mage who is given no hex starts with his side:
     m2: {type: mage}
     m3: {type: mage, arrives: 2}
   expect: [m2.hex is m1.hex, m2 is present, m3 is waiting]
+
+A mage's own mana is his limit, whatever his type has:
+  red:
+    m1: mage at A2-B3, mana 20
+  steps:
+    - dice: [1, 0]
+      orders: [cast m1 haste r1]
+    - until: turn 3
+      expect: {m1.mana: 20}
