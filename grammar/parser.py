@@ -3,9 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from melthoen.grammar.positions import Excerpt
@@ -55,9 +57,21 @@ class _Indenter:
 
 
 @cache
+def cache_folder() -> Path | None:
+    """The user's own folder, never a shared one, because lark's cache is a pickle."""
+    from platformdirs import user_cache_path
+
+    try:
+        folder = user_cache_path("melthoen", appauthor=False)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return None
+    return folder
+
+
+@cache
 def _lark() -> "Lark":
     from lark import Lark
-    from platformdirs import user_cache_path
 
     options: dict[str, Any] = {
         "parser": "lalr",
@@ -66,12 +80,10 @@ def _lark() -> "Lark":
         "propagate_positions": True,
     }
     grammar = files(__package__).joinpath("rules.lark").read_text(encoding="utf-8")
-    try:  # The cache is a pickle, so it lives in the user's own folder, never a shared one.
-        folder = user_cache_path("melthoen", appauthor=False)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return Lark(grammar, cache=str(folder / "rules.lark.cache"), **options)
-    except (OSError, RuntimeError):
-        return Lark(grammar, **options)
+    if folder := cache_folder():
+        with suppress(OSError):
+            return Lark(grammar, cache=str(folder / "rules.lark.cache"), **options)
+    return Lark(grammar, **options)
 
 
 def _plain(found: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from melthoen.core.packs.content import Content, Pack
 from melthoen.core.packs.log import Log, a, listing, nearest
 from melthoen.core.packs.sources import ENGINE
+from melthoen.grammar.cache import parse_installed
 from melthoen.grammar.parser import parse_rules, unquote
 from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import ABSENT, Node, SyntaxFault
@@ -122,7 +123,7 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
     book = Rulebook()
     for pack in content.packs:
         for excerpt in pack.rules:
-            for node in parse_rules(excerpt):
+            for node in (parse_installed if pack.shipped else parse_rules)(excerpt):
                 if isinstance(node, SyntaxFault):
                     log.error(node.span, node.message, node.hint)
                     log.broken.add(node.name)

@@ -1,5 +1,6 @@
 """The command line. Only the module of the command that is asked for is imported."""
 
+import gc
 import io
 import sys
 from contextlib import suppress
@@ -65,6 +66,7 @@ def application(only: str = "") -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 for success, 1 for a fault in the input, and 2 for a wrong command line."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(50_000)  # loading makes many objects and almost no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

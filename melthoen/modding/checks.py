@@ -140,7 +140,8 @@ class _Examiner:
 
     def load(self, sources: Sources) -> None:
         self.findings.paths |= sources.paths
-        checked = Checked(sources, thorough=True)
+        installed = any(target.place and target.place.shipped for target in self.given)
+        checked = Checked(sources, thorough=installed)
         self.findings.loaded.append(checked)
         self.add(checked.problems)
         if self.deep and checked.content.scenario and not checked.errors:

@@ -1,5 +1,6 @@
 import pytest
 
+from melthoen.grammar import cache
 from melthoen.grammar.parser import parse_rules
 from melthoen.grammar.positions import Excerpt, Source
 from melthoen.grammar.tree import SyntaxFault
@@ -59,3 +60,19 @@ def test_a_mistake_is_located_and_put_in_a_modders_words(text, line, column, wor
 def test_one_bad_declaration_hides_no_other():
     found = parsed(f"rule b:\n    nonsense here\n{RULE}value c = = 2\n")
     assert [isinstance(item, SyntaxFault) for item in found] == [True, False, True]
+
+
+def test_the_cache_gives_what_the_parser_does_even_when_damaged(tmp_path, monkeypatch):
+    def described(trees):
+        return [(node.kind, node.span, node.text) for tree in trees for node in tree.walk()]
+
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    excerpt = Excerpt(Source("a.rules", RULE), RULE)
+    read = cache.parse_installed.__wrapped__
+    assert described(read(excerpt)) == described(parsed(RULE))
+    (stored,) = tmp_path.iterdir()
+    assert read(excerpt)[0] is not parsed(RULE)[0]
+    assert described(read(excerpt)) == described(parsed(RULE))
+    for damage in (stored.read_text()[:50], "[1]", "null"):
+        stored.write_text(damage)
+        assert described(read(excerpt)) == described(parsed(RULE))
