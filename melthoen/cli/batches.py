@@ -240,6 +240,7 @@ class _Options:
             hint = "the same command carries on" if self.out else "with --out, a batch can carry on"
             note(f"\nStopped after {played}; {hint}.")
         elif old and not self.as_json:
-            note(f"\nPlayed {played}, and read {old:,} from {self.out}.")
+            read = words.counted(old, "game")
+            note(f"\nRead {read} from {self.out}, and played {lab.progress.new:,}.")
         elif sys.stderr.isatty():
             note(f"\nPlayed {played} in {seconds:.1f} s.")

@@ -7,24 +7,27 @@ from melthoen.core.language.rulebook import MODIFIERS, Declaration
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.play.game import Game
 
+_HINTS = "bots.rules"
+
 
 def advice(game: Game) -> set[str]:
     """The rules that do nothing but modify values which only bots ask for."""
     context = game.program.context
     values = context.named["value"]
-    engines = {r: _original(game.rules["value"][name]) for name, r in values.items()}
-    engines = {r: found for r, found in engines.items() if found.pack.id == ENGINE}
-    for_bots = {
-        routine
-        for routine, found in engines.items()
-        if found.name == "prospects" or found.span.source.name.endswith("bots.rules")
-    }
+    for_bots: set[Routine] = set()
+    for_engine: set[Routine] = set()
+    for name, routine in values.items():
+        first = _original(game.rules["value"][name])
+        if first.pack.id == ENGINE:
+            (for_bots if first.span.source.name.endswith(_HINTS) else for_engine).add(routine)
+        elif name.startswith("promise_"):
+            for_bots.add(routine)
     in_play = [
         routine
         for routine in context.routines
         if routine.acts or (routine.declaration and routine.declaration.kind == "action")
     ]
-    unplayed = _reached(for_bots) - _reached([*in_play, *engines.keys() - for_bots])
+    unplayed = _reached(for_bots) - _reached([*in_play, *for_engine])
     played = {
         clause.rule.name
         for clause in game.rules.clauses

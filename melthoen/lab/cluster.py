@@ -27,6 +27,7 @@ _POLL_SECONDS = 2.0
 _LARGEST_LOT = 8
 """Games in one Dask task."""
 _LOTS_A_THREAD = 4
+_FORM = "write it like tcp://HOST:8786"
 
 _playing = threading.Lock()
 """A worker's threads share its compiled games, whose caches are not made for that."""
@@ -39,9 +40,10 @@ def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Runner]:
         from distributed import Client
     except ImportError:
         raise MelthoenError('--scheduler needs Dask: pip install "melthoen[cluster]"') from None
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL)  # what it would log as tracebacks is reported as errors here
+    if not address.strip():  # Dask would start a cluster of its own
+        raise MelthoenError(f"--scheduler needs an address; {_FORM}")
+    level = logging.root.manager.disable
+    logging.disable()  # what Dask would log as tracebacks is reported as errors here
     try:
         try:
             client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -49,14 +51,13 @@ def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Runner]:
             hint = 'give the address that "dask scheduler" prints'
             raise MelthoenError(f"no Dask scheduler answers at {quoted(address)}; {hint}") from None
         except Exception as error:
-            hint = "write it like tcp://HOST:8786"
-            raise MelthoenError(f"{quoted(address)} cannot be used: {error}; {hint}") from None
+            raise MelthoenError(f"{quoted(address)} cannot be used: {error}; {_FORM}") from None
         try:
             yield _Cluster(client, address, tell).play
         finally:
             client.close()
     finally:
-        log.setLevel(level)
+        logging.disable(level)
 
 
 class _Cluster:

@@ -122,8 +122,9 @@ class Pairs:
                 f" moves by more than {MARGIN * 100:.0f} points."
             )
         return "too_few_games", (
-            f"Too few games to tell: {name} could change by anything from"
-            f" {points_range(outcomes[name])} points. Try --games {self._needed(outcomes[name])}."
+            f"Too few games to tell: {name} could change by"
+            f" {points_range(outcomes[name])} points. "
+            f"Try {self._needed(outcomes[name]):,} games."
         )
 
     def _needed(self, change: dict[str, Any]) -> int:

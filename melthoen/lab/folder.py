@@ -74,7 +74,7 @@ def check_free(folder: Path, kind: str, *others: str) -> None:
     """Refuse a folder in which a comparison or a sweep would write over something else."""
     with _reporting(folder):
         summary = _parsed((folder / SUMMARY).read_bytes()) if (folder / SUMMARY).exists() else None
-    if not (fits(summary, {"kind": str}) and summary["kind"] == kind):
+    if not isinstance(summary, dict) or summary.get("kind") != kind:
         _refuse_strangers(folder, BATCH, SUMMARY, *others)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from melthoen.bots import decide, make_bots
 from melthoen.core.errors import MelthoenError
+from melthoen.core.play.actions import Action
 from melthoen.core.play.game import Game
 from melthoen.core.play.inspection import fired, fired_in_listing
 from melthoen.core.play.state import State
@@ -51,10 +52,8 @@ class Job:
             state.apply(decide(bots[side], state, seed))
             took_effect, log = set(fired(state)), state.world[LOG]
             action, actor = next(details for what, details in log if what == "order")
-            if state.window or any(what == "phase" for what, _ in log):
-                took_effect.update(fired_in_listing(state))
-            elif pieces := named_by(state, action)[0]:
-                took_effect.update(fired_in_listing(state, pieces[0]))
+            opened = state.window or any(what == "phase" for what, _ in log)
+            took_effect.update(fired_in_listing(state, None if opened else _mover(state, action)))
             rules.update(took_effect)
             actions[action.name] += 1
             losses.after(action, actor)
@@ -74,6 +73,12 @@ class Job:
             "actions": dict(sorted(actions.items())),
             "rules": dict(sorted(rules.items())),
         }
+
+
+def _mover(state: State, action: Action) -> int | None:
+    """The piece that an order starts with, if it starts with one."""
+    code = state.game.program.actions.get(action.name.casefold())
+    return named_by(state, action)[0][0] if code and code.starts_with_piece else None
 
 
 def figure(number: Any) -> int | float:

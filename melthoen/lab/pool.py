@@ -10,8 +10,8 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Any
@@ -61,7 +61,8 @@ class _Worker:
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(jobs, far_end), daemon=True)
         self.in_hand: deque[tuple[int, Task]] = deque()
-        self.process.start()
+        with _ctrl_c_held():
+            self.process.start()
         far_end.close()
 
     def give(self, number: int, task: Task) -> None:
@@ -73,6 +74,19 @@ class _Worker:
         self.process.kill()
         self.process.join()
         self.pipe.close()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker inherits this, so it is not interrupted before it can ignore Ctrl-C itself."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Crew:

@@ -14,7 +14,6 @@ from melthoen.core.play.game import Game
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
 from melthoen.lab.folder import check_free, write_summary
-from melthoen.lab.intervals import proportion
 from melthoen.lab.plan import Plan, job_of
 from melthoen.lab.rows import csv_line
 from melthoen.lab.words import percent
@@ -56,11 +55,11 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
             lab.interrupted = True
             break
         label = ", ".join(values.values())
-        points.append({"values": values, "label": label, **_fairness(batch), "batch": batch})
+        points.append({"values": values, "label": label, "batch": batch})
         if lab.interrupted:
             break
-    rated = [p for p in points if p["gap"] is not None and p["batch"]["complete"]]
-    fairest = min(rated, key=lambda point: point["gap"], default=None)
+    rated = [p for p in points if p["batch"]["gap"] is not None and p["batch"]["complete"]]
+    fairest = min(rated, key=_unevenness, default=None)
     summary = {
         "format": FORMAT,
         "kind": "sweep",
@@ -92,17 +91,10 @@ def _folder_name(values: Values) -> str:
     return f"{re.sub(r'[^A-Za-z0-9_=-]+', '_', name)[-80:]}-{digest}"
 
 
-def _fairness(batch: Summary) -> dict[str, Any]:
-    """Both are of the games that somebody won: a game that is always drawn is not thereby fair."""
-    wins, decided = batch["wins"].values(), batch["games"] - batch["failed"] - batch["draws"]
-    if not decided:
-        return {"gap": None, "could_be_fair": False}
-    even = sum(wins) / len(wins) / decided
-    shares = [proportion(count, decided) for count in wins]
-    return {
-        "gap": round((max(wins) - min(wins)) / decided, 6),
-        "could_be_fair": all(s["low"] - 1e-6 <= even <= s["high"] + 1e-6 for s in shares),
-    }
+def _unevenness(point: dict[str, Any]) -> tuple[float, float]:
+    """Of two values with the same gap in wins, the one with the closer scores is the fairer."""
+    scores = [score["value"] or 0 for score in point["batch"]["scores"].values()]
+    return point["batch"]["gap"], max(scores) - min(scores)
 
 
 def _verdict(fairest: dict[str, Any] | None, rated: list[dict[str, Any]]) -> str:
@@ -115,10 +107,12 @@ def _verdict(fairest: dict[str, Any] | None, rated: list[dict[str, Any]]) -> str
     if others and all(point["batch"]["wins"] == batch["wins"] for point in others):
         return f"{text} But every value gave the same wins."
     rivals = [f"({p['label']})" if len(p["values"]) > 1 else p["label"] for p in others]
-    rivals = [name for name, point in zip(rivals, others, strict=True) if point["could_be_fair"]]
+    rivals = [
+        name for name, point in zip(rivals, others, strict=True) if point["batch"]["could_be_fair"]
+    ]
     if rivals:
         return f"{text} Too few games to tell it from {listing(rivals)}, which could be fair too."
-    if not fairest["could_be_fair"]:
+    if not batch["could_be_fair"]:
         return f"{text} Even that is clearly uneven: try other values."
     return text
 

@@ -81,6 +81,7 @@ class Tally:
             "failures": self.failures,
             "win_rates": {side: proportion(self.wins[side], finished) for side in sides},
             "draw_rate": proportion(self.draws, finished),
+            **self._fairness(),
             "scores": {side: self.scores[side].estimate() for side in sides},
             "turns": self.turns.estimate(),
             "decisions": self.decisions.estimate(),
@@ -92,6 +93,18 @@ class Tally:
                 kind: [name for name, use in found.items() if finished and not use["times"]]
                 for kind, found in uses.items()
             },
+        }
+
+    def _fairness(self) -> dict[str, Any]:
+        """Of the games that somebody won: a game that is always drawn is not thereby fair."""
+        wins, decided = [self.wins[side] for side in self.game.sides], self.finished - self.draws
+        if not decided:
+            return {"gap": None, "could_be_fair": False}
+        even = round(sum(wins) / len(wins) / decided, 6)
+        shares = [proportion(count, decided) for count in wins]
+        return {
+            "gap": round((max(wins) - min(wins)) / decided, 6),
+            "could_be_fair": all(share["low"] <= even <= share["high"] for share in shares),
         }
 
     def _unit(self, side: str, type: str) -> dict[str, Any]:

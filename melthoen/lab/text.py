@@ -44,8 +44,8 @@ def failures(batch: Summary) -> Iterator[str]:
 
 def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
     yield f"{words.titled(batch)}: {words.conditions(batch)}"
-    if not (finished := batch["games"] - batch["failed"]):
-        yield "No game was played to the end."
+    if not (finished := words.finished(batch)):
+        yield words.balance(batch)
         return
     outcomes = [
         (name, batch["wins"][side], batch["win_rates"][side], words.mean(batch["scores"][side]))
@@ -59,6 +59,7 @@ def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
             for name, count, rate, score in outcomes
         ],
     )
+    yield words.balance(batch)
     turns, orders = words.mean(batch["turns"]), words.mean(batch["decisions"])
     yield f"A game lasts {turns} turns and {orders} orders."
     yield _table(
@@ -123,7 +124,7 @@ def _comparison(summary: Summary) -> Iterator[str]:
             ],
         )
         for kind, noun in (("actions", "New action"), ("rules", "New rule")):
-            yield _uses(noun, summary["added"][kind], mod["games"] - mod["failed"], unused=True)
+            yield _uses(noun, summary["added"][kind], words.finished(mod), unused=True)
     yield summary["verdict_text"]
 
 

@@ -38,7 +38,7 @@ def mean(estimate: Interval, *, change: bool = False) -> str:
     if estimate["value"] is None:
         return ""
     value = signed(estimate["value"]) if change else f"{estimate['value']:,.1f}"
-    if estimate["high"] is None:
+    if estimate["high"] in (None, estimate["low"]):
         return value
     return f"{value} ± {estimate['high'] - estimate['value']:,.1f}"
 
@@ -58,3 +58,25 @@ def changes(summary: Summary) -> str:
 
 def titled(summary: Summary) -> str:
     return f"{summary['title']} with {changes(summary)}" if changes(summary) else summary["title"]
+
+
+def finished(batch: Summary) -> int:
+    return int(batch["games"] - batch["failed"])
+
+
+def balance(batch: Summary) -> str:
+    """What a batch says of whether the game is fair."""
+    if not finished(batch):
+        return "No game was played to the end."
+    if batch["gap"] is None:
+        return "Every game was drawn."
+    if batch["could_be_fair"]:
+        reach = max(rate["high"] - rate["low"] for rate in batch["win_rates"].values()) / 2
+        return f"No side is clearly ahead, but a share could be out by {reach * 100:.0f} points."
+    most = max(batch["wins"].values())
+    leaders = [side for side, count in batch["wins"].items() if count == most]
+    rate, names = batch["win_rates"][leaders[0]], listing(batch["sides"][s] for s in leaders)
+    return (
+        f"The game favours {names}, with {percent(rate['value'])} of games"
+        f" (95% interval {percent_range(rate)})."
+    )

@@ -1,0 +1,137 @@
+"""The balance report of a batch, a comparison or a sweep, as one page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from melthoen.core.play.game import Game
+from melthoen.lab import Summary, words
+from melthoen.lab.comparison import MARGIN
+from melthoen.lab.text import batches_of, failures
+from melthoen.pages import report_plots as plots
+from melthoen.pages.rendering import render
+from melthoen.pages.report_plots import GREY, Bar, Series
+from melthoen.pictures.looks import Looks
+
+Values = dict[str, Any]
+
+
+def report_page(summary: Summary, games: Sequence[Game]) -> str:
+    """`games` are those that were played: two for a comparison, and otherwise one."""
+    batches, game = batches_of(summary), games[-1]
+    looks = Looks(game.content).sides
+    colours = {side: look.colour for side, look in zip(game.sides, looks, strict=True)}
+    build = {"simulate": _batch, "compare": _comparison, "sweep": _sweep}[summary["kind"]]
+    return render(
+        "report.html",
+        title=f"{batches[0]['title']}: balance",
+        styles=["report.css"],
+        summary=summary,
+        first=batches[0],
+        failures=[text for batch in batches for text in failures(batch)],
+        rules=game.rules,
+        colours=colours,
+        words=words,
+        plots=plots,
+        **build(summary, games, colours),
+    )
+
+
+def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+    return {
+        "subtitle": f"With {words.changes(batch)}" if words.changes(batch) else "",
+        "verdict": words.balance(batch),
+        "shares": plots.shares(_bars(batch, colours), _even(batch)),
+        **_details([("", batch, games[0])]),
+    }
+
+
+def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+    base, mod, change = summary["base"], summary["mod"], summary["difference"]
+    named = [(mod["sides"][side], c, colours[side]) for side, c in change["wins"].items()]
+    changes = [
+        Bar(name, c, colour, f"{words.points(c['value'])} ({words.points_range(c)})")
+        for name, c, colour in [*named, ("Draws", change["draws"], GREY)]
+    ]
+    bars = []
+    for side in (*change["wins"], None):
+        bars.append(_bar(base, side, colours, ", without", hollow=True))
+        bars.append(_bar(mod, side, colours, ", with"))
+    both = f", both with {words.changes(base)}" if words.changes(base) else ""
+    return {
+        "subtitle": f"Without and with {words.changes(summary)}{both}",
+        "verdict": summary["verdict_text"],
+        "changes": plots.changes(changes, MARGIN),
+        "margin": round(MARGIN * 100),
+        "shares": plots.shares(bars, _even(mod)),
+        **_details([("Without the change", base, games[0]), ("With the change", mod, games[1])]),
+    }
+
+
+def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+    points = [point for point in summary["points"] if words.finished(point["batch"])]
+    batches, values = [p["batch"] for p in points], [p["values"] for p in points]
+    chosen = values.index(summary["fairest"]) if summary["fairest"] else None
+    fixed = f", all with {words.changes(summary)}" if words.changes(summary) else ""
+    found = {
+        "subtitle": f"For each value of {', '.join(summary['paths'])}{fixed}",
+        "verdict": summary["verdict_text"],
+    }
+    if not points:
+        return found | _details([])
+    series = [
+        Series(name, colours.get(side, GREY), [batch["win_rates"][side] for batch in batches])
+        for side, name in batches[0]["sides"].items()
+    ]
+    series.append(Series("Draws", GREY, [batch["draw_rate"] for batch in batches]))
+    shown = points[chosen or 0]
+    caption = ", ".join(f"{path}={value}" for path, value in shown["values"].items())
+    details = _details([(f"With {caption}", shown["batch"], games[0])])
+    details["never"] = {
+        kind: [name for name in names if all(name in b["never_fired"][kind] for b in batches)]
+        for kind, names in details["never"].items()
+    }
+    labels, even = [point["label"] for point in points], _even(shown["batch"])
+    return found | details | {"shares": plots.curves(labels, series, chosen, even)}
+
+
+def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
+    """What is told of each batch by itself. Two heat maps share one scale."""
+    shown = [entry for entry in shown if words.finished(entry[1])]
+    most = max((count for _, batch, _ in shown for count in batch["fallen"].values()), default=0)
+    units = [unit for _, batch, _ in shown for unit in batch["units"]]
+    return {
+        "panels": [
+            {
+                "caption": caption,
+                "batch": batch,
+                "map": plots.heat_map(game, batch["fallen"], most, f"map{at}-"),
+                "worst": [
+                    f"{count:,} at {plots.place(game, label)}"
+                    for label, count in list(batch["fallen"].items())[:3]
+                ],
+            }
+            for at, (caption, batch, game) in enumerate(shown)
+        ],
+        "most_fallen": most,
+        "most_lost": max((max(unit["dealt"], unit["taken"]) for unit in units), default=0) or 1,
+        "never": shown[-1][1]["never_fired"] if shown else {},
+    }
+
+
+def _bars(batch: Summary, colours: dict[str, str]) -> list[Bar]:
+    return [_bar(batch, side, colours) for side in (*batch["sides"], None)]
+
+
+def _bar(
+    batch: Summary, side: str | None, colours: dict[str, str], tail: str = "", hollow: bool = False
+) -> Bar:
+    """A side's wins or, without one, the draws."""
+    rate = batch["win_rates"][side] if side else batch["draw_rate"]
+    name, colour = (batch["sides"][side], colours[side]) if side else ("Draws", GREY)
+    caption = f"{words.percent(rate['value'])} ({words.percent_range(rate)})"
+    return Bar(name + tail, rate, colour, caption, hollow)
+
+
+def _even(batch: Summary) -> float:
+    """The share of games that each side would win if all won as often."""
+    return float(sum(batch["wins"].values()) / len(batch["wins"]) / (words.finished(batch) or 1))

@@ -1,0 +1,89 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import rules
+
+from melthoen.lab.comparison import Pairs
+
+DOUBLED = "units: {blues: {strength: 8}}"
+
+
+def test_a_mod_that_changes_nothing_makes_no_difference(lab, mod):
+    idle = mod(rules("rule unheard_of:\n    add 1 to blow when turn > 9"))
+    summary = lab("compare", "--mod", idle, "--games", 30, "--json").json
+    assert (summary["verdict"], summary["identical"]) == ("no_difference", 30)
+    assert summary["difference"]["wins"]["red"]["value"] == 0
+    assert summary["added"]["rules"] == {"unheard_of": {"times": 0, "games": 0}}
+    assert "did not alter any of the 30 games" in lab("compare", "--mod", idle, "--games", 30).out
+
+
+def test_doubled_strength_makes_one(lab, mod, rows):
+    summary = lab("compare", "--mod", mod(DOUBLED), "--games", 40, "--out", "out", "--json").json
+    change = summary["difference"]["wins"]["blue"]
+    assert summary["verdict"] == "difference"
+    assert 0 < change["low"] < change["value"] < change["high"]
+    pairs = [
+        (a["winner"], b["winner"]) for a, b in zip(rows("out/base"), rows("out/mod"), strict=True)
+    ]
+    assert change["gained"] == sum(a != "blue" and b == "blue" for a, b in pairs)
+    assert summary["base"] == lab("simulate", "--games", 40, "--json").json
+    assert summary["mod"] == lab("simulate", "--mod", "mod.yaml", "--games", 40, "--json").json
+    assert json.loads(Path("out/summary.json").read_text()) == summary
+
+
+def test_three_games_are_too_few(lab):
+    result = lab("compare", "--set", "units.blues.strength=8", "--games", 3)
+    assert result.out.splitlines()[-1].startswith("Too few games to tell")
+
+
+def test_both_batches_may_share_mods(lab, mod):
+    shared = ("--base-mod", mod(DOUBLED), "--base-set", "turns=2")
+    summary = lab("compare", *shared, "--set", "units.blues.strength=8", "--json").json
+    assert summary["identical"] == 100
+    assert (summary["mods"], summary["settings"]) == ([], ["units.blues.strength=8"])
+    assert summary["base"]["turns"]["value"] <= 2
+
+
+def test_a_comparison_resumes_with_one_batch_ahead(lab, mod):
+    lab("simulate", "--games", 7, "--out", "out/base")
+    arguments = ("compare", "--mod", mod(DOUBLED), "--games", 10, "--json")
+    assert lab(*arguments, "--out", "out", "--workers", 2).json == lab(*arguments).json
+    assert "belongs to something else" in lab(*arguments, "--out", "out/base").err
+
+
+def test_a_seed_that_fails_on_one_side_is_left_out_of_both(lab, mod):
+    unlucky = mod(rules("rule r:\n    on end of game:\n        let x = 1 / (roll D3 - 1)"))
+    result = lab("compare", "--mod", unlucky, "--games", 20, "--json")
+    assert result.status == 1
+    assert 0 < result.json["pairs"] == 20 - result.json["mod"]["failed"] < 20
+
+
+def test_there_must_be_a_change(lab):
+    result = lab("compare")
+    assert result.status == 2
+    assert "name the change to try" in result.err
+
+
+@pytest.mark.parametrize(
+    ("gained", "lost", "same", "verdict"),
+    [
+        (5, 0, 0, "too_few_games"),
+        (6, 0, 0, "difference"),
+        (25, 25, 50, "too_few_games"),
+        (250, 250, 500, "no_difference"),
+        (300, 200, 500, "difference"),
+        (0, 0, 10, "too_few_games"),
+        (0, 0, 0, "too_few_games"),
+    ],
+)
+def test_verdicts(gained, lost, same, verdict):
+    def row(winner, decisions):
+        empty = dict.fromkeys(("scores", "fallen", "actions", "units"), {})  # noqa: RUF024
+        return {"error": None, "winners": [winner], "turns": 1, "decisions": decisions, **empty}
+
+    pairs = Pairs(["a", "b"])
+    for before, after in [("b", "a")] * gained + [("a", "b")] * lost + [("a", "a")] * same:
+        pairs.add(row(before, 1), row(after, 2))
+    batch = {"sides": {"a": "A", "b": "B"}, "actions": {}, "rules": {}}
+    assert pairs.summary(batch, batch)["verdict"] == verdict
