@@ -9,7 +9,7 @@ from melthoen import Content, Problem
 _GIVEN_BY = {
     "target": ("friend", "enemy"),
     "sky": ("weather",),
-    "towards": ("direction", "weather"),
+    "direction": ("direction", "weather"),
 }
 """The names in a spell's code that mean something only with these targets."""
 _TEXT_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|#.*')
@@ -53,7 +53,7 @@ def _not_chosen(spell: Any) -> Iterator[Problem]:
         for name, targets in _GIVEN_BY.items():
             if _target(spell) in targets or re.search(rf"\b(for|let)\s+{name}\b", text):
                 continue
-            if use := re.search(rf"(?<![.\w]){name}\b(?!:\s*\w+\s*[,)])", text):
+            if use := re.search(rf"(?<![.\w]){name}\b(?!\s*\(|:\s*\w+\s*[,)])", text):
                 before = text[: use.start()].split("\n")
                 hint = "write " + " or ".join(f'"target: {target}"' for target in targets)
                 yield Problem(

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import pytest
 from support import game_of, problems_of
@@ -85,9 +86,9 @@ def test_a_new_spell_gets_its_order_its_odds_and_its_use_by_a_bot():
         ("range: 0\n    target: enemy\n    effect: wound(target, 1)", 3, "can reach nothing"),
         ("range: 3\n    target: hex\n    effect: wound(target, 1)", 7, 'speaks of "target"'),
         (
-            "range: 3\n    target: hex\n    effect: |\n      stop\n      wind = towards",
+            "range: 3\n    target: hex\n    effect: |\n      stop\n      wind = direction",
             9,
-            "towards",
+            "direction",
         ),
         ('range: 3\n    target: hex\n    effect: |\n      say "{target} glows"', 8, '"target"'),
         ("range: 3\n    target: enemi\n    effect: stop", 6, "enemi"),
@@ -101,7 +102,12 @@ def test_a_faulty_spell_is_reported_on_its_line(text, line, words):
 
 @pytest.mark.parametrize(
     "effect",
-    ["for target in hex.units: wound(target, 1)", 'say "no target"  # sky', 'say "{spell.target}"'],
+    [
+        "wind = direction(caster, hex)",
+        "for target in hex.units: wound(target, 1)",
+        'say "no target"  # sky',
+        'say "{spell.target}"',
+    ],
 )
 def test_a_word_that_is_not_the_choice_is_no_fault(effect):
     assert not problems_of(
@@ -127,15 +133,15 @@ def test_a_cone_is_what_lies_within_30_degrees_in_the_picture(pointy, shifted):
         (x, y), (to_x, to_y) = grid.centre(origin), grid.centre(hex)
         return math.degrees(math.atan2(to_y - y, to_x - x))
 
-    for origin, towards in product([12, 60, 61], range(6)):
-        ahead = bearing(origin, grid.around[origin][towards])
+    for origin, direction in product([12, 60, 61], range(6)):
+        ahead = bearing(origin, grid.around[origin][direction])
         expected = {
             hex
             for hex in grid.hexes
             if 0 < grid.distance(origin, hex) <= 4
             and abs((bearing(origin, hex) - ahead + 180) % 360 - 180) < 30.01
         }
-        assert set(cone(grid, origin, towards, 4)) == expected
+        assert set(cone(grid, origin, direction, 4)) == expected
     assert cone(grid, 60, 0, -1) == []
     assert cone(grid, 60, 0, math.inf) == cone(grid, 60, 0, 11)
 
@@ -167,6 +173,12 @@ def test_the_example_mod_adds_a_mage_who_can_cast_at_once(scenario):
     state = melthoen.load(scenario, ["court_mage"]).start()
     assert state.phase == "magic_1"
     assert state.legal_actions("court_mage")
+
+
+def test_the_manual_gives_each_spell_its_real_figures():
+    manual = (Path(__file__).parents[2] / "docs" / "magic.md").read_text(encoding="utf-8")
+    for id, found in game_of(FIELD).content.records["spells"].items():
+        assert f"| `{id}` | {found['cost']} | {found['range']} | {found['difficulty']} |" in manual
 
 
 def test_every_listed_cast_is_taken_as_typed():

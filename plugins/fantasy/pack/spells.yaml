@@ -24,9 +24,9 @@ spells:
     power: 20
     known_by: caster is necromancer
     needs: an enemy unit that can be afraid, within range in that direction
-    suits: terrified_by(caster, towards, spell_range(caster, spell)) is not empty
+    suits: terrified_by(caster, direction, spell_range(caster, spell)) is not empty
     effect: |
-      for unit in terrified_by(caster, towards, spell_range(caster, spell)):
+      for unit in terrified_by(caster, direction, spell_range(caster, spell)):
           if not masters_fear(unit, spell.power):
               disorder(unit)
 

@@ -22,7 +22,7 @@ kinds:
         description: Which mages know it. Without this, all do.
       suits:
         type: code
-        takes: "(caster: Unit, target: Unit, hex: Hex, sky: Weather, towards: Direction) gives Flag"
+        takes: "(caster: Unit, target: Unit, hex: Hex, sky: Weather, direction: Direction) gives Flag"
         optional: yes
         description: Where it would do something. It is offered, and allowed, nowhere else.
       needs:
@@ -31,17 +31,17 @@ kinds:
         description: The same in words, for a refusal.
       effect:
         type: code
-        takes: "(caster: Unit, target: Unit, hex: Hex, sky: Weather, towards: Direction)"
+        takes: "(caster: Unit, target: Unit, hex: Hex, sky: Weather, direction: Direction)"
         description: What it does when it works.
 
 spell_targets:
   hex: {name: a hex, description: The code knows it as `hex`., source: designed}
   friend: {name: a unit of the mage's side, description: The code knows it as `target`., source: designed}
   enemy: {name: an enemy unit, description: The code knows it as `target`., source: designed}
-  direction: {name: a direction, description: The code knows it as `towards`., source: designed}
+  direction: {name: a direction, description: The code knows it as `direction`., source: designed}
   weather:
     name: a weather and a wind
-    description: The code knows them as `sky` and `towards`.
+    description: The code knows them as `sky` and `direction`.
     source: designed
   caster: {name: the mage himself, description: The order names nothing more., source: designed}
 
@@ -84,10 +84,10 @@ spells:
     difficulty: 10
     target: weather
     needs: a change in the weather or the wind
-    suits: sky is not weather or towards is not wind
+    suits: sky is not weather or direction is not wind
     effect: |
       weather = sky
-      wind = towards
+      wind = direction
       say "The weather is {weather}, and the wind blows to the {wind}"
 
   courage:
