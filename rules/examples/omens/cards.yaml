@@ -18,11 +18,11 @@ omens:
       let unit = pick from side.units
       if unit exists:
           wound(unit, 1)
-  red_dawn:
-    name: A red dawn
-    description: It starts to rain.
+  grey_dawn:
+    name: A grey dawn
+    description: Fog comes down.
     source: designed
-    happens: weather = rain
+    happens: weather = fog
   holy_relic:
     name: A holy relic
     description: A disorganised unit of yours recovers a step.

@@ -1,4 +1,4 @@
-# Lines of supply. Shows areas, and asking whether a path exists.
+# Lines of supply. Shows areas, and finding all that a path can reach.
 pack: supply
 version: "1.0"
 title: Supply

@@ -30,7 +30,7 @@ weather:
 
 terrain:
   clear: {look: {colour: "#f1f4f6", ink: "#9fb1bf", pattern: snow}}
-  field: {burns: no, source: {burns: designed}, look: {colour: "#e9e9e2", ink: "#b3ab94"}}
+  field: {burns: no, source: {burns: designed}, look: {colour: "#e6e2d6", pattern: snow}}
   orchard: {look: {colour: "#e4eae6", ink: "#a9b5a6"}}
   wood: {look: {colour: "#cbd9d2", ink: "#4f7264", pattern: pines}}
   hill: {look: {colour: "#dde2e8", ink: "#7d8a99"}}

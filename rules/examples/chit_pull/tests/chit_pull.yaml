@@ -54,3 +54,11 @@ A regiment that is due to arrive has a chit:
     b2: {type: light_cavalry, entry: A1-B12}
   dice: [4]
   expect: {b2.hex: A1-B12, b2.moves_left: 12}
+
+The other side can still react:
+  mods: [opportunity_fire]
+  blue:
+    b2: archers at A6-B1
+  dice: [1]
+  orders: [move r2 A3-B1]
+  allowed: [react b2]

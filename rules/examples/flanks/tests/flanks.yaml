@@ -48,6 +48,8 @@ A unit faces the enemy, then its last step, and can turn:
       expect: {r1.facing: SE}
     - orders: [face r1 NW]
       expect: {r1.facing: NW, r1.moves_left: 4}
+    - orders: [move r1 A1-B7 facing S]
+      expect: {r1.facing: S, r1.moves_left: 3}
 
 A reinforcement comes on facing the enemy:
   red:

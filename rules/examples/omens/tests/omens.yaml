@@ -14,10 +14,10 @@ A card that happens at once lasts a turn:
     - until: turn 2
       expect: {"nerve(r1, 0)": 65, "nerve(b1, 0)": 65}
 
-Foul water and a red dawn:
-  start: {deck: [red_dawn, foul_water]}
+Foul water and a grey dawn:
+  start: {deck: [grey_dawn, foul_water]}
   dice: [1, 2]
-  expect: {weather: rain, b1.strength: 9, b2.strength: 8}
+  expect: {weather: fog, b1.strength: 9, b2.strength: 8}
 
 A kept card is played once, on a unit that it suits:
   start: {deck: [ravens, comet]}
@@ -50,5 +50,5 @@ The deck is made of every card that nobody keeps:
     red: {portents: [ravens, ravens, holy_relic]}
   dice: [1]
   expect:
-    deck: [comet, foul_water, red_dawn, holy_relic, stragglers, stragglers]
+    deck: [comet, foul_water, grey_dawn, holy_relic, stragglers, stragglers]
     count(red.portents): 3
