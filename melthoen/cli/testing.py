@@ -53,10 +53,13 @@ def test(
     if tests and not chosen:
         raise MelthoenError(f"none of the {len(tests)} tests has {quoted(words)} in its name")
     report(problems)
-    outcomes = []
+    outcomes, seen = [], set()
     for outcome in run_tests(chosen, workers):
         outcomes.append(outcome)
-        if not outcome.passed:
+        if outcome.failures in seen:  # such as a fault in a file's shared set-up
+            note(f"{outcome.heading}\n  for the same reason: {outcome.failures[0].problem.span}\n")
+        elif not outcome.passed:
+            seen.add(outcome.failures)
             note(f"{outcome}\n")
         elif verbose and not as_json:
             say(str(outcome))

@@ -29,8 +29,11 @@ def effect_of(clause: Clause) -> str:
 
 
 def code_of(found: Declaration) -> str:
-    """A declaration as written, from the margin."""
-    return textwrap.dedent(found.text).strip()
+    """A declaration as written, from the margin and without the comments that follow it."""
+    lines = textwrap.dedent(found.text).strip().splitlines()
+    while not lines[-1].strip() or lines[-1].startswith("#"):
+        lines.pop()
+    return "\n".join(lines)
 
 
 def head_of(clause: Clause) -> str:

@@ -18,7 +18,7 @@ def _text(value: Any, *, ids: bool = False) -> str:
     if value is None or value in ([], ""):
         return ""
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {_text(item, ids=ids)}" for key, item in value.items())
+        return ", ".join(f"{key} {_text(item, ids=ids)}" for key, item in value.items())
     if isinstance(value, list):
         return ", ".join(_text(item, ids=ids) for item in value)
     return words(value).replace("_", " ") if ids else words(value)
@@ -43,7 +43,10 @@ class Figures:
         step, *earlier = entry.history or (None,)
         if step is None or step.pack not in self.mods or step.pack == self.added_by(whole):
             return ""
-        was = f", was {_text(earlier[0].value)}" if earlier and earlier[0] else ""
+        old = earlier[0].value if earlier and earlier[0] else None
+        if isinstance(old, dict):  # one figure took the place of several
+            old = old.get(entry.path.rpartition(".")[2], old)
+        was = "" if old is None else f", was {_text(old)}"
         return "" if step.how == "default" else f"{step.pack}{was}"
 
     def kind(self, kind: Kind, extra: dict[str, dict[str, str]] | None = None) -> list[Block]:
@@ -101,10 +104,19 @@ class Figures:
         text = _text(entry.value, ids=field.type.name != "text")
         if field.type.name == "area" and len(entry.value or ()) > 6:
             text = f"{len(entry.value)} hexes, from {entry.value[0]}"
-        mark = record.sources.get(field.name, "") if text else ""
-        return Cell(
-            text, _if_other(mark, record), self.changed(entry, whole), _is_figure(entry.value)
+        mark = self._mark(record, whole, field) if text else ""
+        return Cell(text, mark, self.changed(entry, whole), _is_figure(entry.value))
+
+    def _mark(self, record: Record, whole: Entry, field: Field) -> str:
+        """A field's mark, if it is not its record's. What a mod changes is no longer printed."""
+        mark, source = (
+            record.sources.get(field.name, record["source"]),
+            whole.children.get("source"),
         )
+        marked_by_mod = source and source.history and source.history[0].pack in self.mods
+        if self.changed(whole.children[field.name], whole) and not marked_by_mod:
+            mark = "designed"
+        return "" if mark.partition(" ")[0] == record["source"].partition(" ")[0] else mark
 
     def _notes(self, record: Record, whole: Entry, fields: list[Field]) -> Cell:
         notes, changed = [], []
@@ -114,7 +126,7 @@ class Figures:
             if not change and (record[field.name] == field.default or not self._is_set(entry)):
                 continue
             note = name if entry.value is True else f"{name}: {_text(entry.value, ids=True)}"
-            mark = _if_other(record.sources.get(field.name, ""), record).partition(" ")[0]
+            mark = self._mark(record, whole, field).partition(" ")[0]
             notes.append(f"{note} ({mark})" if mark else note)
             changed += [f"{name} by {change}"] * bool(change)
         return Cell("; ".join(notes), changed="; ".join(changed))
@@ -183,7 +195,3 @@ class Figures:
                 yield Table(
                     title, "", ("Name", "At first", "Meaning"), tuple(rows), has_marks=False
                 )
-
-
-def _if_other(mark: str, record: Record) -> str:
-    return "" if mark.partition(" ")[0] == record["source"].partition(" ")[0] else mark

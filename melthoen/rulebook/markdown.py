@@ -80,7 +80,8 @@ def _table(table: Table) -> Iterator[str]:
 def _article(article: Article) -> Iterator[str]:
     yield f"#### {_plain(article.name)}"
     changed = f", **{_plain(article.changed)}**" * bool(article.changed)
-    yield f"{_plain(article.kind).capitalize()}, {_mark(article.mark)}{changed}. {_plain(article.description)}".strip()
+    about = f"{_plain(article.kind).capitalize()}, {_mark(article.mark)}{changed}."
+    yield f"{about} {_plain(article.description)}".strip()
     if article.usage:
         yield f"Order: {_plain(article.usage)}"
     yield _fenced(article.code)

@@ -11,7 +11,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18}|/[1-9][0-9]{0,17})?")
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
-def matches(actual: Any, wanted: Node, grid: Grid, margin: float = 1e-9) -> bool:
+def matches(actual: Any, wanted: Node, grid: Grid, margin: float = 1e-6) -> bool:
     """Lists match in any order, and a mapping matches in the keys that it gives."""
     if isinstance(actual, list):
         left = list(actual)

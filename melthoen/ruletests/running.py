@@ -31,8 +31,12 @@ class Outcome:
     def passed(self) -> bool:
         return not self.failures
 
+    @property
+    def heading(self) -> str:
+        return f"{'passed' if self.passed else 'FAILED'}  {self.name}  ({self.file}:{self.line})"
+
     def __str__(self) -> str:
-        lines = [f"{'passed' if self.passed else 'FAILED'}  {self.name}  ({self.file}:{self.line})"]
+        lines = [self.heading]
         for failure in self.failures:
             lines.append(str(failure.problem))
             if failure.expected is not None:
