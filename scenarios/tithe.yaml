@@ -30,7 +30,7 @@ sides:
     name: The peasants
     home: west
     units:
-      - {id: b1, type: rabble, regiment: reapers, at: A11-B13}
+      - {id: b1, type: pikemen, name: Scythemen, regiment: reapers, at: A11-B13}
       - {id: b2, type: rabble, regiment: reapers, at: A11-B13}
       - {id: b3, type: rabble, regiment: reapers, at: A7-B15}
       - {id: b4, type: rabble, regiment: reapers, at: A13-B12}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from melthoen.bots.greedy import GreedyBot
+from melthoen.bots.search import SearchBot
 from melthoen.bots.simple import IdleBot, RandomBot
 from melthoen.core.errors import MelthoenError, suggest
 from melthoen.core.packs.log import quoted
@@ -16,7 +17,7 @@ BUILT_IN: dict[str, BotFactory] = {
     "idle": IdleBot,
     "random": RandomBot,
     "greedy": GreedyBot,
-    "search": GreedyBot,
+    "search": SearchBot,
 }
 DEFAULT = "greedy"
 

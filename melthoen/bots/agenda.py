@@ -44,10 +44,13 @@ def _recent(state: State) -> Iterator[tuple[int, ActionCode]]:
                 yield order._arguments[0], verb
 
 
-def agenda(state: State, legal: LegalActions, *, afresh: bool = False) -> Iterator[Item]:
+def agenda(
+    state: State, legal: LegalActions, *, afresh: bool = False, once: bool = False
+) -> Iterator[Item]:
     """The piece last dealt with, those that have had no order, and then the other orders.
 
     Pieces that do not fight come after those that do. Unless `afresh`, a piece moves only once.
+    With `once`, a piece that was passed over gets no second look.
     """
     items: dict[int | None, Item] = {}
     for verb, block in zip(legal.verbs, legal.blocks, strict=True):
@@ -74,6 +77,8 @@ def agenda(state: State, legal: LegalActions, *, afresh: bool = False) -> Iterat
             moved = any(piece == last and route_place(verb) is not None for piece, verb in recent)
             yield items[last]._replace(moves=[]) if moved else items[last]
         pieces = [piece for piece in pieces if piece not in done]
+        if once:
+            pieces = [piece for piece in pieces if rank(piece) > rank(last)]
         pieces.sort(key=lambda piece: (not types[piece].f_fights, rank(piece) < rank(last)))
     yield from (items[piece] for piece in pieces)
     if None in items:

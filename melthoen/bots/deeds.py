@@ -67,9 +67,9 @@ def _raced(judge: Judge, verb: ActionCode, orders: list[Arguments], moment: Mome
         for arguments in orders
     ]
     if len(entries) > _FINALISTS * 2:
-        entries.sort(key=lambda entry: -sum(runs := judge.outcomes(*entry, _GLANCE)) // len(runs))
+        entries.sort(key=lambda entry: -judge.weigh(*entry, _GLANCE).gain)
         del entries[_FINALISTS:]
-    return [Option(judge.gain(action, piece), action) for action, piece in entries]
+    return [judge.weigh(action, piece) for action, piece in entries]
 
 
 def _selection(judge: Judge, verb: ActionCode, orders: list[Arguments]) -> list[Arguments]:

@@ -25,6 +25,12 @@ def whole(number: Number) -> int:
     return number if type(number) is int else int(max(-_HUGE, min(_HUGE, number)))
 
 
+def _hundredths(points: Number) -> int:
+    if isinstance(points, float):
+        return whole(points)
+    return points.numerator * 100 // points.denominator
+
+
 class Hints:
     """The hints of one game. Nothing in it depends on what has been played."""
 
@@ -56,6 +62,8 @@ class Hints:
             )
             wanted = choice and (list_of(choice.type) if choice.group else choice.type)
             if wanted != parameter.type.present():
+                if action.declaration.replaced and routine.declaration.pack.shipped:  # type: ignore[union-attr]
+                    return None  # it was written for the action that a mod has replaced
                 message = f'"{action.name}" has no choice "{parameter.name}" of this type'
                 raise RuleError([Problem(parameter.span, message, f"it has: {', '.join(names)}")])
             needed = not parameter.type.optional and parameter.type.name != "flag"
@@ -77,9 +85,9 @@ class Hints:
         winners = world[WINNERS]
         own, others = 0, []
         for other in self._sides:
-            fortune = whole(self._score(world, other) * 100)
+            fortune = _hundredths(self._score(world, other))
             if winners is None:
-                fortune += whole(self._prospects(world, other) * 100) + self._forces(world, other)
+                fortune += _hundredths(self._prospects(world, other)) + self._forces(world, other)
             if enemies[other]:
                 others.append(fortune)
             else:

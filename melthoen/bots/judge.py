@@ -1,5 +1,6 @@
 """What an order gains, found by running it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from melthoen.bots.dice import EvenDice
@@ -10,7 +11,7 @@ from melthoen.core.play.odds import each_way
 from melthoen.core.play.state import State
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.chance import REAL_DICE
-from melthoen.core.runtime.slots import ACTING, DICE, STATUS, STEPS, WINDOWS
+from melthoen.core.runtime.slots import ACTING, DICE, STEPS, WINDOWS
 from melthoen.core.types import NEVER, Number
 
 _WINDOWS_FOLLOWED = 4
@@ -26,12 +27,25 @@ class Option(NamedTuple):
     gain: int
     """In hundredths of a point."""
     action: Action
+    outcomes: Sequence[int] = ()
+    """What it gained in each run. An order that rolls nothing is run once."""
+
+
+class Breadth(NamedTuple):
+    """How many of a piece's destinations are looked at."""
+
+    foremost: int = 3
+    """Of those nearest to its goals."""
+    layers: int = 6
+    """At how many distances from them."""
+    posts: int = 10
 
 
 class Judge:
     """Weighs orders in one position, for the side that must decide. It leaves the state as it is."""
 
-    def __init__(self, state: State, dice: EvenDice, salt: int) -> None:
+    def __init__(self, state: State, dice: EvenDice, salt: int, breadth: Breadth) -> None:
+        self.breadth = breadth
         self.state, self.world, self.dice, self.salt = state, state.world, dice, salt
         self.hints = hints_of(state.game)
         self.side: int = self.world[ACTING]
@@ -73,51 +87,43 @@ class Judge:
         toil = urgency * (_LOST_WAY if distance is None else distance)
         return whole(self.hints.standing(self.world, piece, hex, cost)) - whole(toil)
 
-    def gain(self, action: Action, piece: int | None = None, runs: int | None = None) -> int:
-        """The mean gain of an order. If it shifts the piece, the change of hex counts too."""
-        outcomes = self.outcomes(action, piece, runs)
-        if len(outcomes) > 1 and runs is None and not any(outcomes):
-            return self._rare_gain(action)
-        return sum(outcomes) // len(outcomes)
-
-    def outcomes(
-        self, action: Action, piece: int | None = None, runs: int | None = None
-    ) -> list[int]:
-        """The gain in each run. An order that rolls nothing is run once."""
+    def weigh(self, action: Action, piece: int | None = None, runs: int | None = None) -> Option:
+        """Run an order. If it shifts the piece, the change of hex counts too."""
         state, dice, now = self.state, self.dice, self.now
         origin = None if piece is None else hex_of(state, piece)
-        waiting = piece is not None and self.world[STATUS][piece] is state.game.store.waiting
-        found: list[int] = []
-        shifted = 0
         count = runs or dice.runs
-        for run in range(count):
+        gains: list[int] = []
+        shifts: list[int] = []
+        while len(gains) < count:
             saved = state.mark()
             try:
-                self.play(action, run * dice.runs // count)
+                self.play(action, len(gains) * dice.runs // count)
                 gain = self.value() - now
                 hex = None if piece is None else hex_of(state, piece)
-                if hex != origin and hex is not None and piece is not None:
-                    if piece not in self._bearings:
-                        state.rewind(saved)
-                        self.bearings(piece)
-                        saved = state.mark()
-                        self.play(action, run * dice.runs // count)
-                    gain += self.placing(piece, hex)
-                    shifted |= 1 << run
+                shifted = piece if hex is not None and hex != origin else None
+                if shifted in self._bearings and shifted is not None and hex is not None:
+                    gain += self.placing(shifted, hex)
             finally:
                 state.rewind(saved)
-            found.append(gain)
+            if shifted is not None:
+                if shifted not in self._bearings:
+                    self.bearings(shifted)  # they must be those of before the order
+                    continue
+                shifts.append(len(gains))
+            gains.append(gain)
             if not dice.rolled:
                 break
-        if shifted and piece is not None:
-            left = self._leaving(piece, origin, waiting=waiting)
-            found = [gain - left * (shifted >> run & 1) for run, gain in enumerate(found)]
-        return found
+        if shifts and piece is not None:
+            left = self._leaving(piece, origin)
+            for run in shifts:
+                gains[run] -= left
+        rare = len(gains) > 1 and runs is None and not any(gains)
+        return Option(self._rare_gain(action) if rare else sum(gains) // len(gains), action, gains)
 
-    def _leaving(self, piece: int, origin: int | None, *, waiting: bool) -> int:
+    def _leaving(self, piece: int, origin: int | None) -> int:
         if origin is not None:
             return self.placing(piece, origin)
-        return -_ARRIVAL - whole(self.bearings(piece)[1] * _LOST_WAY) if waiting else 0
+        return -_ARRIVAL - whole(self.bearings(piece)[1] * _LOST_WAY)
 
     def _rare_gain(self, action: Action) -> int:
         """No run made any difference, but one way in twenty might."""

@@ -13,9 +13,8 @@ from melthoen.core.runtime.routes import Route, Routes
 from melthoen.core.runtime.slots import HEX
 from melthoen.core.types import Number
 
-_FOREMOST = 3
-_POSTS = 10
-_LAYERS = 7
+_LURES = 3
+_SPARES = 3
 _VARIANTS = 12
 
 
@@ -36,7 +35,8 @@ class Destinations:
         self._orders: dict[int, list[Arguments]] = {}
         self._spread = None
         if isinstance(block, Spread) and isinstance(block.last, Routes):
-            self._spread, self.area = (block.earlier, block.last.found), block.last.area
+            self._spread = (block.earlier, block.last.found, block.later)
+            self.area = block.last.area
         else:
             self.area = 0
             for arguments in block:
@@ -52,7 +52,7 @@ class Destinations:
     def actions(self, hex: int) -> list[Action]:
         """More than one if the action has further choices."""
         spread = self._spread
-        orders = [(*spread[0], Route(spread[1], hex))] if spread else self._orders[hex]
+        orders = [(*spread[0], Route(spread[1], hex), *spread[2])] if spread else self._orders[hex]
         return [Action(self._verb, arguments, self._moment) for arguments in orders[:_VARIANTS]]
 
 
@@ -67,20 +67,21 @@ def _some(area: int, count: int, salt: int) -> Sequence[int]:
 def _shortlist(judge: Judge, piece: int, area: int, posts: int) -> dict[int, Number | None]:
     """Some hexes at each distance from the goals, and the nearest posts, with those distances."""
     field, _ = judge.bearings(piece)
+    foremost, depth, room = judge.breadth
     salt, found = judge.salt + piece, dict[int, Number | None]()
     if field is None or field.distance(judge.world[HEX][piece]) is None:
-        return dict.fromkeys([*_some(posts, _POSTS, salt), *_some(area, _FOREMOST, salt)])
-    layers, room = 0, _POSTS
+        return dict.fromkeys([*_some(posts, room, salt), *_some(area, foremost, salt)])
+    layers = 0
     for distance, layer in field:
         if here := layer & area:
             if room and (chosen := _some(here & posts, room, salt)):
                 found |= dict.fromkeys(chosen, distance)
                 room -= len(chosen)
-            if layers < _LAYERS:
-                found |= dict.fromkeys(_some(here, 1 if layers else _FOREMOST, salt), distance)
+            if layers < depth:
+                found |= dict.fromkeys(_some(here, 1 if layers else foremost, salt), distance)
             layers += 1
             area ^= here
-            if not area or (layers >= _LAYERS and not (room and area & posts)):
+            if not area or (layers >= depth and not (room and area & posts)):
                 break
     return found
 
@@ -91,12 +92,13 @@ def ranked_moves(
     """The best few moves, and those into hexes that raise the score, the best first.
 
     Unless `any_gain` will do, a move that the hints think no better than staying is not run.
+    Of moves that they think equal, one is enough.
     """
     world, hints, area = judge.world, judge.hints, destinations.area
     lures = hints.lures[judge.side] & area
     staying = judge.placing(piece, world[HEX][piece], 0)
     shortlist = _shortlist(judge, piece, area, hints.posts(world, piece) & area)
-    scoring = _some(lures, _FOREMOST, judge.salt) if lures else ()
+    scoring = _some(lures, _LURES, judge.salt) if lures else ()
     for hex in scoring:
         shortlist.setdefault(hex, None)
     ranked = [
@@ -105,13 +107,14 @@ def ranked_moves(
     ]
     ranked.sort(key=lambda pair: -pair[0])
     options: list[Option] = []
-    spare = _FOREMOST
+    spare = _SPARES
+    previous = None
     for promised, hex in ranked:
-        if hex in scoring or (count > 0 and (any_gain or promised > 0)):
-            tried = [Option(promised + judge.gain(a), a) for a in destinations.actions(hex)]
-            options.append(max(tried, key=lambda option: option.gain))
+        if hex in scoring or (count > 0 and (any_gain or promised > 0) and promised != previous):
+            best = max(map(judge.weigh, destinations.actions(hex)), key=lambda option: option.gain)
+            options.append(best._replace(gain=best.gain + promised))
             if options[-1].gain * 2 < promised and spare:
                 spare -= 1  # the rules hold a surprise there, so the next best gets its turn
             else:
-                count -= 1
+                count, previous = count - 1, promised
     return sorted(options, key=lambda option: -option.gain)

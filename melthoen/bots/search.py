@@ -1,0 +1,140 @@
+"""The bot that looks ahead: it plays each of greedy's best few orders on to its own next turn."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from melthoen.bots.agenda import Item, agenda
+from melthoen.bots.dice import EvenDice
+from melthoen.bots.greedy import choice, every_option, judge_of, options, way_out
+from melthoen.bots.judge import Breadth, Judge, Option
+from melthoen.core.language.program import FAILURES
+from melthoen.core.play.actions import Action, LegalActions
+from melthoen.core.play.state import State
+from melthoen.core.runtime.chance import next_random, seed_of
+from melthoen.core.runtime.slots import ACTING, PHASES_PLAYED, WINDOWS
+
+BUDGET = 100
+"""The steps for one piece's decision. A step is one order that is run, in trial or in earnest."""
+_OWN_RUNS = 10
+_RUNS_AHEAD = 3
+_OWN_BREADTH = Breadth(6, 10, 24)
+_BREADTH_AHEAD = Breadth(1, 1, 5)
+_CANDIDATES = 3
+_HOPELESS = 300
+"""An order that greedy puts this far behind its first choice is not played on."""
+_PRIOR = 60
+"""How much greedy's own opinion counts, in 100."""
+_LONGEST = 2_000
+
+
+@dataclass
+class _Line:
+    """One candidate, and how it has fared. With no option, its piece stays as it is."""
+
+    option: Option | None
+    total: int = 0
+    played: int = 0
+
+    @property
+    def gain(self) -> int:
+        return self.option.gain if self.option else 0
+
+    @property
+    def merit(self) -> int:
+        return self.total // max(1, self.played) + self.gain * _PRIOR // 100
+
+
+class SearchBot:
+    def __init__(self, seed: int, budget: int = BUDGET) -> None:
+        self.seed, self.budget = seed, budget
+
+    def choose(self, view: State) -> Action:
+        legal = view.legal_actions()
+        if len(legal) == 1:
+            return legal[0]
+        try:
+            return self._choice(judge_of(view, self.seed, _OWN_RUNS, _OWN_BREADTH), legal)
+        except FAILURES as error:
+            raise view.game.program.failure(error) from None
+
+    def _choice(self, judge: Judge, legal: LegalActions) -> Action:
+        if way_out(legal) is None or judge.world[WINDOWS]:
+            best = self._best(judge, [_Line(o) for o in every_option(judge, legal)], ())
+            assert best
+            return best.action
+        resting: list[int | None] = []
+        for item in agenda(judge.state, legal, once=True):
+            lines = _lines(judge, item, legal)
+            if best := self._best(judge, lines, [*resting, item.piece]):
+                return best.action
+            if any(line.gain > 0 for line in lines):
+                resting.append(item.piece)
+        return choice(judge, legal, resting, once=True).action
+
+    def _best(
+        self, judge: Judge, lines: list[_Line], resting: Collection[int | None]
+    ) -> Option | None:
+        """Play all the lines on with the same dice, drop the worse half, and so on."""
+        lines.sort(key=lambda line: -line.gain)
+        lines = [line for line in lines[:_CANDIDATES] if line.gain > lines[0].gain - _HOPELESS]
+        steps = round = 0
+        while len(lines) > 1 and steps < self.budget:
+            round += 1
+            for line in lines:
+                ahead = _Future(judge, seed_of(judge.salt, round))
+                line.total += ahead.value_after(line.option, () if line.option else resting)
+                line.played += 1
+                steps += ahead.steps
+            lines.sort(key=lambda line: -line.merit)
+            lines = [line for line in lines if line.merit > lines[0].merit - _HOPELESS]
+            del lines[max(2, (len(lines) + 1) // 2) :]
+        return lines[0].option
+
+
+def _lines(judge: Judge, item: Item, legal: LegalActions) -> list[_Line]:
+    """A piece's candidates. An order that is no move and risks nothing needs no second thought."""
+    for first in options(judge, item, legal)[:1] if item.deeds else ():
+        moves = any(first.action._verb is verb for verb, _ in item.moves)
+        if first.gain > 0 and min(first.outcomes) >= 0 and not moves:
+            return [_Line(first)]
+    found = options(judge, item, legal, _CANDIDATES, any_gain=True)
+    return [_Line(None), *(_Line(option) for option in found if option.gain)]
+
+
+class _Future:
+    """One way in which the game may go on, with every side playing greedily.
+
+    Each order falls out as near to its mean as any of its runs did, and what is left of its luck
+    is taken off the final value. So a future tells much more than one with plain dice would.
+    """
+
+    def __init__(self, judge: Judge, salt: int) -> None:
+        self.root, self.salt, self.state = judge, salt, judge.state.copy()
+        self.luck = self.steps = 0
+
+    def value_after(self, first: Option | None, resting: Collection[int | None]) -> int:
+        state, root = self.state, self.root
+        world, turn = state.world, state.turn
+        phase = turn, world[PHASES_PLAYED]
+        if first:
+            self._take(Judge(state, root.dice, root.salt, root.breadth), first)
+        dice, dice_phase = root.dice, None
+        while not state.finished and self.steps < _LONGEST:
+            if state.turn > turn and world[ACTING] == root.side and not world[WINDOWS]:
+                break
+            now = state.turn, world[PHASES_PLAYED]
+            if now != dice_phase:
+                _, salt = next_random(self.salt + (now[0] << 20) + now[1])
+                dice, dice_phase = EvenDice(salt, _RUNS_AHEAD), now
+            judge, legal = Judge(state, dice, salt, _BREADTH_AHEAD), state.legal_actions()
+            self._take(judge, choice(judge, legal, resting if now == phase else (), once=True))
+        return root.hints.value(world, root.side, root.enemies) - self.luck
+
+    def _take(self, judge: Judge, option: Option) -> None:
+        outcomes = option.outcomes or judge.weigh(option.action).outcomes
+        mean = sum(outcomes) // len(outcomes)
+        typical = min(outcomes, key=lambda outcome: abs(outcome - mean))
+        judge.play(option.action, outcomes.index(typical))
+        enemies = self.root.enemies
+        self.luck += (mean - typical) // sum(enemies) if enemies[judge.side] else typical - mean
+        self.steps += judge.runs

@@ -1,0 +1,61 @@
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import DUEL, game_of, problems_of, rules
+
+from melthoen.bots.dice import EvenDice
+from melthoen.bots.fields import Flooded, plain_field
+from melthoen.core.board.grid import Grid
+from melthoen.core.board.reach import CostMap
+from melthoen.core.runtime.chance import Die
+from melthoen.core.types import NEVER
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.randoms(use_true_random=False), st.booleans(), st.sampled_from(["even", "odd"]))
+def test_the_flooded_field_is_networkxs(chance, pointy, shifted):
+    rows, columns = chance.randint(1, 5), chance.randint(2, 5)
+    holes = 1 << chance.randrange(rows * columns)
+    grid = Grid(rows, columns, pointy=pointy, shifted=shifted, holes=holes)
+    prices = [1, 1, 2, 3, Fraction(1, 2), NEVER]
+    exits = {a: {b: chance.choice(prices) for b in grid.neighbours[a]} for a in grid.hexes}
+    costs = CostMap(grid).changed(grid.hexes, exits.__getitem__)
+    goals = 1 << chance.choice(grid.hexes) | 1 << chance.choice(grid.hexes)
+    flooded = Flooded(costs, goals)
+    flooded.distance(chance.choice(grid.hexes))
+    assert list(flooded) == list(plain_field(costs, goals))
+
+
+@pytest.mark.parametrize("salt", range(5))
+@pytest.mark.parametrize(
+    ("record", "runs", "expected"),
+    [
+        ({"sides": 10, "count": 1, "digits": False}, 10, dict.fromkeys(range(1, 11), 1)),
+        ({"sides": 10, "count": 2, "digits": True}, 100, dict.fromkeys(range(1, 101), 1)),
+        ({"sides": 3, "count": 2, "digits": False}, 9, {2: 1, 3: 2, 4: 3, 5: 2, 6: 1}),
+    ],
+)
+def test_even_dice_give_every_roll_its_true_share(record, runs, expected, salt):
+    dice, die, rolls = EvenDice(salt, runs), Die(record, None), []
+    for run in range(runs):
+        dice.begin(run)
+        rolls.append([dice.roll([], die) for _ in range(3)])
+    for nth in zip(*rolls, strict=True):
+        assert Counter(nth) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [("7 / 2", 3), ("-7 / 2", -4), ("7 / -2", -4), ("(1 / 2) / (1 / 5)", 2), ("3 / never", 0)],
+)
+def test_a_rounded_division_needs_no_fraction_to_be_right(formula, expected):
+    assert game_of(DUEL).start().evaluate(f"round_down({formula})") == expected
+
+
+def test_only_the_promise_of_a_real_action_counts_as_used():
+    assert not problems_of(DUEL, rules("value promise_rally(unit) = 1"))
+    (problem,) = problems_of(DUEL, rules("value promise_raly(unit) = 1"))
+    assert "never used" in problem.message
