@@ -1,6 +1,7 @@
 """The tuned twin of `paths.Search`: it floods whole areas at once, as bits of one integer."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -26,6 +27,18 @@ def _shape(grid: Grid) -> tuple[int, int, int, int]:
     )
 
 
+@dataclass(frozen=True, slots=True)
+class _Land:
+    """As much of a cost map as a flood must keep."""
+
+    grid: Grid
+    exits: list[Exits]
+    origin: list[Exits]
+    """The exits of the first of the maps that it was patched from."""
+    drift: int
+    """The hexes where the two differ."""
+
+
 class CostMap:
     """What every step on the map costs one sort of piece. It never changes once made.
 
@@ -39,6 +52,7 @@ class CostMap:
         self.cheapest: Number = NEVER
         self.fields: dict[Any, Any] = {}
         """Distance fields that have been asked for, by their goal."""
+        self.land = _Land(grid, self.exits, self.exits, 0)
         self._entry: list[Number] = [NEVER] * grid.size
         self._by_cost: dict[Number, int] = {}
         self._unusual = 0
@@ -56,6 +70,9 @@ class CostMap:
         for origin, found in altered.items():
             entered.update(hex for hex in found if found[hex] != self.exits[origin].get(hex))
             new.exits[origin] = found
+        first = self.land.origin if self._by_cost else new.exits
+        drifted = area_of(hex for hex in altered if altered[hex] != first[hex])
+        new.land = _Land(self.grid, new.exits, first, self.land.drift & ~area_of(altered) | drifted)
         by_cost: dict[Number, list[int]] = {}
         for hex in entered:
             new._entry[hex] = min([new.exits[origin][hex] for origin in neighbours[hex]])
@@ -93,7 +110,10 @@ class CostMap:
 class Flood:
     """The least cost of every hex within a budget of a start, as one area for each cost."""
 
-    __slots__ = ("_first", "_layers", "_map", "_offset", "_stops", "area", "start")
+    __slots__ = (
+        *("_first", "_layers", "_land", "_offset", "_shut", "_stops", "_tried"),
+        *("area", "start"),
+    )
 
     def __init__(
         self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
@@ -112,9 +132,12 @@ class Flood:
         closed = shut = barred | 1 << start - offset
         last = budget - costs.cheapest
         layers: dict[Number, int] = {}
+        tried = 0
         while pending:
             spent = min(pending)
-            front = pending.pop(spent) | closed
+            front = pending.pop(spent)
+            tried |= front
+            front |= closed
             front, closed = front ^ closed, front
             layers[spent] = front
             if spent > last or not front:
@@ -140,9 +163,20 @@ class Flood:
                     break
                 if entered := near & area:
                     pending[total] = pending[total] | entered if total in pending else entered
-        self.start, self._first, self._map, self._stops = start, first, costs, halting
-        self._layers, self._offset = layers, offset
+        self.start, self._first, self._land, self._stops = start, first, costs.land, halting
+        self._layers, self._offset, self._shut, self._tried = layers, offset, barred, tried
         self.area = (closed ^ shut) << offset if offset else closed ^ shut
+
+    def holds(self, costs: CostMap, first: Exits, barred: int, halting: int) -> bool:
+        """Whether a flood from the same start with the same budget would come out as this did."""
+        if offset := self._offset:
+            barred, halting = barred >> offset, halting >> offset
+        if (barred ^ self._shut | halting ^ self._stops) & self._tried or first != self._first:
+            return False
+        own, land = self._land, costs.land
+        return land is own or (
+            land.origin is own.origin and not (land.drift | own.drift) & self.area
+        )
 
     def cost(self, hex: int) -> Number | None:
         if hex >= self._offset:
@@ -155,7 +189,7 @@ class Flood:
     def _exits(self, hex: int) -> Exits:
         if hex == self.start:
             return self._first
-        return {} if self._stops >> hex - self._offset & 1 else self._map.exits[hex]
+        return {} if self._stops >> hex - self._offset & 1 else self._land.exits[hex]
 
     def steps(self, hex: int) -> list[Step]:
         return self._direct(hex) or best_path(
@@ -164,8 +198,8 @@ class Flood:
 
     def _direct(self, goal: int) -> list[Step] | None:
         """A cheapest path that nears the goal at every step, if there is one. None is shorter."""
-        grid, layers, offset, stops = self._map.grid, self._layers, self._offset, self._stops
-        around, exits = grid.around, self._map.exits
+        grid, layers, offset, stops = self._land.grid, self._layers, self._offset, self._stops
+        around, exits = grid.around, self._land.exits
         one, ones, other, others = grid.heading(self.start, goal)
         path: list[Step] = []
         dead: set[int] = set()
@@ -196,11 +230,11 @@ class Flood:
 
     def _costs_towards(self, goal: int) -> dict[int, Number]:
         """The cost of each hex that lies on a cheapest path to a goal."""
-        layers, offset, exits = self._layers, self._offset, self._map.exits
+        layers, offset, exits = self._layers, self._offset, self._land.exits
         found: dict[int, Any] = {goal: self.cost(goal)}
         waiting = [goal]
         for hex in waiting:
-            for origin in self._map.grid.neighbours[hex]:
+            for origin in self._land.grid.neighbours[hex]:
                 spent = found[hex] - exits[origin][hex]
                 if (
                     spent in layers

@@ -33,6 +33,7 @@ Key = Callable[[World, int], Hashable]
 """All that a value reads, apart from the map. Pieces with equal keys get equal answers."""
 
 _KEPT_HEXES = 200_000
+_KEPT_FLOOD_HEXES = 10_000_000
 
 
 class Route:
@@ -98,6 +99,7 @@ class Pathfinder:
         self.first_steps: Callable[[World, int, Exits], Exits] | None = None
         """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
         self._flood_weight = 300 + grid.size // 10
+        self._floods: dict[Hashable, Flood] = {}
         self._maps: dict[Hashable, CostMap] = {}
         self._latest: dict[Hashable, tuple[CostMap, list[Any]]] = {}
 
@@ -140,7 +142,13 @@ class Pathfinder:
             first = {} if halting >> start & 1 else self.exits(world, unit, start)
         if costs:
             world[STEPS] -= self._flood_weight
-            return Flood(costs, start, budget, first, barred, halting)
+            key = start, budget, id(costs.land.origin)
+            flood = self._floods.get(key)
+            if flood is None or not flood.holds(costs, first, barred, halting):
+                if len(self._floods) * (self.grid.size + 200) > _KEPT_FLOOD_HEXES:
+                    self._floods.clear()
+                flood = self._floods[key] = Flood(costs, start, budget, first, barred, halting)
+            return flood
         return self._plain_search(world, unit, start, budget, first, barred, halting)
 
     def _plain_search(

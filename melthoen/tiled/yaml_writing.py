@@ -25,14 +25,14 @@ def map_yaml(content: Content) -> str:
         "requires": requirements(content),
         "grid": shape | {"labels": grid.labels},
     }
-    blocks = [[f"{key}: {_flow(value)}" for key, value in head.items() if value], _rows(content)]
+    blocks = [[f"{key}: {flow(value)}" for key, value in head.items() if value], _rows(content)]
     edges: dict[str, list[str]] = {}
     for pair, record in sorted(map.hexsides.items(), key=lambda item: (item[1].index, item[0])):
-        edges.setdefault(record.id, []).append(_flow([grid.label(hex) for hex in pair]))
+        edges.setdefault(record.id, []).append(flow([grid.label(hex) for hex in pair]))
     blocks.append(_lists("edges", edges))
     for variable in layer_variables(content):
         lines = [
-            f"  {_flow(grid.label(hex))}: {_flow(spelt(content, value, variable.type))}"
+            f"  {flow(grid.label(hex))}: {flow(spelt(content, value, variable.type))}"
             for hex, value in sorted(map.layers.get(variable.name, {}).items())
         ]
         blocks.append([f"{variable.layer}:", *lines] if lines else [])
@@ -45,15 +45,15 @@ def map_yaml(content: Content) -> str:
         for p in content.pieces
         if p.at is not None
     ]
-    blocks.append(["units:", *(f"  - {_flow(unit)}" for unit in units)] if units else [])
+    blocks.append(["units:", *(f"  - {flow(unit)}" for unit in units)] if units else [])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def _flow(value: Any) -> str:
+def flow(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(k)}: {_flow(v)}" for k, v in value.items()) + "}"
+        return "{" + ", ".join(f"{flow(k)}: {flow(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_flow, value))}]"
+        return f"[{', '.join(map(flow, value))}]"
     plain = re.fullmatch(r"\w([\w ./-]*\w)?", value) and value != "null"
     return str(value) if plain else json.dumps(value, ensure_ascii=False)
 
@@ -64,7 +64,7 @@ def _rows(content: Content) -> list[str]:
     taken = {field_of(terrain, "symbol") for terrain in terrains.values()} | terrains.keys()
     spare = (s for s in chain(string.ascii_letters, map(str, count(1))) if s not in taken)
     signs: dict[Record | None, str] = {t: field_of(t, "symbol") or next(spare) for t in used}
-    lines = ["legend:", *(f"  {_flow(signs[terrain])}: {terrain.id}" for terrain in used), "rows:"]
+    lines = ["legend:", *(f"  {flow(signs[terrain])}: {terrain.id}" for terrain in used), "rows:"]
     signs[None] = HOLE
     room = max(map(len, signs.values()))
     for row in range(grid.rows):
@@ -92,4 +92,4 @@ def _stretches(grid: Grid, area: int) -> Iterator[str]:
             last = first
             while last + 1 in hexes and (last + 1) % grid.columns:
                 last += 1
-            yield _flow(grid.label(first) + f" to {grid.label(last)}" * (last > first))
+            yield flow(grid.label(first) + f" to {grid.label(last)}" * (last > first))

@@ -51,6 +51,7 @@ def test_flood_finds_the_hexes_costs_and_paths_that_networkx_does(seed, size):
         tuned = Flood(costs, start, budget, first, barred, halting)
         plain = Search(grid, start, budget, open_exits)
         assert tuned.area == plain.area
+        assert tuned.holds(costs, first, barred, halting)
         for hex in hexes_of(plain.area):
             assert (tuned.cost(hex), tuned.steps(hex)) == (plain.cost(hex), plain.steps(hex))
 
