@@ -10,7 +10,12 @@ phases:
 
 variables:
   game:
-    dark: {type: flag, default: no, description: It is night., source: designed, look: {show: status}}
+    dark:
+      type: flag
+      default: no
+      description: It is night.
+      source: designed
+      look: {show: status, shape: moon}
   unit:
     torches:
       type: whole number

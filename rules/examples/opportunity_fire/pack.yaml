@@ -7,8 +7,8 @@ requires: [melthoen]
 
 variables:
   unit:
-    has_reacted: {type: flag, default: no, description: It has just fired on a mover., source: designed}
-    was_sighted: {type: flag, default: no, description: Its move has been halted., source: designed}
+    has_reacted: {type: flag, default: no, description: It has fired on a mover., source: designed}
+    was_sighted: {type: flag, default: no, description: Its move was halted., source: designed}
 
 constants:
   reaction_range: {value: 3, description: The farthest shot at a mover., source: designed}

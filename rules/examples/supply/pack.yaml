@@ -2,7 +2,7 @@
 pack: supply
 version: "1.0"
 title: Supply
-description: A unit with no open path to its home edge fights badly and loses heart.
+description: A unit with no path over open ground to its home edge fights badly and loses heart.
 requires: [melthoen]
 
 variables:

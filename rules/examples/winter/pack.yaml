@@ -15,12 +15,14 @@ weather:
     next: {1-2: clear, 3: fog, 4-8: snow, 9-10: blizzard}
     mud: 0
     source: designed
+    look: {shape: snowflake}
   blizzard:
     extends: storm
     next: {1-2: windy, 3-7: snow, 8-10: blizzard}
     mud: 0
     sight: 1
     source: designed
+    look: {shape: snowflake}
   # A range cuts into the ranges of the base game, and the rest stay.
   clear: {next: {6-7: snow}}
   windy: {next: {8-10: snow}}

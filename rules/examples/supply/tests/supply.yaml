@@ -29,9 +29,19 @@ Friends in that zone keep the line open:
   expect: {r1.cut_off: no}
 
 Supply returns when the way is clear:
-  map: {fires: [A5-B3]}
+  blue:
+    b2: rabble at A5-B2
   steps:
     - orders: [end]
       says: [cut off from supply]
-    - until: melee_2
-      says: [in supply again]
+    - until: movement_2
+    - orders: [move b2 A9-B1, end]
+      says: [r1 heavy infantry is in supply again]
+
+Carts serve the edge of a wood, but not its depths:
+  map: {terrain: {A1-B6 to A3-B12: wood}}
+  red:
+    r2: archers at A3-B10
+    r3: archers at A2-B10
+  orders: [end]
+  expect: {r2.cut_off: no, r3.cut_off: yes}
