@@ -79,7 +79,10 @@ def changes(old: Loaded, new: Loaded) -> list[Change]:
     """Every record, figure, piece, hex and rule that differs. `str` of one is a line or a few."""
     found: list[Change] = []
     before, after = sections(old.content), sections(new.content)
+    is_new_scenario = new.content.scenario and not old.content.scenario
     for name in dict.fromkeys([*after, *before]):
+        if is_new_scenario and name in ("sides", "map", "regions", "story", "turns"):
+            continue
         first, second = (_section(one.content, name) for one in (old, new))
         if name == "map":
             found += _map_changes(first, second, new.content)
@@ -151,7 +154,7 @@ def _given(entry: Entry) -> Any:
     if not isinstance(entry.value, dict):
         return entry.value
     return {
-        key: child.value if key != "fields" else list(child.children)
+        key: _given(child) if key != "fields" else list(child.children)
         for key, child in entry.children.items()
         if _is_given(child) and child.history[0].how != "inherited"
         if key not in ("look", "source") or entry.path.endswith("look")

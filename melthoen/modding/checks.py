@@ -49,7 +49,7 @@ def examine(
     A file inside a pack stands for that pack. Packs of one game are checked together, and with
     each scenario of that game.
     """
-    examiner = _Examiner(list(map(os.fspath, mods)), tuple(settings), overlay, deep)
+    examiner = _Examiner([os.fspath(mod) for mod in mods], tuple(settings), overlay, deep)
     examiner.run(list(dict.fromkeys(whole_pack(os.fspath(t), overlay) for t in targets)))
     return examiner.findings
 

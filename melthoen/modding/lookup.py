@@ -102,7 +102,7 @@ class Lookup:
         if span := next((span for (_, id), span in removals.items() if id == name), None):
             return MelthoenError(f"{quoted(name)} was removed at {span}")
         known = [*sections(self.content), *_SHELVES, *(bare for bare, _ in self._names())]
-        hint = did_you_mean(name, dict.fromkeys(known)) or '"melthoen show" lists the sections'
+        hint = did_you_mean(name, dict.fromkeys(known)) or "what a mod adds needs its --mod"
         return MelthoenError(printable(f"nothing is called {quoted(name)}; {hint}"))
 
     def _at(self, section: str, rest: str) -> Shown:

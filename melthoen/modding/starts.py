@@ -166,7 +166,8 @@ def _out_of_reach(state: State) -> Iterator[Problem]:
         fields = soonest if side is None else [soonest[side]]
         who = "no piece" if side is None else f'no piece of "{state.game.sides[side]}"'
         what = f'the {content.kinds[record.section].singular} "{record.id}"'
-        cut_off, late = [], []
+        cut_off: list[int] = []
+        late = []
         for patch in _patches(content, area):
             turns = min(field.get(hex, NEVER) for field in fields for hex in patch)
             if turns == NEVER:

@@ -193,12 +193,20 @@ class Play:
     def _do_expect(self, node: Node) -> None:
         for given, wanted in pairs(node):
             for formula in lines(given):
+                self._check_labels(formula)
                 actual = self._evaluate(formula.excerpt())
                 if wanted is None:
                     self._must_hold(formula, actual)
                 elif not matches(actual, wanted, self.grid):
                     message = f"{formula.text} is not as expected"
                     self._fail(formula.span, message, words(wanted.written()), words(actual))
+
+    def _check_labels(self, formula: Node) -> None:
+        """Without quotes, a label such as 0302 would be read as a number, and A1-B2 as a sum."""
+        for found in re.finditer(r'"[^"]*"|\b(?:0\d+|[^\W\d]+\d+-[^\W\d]+\d+)\b', formula.text):
+            if self.grid.find(label := found[0]) is not None:
+                span = formula.excerpt().span(1, found.start() + 1, len(label))
+                refuse(span, "in a formula, a hex needs quotes", f'write "{label}"')
 
     def _must_hold(self, formula: Node, actual: Any) -> None:
         if not isinstance(actual, bool):

@@ -123,6 +123,7 @@ class Position:
                 log.error(value.key, f'a starting value of "{key}" goes under "start"', hint)
             elif key not in (*known, *declared, *NOTES):
                 hint = "" if key in HOMES else did_you_mean(key, (*STEP_KEYS, "steps", *known))
+                hint = 'list other packs under "mods"' if key == "requires" else hint
                 hint = hint or f"the sides here are {listing(sides)}"
                 log.error(value.key, f"a test has no key {quoted(key)}", hint)
         rosters = _by_name(node.part("sides"))
@@ -137,8 +138,9 @@ class Position:
         layer = node.without(*OWN_KEYS, *sides, *NOTES)
         if rosters:
             layer = layer.with_entries(sides=node.part("sides").but(value=rosters))
-        if phase := node.get("phase"):
-            layer = layer.with_entries(start=node.part("start").with_entries(phase=phase))
+        start = node.part("start")
+        if (phase := node.get("phase")) and (start.is_mapping or start.is_null):
+            layer = layer.with_entries(start=start.with_entries(phase=phase))
         return layer
 
     def _blank(self, content: Content, sides: list[str], layers: list[Node]) -> Node:

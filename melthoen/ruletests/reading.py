@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from melthoen.core.errors import PackError, Problem
 from melthoen.core.packs import limits
@@ -193,12 +193,27 @@ def _test(subject: Subject, name: str, node: Node, setup: Node | None, scenario:
 
 def pairs(node: Node) -> Iterator[tuple[Node, Node | None]]:
     """Each `key: value` and each bare text, whether in a mapping or a list."""
-    for item in node.items:
+    for item in _rejoined(node.items):
         if not item.is_mapping:
             yield item, None
         for key, value in item.entries.items():
             quote = value.key.line_text[value.key.column - 1 :][:1]
             yield Node(key, value.key, value.key, style=quote * (quote in "\"'")), value
+
+
+def _rejoined(items: list[Node]) -> list[Node]:
+    """Inside [ ], YAML cuts a formula such as max(a, b) at its comma."""
+    whole: list[Node] = []
+    for item in items:
+        last = whole[-1] if whole else None
+        is_open = last and not last.style and last.text.count("(") > last.text.count(")")
+        if last and is_open and item.is_scalar and item.span.line == last.span.line:
+            end = item.span.column + item.span.length
+            span = replace(last.span, length=end - last.span.column)
+            whole[-1] = last.but(value=span.line_text[span.column - 1 : end - 1], span=span)
+        else:
+            whole.append(item)
+    return whole
 
 
 def lines(node: Node) -> Iterator[Node]:

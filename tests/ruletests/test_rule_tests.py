@@ -70,6 +70,7 @@ def test_every_sort_of_check_can_pass(run):
     [
         ("expect: [r1.strength is 3]", "r1.strength is 3", "r1.strength is 12"),
         ("expect: [yes and b1.strength > r1.strength]", "which is 12", "b1.strength is 9"),
+        ("expect: [distance(r1, b1) is 2]", "distance(r1, b1) is 2", "distance(r1, b1) is 1"),
         ("expect: {r1.hex: A1-B1}", "A1-B1", "A2-B2"),
         ("expect: {r1.has_attacked: 0}", "0", "no"),
         ("expect: {units: [r1]}", "[r1]", "[r1, b1]"),
@@ -118,6 +119,7 @@ def test_a_failure_tells_what_happened_and_which_rules_fired(run):
         ("expect: []", "8:3", "is empty"),
         ("expect: [r1.strenght is 3]", "8:15", '"strength"'),
         ("expect: [r1.strength]", "8:12", '"r1.strength: 12"'),
+        ("expect: [r1.hex is A2-B2]", "8:22", 'write "A2-B2"'),
         ("refused: [atack A2-B3]", "8:13", '"attack"'),
         ("fired: pikes_stand_frim", "8:10", '"pikes_stand_firm"'),
         ("until: mele_2\nexpect: [yes]", "8:10", '"melee_2"'),
