@@ -22,6 +22,7 @@ from melthoen.core.types import Type, list_of, record_of
 
 _HEXSIDE = Variable("hexside", "hexside", record_of("hexsides").or_nothing(), slots.HEXSIDES)
 _SHAPES = {"flag": bool, "list": list, "area": list, "bundle": list}
+_AS_THEY_ARE = {(int, "number"), (bool, "flag")}
 _PAIR = list_of(types.HEX)
 _KEYS = {
     "game": types.FLAG.or_nothing(),
@@ -59,7 +60,13 @@ class Codec:
             return self._exact(world, value, type)
 
         def of(variables: list[Variable], key: int) -> dict[str, Any]:
-            return {v.name: exact(world[v.slot][key], v.type) for v in variables}
+            return {
+                v.name: value
+                if (value := world[v.slot][key]) is None
+                or (type(value), v.type.name) in _AS_THEY_ARE
+                else self._exact(world, value, v.type)
+                for v in variables
+            }
 
         label, layout, original = self.grid.label, self.layout, self.content.map
         hexes = {
@@ -152,6 +159,8 @@ class _Decoder:
 
     def read(self, data: Any) -> World:
         world, layout = self.world, self.layout
+        if len(data["windows"]) > limits.WINDOWS or len(data["effects"]) > limits.EFFECTS:
+            raise ValueError
         self._read_pieces(data["pieces"])
         for key, (slot, held) in _COURSE.items():
             world[slot] = self.value(data[key], held)
@@ -242,6 +251,8 @@ class _Decoder:
         if kind in ("flag", "text"):
             return data
         if kind in ("list", "area"):
+            if len(data) > limits.LIST:
+                raise ValueError
             items = tuple(self.value(item, type.item or types.HEX) for item in data)
             return area_of(items) if kind == "area" else items
         if kind == "bundle":

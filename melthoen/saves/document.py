@@ -25,6 +25,7 @@ NESTING = 60
 VALUES = 3_000_000
 ORDERS = 500_000
 CHANGES = 1_000
+_KEYS = 100
 
 _PARTS = {
     MARK: int,
@@ -146,6 +147,8 @@ def parse(text: str, name: str = "the save") -> Any:
     if not text.strip():
         raise refusal(name, "the file is empty, so it is not a save", _ANOTHER_COPY)
     if not text.lstrip().startswith("{"):
+        if f'"{MARK}"' in text:
+            raise refusal(name, "the save does not start with {", "delete all that is before it")
         raise _not_a_save(name)
     if _count_values(text) > VALUES:
         raise refusal(name, f"the save holds more than {VALUES:,} values, which is the limit")
@@ -206,6 +209,8 @@ def check_seal(data: dict[str, Any], name: str) -> None:
     sums = data.get("checksums")
     if type(sums) is not dict:
         raise damaged(name, '"checksums" is missing')
+    if len(data) + len(sums) > 2 * _KEYS:
+        raise damaged(name, f"it has more than {_KEYS} parts")
     keys = [key for key in data | sums if key != "checksums"]
     if edited := [key for key in keys if key not in data or sums.get(key) != digest(data[key])]:
         cause = f"the save has been edited: it does not match its checksum of {_named(edited)}"

@@ -87,6 +87,7 @@ def test_an_edit_is_refused_with_its_part(text, opened, old, new, part):
     [
         ("", "empty"),
         ("[1, 2]", "not a save"),
+        ('Your turn!\n{"melthoen_save": 1}', "does not start with"),
         ('{"name": "other"}', "not a save"),
         (b"\x89PNG\0\xff\xfe\x80", "not a text file"),
         ('{"melthoen_save": 2, "engine": "3.1"}', "newer save, of format 2 from melthoen 3.1"),
@@ -102,6 +103,21 @@ def test_an_edit_is_refused_with_its_part(text, opened, old, new, part):
 def test_what_is_no_save_is_refused_with_the_cause(opened, content, cause):
     with pytest.raises(SaveError, match=cause):
         opened(content)
+
+
+@pytest.mark.parametrize(
+    "swollen",
+    [
+        lambda data: dict.fromkeys(map(str, range(200)), 0),
+        lambda data: {"state": data["state"] | {"faces": [1] * 200_001}},
+        lambda data: {"state": data["state"] | {"effects": data["state"]["effects"] * 10_001}},
+        lambda data: {"state": data["state"] | {"windows": data["state"]["windows"] * 1_001}},
+    ],
+)
+def test_a_save_cannot_hold_more_than_play_can_make(text, swollen):
+    data = json.loads(text)
+    with pytest.raises(SaveError, match="damaged"):
+        Match.loads(resealed(data | swollen(data)))
 
 
 def test_an_oversized_file_is_refused(tmp_path):
