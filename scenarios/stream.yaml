@@ -51,7 +51,6 @@ sides:
       - {id: b11, type: skeleton_archers, at: A12-B15}
       - {id: b12, type: skeleton_riders, at: A11-B13}
       - {id: b13, type: skeleton_riders, at: A11-B13}
-      - {id: b14, type: skeleton_warriors, at: A13-B17}
       - {id: n1, type: necromancer, name: Vorgath the Pale, at: A11-B16, mana: 16}
 victory:
   losses: {destroy: yes}

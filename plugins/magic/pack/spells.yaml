@@ -129,7 +129,7 @@ spells:
     description: A unit has more movement points this turn.
     source: designed
     cost: 1
-    range: 4
+    range: 6
     target: friend
     needs_sight: no
     power: 3
