@@ -7,6 +7,77 @@ from melthoen.core.play.game import Game
 from melthoen.table.reloading import Files
 from melthoen.table.session import Table
 
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+FIELD = """
+scenario: field
+title: A field
+story: Two hosts meet.
+requires: [melthoen, magic]
+turns: 3
+map:
+  rows:
+    - ". . . . . . ."
+    - ". . . w . . ."
+    - "= = = = = = ="
+    - ". . . . f . ."
+    - ". . . . . . ."
+  buildings: {A5-B7: mill}
+start: {weather: clear, wind: N}
+sides:
+  red:
+    home: west
+    units:
+      - {id: r1, type: heavy_infantry, at: A3-B2}
+      - {id: r2, type: barbarians, at: A4-B4}
+      - {id: r3, type: light_infantry, at: A3-B5}
+      - {id: r4, type: archers, at: A1-B1}
+      - {id: rm, type: mage, at: A4-B2}
+  blue:
+    home: east
+    units:
+      - {id: b1, type: pikemen, at: A3-B4}
+      - {id: b2, type: rabble, at: A1-B7}
+victory:
+  losses: {destroy: yes}
+  flour: {hold: [mill], points: 5}
+"""
+TO_MELEE = ("end", "end")
+
+PIKES = """
+rules: |
+  rule pikes_hold_the_road:
+      "Pikemen on a road add to their defence."
+      add 2 to defence when unit is pikemen and unit.hex.terrain is road
+"""
+
+
+def write(folder, name, text):
+    path = folder / name
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def hostile(text):
+    """The scenario with everything that has a name called by one that is markup."""
+    name = f'"{HOSTILE}"'
+    text = text.replace("title: A field", f"title: {name}").replace("Two hosts meet.", name)
+    text = text.replace("    home:", f"    name: {name}\n    home:").replace(
+        "{hold:", f"{{name: {name}, hold:"
+    )
+    words = f"{{name: {name}, description: {name}}}"
+    named = {
+        "units": ["pikemen", "heavy_infantry"],
+        "terrain": ["road"],
+        "buildings": ["mill"],
+        "weather": ["clear"],
+        "phases": ["melee_1"],
+        "spells": ["lightning"],
+    }
+    for section, ids in named.items():
+        text += f"{section}: {{{', '.join(f'{id}: {words}' for id in ids)}}}\n"
+    return text
+
 
 def table_of(scenario, *mods, players=("human",), seed=1):
     files = Files(str(scenario), [str(mod) for mod in mods])

@@ -9,8 +9,7 @@ from markupsafe import Markup
 
 from melthoen.pages.rendering import render
 from melthoen.pages.stage import Scene, Stage
-from melthoen.pages.steps import step_of
-from melthoen.pictures.snapshot import Snapshot
+from melthoen.pages.steps import retold
 from melthoen.saves import Match
 
 SHARED_SCRIPTS = ("dom.js", "camera.js", "board.js", "panels.js", "journal.js", "screen.js")
@@ -46,17 +45,13 @@ class _Film:
 def replay_page(match: Match) -> str:
     """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs."""
     film, frames, settings = _Film(), [], []
-    stage, before = None, None
-    for again in match.retrace(explain=True):
-        state = again.state
+    stage = None
+    for state, snapshot, step in retold(match):
         if stage is None or stage.game is not state.game:
             stage = Stage(state.game)
             settings.append(stage.setting())
-        after = Snapshot.of_state(state)
-        step = step_of(state, before, after)
-        changes = film.changes(stage.scene(state, after))
+        changes = film.changes(stage.scene(state, snapshot))
         frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
-        before = after
     board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
     game = {"settings": settings, "values": film.values, "frames": frames}
     packed = gzip.compress(json.dumps(game, separators=(",", ":")).encode(), 6, mtime=0)

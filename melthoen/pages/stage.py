@@ -16,7 +16,7 @@ from melthoen.core.types import plain_number
 from melthoen.pages import facts, standing
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
-from melthoen.pictures.key import _entries as entries
+from melthoen.pictures.key import entries
 from melthoen.pictures.looks import field_of
 from melthoen.pictures.snapshot import Counter, Snapshot
 
@@ -34,11 +34,11 @@ class Stage:
         self.game, self.board = game, Board(game.content)
         self.looks, self.grid = self.board.looks, game.content.map.grid
         self._opening = Snapshot.of(game.content)
-        self._bare = self._land = _without_pieces(self._opening)
-        self._contents = {hex: self._hex(self._bare, hex) for hex in self.grid.hexes}
+        self._land = _without_pieces(self._opening)
+        self._contents = {hex: self._hex(self._land, hex) for hex in self.grid.hexes}
         self._art: dict[str, str] = {}
         self._hexes: dict[int, list[str]] = {}
-        self._drawn: dict[Any, tuple[str, list[str]]] = {}
+        self._drawn: dict[Any, tuple[str, dict[str, Any]]] = {}
         self._cards: dict[Record, facts.Card] = {}
 
     def setting(self) -> dict[str, Any]:
@@ -92,8 +92,7 @@ class Stage:
         self._follow_land(_without_pieces(snapshot))
         scene: Scene = {"art": self._art, "hexes": self._hexes, "counters": {}, "pieces": {}}
         for at, piece in enumerate(snapshot.pieces):
-            scene["counters"][piece.id], told = self._counter(piece)
-            scene["pieces"][piece.id] = self._piece(state, at, piece) | {"facts": told}
+            scene["counters"][piece.id], scene["pieces"][piece.id] = self._piece(state, at, piece)
         sides = range(len(self.game.sides))
         return scene | {
             "types": {piece.id: self._card(piece.type) for piece in snapshot.pieces},
@@ -108,9 +107,9 @@ class Stage:
     def _follow_land(self, land: Snapshot) -> None:
         """Bring up to date how the map differs from the one in the setting."""
         if land != self._land:
-            changes = self.board.changes(self._bare, land)
+            changes = self.board.changes(self._land, land)
             now = {hex: self._hex(land, hex) for hex in self.grid.hexes}
-            self._art = {id: untitled(svg) for id, svg in changes.items()}
+            self._art = self._art | {id: untitled(svg) for id, svg in changes.items()}
             self._hexes = {hex: found for hex, found in now.items() if found != self._contents[hex]}
             self._land = land
 
@@ -124,30 +123,31 @@ class Stage:
             self._cards[record] = facts.record_card(self.looks, record)
         return self._cards[record]
 
-    def _counter(self, piece: Counter) -> tuple[str, list[str]]:
-        key = piece.id, piece.side, piece.type, repr(piece.variables)
+    def _piece(self, state: State, at: int, piece: Counter) -> tuple[str, dict[str, Any]]:
+        """Its counter, and its line on the point card."""
+        status = state.world[STATUS][at].id
+        key = piece.id, piece.side, piece.type, status, repr(piece.variables)
         if key not in self._drawn:
             if len(self._drawn) > _KEPT_COUNTERS:
                 self._drawn.clear()
-            svg = untitled(self.board.counter(piece))
-            self._drawn[key] = svg, facts.piece_facts(self.looks, piece)
+            line = self._line(piece, status, plain_number(strength_of(state, at)))
+            self._drawn[key] = untitled(self.board.counter(piece)), line
         return self._drawn[key]
 
-    def _piece(self, state: State, at: int, piece: Counter) -> dict[str, Any]:
-        """Its line on the point card."""
-        report, leader = self.game.content.report, counters.is_leader(piece)
-        strength = plain_number(strength_of(state, at))
-        full = field_of(piece.type, report.get("strength", ""))
+    def _line(self, piece: Counter, status: str, strength: Any) -> dict[str, Any]:
+        leader = counters.is_leader(piece)
+        full = field_of(piece.type, self.game.content.report.get("strength", ""))
         banners = counters.readings(self.looks, piece)["banner"]
         regiment = field_of(piece.type, "regiment")
         return {
             "side": piece.side,
-            "status": state.world[STATUS][at].id,
+            "status": status,
             "strength": None if leader else strength,
             "full": full if type(full) is int else None,
             "state": ", ".join(counters.reading(self.looks, *banner) for banner in banners),
             "group": facts.heading(regiment.name) if isinstance(regiment, Record) else "",
             "leader": leader,
+            "facts": facts.piece_facts(self.looks, piece),
         }
 
     def _places(self, snapshot: Snapshot) -> dict[str, list[float]]:

@@ -1,5 +1,6 @@
 """One order and all that followed it: its story with the dice, and its marks on the map."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from melthoen.core.play.accounts import Account
@@ -12,6 +13,25 @@ from melthoen.core.types import plain_number
 from melthoen.pages.facts import heading
 from melthoen.pictures.looks import spoken
 from melthoen.pictures.snapshot import Snapshot
+from melthoen.saves import Match
+
+
+def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Snapshot, dict[str, Any]]]:
+    """Play a game again, giving each position from an order on with the step that led to it.
+
+    Explaining is slow, so an order is explained only once it is known to roll dice. Where the
+    rules or the position change between orders, all are.
+    """
+    earlier, before = None, None
+    for again in match.retrace(explain=bool(match.changes)):
+        state = again.state
+        if state.decisions >= first:
+            if earlier and any(event.kind == "roll" for event in state.events):
+                earlier.apply(state.orders[-1])
+                state = earlier
+            after = Snapshot.of_state(state)
+            yield state, after, step_of(state, before, after)
+            earlier, before = None if match.changes else state.in_mode("trace"), after
 
 
 def step_of(state: State, before: Snapshot | None, after: Snapshot) -> dict[str, Any]:

@@ -35,7 +35,7 @@ _BAND_MOTIFS = {  # each is repeated along the band, from the top left of a squa
 }
 _STACKS: dict[int, tuple[float, tuple[Point, ...]]] = {
     1: (1, (-1j,)),
-    2: (0.74, (-16 - 10j, 16 + 10j)),
+    2: (0.7, (-12 - 13j, 12 + 13j)),
     3: (0.62, (-16 - 15j, 16 - 15j, 17j)),
     4: (0.6, (-15.5 - 15.5j, 15.5 - 15.5j, -15.5 + 15.5j, 15.5 + 15.5j)),
     5: (0.52, (-13.5 - 14j, 13.5 - 14j, -27 + 13j, 13j, 27 + 13j)),

@@ -22,7 +22,7 @@ def key(looks: Looks, layout: Layout, snapshot: Snapshot, name: str) -> tuple[st
         drawn = text(words, x + 32j, size, font_family=SERIF, font_weight="bold")
         y += _ROW
     pictures = ""
-    for picture, label in _entries(looks, layout, snapshot):
+    for picture, label in entries(looks, layout, snapshot):
         words, _ = fit(label[:1].upper() + label[1:], 280, 16, 16)
         room = 72 + width_of(words) * 15
         if x + room > width - MARGIN and x > MARGIN:
@@ -44,7 +44,8 @@ def swatch(looks: Looks, layout: Layout, terrain: Record) -> str:
     return drawn + path(layout.hexagon(), stroke=INK, opacity=0.4)
 
 
-def _entries(looks: Looks, layout: Layout, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+def entries(looks: Looks, layout: Layout, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """A sample, about (0, 0), and a name for each sort of thing that a position shows."""
     records = looks.content.records
     used = {*snapshot.terrain, *snapshot.hexsides.values()}
     for terrain in filter(used.__contains__, records["terrain"].values()):

@@ -106,6 +106,7 @@ class Looks:
         """The hex variables that show, those that name a record first."""
         self.marks.sort(key=lambda field: field.type.name != "record")
         self._known: dict[tuple[Record, str], Look] = {}
+        self._places: dict[str, str] = {}
 
     def _sides(self) -> list[Look]:
         free = [name for name in _SIDE_COLOURS if name not in self.content.records.get("sides", {})]
@@ -193,6 +194,11 @@ class Looks:
 
     def place_on_counter(self, variable: Field) -> str:
         """Where a unit variable shows."""
+        if variable.name not in self._places:
+            self._places[variable.name] = self._place(variable)
+        return self._places[variable.name]
+
+    def _place(self, variable: Field) -> str:
         if show := look_of(variable).show:
             return show
         for place, role in (("left", "strength"), ("banner", "state")):
@@ -205,4 +211,9 @@ class Looks:
 
 def stands_out(variable: Field, value: Any) -> bool:
     """Whether a value is worth showing: it is something, and not the variable's default."""
-    return value is not None and value != variable.default
+    return value is not None and value != (0 if _is_figure(variable) else variable.default)
+
+
+def _is_figure(variable: Field) -> bool:
+    """Whether it is a number that starts from a field of the piece's type, and has no default."""
+    return variable.required and variable.type.name == "number"

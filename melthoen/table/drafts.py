@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.errors import IllegalAction, MalformedOrder
+from melthoen.core.errors import IllegalAction, MalformedOrder, RuleError
 from melthoen.core.language.headers import Choice
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE
@@ -68,6 +68,7 @@ class Drafter:
                 self.plain.append(verb)
             elif block:
                 self.orders.setdefault(verb, []).extend(block)
+        self.orders = dict(sorted(self.orders.items(), key=lambda pair: not _moves(pair[0])))
         self._actors = {code: self._actor(code) for code in self.orders}
 
     def _actor(self, code: ActionCode) -> int | None:
@@ -118,7 +119,7 @@ class Drafter:
     def _usual(self, codes: list[ActionCode], piece: int | None) -> ActionCode | None:
         """What a piece that is picked up most likely wants, or all that a window offers."""
         if piece is not None:
-            codes = [c for c in codes if any(x.type == ROUTE for x in c.choices)][:1] or codes
+            codes = list(filter(_moves, codes))[:1] or codes
         wanted = piece is not None or self.state.window
         return codes[0] if wanted and len(codes) == 1 else None
 
@@ -223,12 +224,18 @@ class Drafter:
         dice = view.world[RANDOM]
         try:
             view.apply(order)
+        except RuleError as error:
+            return str(error), False
         except IllegalAction as error:
             unfinished = partial and isinstance(error, MalformedOrder)
             return "" if unfinished else str(error).partition(" is refused: ")[2] or str(
                 error
             ), False
         return "", view.world[RANDOM] != dice
+
+
+def _moves(code: ActionCode) -> bool:
+    return any(choice.type == ROUTE for choice in code.choices)
 
 
 def _members(value: Any) -> Sequence[Any]:

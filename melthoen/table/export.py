@@ -18,8 +18,7 @@ from melthoen.core.runtime.slots import PHASE, STATUS
 from melthoen.pictures.looks import field_of, written
 from melthoen.pictures.snapshot import Snapshot
 from melthoen.tiled.spelling import own_values, spelt
-from melthoen.tiled.yaml_writing import _flow as flow
-from melthoen.tiled.yaml_writing import map_yaml
+from melthoen.tiled.yaml_writing import flow, map_yaml
 
 _WRITTEN_AFRESH = (
     *("scenario", "title", "requires", "turns", "start", "sides", "regions", "map"),
@@ -183,7 +182,8 @@ def _copied(scenario: PackSource) -> str:
     """All else that the scenario's files say, such as its story, aims and own unit types."""
     whole = yaml.MappingNode("tag:yaml.org,2002:map", [])
     for file in scenario.files:
-        if not is_rules(file.name) and (root := yaml.compose(file.text, yaml.SafeLoader)):
+        root = None if is_rules(file.name) else yaml.compose(file.text, yaml.SafeLoader)
+        if isinstance(root, yaml.MappingNode):
             root.value = [pair for pair in root.value if pair[0].value not in _WRITTEN_AFRESH]
             _merge(whole, root)
     return str(yaml.serialize(whole, allow_unicode=True, width=100)) if whole.value else ""

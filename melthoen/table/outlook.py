@@ -1,8 +1,8 @@
 """The odds of an order, boiled down to what a player weighs before giving it."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
+from operator import mul
 from typing import Any
 
 from melthoen.core.play.odds import Odds, Outcome
@@ -28,7 +28,7 @@ def outlook(state: State, looks: Looks, order: str) -> dict[str, Any]:
     rows = [([dict(lost).get(side, 0) for side in involved], n) for lost, n in losses.most_common()]
     acting = game.sides.index(state.side or "")
     weights = [1 if side == acting else -1 for side in involved]
-    shown = sorted(rows[:_ROWS], key=lambda row: sum(map(_times, row[0], weights)))
+    shown = sorted(rows[:_ROWS], key=lambda row: sum(map(mul, row[0], weights)))
     return {
         "order": order,
         "margin": odds.error,
@@ -45,10 +45,6 @@ def outlook(state: State, looks: Looks, order: str) -> dict[str, Any]:
     }
 
 
-def _times(loss: float, weight: int) -> float:
-    return loss * weight
-
-
 def _by_side(outcome: Outcome, sides: dict[str, int]) -> tuple[tuple[int, float], ...]:
     lost: dict[int, float] = {}
     for id, loss in outcome.losses.items():
@@ -61,7 +57,8 @@ def _sure_story(odds: Odds) -> list[str]:
     found = []
     for lines in zip(*(outcome.story for outcome in odds.outcomes), strict=False):
         if len(set(lines)) > 1:
-            found.append(os.path.commonprefix(lines).rpartition(", and ")[0])
+            openings = {line.rpartition(", and ")[0] for line in lines}
+            found += openings if len(openings) == 1 else ()
             break
         found.append(lines[0])
     return list(filter(None, found)) if len(odds.outcomes) > 1 else []

@@ -4,7 +4,6 @@ Every change is made on a copy and drawn before it is kept, so one that fails ch
 """
 
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from melthoen.core.play.game import Game
 from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import FACES, RANDOM
 from melthoen.pages.stage import Scene, Stage
-from melthoen.pages.steps import step_of
+from melthoen.pages.steps import retold, step_of
 from melthoen.pictures.snapshot import Snapshot
 from melthoen.saves import HUMAN, Match, ReplayError
 from melthoen.table.drafts import Drafter
@@ -62,8 +61,10 @@ class Table:
         self.files = files
         self.version = self._staged = time.time_ns() // 1_000_000
         """It goes up with each change. No earlier table had it, so an old page is never fooled."""
-        self.problems = ""
-        """Why the files as they stand cannot be played."""
+        self._faults = ""
+        """Why the files as they stand cannot be loaded."""
+        self._misfit = ""
+        """Why this game cannot go on under them, though they can."""
         self.news = ""
         self._on_disk = game
         """The latest rules in the files that could be loaded."""
@@ -101,7 +102,7 @@ class Table:
             "setup": now.setup and now.setup.palette(now.stage.looks),
             "seed": str(now.match.seed),
             "news": self.news,
-            "problems": self.problems,
+            "problems": self._faults or self._misfit,
             "warnings": "\n".join(map(str, game.warnings)),
         }
 
@@ -156,7 +157,7 @@ class Table:
         game = self._on_disk if self._follows_files() else self.now.match.game
         match = Match(game, seed, bots=self._players(game), explain=True)
         self._keep(_opening(match, self._stage(game)), f"A new game, with the seed {seed}.")
-        self._blueprint, self._games = None, self.version
+        self._blueprint, self._games, self._misfit = None, self.version, ""
 
     def load(self, match: Match, name: str) -> None:
         """Go on with a save. If no person plays in it, one takes over the side that is to move."""
@@ -167,7 +168,7 @@ class Table:
         same = match.game.sources == self._on_disk.sources
         news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
         self._keep(Moment(match, Stage(match.game), _last_steps(match)), news)
-        self._blueprint, self._games = None, self.version
+        self._blueprint, self._games, self._misfit = None, self.version, ""
 
     def begin_setup(self) -> None:
         match = self.now.match
@@ -207,18 +208,20 @@ class Table:
             return
         try:
             sources = self.files.read()
-            if sources == self._on_disk.sources and not self.problems:
+            if sources == self._on_disk.sources and not self._faults:
                 return
             game = Game(sources)
-            follows, self._on_disk, self.problems = self._follows_files(), game, ""
-            if not follows:
-                self._keep(self.now)
-            elif game.sources == self.now.match.game.sources:
-                self._keep(self.now, "The files are again as this game has them.")
-            else:
-                self._reload(game)
         except MelthoenError as error:
-            self.problems, self.news, self.version = str(error), "", self.version + 1
+            self._faults, self.news, self.version = str(error), "", self.version + 1
+            return
+        follows, self._on_disk, self._faults, self._misfit = self._follows_files(), game, "", ""
+        try:
+            if follows and game.sources != self.now.match.game.sources:
+                self._reload(game)
+            else:
+                self._keep(self.now, "The files can be loaded.")
+        except MelthoenError as error:
+            self._misfit, self.news, self.version = str(error), "", self.version + 1
 
     def _reload(self, game: Game) -> None:
         now, stage = self.now, Stage(game)
@@ -250,13 +253,6 @@ def _note(words: str) -> dict[str, Any]:
 
 def _last_steps(match: Match) -> tuple[dict[str, Any], ...]:
     """What led up to a save. One that does not play again as it went starts with no story."""
-    steps: deque[dict[str, Any]] = deque(maxlen=_STEPS_KEPT)
-    first, before = match.state.decisions - _STEPS_KEPT, None
     with suppress(ReplayError):
-        for again in match.retrace(explain=True):
-            if again.state.decisions >= first:
-                after = Snapshot.of_state(again.state)
-                steps.append(step_of(again.state, before, after))
-                before = after
-        return tuple(steps)
+        return tuple(step for _, _, step in retold(match, match.state.decisions + 1 - _STEPS_KEPT))
     return (_note("The earlier orders of this save do not play again as they went."),)

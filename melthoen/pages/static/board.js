@@ -52,6 +52,21 @@ class BoardView {
     }
     this.art = scene.art;
     this.showCounters(scene);
+    this.showStacks(scene);
+  }
+
+  /** A wash of the side's colour under small counters tells which of them share a hex. */
+  showStacks(scene) {
+    const hexes = new Map();
+    for (const [id, [hex, , , scale]] of scene.places) {
+      if (scale < 0.8) hexes.set(hex, this.setting.sides[scene.pieces.get(id).side].colour);
+    }
+    const washes = [...hexes].map(([hex, colour]) => {
+      const wash = this.hexagon(hex, "stack");
+      wash.setAttribute("fill", colour);
+      return wash;
+    });
+    fill(byId("stacks"), washes);
   }
 
   showCounters(scene) {

@@ -54,6 +54,7 @@ class Camera {
 
   zoomBy(factor, [x, y] = [this.x, this.y]) {
     const old = this.zoom;
+    this.isUsers = true;
     this.zoom = Math.min(3, Math.max(this.leastZoom, old * factor));
     this.x = x + ((this.x - x) * old) / this.zoom;
     this.y = y + ((this.y - y) * old) / this.zoom;
@@ -75,10 +76,16 @@ class Camera {
     this.place();
   }
 
+  /** Go near enough to read the counters, unless the user has chosen a zoom. */
+  approach(points) {
+    if (points.length && !this.isUsers && this.zoom < 0.95) this.frame(points);
+    else this.reveal(points, 130);
+  }
+
   /** Pan, no further than it takes to bring the points into view. */
-  reveal(points) {
+  reveal(points, margin = 42) {
     if (!points.length) return;
-    const { left, top, right, bottom } = Camera.bounds(points, 42);
+    const { left, top, right, bottom } = Camera.bounds(points, margin);
     const toward = (at, low, high, half) => {
       if (low >= at - half && high <= at + half) return at;
       const slack = Math.min(90, half - (high - low) / 2);

@@ -67,7 +67,7 @@ function showJournal(setting, steps) {
   const from = Math.max(0, steps.length - STEPS_SHOWN);
   const items = steps.slice(from).map((step, at, shown) => {
     const [side, latest] = [setting.sides[step.side], at === shown.length - 1];
-    const opening = !step.order && from + at === 0;
+    const opening = from + at === 0 && step.lines.some((line) => line.kind === "turn") && !step.order;
     const item = el(
       `li.step${latest ? ".latest" : ""}${isFight(step) ? ".fight" : ""}`,
       step.order && el("div.order", side && flag(side), el("code", step.order)),

@@ -45,7 +45,8 @@ class OrderDesk {
 
   async ask(draft, unseen = false) {
     const sent = (this.draft = { ...NO_DRAFT, ...draft });
-    const { draft: offer } = await this.table.ask("draft", sent);
+    const { draft: offer, error } = await this.table.ask("draft", sent);
+    if (error) this.table.complain("The orders cannot be listed", error);
     if (!offer || sent !== this.draft) return null;
     this.draft = { ...sent, action: offer.action };
     if (!unseen) this.show(offer);

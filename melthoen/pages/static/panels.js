@@ -63,7 +63,7 @@ function pieceRow(scene, id) {
     picture(scene.counters.get(id), "-29 -29 58 58", "counter"),
     el(
       "div",
-      el("div.name", el("b", id), " ", scene.types.get(id).title),
+      el("div.name", { title: scene.types.get(id).title }, el("b", id), " ", scene.types.get(id).title),
       el("div.under", strengthBoxes(piece), state && el("em", state)),
     ),
     el("b.number", piece.strength),
@@ -97,7 +97,7 @@ function showScores(setting, scene) {
   const acting = scene.game.get("course").side;
   const rows = setting.sides.map((side, index) => {
     const { score, out } = scene.sides.get(String(index));
-    const row = el("div.score", flag(side), el("span", side.name), el("b.number", score));
+    const row = el("div.score", { title: side.name }, flag(side), el("span", side.name), el("b.number", score));
     row.classList.toggle("acting", index === acting);
     row.classList.toggle("out", out);
     return row;

@@ -33,8 +33,9 @@ class Replay {
     this.screen = new GameScreen();
     this.drawTicks();
     this.listen();
-    this.follow();
+    this.show(0);
     this.screen.frameArmies();
+    this.obeyAddress();
   }
 
   course(at) {
@@ -51,14 +52,14 @@ class Replay {
     if (screen.setting !== setting) screen.install(setting);
     screen.show(this.scenes[at]);
     screen.board.mark([step], at === this.at + 1);
-    screen.camera.reveal(screen.board.pointsOf(step));
+    screen.follow(step);
     showJournal(setting, this.steps.slice(0, at + 1));
     byId("scrub").value = this.at = at;
     fill(byId("count"), `${at} / ${this.last}`);
   }
 
   /** Go to the order that the address names, as in "replay.html#120". */
-  follow() {
+  obeyAddress() {
     this.go(Number.parseInt(location.hash.slice(1), 10) || 0);
   }
 
@@ -122,7 +123,7 @@ class Replay {
       const item = event.target.closest(".order")?.closest("[data-step]");
       if (item) this.go(Number(item.dataset.step));
     };
-    addEventListener("hashchange", () => this.follow());
+    addEventListener("hashchange", () => this.obeyAddress());
   }
 }
 

@@ -45,6 +45,12 @@ class GameScreen {
     this.camera.frame([...this.scene.places.values()].map((place) => place.slice(1, 3)));
   }
 
+  follow(step) {
+    const points = this.board.pointsOf(step);
+    if (isFight(step)) this.camera.approach(points);
+    else this.camera.reveal(points);
+  }
+
   /** The piece and the hex under the pointer. A counter may overhang its hex. */
   target(event) {
     const piece = event.target.closest?.("[data-piece]")?.dataset.piece ?? null;
@@ -88,7 +94,10 @@ class GameScreen {
     const keys = {
       "+": (byId("zoom-in").onclick = () => camera.zoomBy(1.25)),
       "-": (byId("zoom-out").onclick = () => camera.zoomBy(0.8)),
-      f: (byId("zoom-armies").onclick = () => this.frameArmies()),
+      f: (byId("zoom-armies").onclick = () => {
+        this.frameArmies();
+        camera.isUsers = true;
+      }),
       m: (byId("zoom-map").onclick = () => camera.zoomBy(0)),
       "?": (byId("show-help").onclick = () => this.brief()),
       c: () => byId("screen").classList.toggle("wide"),

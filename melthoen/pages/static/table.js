@@ -82,7 +82,7 @@ class PlayTable {
   showProblems() {
     const { problems, warnings } = this.view;
     byId("problems").hidden = true;
-    if (problems) this.complain("The files have errors. The game goes on under the earlier rules.", problems);
+    if (problems) this.complain("The edited rules cannot be used. The game goes on under the earlier ones.", problems);
     else if (warnings && warnings !== this.warned) this.complain("The rules load, with warnings", warnings);
     this.warned = warnings;
   }
@@ -114,10 +114,10 @@ class PlayTable {
   /** When the bot has finished, all that it did stays marked until a piece is picked up. */
   showSteps(isNew) {
     const { steps, players, bot_to_move: botToMove, setup } = this.view;
-    const { board, camera, setting } = this.screen;
+    const { board, setting } = this.screen;
     const mine = steps.findLastIndex((step) => players[step.side] === "human");
     board.mark(setup ? [] : steps.slice(botToMove ? -1 : Math.min(mine + 1, steps.length - 1)), isNew);
-    if (isNew) camera.reveal(board.pointsOf(steps.at(-1)));
+    if (isNew) this.screen.follow(steps.at(-1));
     showJournal(setting, steps);
   }
 
@@ -206,10 +206,13 @@ class PlayTable {
       event.preventDefault();
       this.desk?.click(screen.target(event), { aiming: true });
     };
-    const restart = () => this.change("restart");
+    const restart = () => {
+      byId("sure").close();
+      this.change("restart");
+    };
     const clicks = {
-      new: () => (this.view.orders && this.view.players[screen.scene.game.get("course").side] ? byId("sure").showModal() : restart()),
-      leave: () => (byId("sure").close(), restart()),
+      new: () => (this.view.orders ? byId("sure").showModal() : restart()),
+      leave: restart,
       save: () => this.download("save"),
       load: () => byId("file").click(),
       "get-replay": () => this.download("replay"),
