@@ -34,12 +34,23 @@ setup:
   not_fired: [no_test_is_certain]
 
 10 Every beaten attacker tests, in the order of the scenario, and none retreats:
-  red: {r2: rabble at A6-B5}
+  red:
+    r1: {at: A6-B5}
+    r2: rabble at A4-B5
   blue: {b1: heavy_infantry at A5-B5}
   dice: [1, 5, 6, 3, 5]
   orders: [attack A5-B5 with r2 r1]
   says: [(56 against 55), (35 against 35)]
-  expect: {r1.strength: 9, r1.state: dispersed, r1.hex: A4-B5, r2.state: ordered}
+  expect: {r1.strength: 9, r1.state: dispersed, r1.hex: A6-B5, r2.state: ordered}
+
+10 Among equal attackers the first listed takes the loss, wherever it stands:
+  red:
+    r1: {at: A5-B4}
+    r2: heavy_infantry at A4-B5
+  blue: {b1: heavy_infantry at A5-B5}
+  dice: [5, 0, 1]
+  orders: [attack A5-B5]
+  expect: {r1.strength: 11, r2.strength: 12}
 
 10 A beaten defender stays if it passes, and retreats if it fails:
   red:
