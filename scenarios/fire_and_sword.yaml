@@ -57,7 +57,7 @@ sides:
       - {id: b9, type: archers, regiment: militia, at: A10-B16}
       - {id: b10, type: javelinmen, regiment: militia, at: A12-B15}
       - {id: b11, type: rabble, name: The Melks, regiment: families, at: A15-B13}
-      - {id: b12, type: rabble, name: The Kurths, regiment: families, at: A14-B11}
+      - {id: b12, type: rabble, name: The Kurths, regiment: families, at: A13-B14}
       - {id: b13, type: rabble, name: The Cornaks, regiment: families, at: A14-B13}
       - {id: b14, type: rabble, name: The Frecks, regiment: families, at: A10-B12}
       - {id: bc, type: commander, name: Old McFaart, at: A10-B14, authority: 20, radius: 4}

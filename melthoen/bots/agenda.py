@@ -4,6 +4,7 @@ A bot remembers nothing, so it reads its place from the orders already given in 
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from melthoen.bots.deeds import Block
@@ -50,7 +51,7 @@ def agenda(
     """The piece last dealt with, those that have had no order, and then the other orders.
 
     Pieces that do not fight come after those that do. Unless `afresh`, a piece moves only once.
-    With `once`, a piece that was passed over gets no second look.
+    A piece that was passed over gets one second look when the rest have acted, or none if `once`.
     """
     items: dict[int | None, Item] = {}
     for verb, block in zip(legal.verbs, legal.blocks, strict=True):
@@ -77,7 +78,9 @@ def agenda(
             moved = any(piece == last and route_place(verb) is not None for piece, verb in recent)
             yield items[last]._replace(moves=[]) if moved else items[last]
         pieces = [piece for piece in pieces if piece not in done]
-        if once:
+        ranks = [rank(piece) for piece, _ in recent]
+        second_round = any(later < earlier for later, earlier in pairwise(ranks))
+        if once or second_round or ranks[0][0] > ranks[-1][0]:
             pieces = [piece for piece in pieces if rank(piece) > rank(last)]
         pieces.sort(key=lambda piece: (not types[piece].f_fights, rank(piece) < rank(last)))
     yield from (items[piece] for piece in pieces)

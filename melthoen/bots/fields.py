@@ -1,7 +1,7 @@
 """How far each hex is from a goal, as one area for each distance.
 
 Goals move with the enemy, so a game wants hundreds of fields. `Flooded` is the tuned twin of
-networkx's `distance_field`, which tests hold equal: it floods whole areas, and no farther than asked.
+networkx's `distance_field`, which tests hold equal: it floods whole areas, only as far as asked.
 """
 
 from collections.abc import Iterator

@@ -1,9 +1,11 @@
 """What a game's packs tell a bot, and what a position is worth by them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from melthoen.core.board.grid import hexes_of
 from melthoen.core.errors import Problem, RuleError
 from melthoen.core.language.program import ActionCode
 from melthoen.core.play.game import Game
@@ -107,7 +109,8 @@ class Hints:
     @cached_property
     def lures(self) -> list[int]:
         """For each side, the hexes where a unit's mere presence raises its value at the start."""
-        state = self.game.start_in("fast").view()
+        state = State(self.game, self.game._setting, "fast").view()  # which no plugin observes
+        state.begin()
         world, found = state.world, []
         for side in self._sides:
             scouts = [piece for piece, its in enumerate(world[SIDE]) if its == side]
@@ -125,14 +128,11 @@ class Hints:
             if world[STATUS][piece] is self.game.store.present:
                 self.game.store.take_off(world, piece, self.game.store.waiting)
             before = state.ask("score", side)
-            for hex in self.game.content.map.grid.hexes:
-                if area >> hex & 1:
-                    try:
-                        with state.trial(), state.running():
-                            place(world, piece, hex)
-                            found |= (self._score(world, side) > before) << hex
-                    except RuleError:  # no order leads here, so the rules need not expect it
-                        continue
+            for hex in hexes_of(area):
+                # No order need lead to this hex, so the rules may well fail on it.
+                with suppress(RuleError), state.trial(), state.running():
+                    place(world, piece, hex)
+                    found |= (self._score(world, side) > before) << hex
         return found
 
 

@@ -42,7 +42,7 @@ class Breadth(NamedTuple):
 
 
 class Judge:
-    """Weighs orders in one position, for the side that must decide. It leaves the state as it is."""
+    """Weighs orders in one position, for the side that must decide. It changes nothing."""
 
     def __init__(self, state: State, dice: EvenDice, salt: int, breadth: Breadth) -> None:
         self.breadth = breadth

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from melthoen.bots.agenda import Item, agenda
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.greedy import choice, every_option, judge_of, options, way_out
+from melthoen.bots.hints import hex_of
 from melthoen.bots.judge import Breadth, Judge, Option
+from melthoen.core import types
 from melthoen.core.language.program import FAILURES
 from melthoen.core.play.actions import Action, LegalActions
 from melthoen.core.play.state import State
 from melthoen.core.runtime.chance import next_random, seed_of
-from melthoen.core.runtime.slots import ACTING, PHASES_PLAYED, WINDOWS
+from melthoen.core.runtime.slots import ACTING, HEX, PHASES_PLAYED, PIECES_OF, WINDOWS
 
 BUDGET = 100
-"""The steps for one piece's decision. A step is one order that is run, in trial or in earnest."""
+"""A decision that has had this many steps starts no new round. A step is one order that is run."""
 _OWN_RUNS = 10
 _RUNS_AHEAD = 3
 _OWN_BREADTH = Breadth(6, 10, 24)
@@ -25,6 +27,9 @@ _HOPELESS = 300
 _PRIOR = 60
 """How much greedy's own opinion counts, in 100."""
 _LONGEST = 2_000
+"""The most steps in one future."""
+_CAST = 20
+"""How many pieces, the nearest to the decision, take part in a future."""
 
 
 @dataclass
@@ -59,29 +64,30 @@ class SearchBot:
 
     def _choice(self, judge: Judge, legal: LegalActions) -> Action:
         if way_out(legal) is None or judge.world[WINDOWS]:
-            best = self._best(judge, [_Line(o) for o in every_option(judge, legal)], ())
+            best = self._best(judge, [_Line(o) for o in every_option(judge, legal)], (), None)
             assert best
             return best.action
         resting: list[int | None] = []
         for item in agenda(judge.state, legal, once=True):
             lines = _lines(judge, item, legal)
-            if best := self._best(judge, lines, [*resting, item.piece]):
+            if best := self._best(judge, lines, [*resting, item.piece], item.piece):
                 return best.action
             if any(line.gain > 0 for line in lines):
                 resting.append(item.piece)
         return choice(judge, legal, resting, once=True).action
 
     def _best(
-        self, judge: Judge, lines: list[_Line], resting: Collection[int | None]
+        self, judge: Judge, lines: list[_Line], resting: Collection[int | None], piece: int | None
     ) -> Option | None:
         """Play all the lines on with the same dice, drop the worse half, and so on."""
         lines.sort(key=lambda line: -line.gain)
         lines = [line for line in lines[:_CANDIDATES] if line.gain > lines[0].gain - _HOPELESS]
         steps = round = 0
+        idle = _bystanders(judge, piece, lines) if len(lines) > 1 else set()
         while len(lines) > 1 and steps < self.budget:
             round += 1
             for line in lines:
-                ahead = _Future(judge, seed_of(judge.salt, round))
+                ahead = _Future(judge, seed_of(judge.salt, round), idle)
                 line.total += ahead.value_after(line.option, () if line.option else resting)
                 line.played += 1
                 steps += ahead.steps
@@ -101,6 +107,22 @@ def _lines(judge: Judge, item: Item, legal: LegalActions) -> list[_Line]:
     return [_Line(None), *(_Line(option) for option in found if option.gain)]
 
 
+def _bystanders(judge: Judge, piece: int | None, lines: list[_Line]) -> set[int | None]:
+    """The pieces that are too far from a decision to be worth playing on."""
+    world = judge.world
+    pieces = [other for own in world[PIECES_OF] for other in own]
+    centres = [] if piece is None else [hex_of(judge.state, piece)]
+    for action in (line.option.action for line in lines if line.option):
+        chosen = zip(getattr(action._verb, "choices", ()), action._arguments, strict=True)
+        centres += [hex for kind, hex in chosen if kind.type == types.HEX and not kind.group]
+    centre = next((hex for hex in centres if hex is not None), None)
+    if centre is None:
+        return set()
+    distance = judge.state.game.content.map.grid.distance
+    pieces.sort(key=lambda other: (distance(centre, world[HEX][other]), other))
+    return set(pieces[_CAST:])
+
+
 class _Future:
     """One way in which the game may go on, with every side playing greedily.
 
@@ -108,7 +130,8 @@ class _Future:
     is taken off the final value. So a future tells much more than one with plain dice would.
     """
 
-    def __init__(self, judge: Judge, salt: int) -> None:
+    def __init__(self, judge: Judge, salt: int, idle: set[int | None]) -> None:
+        self.idle = idle
         self.root, self.salt, self.state = judge, salt, judge.state.copy()
         self.luck = self.steps = 0
 
@@ -116,6 +139,7 @@ class _Future:
         state, root = self.state, self.root
         world, turn = state.world, state.turn
         phase = turn, world[PHASES_PLAYED]
+        resting = {*resting, *self.idle}
         if first:
             self._take(Judge(state, root.dice, root.salt, root.breadth), first)
         dice, dice_phase = root.dice, None
@@ -127,7 +151,9 @@ class _Future:
                 _, salt = next_random(self.salt + (now[0] << 20) + now[1])
                 dice, dice_phase = EvenDice(salt, _RUNS_AHEAD), now
             judge, legal = Judge(state, dice, salt, _BREADTH_AHEAD), state.legal_actions()
-            self._take(judge, choice(judge, legal, resting if now == phase else (), once=True))
+            self._take(
+                judge, choice(judge, legal, resting if now == phase else self.idle, once=True)
+            )
         return root.hints.value(world, root.side, root.enemies) - self.luck
 
     def _take(self, judge: Judge, option: Option) -> None:

@@ -19,6 +19,7 @@ constants:
   bot_caution: {value: 45, description: The weight of being attacked., source: designed}
   garrison_share: {value: 55, description: How much of a place's points its guard earns., source: designed}
   support_share: {value: 85, description: How much of the enemy nearby friends draw off., source: designed}
+  far_share: {value: 45, description: How far a threat from over 3 hexes is counted., source: designed}
   hope_share: {value: 40, description: How far friends who may yet come are counted., source: designed}
   prize_share: {value: 40, description: How much more an attack on an aim is worth., source: designed}
   charge_share: {value: 50, description: A chance to charge against one to attack., source: designed}
