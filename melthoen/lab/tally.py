@@ -87,7 +87,7 @@ class Tally:
             "decisions": self.decisions.estimate(),
             "last_turns": {str(turn): self.lengths[turn] for turn in sorted(self.lengths)},
             "units": [self._unit(*key) for side in sides for key in self.units if key[0] == side],
-            "fallen": dict(self.fallen.most_common()),
+            "fallen": dict((+self.fallen).most_common()),
             **uses,
             "never_fired": {
                 kind: [name for name, use in found.items() if finished and not use["times"]]

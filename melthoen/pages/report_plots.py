@@ -134,7 +134,7 @@ def columns(counts: Mapping[str, int]) -> Markup:
     first, last = min(1, *map(int, counts)), max(map(int, counts))
     each = math.ceil((last - first + 1) / 30)
     starts = range(first, last + 1, each)
-    totals = [sum(counts.get(str(start + at), 0) for at in range(each)) for start in starts]
+    totals = [sum(n for turn, n in counts.items() if 0 <= int(turn) - s < each) for s in starts]
     pitch, floor, games = min(70, (_WIDTH - 60) / len(starts)), 120, sum(totals)
     drawn = text("Turn", complex(0, floor + 18), 13, _FAINT, text_anchor="start")
     for at, (start, total) in enumerate(zip(starts, totals, strict=True)):
@@ -150,8 +150,8 @@ def columns(counts: Mapping[str, int]) -> Markup:
 
 def meter(share: float, colour: str = GREY) -> Markup:
     """A bar for a table's cell."""
-    drawn = _box(0, 130 * share + 11j, colour)
-    return Markup(document(drawn, 130 + 11j, class_="meter", aria_hidden="true"))
+    drawn = _box(1 + 1j, 1 + 130 * share + 11j, colour, _dark(colour)) if share else ""
+    return Markup(document(drawn, 132 + 12j, class_="meter", aria_hidden="true"))
 
 
 def heat_map(game: Game, fallen: Mapping[str, int], most: int, prefix: str) -> Markup:
@@ -203,7 +203,8 @@ def _step(least: float) -> float:
 
 
 def _dark(colour: str) -> str:
-    return colours.darker(colour, 0.3)
+    """For lines, which must show on paper even if a side's colour is white."""
+    return colours.darker(colour, 0.55 if colours.lightness(colour) > 0.7 else 0.3)
 
 
 def _marker(number: int, at: complex, colour: str) -> str:
@@ -228,8 +229,8 @@ def _line(start: complex, end: complex, colour: str, **more: object) -> str:
     return path(f"M{xy(start, end)}", "none", colour, 1, **more)
 
 
-def _box(a: complex, b: complex, colour: str) -> str:
-    return path(polygon(a, complex(b.real, a.imag), b, complex(a.real, b.imag)), colour)
+def _box(a: complex, b: complex, colour: str, edge: str = "") -> str:
+    return path(polygon(a, complex(b.real, a.imag), b, complex(a.real, b.imag)), colour, edge)
 
 
 def _picture(drawn: str, size: complex, name: str) -> Markup:

@@ -182,3 +182,15 @@ def test_no_row_is_kept_in_memory(here):
     finally:
         tracemalloc.stop()
     assert held[1] - held[0] < 200 * 100  # a row takes some 2,000 bytes
+
+
+def test_rules_that_only_price_steps_are_seen_to_fire():
+    ground = rules("""
+        rule mud:
+            add 1 to step_cost when hex.terrain is clear
+        rule far_mud:
+            add 1 to step_cost when turn > 9
+    """)
+    row = Job(game_of(DUEL, ground), ("idle", "idle")).play(1)
+    assert "mud" in row["rules"]
+    assert "far_mud" not in row["rules"]
