@@ -12,7 +12,7 @@ from melthoen.core.play.game import Game
 from melthoen.core.play.refusals import Obstacles
 from melthoen.core.play.state import State
 from melthoen.core.runtime.routes import Routes
-from melthoen.core.runtime.slots import HEX, HEXSIDES, ID, PIECES_AT, SIDE
+from melthoen.core.runtime.slots import HEX, HEXSIDES, ID, PIECES_AT, SIDE, STATUS
 from melthoen.core.types import NEVER, Number
 from melthoen.grammar.positions import Span
 from melthoen.modding.scenario_records import own_records
@@ -85,7 +85,7 @@ def _misplaced(state: State) -> Iterator[Problem]:
     world[HEXSIDES] = {}  # a hex may be walled in on purpose
     store.index(world)
     for unit, piece in enumerate(content.pieces):
-        if (hex := piece.at) is None:
+        if (hex := piece.at) is None or state.world[STATUS][unit] is store.waiting:
             continue
         world[HEX][unit] = hex
         name, label, span = (

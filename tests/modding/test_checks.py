@@ -199,6 +199,11 @@ def test_an_aim_must_be_within_the_turns(write, turns, count):
     assert all("A1-B21 by turn 4" in fault and "about 5 turns" in fault for fault in found)
 
 
+def test_a_piece_that_the_rules_hold_back_takes_no_room(write):
+    late = "      - {type: rabble, at: A2-B3, arrives: 3}\n"
+    assert faults(write("late.yaml", DUEL + 2 * late)) == []
+
+
 def test_a_piece_that_never_moves_may_start_anywhere(write):
     write("mod.yaml", rules("rule a:\n    set step_cost to never when unit is pikemen"))
     assert faults("duel.yaml", "mod.yaml") == []
