@@ -21,7 +21,7 @@ from melthoen.core.runtime.slots import Variable, World
 from melthoen.core.types import Type, list_of, record_of
 
 _HEXSIDE = Variable("hexside", "hexside", record_of("hexsides").or_nothing(), slots.HEXSIDES)
-_SHAPES = {"flag": bool, "list": list, "area": list, "bundle": list}
+_SHAPES: dict[str, Any] = {"flag": bool, "list": list, "area": list, "bundle": list}
 _AS_THEY_ARE = {(int, "number"), (bool, "flag")}
 _PAIR = list_of(types.HEX)
 _KEYS = {
@@ -187,7 +187,7 @@ class _Decoder:
             )
         world[slots.WINDOWS] = tuple(self._window(*window) for window in data["windows"])
         world[slots.EFFECTS] = tuple(filter(None, map(self._effect, data["effects"])))
-        if world[slots.WINNERS] is None and world[slots.ACTING] is None:
+        if (world[slots.WINNERS] is None) == (world[slots.ACTING] is None):
             raise ValueError
         self.codec.context.store.index(world)
         return world

@@ -253,6 +253,6 @@ def _all(items: Any, kind: type) -> bool:
 
 
 def _is_change(change: dict[str, Any], orders: int) -> bool:
-    numbers = [change.get("after"), change.get("seed", 0), change.get("rules", 0)]
+    numbers = [change.get("after", -1), change.get("seed", 0), change.get("rules", 0)]
     others = _all(change.get("dice", []), int) and type(change.get("position", {})) is dict
     return others and _all(numbers, int) and 0 <= numbers[0] <= orders

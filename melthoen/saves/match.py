@@ -3,11 +3,12 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.errors import MelthoenError, RuleError, printable
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.log import quoted
 from melthoen.core.packs.sources import Sources
@@ -170,11 +171,11 @@ class Match:
         faces = None if dice is None else tuple(dice)
         if faces is not None:
             state.force_dice(faces)
-        if not state.finished and not state.legal_actions():
-            raise MelthoenError("under these rules no order can be given in this position")
+        _check_playable(state)
         self._catch_up()
         self.state, self._made = state, {}
-        sources, placed = game and game.sources, None if position is None else state.to_json()
+        sources = game.sources if game else None
+        placed = None if position is None else state.to_json()
         self.changes.append(Change(state.decisions, sources, seed, faces, placed))
 
     def _repeat(self, change: Change, make: Callable[[Sources], Game]) -> None:
@@ -286,6 +287,7 @@ class Match:
         with document.naming(name):
             rules = _rules_from_json(data["rules"])
             state = Game(rules[-1]).restore(data["state"], data["orders"], explain=explain)
+            _check_playable(state)
         match = cls.__new__(cls)
         start = Change(0, rules.pop(0), data["seed"], tuple(data["dice"]))
         match._set_up(state, start, list(data["digests"]), explain)
@@ -316,6 +318,13 @@ class Match:
     def open(cls, path: Path, *, explain: bool = False) -> "Match":
         """Carry on from a save file, under the rules in it. Raises `SaveError`."""
         return cls.from_json(document.read(path), shown(os.fspath(path)), explain=explain)
+
+
+def _check_playable(state: State) -> None:
+    """A rule that fails is left for play to report, so that a mod can still be given to mend it."""
+    with suppress(RuleError):
+        if not state.finished and not state.legal_actions():
+            raise MelthoenError("under these rules no order can be given in the saved position")
 
 
 def _rules_as_json(rules: list[Sources]) -> list[dict[str, Any]]:

@@ -74,7 +74,8 @@ def moves_now(state: State, piece: int) -> dict[str, Any] | None:
     moving = [action for action in offered if any(c.type == ROUTE for c in action.choices)]
     if not moving or state.world[SIDE][piece] != state.world[ACTING]:
         return None
-    legal, found = state.actions_of(piece), {}  # type: ignore[var-annotated]
+    legal = state.actions_of(piece)
+    found: dict[int, Any] = {}
     for verb, block in zip(legal.verbs, legal.blocks, strict=True):
         for at, choice in enumerate(getattr(verb, "choices", ())):
             for route in (arguments[at] for arguments in block if choice.type == ROUTE):
@@ -115,7 +116,7 @@ Cell = tuple[str, str, str]
 
 
 def _cells(outcome: Outcome) -> dict[Cell, str]:
-    found = {}
+    found: dict[Cell, str] = {}
     for section, changes in outcome.changes.items():
         owners = {"": changes} if section in ("game", "hexsides") else changes
         for owner, values in owners.items():
@@ -124,25 +125,34 @@ def _cells(outcome: Outcome) -> dict[Cell, str]:
 
 
 def _outcomes(state: State, found: Odds) -> Iterator[str]:
-    """Those that look alike on the board are one line, and bookkeeping is left out."""
+    """A variable that is only bookkeeping is shown if nothing else tells outcomes apart."""
     if len(found.outcomes) == 1 and found.outcomes[0].story:
         first, *others = found.outcomes[0].story
         yield from (f"100.0%  {first}", *(f"        {line}" for line in others))
         return
-    every = [_cells(outcome) for outcome in found.outcomes]
-    varying = {cell for cells in every for cell in cells if cells[cell] != every[0].get(cell)}
-    varying |= {cell for cell in every[0] if any(cell not in cells for cells in every)}
-    on_board = {cell for cell in varying if cell[0] not in ("game", "sides")}
-    telling = (on_board or varying) if len(every) > 1 else set(every[0])
+    alike: dict[str, list[tuple[Outcome, dict[Cell, str]]]] = defaultdict(list)
+    for outcome in found.outcomes:
+        cells = _cells(outcome)
+        alike[_summary(state, outcome, cells, set())].append((outcome, cells))
     chances: dict[str, Fraction] = defaultdict(Fraction)
-    for outcome, cells in zip(found.outcomes, every, strict=True):
-        chances[_summary(state, outcome, cells, telling)] += outcome.probability
+    for group in alike.values():
+        every = [cells for _, cells in group]
+        telling = _telling(every) if len(found.outcomes) > 1 else set(every[0])
+        for outcome, cells in group:
+            chances[_summary(state, outcome, cells, telling)] += outcome.probability
     ranked = sorted(chances.items(), key=lambda pair: -pair[1])
     if len(ranked) > _OUTCOMES + 1:
         rest = ranked[_OUTCOMES:]
         words = f"{len(rest):,} rarer outcomes, which --json lists"
         ranked[_OUTCOMES:] = [(words, sum((chance for _, chance in rest), Fraction()))]
     yield from (f"{percent(chance):>6}  {words}" for words, chance in ranked)
+
+
+def _telling(every: list[dict[Cell, str]]) -> set[Cell]:
+    """What sets some outcomes apart from each other: on the board if anything there does."""
+    varying = {cell for cells in every for cell in cells if cells[cell] != every[0].get(cell)}
+    varying |= {cell for cell in every[0] if any(cell not in cells for cells in every)}
+    return {cell for cell in varying if cell[0] not in ("game", "sides")} or varying
 
 
 def _summary(state: State, outcome: Outcome, cells: dict[Cell, str], telling: set[Cell]) -> str:
@@ -162,7 +172,9 @@ def _summary(state: State, outcome: Outcome, cells: dict[Cell, str], telling: se
             phrases[owner].append(f"goes to {value}")
         elif cell == ("game", "", "winners"):
             phrases["the game"].append(f"is won by {value[1:-1]}" if value != "[]" else "is drawn")
-        elif cell in telling and (section != "units" or name != report.get("strength")):
+        elif section in ("hexes", "hexsides") or (
+            cell in telling and (section, name) != ("units", report.get("strength"))
+        ):
             phrases[owner].append(f"{name} = {value}")
     told = [f"{owner} {', '.join(words)}".strip() for owner, words in phrases.items()]
     return "; ".join(told) or "no effect"

@@ -31,6 +31,22 @@ def test_odds_in_a_save_ignore_its_forced_dice_and_follow_a_mod():
     assert "+1  guards_hit_hard" in told and "sure_blows.yaml:14" in told
 
 
+def test_a_variable_is_shown_only_where_it_tells_outcomes_apart():
+    text = """
+    action dare during orders:
+        choose unit from my units
+        if roll D6 is 1:
+            unit.busy = yes
+            unit.strength -= 1
+        else if roll D6 <= 3:
+            unit.foe = e1
+    """
+    Path("dare.yaml").write_text(rules(text, "requires: [ferry]"))
+    told = command("odds", FERRY, "dare w1", "--mod", "dare.yaml").out
+    assert "41.7%  w1 foe = e1\n" in told and "41.7%  no effect\n" in told
+    assert "16.7%  w1 loses 1\n" in told
+
+
 def test_sampled_odds_say_so(monkeypatch):
     monkeypatch.setattr(odds, "BRANCHES", 1)
     monkeypatch.setattr(odds, "SAMPLES", 100)

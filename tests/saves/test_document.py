@@ -109,15 +109,23 @@ def test_what_is_no_save_is_refused_with_the_cause(opened, content, cause):
     "swollen",
     [
         lambda data: dict.fromkeys(map(str, range(200)), 0),
+        lambda data: {"state": data["state"] | {"winners": []}},
         lambda data: {"state": data["state"] | {"faces": [1] * 200_001}},
         lambda data: {"state": data["state"] | {"effects": data["state"]["effects"] * 10_001}},
         lambda data: {"state": data["state"] | {"windows": data["state"]["windows"] * 1_001}},
     ],
 )
-def test_a_save_cannot_hold_more_than_play_can_make(text, swollen):
+def test_a_save_cannot_hold_what_play_cannot_make(text, swollen):
     data = json.loads(text)
     with pytest.raises(SaveError, match="damaged"):
         Match.loads(resealed(data | swollen(data)))
+
+
+def test_a_position_with_no_legal_order_is_refused(text):
+    data = json.loads(text.replace("optional window", "window"))
+    data["state"]["pieces"][0]["hex"], data["state"]["pieces"][1]["hex"] = "0102", "0101"
+    with pytest.raises(SaveError, match="no order can be given"):
+        Match.loads(resealed(data))
 
 
 def test_an_oversized_file_is_refused(tmp_path):
