@@ -33,7 +33,7 @@ sides:
       - {id: r6, type: crossbowmen, regiment: guilds, at: A11-B11}
       - {id: r7, type: archers, regiment: guilds, at: A12-B12}
       - {id: r8, type: light_infantry, regiment: valley, at: A13-B12}
-      - {id: r9, type: rabble, regiment: valley, at: A13-B12}
+      - {id: r9, type: mercenaries, regiment: valley, at: A13-B12}
       - {id: r10, type: slingers, regiment: valley, at: A14-B12}
       - {id: r11, type: javelinmen, regiment: valley, at: A14-B12}
       - {id: r12, type: light_infantry, regiment: valley, arrives: 2, entry: A22-B7}
@@ -67,7 +67,7 @@ victory:
     name: Barricades on the high street
     side: insurgents
     count: count(overlap(high_street, hexes with barricade))
-    points: 3
+    points: 4
     source: designed
   leaders: {name: Commanders captured, capture: yes, points: 8, source: designed}
 

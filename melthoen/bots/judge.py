@@ -34,11 +34,11 @@ class Option(NamedTuple):
 class Breadth(NamedTuple):
     """How many of a piece's destinations are looked at."""
 
-    foremost: int = 3
+    foremost: int = 2
     """Of those nearest to its goals."""
-    layers: int = 6
+    layers: int = 4
     """At how many distances from them."""
-    posts: int = 10
+    posts: int = 7
 
 
 class Judge:
