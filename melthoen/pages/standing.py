@@ -116,10 +116,12 @@ def _aim(state: State, side: int, aim: Record) -> dict[str, str]:
     about = (field_of(aim, "description") or "").strip() or heading("; ".join(words))
     name = "" if aim.name.startswith(("victory_", "victory ")) else heading(aim.name)
     if field_of(aim, "win_when"):
-        return {"name": name or "Sudden victory", "about": about, "points": "wins"}
+        named = {"id": aim.id, "name": name or "Sudden victory", "about": about}
+        return named | {"points": "wins", "worth": "wins at once"}
     tally, points = state.ask("tally", side, aim), aim["points"]
     worked = number_text(tally) + f" × {number_text(points)}" * (points != 1)
-    return {"name": name or about, "about": about if name else "", "points": worked}
+    named = {"id": aim.id, "name": name or about or "Points", "about": about if name else ""}
+    return named | {"points": worked, "worth": f"{number_text(points)} for each"}
 
 
 def _places(state: State, area: int) -> str:

@@ -23,6 +23,7 @@ def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Snapshot, dict
     rules or the position change between orders, all are.
     """
     earlier, before = None, None
+    rearranged = {change.after for change in match.changes if change.position}
     for again in match.retrace(explain=bool(match.changes)):
         state = again.state
         if state.decisions >= first:
@@ -30,8 +31,13 @@ def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Snapshot, dict
                 earlier.apply(state.orders[-1])
                 state = earlier
             after = Snapshot.of_state(state)
-            yield state, after, step_of(state, before, after)
-            earlier, before = None if match.changes else state.in_mode("trace"), after
+            step = step_of(state, before, after)
+            if state.decisions == 0 and 0 in rearranged:
+                state = match.rewound(0).state
+                after = Snapshot.of_state(state)
+            yield state, after, step
+            before = None if state.decisions in rearranged - {0} else after
+            earlier = None if match.changes else state.in_mode("trace")
 
 
 def step_of(state: State, before: Snapshot | None, after: Snapshot) -> dict[str, Any]:

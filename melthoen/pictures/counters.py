@@ -35,7 +35,7 @@ _BAND_MOTIFS = {  # each is repeated along the band, from the top left of a squa
 }
 _STACKS: dict[int, tuple[float, tuple[Point, ...]]] = {
     1: (1, (-1j,)),
-    2: (0.7, (-12 - 13j, 12 + 13j)),
+    2: (0.68, (-10 - 15j, 10 + 15j)),
     3: (0.62, (-16 - 15j, 16 - 15j, 17j)),
     4: (0.6, (-15.5 - 15.5j, 15.5 - 15.5j, -15.5 + 15.5j, 15.5 + 15.5j)),
     5: (0.52, (-13.5 - 14j, 13.5 - 14j, -27 + 13j, 13j, 27 + 13j)),
@@ -93,12 +93,12 @@ def draw(looks: Looks, layout: Layout, piece: Counter) -> str:
     if leader:
         parts.append(group(band(side), -18j, 0.55))
         centre, size = 0 - 2j, 24
-        parts.append(fitted(piece.id, 21j, 28, 11, ink))
+        parts.append(fitted(_tag(piece), 21j, 28, 11, ink))
     else:
         parts.append(group(band(side), -20.5j, 0.9))
         centre, size = -9.5 - 1.5j, 25
         room = 28 if shown["right"] else 44
-        parts.append(fitted(piece.id, -22 + 22j, room, 10.5, ink, text_anchor="start"))
+        parts.append(fitted(_tag(piece), -22 + 22j, room, 10.5, ink, text_anchor="start"))
     if look.colour:
         parts.append(path(circle(centre, 14), look.colour))
         picture = symbol(look, look.ink or colours.ink_for(look.colour))
@@ -130,6 +130,12 @@ def draw(looks: Looks, layout: Layout, piece: Counter) -> str:
         arrow = path("M0,-8L11,0 0,8Z", "#fff7d6", INK, 1.6)
         parts.append(group(arrow, way * reach, turn=layout.angles[value]))
     return "".join(parts)
+
+
+def _tag(piece: Counter) -> str:
+    """Its id, or just its number if it is numbered within its type."""
+    number = piece.id.removeprefix(f"{piece.type.id}_")
+    return f"#{number}" if number != piece.id and number.isdigit() else piece.id
 
 
 def _look(looks: Looks, variable: Field, value: Any) -> Look:
@@ -168,7 +174,7 @@ def places(pieces: Sequence[Counter]) -> list[tuple[Point, float]]:
     scale, spots = _spread(troops)
     free = iter(spots)
     size, first = (0.52, -40) if troops < 3 else (0.42, -90)
-    rim = (31 * heading(first - n * min(50, 360 / leaders)) for n in range(leaders))
+    rim = (27 * heading(first - n * min(50, 360 / leaders)) for n in range(leaders))
     if leaders:
         free, scale = (spot * 0.9 - 2 + 4j for spot in spots), scale * 0.9
     return [(next(rim) - 2j, size) if is_leader(p) else (next(free), scale) for p in pieces]

@@ -177,7 +177,8 @@ class Drafter:
                 option["label"] = "the usual" if choice.optional else "none"
             elif isinstance(value, Record):
                 card = record_card(self.looks, value)
-                option["about"] = " ".join([card["about"], ", ".join(card["facts"])]).strip()
+                option["label"] = card["title"]
+                option["about"] = f"{card['about']} {heading(', '.join(card['facts']))}".strip()
             options.append(option)
         return {
             "name": choice.name,

@@ -12,11 +12,14 @@ from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import add_text
 from melthoen.core.packs.sources import PackSource, Sources
-from melthoen.core.play.game import Checked, Game
+from melthoen.core.play.game import Game
 from melthoen.core.play.state import State
+from melthoen.core.runtime import limits
 from melthoen.core.runtime.slots import PHASE, STATUS
+from melthoen.modding.starts import start_problems
 from melthoen.pictures.looks import field_of, written
 from melthoen.pictures.snapshot import Snapshot
+from melthoen.table.setup import hastened
 from melthoen.tiled.spelling import own_values, spelt
 from melthoen.tiled.yaml_writing import flow, map_yaml
 
@@ -35,21 +38,23 @@ class Exported:
 
 
 def export(state: State, *, fresh: bool) -> Exported:
-    """The file requires the game's mods only if it cannot be loaded without them."""
+    """The file requires the game's mods only if it passes `check` with them, and not without."""
     game = state.game
     scenario = _scenario(game)
     id = f"{game.content.scenario.removesuffix('_setup')}_setup"
     builds_on = next(pack.builds_on for pack in game.content.packs if pack.id == scenario.id)
     others = [p for p in game.sources.packs if p.role == "pack" and p is not scenario]
     mods = [pack.id for pack in others if pack.id not in builds_on]
+    tries = []
     for needed in dict.fromkeys([(), tuple(mods)]):
-        base = tuple(pack for pack in others if pack.id in builds_on or pack.id in needed)
-        requires = [*scenario.requires, *needed]
-        notes = _notes(state, [p.id for p in base if not p.shipped], [] if needed else mods, fresh)
-        text = notes + _text(state, id, requires, Sources(base, game.sources.plugins), fresh)
-        if not (problems := _problems(Sources(base, game.sources.plugins), text, f"{id}.yaml")):
+        packs = tuple(pack for pack in others if pack.id in builds_on or pack.id in needed)
+        base = Sources(packs, game.sources.plugins)
+        notes = _notes(state, [p.id for p in packs if not p.shipped], [] if needed else mods, fresh)
+        text = notes + _text(state, id, [*scenario.requires, *needed], base, fresh)
+        tries.append(Exported(f"{id}.yaml", text, _problems(base, text, f"{id}.yaml")))
+        if not tries[-1].problems:
             break
-    return Exported(f"{id}.yaml", text, problems)
+    return min(tries, key=lambda found: found.problems.count(": error: "))
 
 
 def _scenario(game: Game) -> PackSource:
@@ -59,16 +64,16 @@ def _scenario(game: Game) -> PackSource:
 
 def _problems(base: Sources, text: str, name: str) -> str:
     try:
-        checked = Checked(add_text(base, text, name))
+        problems = start_problems(Game(add_text(base, text, name)))
     except PackError as error:
-        return str(error)
-    return "\n".join(str(found) for found in checked.problems if found.severity == "error")
+        problems = list(error.problems)
+    return "\n".join(str(found) for found in problems if found.severity == "error")
 
 
 def _notes(state: State, needed: list[str], left_out: list[str], fresh: bool) -> str:
     lines = [f"Set up from the scenario {state.game.content.scenario}."]
     if not fresh and state.turn > 1:
-        lines.append(f"Its turn {state.turn} is turn 1 here: adjust whatever names a turn.")
+        lines.append(f"Its turn {state.turn} is turn 1 here: adjust any rule that names a turn.")
     if needed:
         lines.append(f"It needs {', '.join(needed)}: give each with --mod.")
     if left_out:
@@ -77,7 +82,7 @@ def _notes(state: State, needed: list[str], left_out: list[str], fresh: bool) ->
 
 
 def _text(state: State, id: str, requires: list[str], base: Sources, fresh: bool) -> str:
-    game, content = state.game, _content_now(state)
+    game, content = state.game, _content_now(state, fresh)
     turns = content.turns if fresh else max(1, content.turns + 1 - max(1, state.turn))
     head = {
         "scenario": id,
@@ -102,17 +107,21 @@ def _text(state: State, id: str, requires: list[str], base: Sources, fresh: bool
     return "\n".join(filter(None, blocks))
 
 
-def _content_now(state: State) -> Content:
+def _content_now(state: State, fresh: bool) -> Content:
     """The content as if its files gave the map and all the pieces as they stand."""
     content, now = state.game.content, Snapshot.of_state(state)
     span = content.packs[-1].span
-    pieces = tuple(Piece(p.id, p.side, p.type, p.hex, p.variables, span) for p in now.pieces)
+    pieces = []
+    for piece in now.pieces:
+        gone_by = 0 if fresh else max(0, state.turn - 1) if piece.hex is None else limits.NUMBER
+        type = hastened(piece.type, gone_by)
+        pieces.append(Piece(piece.id, piece.side, type, piece.hex, piece.variables, span))
     layers = {
         name: {h: x for h, x in values.items() if x != content.variables["hex"][name].default}
         for name, values in now.hex_variables.items()
     }
     map = replace(content.map, terrain=tuple(now.terrain), hexsides=now.hexsides, layers=layers)
-    return replace(content, map=map, pieces=pieces)
+    return replace(content, map=map, pieces=tuple(pieces))
 
 
 def _unusual(state: State, content: Content, owner: str, key: int | None) -> dict[str, Any]:

@@ -1,16 +1,28 @@
 """Set-up mode: pieces are placed, changed, added and removed with no rule in the way."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
 from melthoen.core.errors import MelthoenError
+from melthoen.core.packs.content import Record
 from melthoen.core.packs.log import quoted
 from melthoen.core.play.state import State
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import Variable
 from melthoen.pages.facts import heading, label_of
-from melthoen.pictures.looks import Looks
+from melthoen.pictures.looks import Looks, field_of
+
+
+def hastened(type: Record, turns: int) -> Record:
+    """A piece's type, arriving so many turns sooner, if the packs have the base game's field."""
+    arrives = field_of(type, "arrives")
+    if not isinstance(arrives, int) or arrives <= 1 or not turns:
+        return type
+    sooner = copy.copy(type)
+    sooner["arrives"] = max(1, arrives - turns)
+    return sooner
 
 
 class SetUp:
@@ -37,8 +49,9 @@ class SetUp:
         return other
 
     def place(self, piece: str, hex: str) -> None:
-        state = self.state
-        state.game.store.place(state.world, state.piece_index(piece), self._hex(hex))
+        state, unit = self.state, self.state.piece_index(piece)
+        state.game.store.place(state.world, unit, self._hex(hex))
+        state.world[slots.TYPE][unit] = hastened(state.world[slots.TYPE][unit], limits.NUMBER)
 
     def add(self, type: str, side: str, hex: str) -> None:
         game, world = self.state.game, self.state.world

@@ -3,6 +3,7 @@ from serving import FIELD, TO_MELEE, hostile, table_of, write
 from support import command, rules
 
 import melthoen
+from melthoen.pages.steps import retold
 from melthoen.saves import Match
 from melthoen.table.commands import carry_out
 
@@ -48,6 +49,8 @@ def test_a_set_up_is_played_and_exported_alike(table, tmp_path):
     assert pieces(started)["b1"][3:] == [3, "dispersed"]
     assert "r4" not in pieces(started)
     assert started.scores == table.now.state.scores == {"red": 5, "blue": 0}
+    opening, _, _ = next(retold(table.now.match))
+    assert pieces(opening) == pieces(started)
 
 
 def test_in_mid_game_the_phase_begins_again_and_the_save_still_replays(table):
@@ -87,7 +90,8 @@ def test_a_battle_under_way_is_exported_with_its_map_and_phase(table, tmp_path):
     started, original = exported(table, tmp_path), table.now.match.state
     assert (pieces(started), started.phase) == (pieces(original), "melee_1")
     assert started.scores == original.scores
-    assert started.evaluate('"A5-B2".terrain is marsh')
+    map = started.game.content.map
+    assert map.terrain[map.grid.find("A5-B2")].id == "marsh"
 
 
 def test_a_mod_is_required_only_if_the_position_needs_it(field, tmp_path):
@@ -139,3 +143,29 @@ def test_a_bad_edit_changes_nothing(table, edit):
     before = table.now.state.hash
     assert ask(table, "edit", **edit)["error"]
     assert table.now.state.hash == before
+
+
+def test_an_overstacked_hex_is_reported_as_check_would(table):
+    ask(table, "setup")
+    for piece in ("r2", "r3"):
+        ask(table, "edit", edit="place", piece=piece, hex="A3-B2")
+    found = ask(table, "export")
+    assert "A3-B2 is overstacked" in found["problems"]
+    assert "requires: [melthoen, magic]\n" in found["text"]
+
+
+def test_reinforcements_keep_their_time_and_those_placed_are_there_at_once(tmp_path):
+    late = (
+        "      - {id: b3, type: rabble, arrives: 2}\n      - {id: b4, type: rabble, arrives: 3}\n"
+    )
+    table = table_of(write(tmp_path, "field.yaml", FIELD.replace("victory:", f"{late}victory:")))
+    ask(table, "setup")
+    ask(table, "edit", edit="place", piece="b3", hex="A2-B7")
+    assert pieces(exported(table, tmp_path))["b3"][2] == "A2-B7"
+    ask(table, "play", keep=True)
+    while table.now.state.turn < 2:
+        table.order("end")
+    ask(table, "setup")
+    started = exported(table, tmp_path)
+    assert pieces(started) == pieces(table.now.state)
+    assert [piece.type["arrives"] for piece in started.game.content.pieces[-2:]] == [1, 2]

@@ -11,13 +11,18 @@ class BoardView {
   install(setting) {
     this.setting = setting;
     byId("land").innerHTML = setting.board;
-    byId("land").querySelectorAll("[id^=stack-]").forEach((stack) => stack.remove());
+    byId("land")
+      .querySelectorAll("[id^=stack-]")
+      .forEach((stack) => stack.remove());
     byId("play").setAttribute("viewBox", `0 0 ${setting.size.join(" ")}`);
     this.opening.clear();
     this.art = new Map();
     this.counters.clear();
     fill(byId("pieces"));
-    fill(byId("prizes"), setting.prizes.map((hex) => this.hexagon(hex, "prize")));
+    fill(
+      byId("prizes"),
+      setting.prizes.map((hex) => this.hexagon(hex, "prize")),
+    );
   }
 
   centre(hex) {
@@ -156,7 +161,12 @@ class BoardView {
     const [across, down] = this.centre(hex);
     const others = fight.filter((other) => other !== hex).map((other) => this.centre(other));
     const room = ([x, y]) => Math.min(75, ...others.map(([a, b]) => Math.hypot(a - x, b - y)));
-    const corners = [[-27, -28], [27, -28], [29, 24], [-33, 22]].map(([x, y]) => [across + x, down + y]);
+    const corners = [
+      [-27, -28],
+      [27, -28],
+      [29, 24],
+      [-33, 22],
+    ].map(([x, y]) => [across + x, down + y]);
     const corner = corners.reduce((best, next) => (room(next) > room(best) + 5 ? next : best));
     const points = Array.from({ length: 20 }, (_, at) => {
       const [angle, reach] = [(at * Math.PI) / 10, at % 2 ? 12.5 : 18];

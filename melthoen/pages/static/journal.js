@@ -40,7 +40,12 @@ function accountLine(account, open) {
   if (!account.lines.length && !account.parts.length) {
     return el("div.account.plain", words, el("b", result));
   }
-  return el("details.account", { open }, el("summary", words, el("b", result)), accountRows(account));
+  return el(
+    "details.account",
+    { open },
+    el("summary", words, el("b", result)),
+    accountRows(account),
+  );
 }
 
 /** A roll stands beside the sentence that follows it, above the figures that went into it. */
@@ -67,7 +72,8 @@ function showJournal(setting, steps) {
   const from = Math.max(0, steps.length - STEPS_SHOWN);
   const items = steps.slice(from).map((step, at, shown) => {
     const [side, latest] = [setting.sides[step.side], at === shown.length - 1];
-    const opening = from + at === 0 && step.lines.some((line) => line.kind === "turn") && !step.order;
+    const opening =
+      from + at === 0 && step.lines.some((line) => line.kind === "turn") && !step.order;
     const item = el(
       `li.step${latest ? ".latest" : ""}${isFight(step) ? ".fight" : ""}`,
       step.order && el("div.order", side && flag(side), el("code", step.order)),

@@ -13,14 +13,23 @@ function chanceCell(chance) {
 }
 
 function oddsPanel(setting, { margin, story, sides, rows, rest, expected, effects, accounts }) {
-  const lost = (losses) => losses.map((loss) => el("td.loss", loss ? `−${loss}` : "–"));
+  const lost = (losses) =>
+    losses.map((loss) => el("td.loss", loss < 0 ? `+${-loss}` : loss ? `−${loss}` : "–"));
   const heads = sides.map((side) => setting.sides[side]);
   const losses = el(
     "table.losses",
-    el("tr", heads.map((side) => el("th", { title: side.name }, flag(side), " loses")), el("th")),
+    el(
+      "tr",
+      heads.map((side) => el("th", { title: side.name }, flag(side), " loses")),
+      el("th"),
+    ),
     rows.map(([figures, chance]) => el("tr", lost(figures), chanceCell(chance))),
     rest > 0 && el("tr", el("td", { colSpan: sides.length }, "other results"), chanceCell(rest)),
-    el("tr.average", lost(expected.map((loss) => loss.toFixed(1))), el("td", "on average")),
+    el(
+      "tr.average",
+      lost(expected.map((loss) => loss.toFixed(loss < 0.1 ? 2 : 1))),
+      el("td", "on average"),
+    ),
   );
   const others = effects.map(([words, chance]) => el("tr", el("td", words), chanceCell(chance)));
   return el(

@@ -32,7 +32,8 @@ class OrderDesk {
   async open() {
     const { piece } = this.draft;
     const offer = piece && this.screen.scene.places.has(piece) && (await this.ask({ piece }, true));
-    if (offer?.ready?.includes(piece) && !this.screen.scene.game.get("course").window) this.show(offer);
+    if (offer?.ready?.includes(piece) && !this.screen.scene.game.get("course").window)
+      this.show(offer);
     else await this.ask({});
   }
 
@@ -64,7 +65,8 @@ class OrderDesk {
   }
 
   give() {
-    if (this.offer?.order && !this.offer.refusal) this.table.change("order", { order: this.offer.order });
+    if (this.offer?.order && !this.offer.refusal)
+      this.table.change("order", { order: this.offer.order });
   }
 
   spotAt({ piece, hex }) {
@@ -77,7 +79,9 @@ class OrderDesk {
     const given = spot.action === this.draft.action ? this.draft.given : {};
     this.draft = { ...this.draft, action: spot.action, given };
     const offer = await this.choose(spot.choice, spot.word, via);
-    const open = offer?.questions.some((q) => q.kind !== "route" && !q.actor && q.options.length > 1);
+    const open = offer?.questions.some(
+      (q) => q.kind !== "route" && !q.actor && q.options.length > 1,
+    );
     if (offer && spot.way && !offer.chance && !open && !wait) this.give();
   }
 
@@ -86,7 +90,9 @@ class OrderDesk {
     if (!this.offer) return;
     const { piece } = target;
     const spot = this.spotAt(target);
-    const group = this.offer.questions.find((q) => q.group && q.options.some((o) => o.word === piece));
+    const group = this.offer.questions.find(
+      (q) => q.group && q.options.some((o) => o.word === piece),
+    );
     if (group) return this.toggle(group, piece);
     if (spot?.way && steering) return this.steer(spot);
     if (spot && (aiming || !spot.way || !this.offer.ready.includes(piece))) return this.aim(spot);
@@ -97,7 +103,9 @@ class OrderDesk {
 
   steer(spot) {
     const { via } = this.draft;
-    const toggled = via.includes(spot.word) ? via.filter((word) => word !== spot.word) : [...via, spot.word];
+    const toggled = via.includes(spot.word)
+      ? via.filter((word) => word !== spot.word)
+      : [...via, spot.word];
     this.choose(spot.choice, "", toggled);
   }
 
@@ -138,7 +146,8 @@ class OrderDesk {
     const spots = this.offer?.spots ?? [];
     const aimed = spots.find((spot) => this.isAimedAt(spot));
     const hex = aimed?.hex ?? this.screen.scene.places.get(this.draft.piece)?.[0];
-    const [x, y] = hex === undefined ? [this.screen.camera.x, this.screen.camera.y] : this.board.centre(hex);
+    const [x, y] =
+      hex === undefined ? [this.screen.camera.x, this.screen.camera.y] : this.board.centre(hex);
     const effort = (spot) => {
       const [dx, dy] = [this.board.centre(spot.hex)[0] - x, this.board.centre(spot.hex)[1] - y];
       const [ahead, aside] = [dx * across + dy * down, Math.abs(dx * down - dy * across)];
@@ -153,7 +162,9 @@ class OrderDesk {
 
   isAimedAt({ action, choice, word }) {
     const { questions } = this.offer;
-    return action === this.offer.action && questions.some((q) => q.name === choice && q.answer === word);
+    return (
+      action === this.offer.action && questions.some((q) => q.name === choice && q.answer === word)
+    );
   }
 
   keys = {
@@ -165,18 +176,22 @@ class OrderDesk {
     ArrowRight: () => this.nextSpot([1, 0]),
     ArrowUp: () => this.nextSpot([0, -1]),
     ArrowDown: () => this.nextSpot([0, 1]),
-    ...Object.fromEntries(
-      [..."123456789"].map((key) => [key, () => byId("actions")?.children[key - 1]?.click()]),
-    ),
+    ...Object.fromEntries([..."123456789"].map((key) => [key, () => this.pressChip(key - 1)])),
   };
+
+  /** One of those of the question that is open, or else one of the actions. */
+  pressChip(at) {
+    const chips = document.querySelector(".question.open .chips") ?? byId("actions");
+    chips?.children[at]?.click();
+  }
 
   show(offer) {
     this.offer = offer;
     this.showOnMap(offer);
     const { scene } = this.screen;
-    const actions = offer.actions.map(({ name, label, about, refusal }, at) =>
+    const actions = offer.actions.map(({ name, label, about, refusal }) =>
       chip(label, name === offer.action, {
-        title: refusal ? `Not now: ${refusal}` : `${about} (${at + 1})`,
+        title: refusal ? `Not now: ${refusal}` : about,
         disabled: Boolean(refusal),
         onclick: () => this.ask({ piece: offer.piece, action: name }),
       }),
@@ -201,21 +216,29 @@ class OrderDesk {
       const via = this.draft.via.length ? ` by way of ${this.draft.via.join(", ")}` : "";
       return `Click a lit hex to go there${via}. To join a friend, drag the counter or right-click.`;
     }
-    if (action) return `Choose the ${asked.label.toLowerCase()}${spots.length || asked.actor ? ", here or on the map" : ""}.`;
+    if (action)
+      return `Choose the ${asked.label.toLowerCase()}${spots.length || asked.actor ? ", here or on the map" : ""}.`;
     if (actions.some(({ refusal }) => !refusal)) {
       if (spots.length) return "Click a marked enemy, or choose an action.";
-      return piece || !ready.length ? "Choose an action." : "Click one of your pieces, or choose an action.";
+      return piece || !ready.length
+        ? "Choose an action."
+        : "Click one of your pieces, or choose an action.";
     }
     return piece ? `${piece} has nothing to do now.` : "There is nothing more to do in this phase.";
   }
 
   question({ name, label, kind, group, actor, options, answer }, offer) {
-    if ((options.length === 1 && options[0].word === "") || (actor && !group && offer.piece)) return null;
+    if ((options.length === 1 && options[0].word === "") || (actor && !group && offer.piece))
+      return null;
     if (kind === "route") return null;
     const choose = (word) => (actor && !group ? this.pickUp(word) : this.choose(name, word));
     let control;
     if (kind === "flag") {
-      const box = el("input", { type: "checkbox", checked: answer === "yes", disabled: options.length < 2 });
+      const box = el("input", {
+        type: "checkbox",
+        checked: answer === "yes",
+        disabled: options.length < 2,
+      });
       box.onchange = () => choose(box.checked ? "yes" : "");
       return el("label.question", box, ` ${label}`);
     } else if (group || options.length <= (kind === "hex" ? 4 : MOST_CHIPS)) {
@@ -227,16 +250,27 @@ class OrderDesk {
       );
       control = el("div.chips", chips);
     } else {
-      control = menu(label, options.map((option) => [option.word, option.label]), answer, choose);
+      control = menu(
+        label,
+        options.map((option) => [option.word, option.label]),
+        answer,
+        choose,
+      );
     }
     const about = options.find(({ word }) => word === answer)?.about;
     const row = el("div.question", el("small", label), control, about && el("p.faint", about));
+    row.classList.toggle("open", answer === null && kind !== "hex");
     row.dataset.choice = name;
     return row;
   }
 
   confirmation({ order, refusal, chance }) {
-    const properties = { id: "give", disabled: Boolean(refusal), title: "(Enter)", onclick: () => this.give() };
+    const properties = {
+      id: "give",
+      disabled: Boolean(refusal),
+      title: "(Enter)",
+      onclick: () => this.give(),
+    };
     return el(
       "div.confirmation",
       el("div", el("code", order), el("button.main", properties, chance ? "Roll" : "Do it")),
@@ -246,8 +280,13 @@ class OrderDesk {
 
   async showOdds(offer, place) {
     fill(place, el("p.faint", "Working out the odds…"));
-    const { odds, error } = await this.table.ask("odds", { order: offer.order }, () => offer === this.offer);
-    if (odds || error) fill(place, odds ? oddsPanel(this.screen.setting, odds) : el("p.refusal", error));
+    const { odds, error } = await this.table.ask(
+      "odds",
+      { order: offer.order },
+      () => offer === this.offer,
+    );
+    if (odds || error)
+      fill(place, odds ? oddsPanel(this.screen.setting, odds) : el("p.refusal", error));
   }
 
   showOnMap(offer) {
@@ -260,7 +299,11 @@ class OrderDesk {
       const kind = spot.way ? "reach" : spot.hostile ? "target" : "spot";
       const steered = this.draft.via.includes(spot.word);
       const cost = spot.way && shape("text", { y: 27 }, steered ? "via" : spot.cost);
-      const hint = board.hexagon(spot.hex, `${kind}${spot === aimed || steered ? " aimed" : ""}`, cost);
+      const hint = board.hexagon(
+        spot.hex,
+        `${kind}${spot === aimed || steered ? " aimed" : ""}`,
+        cost,
+      );
       hint.dataset.spot = board.label(spot.hex);
       return hint;
     });
@@ -268,18 +311,25 @@ class OrderDesk {
     const busy = offer.piece || offer.action;
     if (busy && !pause) board.mark([], false);
     fill(byId("hints"), about, hints);
-    const origins = [...new Set(actors.map(hexOf))].filter((hex) => hex !== undefined && hex !== aimed?.hex);
+    const origins = [...new Set(actors.map(hexOf))].filter(
+      (hex) => hex !== undefined && hex !== aimed?.hex,
+    );
     fill(
       byId("plans"),
       aimed?.way && board.trail(aimed.way),
       aimed && !aimed.way && origins.map((hex) => board.arrow([hex, aimed.hex], "plan")),
     );
-    const own = [...screen.scene.pieces].filter(([, piece]) => piece.side === side).map(([id]) => id);
+    const own = [...screen.scene.pieces]
+      .filter(([, piece]) => piece.side === side)
+      .map(([id]) => id);
     const choosing = !offer.piece && offer.questions.at(-1)?.actor !== false && !offer.order;
     board.single("ready", choosing || !offer.action ? offer.ready : []);
     board.single("chosen", actors.length ? actors : [offer.piece]);
     board.single("spent", offer.ready.length ? own.filter((id) => !offer.ready.includes(id)) : []);
-    if (pause) screen.camera.reveal([...pause.hexes, ...offer.spots.map((s) => s.hex)].map((h) => board.centre(h)));
+    if (pause)
+      screen.camera.reveal(
+        [...pause.hexes, ...offer.spots.map((s) => s.hex)].map((h) => board.centre(h)),
+      );
   }
 }
 

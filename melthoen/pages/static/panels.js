@@ -13,7 +13,12 @@ function showCourse(setting, { turn, last, phase, verdict }) {
     box.dataset.turn = number;
     return box;
   });
-  fill(byId("turns"), el("li.heading", "Turn"), turns, last > count && el("li.heading", `of ${last}`));
+  fill(
+    byId("turns"),
+    el("li.heading", "Turn"),
+    turns,
+    last > count && el("li.heading", `of ${last}`),
+  );
   const phases = setting.phases.filter((found) => found.once === (turn === 0));
   const now = phases.findIndex((found) => found.id === phase);
   const chips = phases.map(({ name, player }, at) => {
@@ -44,7 +49,10 @@ function rose(directions, angle) {
 }
 
 function gauge(setting, { label, words, about, angle, art }) {
-  const sign = angle === undefined ? art && picture(art, "0 0 100 100", "sign") : rose(setting.directions, angle);
+  const sign =
+    angle === undefined
+      ? art && picture(art, "0 0 100 100", "sign")
+      : rose(setting.directions, angle);
   return el("div.gauge", { title: about }, sign, el("div", el("small", label), el("b", words)));
 }
 
@@ -63,7 +71,13 @@ function pieceRow(scene, id) {
     picture(scene.counters.get(id), "-29 -29 58 58", "counter"),
     el(
       "div",
-      el("div.name", { title: scene.types.get(id).title }, el("b", id), " ", scene.types.get(id).title),
+      el(
+        "div.name",
+        { title: scene.types.get(id).title },
+        el("b", id),
+        " ",
+        scene.types.get(id).title,
+      ),
       el("div.under", strengthBoxes(piece), state && el("em", state)),
     ),
     el("b.number", piece.strength),
@@ -97,7 +111,13 @@ function showScores(setting, scene) {
   const acting = scene.game.get("course").side;
   const rows = setting.sides.map((side, index) => {
     const { score, out } = scene.sides.get(String(index));
-    const row = el("div.score", { title: side.name }, flag(side), el("span", side.name), el("b.number", score));
+    const row = el(
+      "div.score",
+      { title: side.name },
+      flag(side),
+      el("span", side.name),
+      el("b.number", score),
+    );
     row.classList.toggle("acting", index === acting);
     row.classList.toggle("out", out);
     return row;
@@ -111,7 +131,11 @@ function detail({ title, about = "", facts = [] }, ...more) {
     el("b", title),
     more,
     about && el("p.faint", about),
-    facts.length > 0 && el("ul.facts", facts.map((fact) => el("li", fact))),
+    facts.length > 0 &&
+      el(
+        "ul.facts",
+        facts.map((fact) => el("li", fact)),
+      ),
   );
 }
 
@@ -131,16 +155,25 @@ function hexDetails(setting, scene, hex, chosen) {
       el("p.faint", setting.sides[piece.side].name),
       piece.facts.length > 0 && el("p.now", `Now: ${piece.facts.join(", ")}`),
     );
-    return el("div.with-counter", picture(scene.counters.get(id), "-32 -32 64 68", "counter"), card);
+    return el(
+      "div.with-counter",
+      picture(scene.counters.get(id), "-32 -32 64 68", "counter"),
+      card,
+    );
   });
   return [pieces, cards.map((card) => detail(card))];
 }
 
 function showBriefing(setting, scene) {
-  const aims = setting.sides.flatMap((side, index) =>
-    scene.sides.get(String(index)).aims.map(({ name, about }) =>
-      el("li", flag(side), " ", el("b", name), about && `: ${about}`),
-    ),
+  const shared = new Map();
+  setting.sides.forEach((side, index) => {
+    for (const aim of scene.sides.get(String(index)).aims) {
+      if (!shared.has(aim.id)) shared.set(aim.id, { ...aim, flags: [] });
+      shared.get(aim.id).flags.push(flag(side), " ");
+    }
+  });
+  const aims = [...shared.values()].map(({ flags, name, about, worth }) =>
+    el("li", flags, el("b", name), about && `: ${about}`, el("span.faint", ` (${worth})`)),
   );
   const key = setting.key.map(([markup, name]) =>
     el("li", picture(markup, "-42 -42 84 84", "counter"), name),
@@ -151,7 +184,11 @@ function showBriefing(setting, scene) {
     setting.story.split("\n\n").map((paragraph) => paragraph && el("p.story", paragraph)),
     setting.mods.length > 0 && el("p.faint", `With ${setting.mods.join(", ")}.`),
     el("h3", "How to win"),
-    el("ul.aims", aims, setting.ways_to_win.map((words) => el("li.faint", words))),
+    el(
+      "ul.aims",
+      aims,
+      setting.ways_to_win.map((words) => el("li.faint", words)),
+    ),
     el("h3", "Key"),
     el("ul.key", key),
   );

@@ -17,14 +17,20 @@ class GameScreen {
     this.camera.place();
     this.drawn = [];
     fill(byId("title"), setting.title).title = setting.title;
-    fill(byId("cards"), setting.sides.map(() => el("section")));
+    fill(
+      byId("cards"),
+      setting.sides.map(() => el("section")),
+    );
   }
 
   show(scene) {
     this.scene = scene;
     this.board.show(scene);
     showCourse(this.setting, scene.game.get("course"));
-    fill(byId("gauges"), scene.game.get("gauges").map((found) => gauge(this.setting, found)));
+    fill(
+      byId("gauges"),
+      scene.game.get("gauges").map((found) => gauge(this.setting, found)),
+    );
     showScores(this.setting, scene);
     this.setting.sides.forEach((_, side) => this.showCard(side));
     this.hover(null);

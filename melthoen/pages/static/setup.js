@@ -29,13 +29,20 @@ class SetUpDesk {
           "div.chips",
           menu("Side", sides, this.side, set("side")),
           menu("Unit type", types, this.type, set("type")),
-          chip("Add", this.adding, { id: "add", onclick: () => this.take({ adding: !this.adding, piece: null }) }),
+          chip("Add", this.adding, {
+            id: "add",
+            onclick: () => this.take({ adding: !this.adding, piece: null }),
+          }),
         ),
       ),
       el(
         "div.chips.last",
         el("button.main", { id: "play-on", onclick: leave(true) }, "Play from here"),
-        el("button", { id: "export", onclick: () => this.table.download("export") }, "Export scenario"),
+        el(
+          "button",
+          { id: "export", onclick: () => this.table.download("export") },
+          "Export scenario",
+        ),
         el("button", { id: "discard", onclick: leave(false) }, "Cancel"),
       ),
     );
@@ -62,11 +69,26 @@ class SetUpDesk {
       const value = new Map(values).get(piece);
       const change = (word) => this.edit("change", { piece, variable: name, value: word });
       const control = options.length
-        ? menu(label, options.map((word) => [word, word]), value, change)
-        : el("input", { type: "text", inputMode: "numeric", size: 4, value, onchange: (e) => change(e.target.value.trim()) });
+        ? menu(
+            label,
+            options.map((word) => [word, word]),
+            value,
+            change,
+          )
+        : el("input", {
+            type: "text",
+            inputMode: "numeric",
+            size: 4,
+            value,
+            onchange: (e) => change(e.target.value.trim()),
+          });
       return el("label", el("small", label), control);
     });
-    const remove = el("button", { id: "remove", title: "(Delete)", onclick: () => this.remove() }, "Remove");
+    const remove = el(
+      "button",
+      { id: "remove", title: "(Delete)", onclick: () => this.remove() },
+      "Remove",
+    );
     return [pieceHeading(this.screen.scene, piece), el("div.chips.fields", fields, remove)];
   }
 

@@ -45,7 +45,10 @@ class PlayTable {
       });
       return response.ok ? await response.json() : { error: await response.text() };
     } catch {
-      return { closed: true, error: "The table does not answer. Is “melthoen serve” still running?" };
+      return {
+        closed: true,
+        error: "The table does not answer. Is “melthoen serve” still running?",
+      };
     }
   }
 
@@ -79,12 +82,17 @@ class PlayTable {
     fill(byId("problems"), close, el("b", heading), el("pre", words)).hidden = false;
   }
 
-  showProblems() {
+  /** They open by themselves when they are new. After that a button stands for them. */
+  showProblems(always = false) {
     const { problems, warnings } = this.view;
+    const words = problems || warnings;
+    const heading = problems
+      ? "The edited rules cannot be used. The game goes on under the earlier ones."
+      : "The rules load, with warnings";
+    fill(byId("show-problems"), problems ? "Errors" : "Warnings").hidden = !words;
     byId("problems").hidden = true;
-    if (problems) this.complain("The edited rules cannot be used. The game goes on under the earlier ones.", problems);
-    else if (warnings && warnings !== this.warned) this.complain("The rules load, with warnings", warnings);
-    this.warned = warnings;
+    if (words && (always || words !== this.told)) this.complain(heading, words);
+    this.told = words;
   }
 
   take(view) {
@@ -105,7 +113,10 @@ class PlayTable {
     const { side } = screen.scene.game.get("course");
     this.desk = view.setup ? this.setUp : side === null || view.bot_to_move ? null : this.orders;
     if (this.desk) this.desk.open();
-    else this.showDesk(el("p.hint", side === null ? "Take the replay, or start a new game." : "Space hurries it."));
+    else
+      this.showDesk(
+        el("p.hint", side === null ? "Take the replay, or start a new game." : "Space hurries it."),
+      );
     this.hurried &&= view.bot_to_move;
     this.promptBot();
     document.body.classList.add("ready");
@@ -116,7 +127,10 @@ class PlayTable {
     const { steps, players, bot_to_move: botToMove, setup } = this.view;
     const { board, setting } = this.screen;
     const mine = steps.findLastIndex((step) => players[step.side] === "human");
-    board.mark(setup ? [] : steps.slice(botToMove ? -1 : Math.min(mine + 1, steps.length - 1)), isNew);
+    board.mark(
+      setup ? [] : steps.slice(botToMove ? -1 : Math.min(mine + 1, steps.length - 1)),
+      isNew,
+    );
     if (isNew) this.screen.follow(steps.at(-1));
     showJournal(setting, steps);
   }
@@ -177,7 +191,12 @@ class PlayTable {
     const { bots, players } = this.view;
     const seats = this.screen.setting.sides.map((side, at) => {
       const seat = (name) => this.change("seat", { players: this.view.players.with(at, name) });
-      const control = menu(side.name, bots.map((name) => [name, name]), players[at], seat);
+      const control = menu(
+        side.name,
+        bots.map((name) => [name, name]),
+        players[at],
+        seat,
+      );
       return el("label.seat", flag(side), el("span", side.name), control);
     });
     fill(byId("seats"), seats);
@@ -197,7 +216,8 @@ class PlayTable {
 
   listen() {
     const { screen } = this;
-    screen.camera.onClick = (event) => this.desk?.click(screen.target(event), { steering: event.shiftKey });
+    screen.camera.onClick = (event) =>
+      this.desk?.click(screen.target(event), { steering: event.shiftKey });
     screen.camera.onGrab = (event) => this.view && this.grab(event);
     screen.onHover = (hex) => this.desk?.hover(hex);
     screen.onCard = (piece) => this.desk?.pickUp(piece);
@@ -218,6 +238,7 @@ class PlayTable {
       "get-replay": () => this.download("replay"),
       "set-up": () => this.change("setup"),
       "choose-players": () => this.choosePlayers(),
+      "show-problems": () => this.showProblems(true),
       undo: () => this.change("undo"),
       finish: () => this.change("order", { order: this.view.plain[0] }),
     };
