@@ -48,7 +48,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 def _not_chosen(spell: Any) -> Iterator[Problem]:
     """Code that speaks of something which the order for this spell does not say."""
-    for code in filter(None, (_field(spell, "effect"), _field(spell, "suits"))):
+    for code in filter(None, (_field(spell, name) for name in ("effect", "suits", "promising"))):
         text = _TEXT_OR_COMMENT.sub(_blanked, code.excerpt.text)
         for name, targets in _GIVEN_BY.items():
             if _target(spell) in targets or re.search(rf"\b(for|let)\s+{name}\b", text):

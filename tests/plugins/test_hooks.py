@@ -54,11 +54,12 @@ def test_its_check_points_at_the_record(siege):
         melthoen.load("breach", ["siege"], ["engines.mangonel.shortest=8"])
 
 
-@pytest.mark.parametrize("text", [b"w,.\n,hill\n", b"\xef\xbb\xbfw; .\r\n;hill\r\n;\r\n"])
+@pytest.mark.parametrize("text", [b"w,.,\n,hill,\n", b"\xef\xbb\xbfw; .\r\n;hill\r\n;\r\n"])
 def test_its_map_reader_takes_a_spreadsheet(siege, tmp_path, text):
     (tmp_path / "x.csv").write_bytes(text)
     found = command("map", tmp_path / "x.csv", "--mod", "siege", "--json").json
     assert found["terrain"] == {"wood": 1, "clear": 1, "hill": 1}
+    assert (found["rows"], found["columns"]) == (2, 2)
 
 
 def test_its_map_reader_refuses_another_encoding(siege, tmp_path):

@@ -181,6 +181,12 @@ def test_the_manual_gives_each_spell_its_real_figures():
         assert f"| `{id}` | {found['cost']} | {found['range']} | {found['difficulty']} |" in manual
 
 
+def test_a_mod_can_remove_every_spell():
+    paths = [f"spells.{id}" for id in game_of(FIELD).content.records["spells"]]
+    state = game_of(FIELD, f"requires: [fantasy]\nremove: [{', '.join(paths)}]").start()
+    assert list(map(str, state.legal_actions())) == ["end"]
+
+
 def test_every_listed_cast_is_taken_as_typed():
     state = game_of(FIELD).start()
     for action in state.legal_actions():

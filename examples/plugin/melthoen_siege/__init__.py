@@ -52,6 +52,8 @@ def melthoen_read_map(path: str, read: Callable[[str], bytes]) -> str | None:
     separator = max(",;\t", key=text.count)
     cells = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
     rows = [" ".join(cell.strip() or "-" for cell in row) for row in cells if "".join(row).strip()]
+    while rows and all(row.endswith(" -") for row in rows):  # empty columns at the right
+        rows = [row[:-2] for row in rows]
     return json.dumps({"rows": rows}, indent=0, ensure_ascii=False)  # JSON is YAML too
 
 

@@ -6,3 +6,4 @@ constants:
   mire_harm: {value: 50, description: A mire in the way of a foot unit., source: designed}
   aim_worth: {value: 15, description: Each point of a shooter's chance in 10., source: designed}
   charge_worth: {value: 8, description: Each point of strength that may charge., source: designed}
+  storm_worth: {value: 150, description: A storm for a mage with mana., source: designed}

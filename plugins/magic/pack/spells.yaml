@@ -29,6 +29,11 @@ kinds:
         type: text
         default: a target that suits it
         description: The same in words, for a refusal.
+      promising:
+        type: code
+        takes: "(caster: Unit, target: Unit, hex: Hex, sky: Weather, direction: Direction) gives Flag"
+        optional: yes
+        description: Which of its legal casts a bot should try. No rule of play reads it.
       effect:
         type: code
         takes: "(caster: Unit, target: Unit, hex: Hex, sky: Weather, direction: Direction)"
@@ -56,6 +61,7 @@ spells:
     power: 2
     needs: a hex that holds an enemy unit or can catch fire
     suits: hex in enemy_hexes(caster.side) or hex is flammable
+    promising: hex in enemy_hexes(caster.side) + kindling(caster.side)
     effect: |
       say "A ball of fire bursts in {hex}"
       for unit in hex.units:
@@ -85,6 +91,7 @@ spells:
     target: weather
     needs: a change in the weather or the wind
     suits: sky is not weather or direction is not wind
+    promising: direction is wind
     effect: |
       weather = sky
       wind = direction
@@ -103,6 +110,7 @@ spells:
     suits: |
       hex in area(caster.side.units)
           and any(friends_near(caster.side, hex, spell.radius) where it is faint_hearted)
+    promising: any(hex.units where it is disorganised or facing(it, 3))
     effect: |
       let friends = friends_near(caster.side, hex, spell.radius) where it is not fearless
       say "Courage fills {friends}"
@@ -121,6 +129,7 @@ spells:
     duration: 2
     needs: a unit that is not under it already
     suits: target.stone_skin is 0
+    promising: facing(target, 2)
     effect: |
       say "The skin of {target} turns hard as stone"
       target.stone_skin = spell.power for spell.duration turns
@@ -135,6 +144,7 @@ spells:
     power: 3
     needs: a unit that is not panicked, or hastened already
     suits: target.haste is 0 and target is not panicked
+    promising: just_short(target, spell.power)
     effect: |
       say "{target} is hastened"
       target.haste = spell.power for spell.duration turns
@@ -149,6 +159,7 @@ spells:
     duration: 3
     needs: dry ground with no building or fire, within 3 hexes of an enemy unit
     suits: hex in near_enemies(caster.side, 3) and hex is sinkable
+    promising: distance(hex, enemy_hexes(caster.side)) is 1 and distance(hex, caster.side.units) <= 2
     effect: sink(hex, spell.duration)
 
   dispel:

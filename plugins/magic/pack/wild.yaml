@@ -73,7 +73,8 @@ wild_results:
     effect: |
       say "The power goes astray"
       for unit in first(enemy_units(caster.side) sorted by distance(caster, it), 1):
-          stone_skin.effect(caster, unit, unit.hex, weather, wind)
+          say "The skin of {unit} turns hard as stone"
+          unit.stone_skin = 3 for 2 turns
 
   surge:
     description: The spell works after all, but takes all the mage's mana.
