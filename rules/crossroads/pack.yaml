@@ -6,6 +6,7 @@ description: >
   Horse and musket for three armies, each the enemy of the other two. A hex is about 400 metres,
   a unit a brigade or a battery, and a turn three hours.
 requires: []
+conflicts: [melthoen]
 
 grid: {tops: pointy, shifted: even, labels: "{column:02}{row:02}"}
 
