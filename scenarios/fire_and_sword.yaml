@@ -65,7 +65,7 @@ victory:
   losses: {name: Enemy strength destroyed, destroy: yes, source: designed}
   arson: {name: Houses burnt, side: raiders, burn: [thatch], points: 3, source: designed}
   homes: {name: Houses saved, side: villagers, save: [thatch], points: 1, source: designed}
-  flight: {name: Families led to safety, side: villagers, lead_off: yes, points: 4, source: designed}
+  flight: {name: Families led to safety, side: villagers, lead_off: yes, points: 5, source: designed}
 
 rules: |
   rule the_militia_stays (designed):

@@ -37,10 +37,10 @@ sides:
       - {id: r12, type: light_infantry, regiment: levy, at: A5-B16}
       - {id: r13, type: pikemen, regiment: levy, at: A7-B17}
       - {id: r14, type: archers, regiment: levy, at: A7-B15}
-      - {id: r15, type: archers, regiment: levy, at: A7-B15}
+      - {id: r15, type: heavy_infantry, regiment: levy, at: A7-B15}
       - {id: r16, type: javelinmen, regiment: levy, at: A4-B16}
       - {id: r17, type: slingers, regiment: levy, at: A4-B16}
-      - {id: r18, type: rabble, regiment: levy, at: A8-B15}
+      - {id: r18, type: archers, regiment: levy, at: A19-B10}
       - {id: r19, type: horse_guard, regiment: lances, at: A17-B13}
       - {id: r20, type: horse_guard, regiment: lances, at: A17-B13}
       - {id: r21, type: heavy_cavalry, regiment: lances, at: A16-B12}
@@ -67,7 +67,7 @@ sides:
       - {id: b10, type: archers, regiment: household, at: A4-B28}
       - {id: b11, type: mercenaries, regiment: hirelings, at: A16-B24}
       - {id: b12, type: mercenaries, regiment: hirelings, at: A16-B24}
-      - {id: b13, type: mercenaries, regiment: hirelings, at: A17-B24}
+      - {id: b13, type: rabble, regiment: hirelings, at: A17-B24}
       - {id: b14, type: barbarians, regiment: hirelings, at: A16-B25}
       - {id: b15, type: barbarians, regiment: hirelings, at: A16-B25}
       - {id: b16, type: barbarians, regiment: hirelings, at: A17-B25}
@@ -87,7 +87,7 @@ regions:
 victory:
   losses: {name: Enemy strength destroyed, destroy: yes, source: designed}
   crossings: {name: Crossings held, hold: [bridge_ends, mill, courier_post], points: 6, source: designed}
-  keeps: {name: Strongholds held, hold: [strongholds, tower_fajir], points: 12, source: designed}
+  keeps: {name: Strongholds held, hold: [strongholds, tower_fajir, tower_morth], points: 12, source: designed}
   leaders: {name: Commanders captured, capture: yes, points: 10, source: designed}
   triumph:
     name: The monastery and the town hall both held
