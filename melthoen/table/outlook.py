@@ -54,7 +54,7 @@ def _by_side(outcome: Outcome, sides: dict[str, int]) -> tuple[tuple[int, float]
 
 def _sure_story(odds: Odds) -> list[str]:
     """What is said however the dice fall, down to the clause where the stories part."""
-    found = []
+    found: list[str] = []
     for lines in zip(*(outcome.story for outcome in odds.outcomes), strict=False):
         if len(set(lines)) > 1:
             openings = {line.rpartition(", and ")[0] for line in lines}

@@ -35,6 +35,11 @@ def test_a_turn_with_a_spell_a_move_and_a_fight_against_a_bot(sit, field):
     player.click_hex("A2-B2")
     player.press("u")
     player.drag("r1", "A3-B3")
+    player.click_piece("r4")
+    player.click_piece("b1")
+    player.button("Roll")
+    assert "r4" in player.text(".in-hand")
+    assert player.page.locator(".strike").count() == 1
     player.button("End phase")
 
     player.click_piece("b1")
@@ -42,13 +47,14 @@ def test_a_turn_with_a_spell_a_move_and_a_fight_against_a_bot(sit, field):
     player.page.get_by_label("Frenzied").check()
     player.settle()
     assert "pikes stand firm" in player.text("#odds")
-    assert len(table.now.match.orders) == 4
+    assert len(table.now.match.orders) == 5
     player.press("Enter")
     assert table.now.match.orders == [
-        *("cast rm stone_skin r1", "end", "move r1 A3-B3", "end"),
+        *("cast rm stone_skin r1", "end", "move r1 A3-B3", "shoot r4 b1", "end"),
         "attack A3-B4 with r1 r2 frenzied",
     ]
     assert "frenzy doubles" in player.text(".step.latest")
+    assert player.page.locator(".strike").count() == 2
     assert player.page.locator("#undo").is_disabled()
 
     while table.now.state.side == "red":

@@ -115,6 +115,7 @@ class BoardView {
     const all = (part) => steps.flatMap((step) => step[part]);
     const lost = new Map();
     for (const [hex, loss] of all("losses")) lost.set(hex, (lost.get(hex) ?? 0) + loss);
+    byId("trails").classList.toggle("many", steps.length > 1);
     fill(
       byId("trails"),
       all("changed").map((hex) => this.hexagon(hex, "changed")),

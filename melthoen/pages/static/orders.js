@@ -50,7 +50,9 @@ class OrderDesk {
     if (error) this.table.complain("The orders cannot be listed", error);
     if (!offer || sent !== this.draft) return null;
     this.draft = { ...sent, action: offer.action };
-    if (!unseen) this.show(offer);
+    if (unseen) return offer;
+    if (sent.piece || sent.action) this.board.mark([], false);
+    this.show(offer);
     return offer;
   }
 
@@ -201,7 +203,7 @@ class OrderDesk {
     this.table.showDesk(
       offer.piece && pieceHeading(scene, offer.piece),
       actions.length > 0 && el("div.chips", { id: "actions" }, actions),
-      about && !offer.order && el("p.faint", about),
+      about && !offer.order && offer.questions.at(-1).kind !== "route" && el("p.faint", about),
       offer.questions.map((question) => this.question(question, offer)),
       offer.order ? this.confirmation(offer) : el("p.hint", this.hint(offer)),
       odds,
@@ -308,8 +310,6 @@ class OrderDesk {
       return hint;
     });
     const about = (pause?.hexes ?? []).map((hex) => board.hexagon(hex, "changed"));
-    const busy = offer.piece || offer.action;
-    if (busy && !pause) board.mark([], false);
     fill(byId("hints"), about, hints);
     const origins = [...new Set(actors.map(hexOf))].filter(
       (hex) => hex !== undefined && hex !== aimed?.hex,
