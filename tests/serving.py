@@ -1,7 +1,9 @@
 """A play table on a free port of this machine, and a player's ways with its page."""
 
+import os
 import threading
 from contextlib import contextmanager
+from functools import cache
 
 from melthoen.core.play.game import Game
 from melthoen.table.reloading import Files
@@ -79,9 +81,13 @@ def hostile(text):
     return text
 
 
+_compiled = cache(Game)
+
+
 def table_of(scenario, *mods, players=("human",), seed=1):
-    files = Files(str(scenario), [str(mod) for mod in mods])
-    return Table(files, Game(files.read()), seed, players)
+    """Paths are made relative, so that tests with the same files share one compiled game."""
+    files = Files(os.path.relpath(scenario), [os.path.relpath(mod) for mod in mods])
+    return Table(files, _compiled(files.read()), seed, players)
 
 
 @contextmanager

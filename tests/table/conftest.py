@@ -2,6 +2,11 @@ import pytest
 from serving import FIELD, PIKES, table_of, write
 
 
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def field(tmp_path):
     return write(tmp_path, "field.yaml", FIELD)

@@ -19,10 +19,7 @@ class BoardView {
     this.art = new Map();
     this.counters.clear();
     fill(byId("pieces"));
-    fill(
-      byId("prizes"),
-      setting.prizes.map((hex) => this.hexagon(hex, "prize")),
-    );
+    byId("lines").after(...setting.prizes.map((hex) => this.hexagon(hex, "prize")));
   }
 
   centre(hex) {
