@@ -67,7 +67,7 @@ def _raced(judge: Judge, verb: ActionCode, orders: list[Arguments], moment: Mome
         for arguments in orders
     ]
     if len(entries) > _FINALISTS * 2:
-        entries.sort(key=lambda entry: -judge.weigh(*entry, _GLANCE).gain)
+        entries.sort(key=lambda entry: -judge.weigh(entry[0], entry[1], _GLANCE).gain)
         del entries[_FINALISTS:]
     return [judge.weigh(action, piece) for action, piece in entries]
 
