@@ -24,7 +24,7 @@ sides:
       - {id: r3, type: pikemen, at: A12-B26}
       - {id: r4, type: light_infantry, at: A11-B20}
       - {id: r5, type: light_infantry, at: A13-B26}
-      - {id: r6, type: light_infantry, at: A11-B26}
+      - {id: r6, type: light_infantry, at: A11-B26, strength: 7}
       - {id: r7, type: mercenaries, at: A12-B26}
       - {id: r8, type: crossbowmen, at: A11-B24}
       - {id: r9, type: crossbowmen, at: A13-B25}
