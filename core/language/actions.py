@@ -88,10 +88,11 @@ def _extend(header: Header, clause: Clause) -> None:
     header.add(node, clause.rule)
 
 
-def compile_action(context: Context, action: Declaration) -> CompiledAction | None:
-    twins = [name for name in context.book["action"] if name.casefold() == action.name.casefold()]
-    if action.name.casefold() in ENGINE_ORDERS or twins[0] != action.name:
+def compile_action(context: Context, action: Declaration, taken: set[str]) -> CompiledAction | None:
+    """`taken` holds the first words of the orders so far, which ignore letter case."""
+    if action.name.casefold() in taken:
         raise Fault(action.span, f'the order "{action.name}" is taken', "choose another name")
+    taken.add(action.name.casefold())
     phases, windows = _during(context, action)
     shapes = {tuple((p.name, p.type) for p in window.parameters) for window in windows}
     shared = windows[0].parameters if len(shapes) == 1 and not phases else ()
@@ -166,7 +167,7 @@ class _Assembly:
         before, after = steps[:at], steps[at:]
         leave = py.statements("return ()")
         lines = [line for s in before for line in (*s.lets, *_guards(s.checks, leave))]
-        lines += py.statements("return x", x=_firsts(subject, after))
+        lines += py.statements("return tick(S, x, 100)", x=_firsts(subject, after))
         context.define(firsts, ["W"], [*self.opening, *lines])
         firsts.calls += [(part, (None,)) for s in before for part in (s.routine, *s.parts)]
         lets = [step for step in before if step.lets]
@@ -180,7 +181,7 @@ class _Assembly:
         parts += [part for step in after for part in (step.routine, *step.parts)]
         options.calls += [(part, (0,)) for part in parts]
         cost = ast.Constant(1)
-        options.loops.append((cost, 5, parts))
+        options.loops.append((cost, 30, parts))
         lines += self._options(after, cost, outermost=True)
         context.define(options, ["W", subject.given if subject else "_"], [*self.opening, *lines])
 

@@ -116,6 +116,7 @@ class Body:
 
     def expr(self, node: Node, hint: Type | None = None, *, open: bool = False) -> Expr:
         self.routine.weight += 1
+        self.context.count_terms(1, node.span)
         found = FORMS[node.kind](self, node, hint)
         if found.type.optional and self.facts and self.key(node) in self.facts:
             found.type = found.type.present()
@@ -215,6 +216,7 @@ class Body:
 
     def message(self, text: Node) -> tuple[ast.expr, ast.expr]:
         """A quoted text's `Message`, and the tuple that fills its gaps."""
+        self.context.count_terms(4 * text.text.count("{"), text.span)
         parts: list[str | int] = []
         gaps: list[tuple[str, Expr]] = []
         with self.nested(passive="a message"):

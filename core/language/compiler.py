@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 from melthoen.core import types
 from melthoen.core.language import py
-from melthoen.core.language.actions import CompiledAction, compile_action, phases_called
+from melthoen.core.language.actions import (
+    ENGINE_ORDERS,
+    CompiledAction,
+    compile_action,
+    phases_called,
+)
 from melthoen.core.language.body import Body
 from melthoen.core.language.context import Context
 from melthoen.core.language.functions import FUNCTIONS
@@ -65,9 +70,10 @@ def compile_all(context: Context) -> Compiled:
                 context.use_declared(clause.targets[0], book[kind][routine.name])
             run_handlers(context, routine, clauses)
     actions: list[CompiledAction] = []
+    taken = set(ENGINE_ORDERS)
     for declaration in book["action"].values():
         with context.reporting(declaration.span):
-            actions += filter(None, [compile_action(context, declaration)])
+            actions += filter(None, [compile_action(context, declaration, taken)])
     return Compiled(actions, _moments(context), [found for found in functions if found])
 
 
@@ -163,6 +169,7 @@ def _moments(context: Context) -> dict[tuple[str, str], Routine]:
             if called := phases_called(context, name):
                 context.use(clause.targets[0], "phases", called[0].span)
             keys = [name] if name in ("game", "turn") else [f"phase {p.id}" for p in called]
+            context.count_terms(len(keys), clause.span)
             for key in keys:
                 moment = clause.kind.removeprefix("on_"), key
                 if moment not in found:

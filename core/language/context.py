@@ -9,6 +9,7 @@ from melthoen.core.language import py
 from melthoen.core.language.routine import BROKEN, Fault, Parameter, Routine, Use
 from melthoen.core.language.rulebook import Clause, Declaration, Rulebook
 from melthoen.core.language.typenames import TypeNames
+from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.log import Log, nearest
 from melthoen.core.runtime.store import Store
@@ -54,6 +55,9 @@ class Context:
     def clauses(self, kind: str, name: str) -> list[Clause]:
         return self._clauses.get((kind, name), [])
 
+    def count_terms(self, terms: int, span: Span) -> None:
+        self.log.spend("terms of rules", terms, limits.TERMS, span)
+
     def fresh(self, prefix: str = "v") -> str:
         self._count += 1
         return f"{prefix}{self._count}"
@@ -75,6 +79,7 @@ class Context:
         *,
         acts: bool = False,
     ) -> Routine:
+        self.count_terms(5, span)
         self.routines.append(Routine(self.fresh("f"), name, span, parameters, None, owner, acts))
         return self.routines[-1]
 

@@ -11,6 +11,7 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.routine import BROKEN, VOID, Parameter, Routine
 from melthoen.core.language.rulebook import Clause
 from melthoen.core.language.statements import block, returning_block
+from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Code, Field, Kind
 from melthoen.core.packs.log import listing
 from melthoen.grammar.parser import parse, parse_code
@@ -142,6 +143,7 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
         routine = context.routine(name, span, runner.parameters, acts=runner.acts)
         routine.result, compiled[code] = runner.result, routine.identifier
         runner.calls.append((routine, tuple(range(len(runner.parameters)))))
+        context.log.spend("characters of rules", len(code.excerpt.text), limits.RULES_LENGTH, span)
         with context.reporting(span):
             body = Body(context, routine)
             body.passive = "" if runner.acts else "a formula"

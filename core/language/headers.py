@@ -101,6 +101,7 @@ class Header:
         return body
 
     def add(self, node: Node, owner: Declaration) -> None:
+        self.context.count_terms(len(self.steps) // 20, node.span)
         step = Step(self._fragment(owner))
         body, errors = self._inside(step.routine), self.context.log.errors
         done = False
@@ -208,6 +209,7 @@ class Header:
 
     def forbid(self, clause: Clause, exceptions: list[Clause]) -> None:
         """Check a rule as soon as all that it speaks of has been chosen."""
+        self.context.count_terms(2 + len(self.steps) // 4 + len(exceptions), clause.span)
         body = self._inside(self._fragment(clause.rule))
         body.facts = frozenset()
         groups = {step.member: step for step in self.choices if step.member is not step.local}

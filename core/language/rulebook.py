@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content, Pack
 from melthoen.core.packs.log import Log, a, listing, nearest
 from melthoen.core.packs.sources import ENGINE
@@ -123,6 +124,8 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
     book = Rulebook()
     for pack in content.packs:
         for excerpt in pack.rules:
+            length = len(excerpt.text)
+            log.spend("characters of rules", length, limits.RULES_LENGTH, excerpt.span())
             for node in (parse_installed if pack.shipped else parse_rules)(excerpt):
                 if isinstance(node, SyntaxFault):
                     log.error(node.span, node.message, node.hint)
@@ -164,15 +167,18 @@ def _free_names(node: Node) -> set[str]:
 def _cover_actions(book: Rulebook, log: Log) -> None:
     """`any action` means each one that has all the choices which the condition speaks of."""
     sweeping = [clause for clause in book.clauses if clause.node[0].kind == "any_action"]
+    extending = [clause for clause in book.clauses if clause.kind == "extend"]
     choices: dict[str, set[str]] = {}
     for name, action in book["action"].items() if sweeping else ():
-        added = [c.node[1] for c in book.touching("action", name) if c.kind == "extend"]
+        added = [clause.node[1] for clause in extending if clause.node[0].text == name]
         lines = [line for line in (*action.lines, *added) if line.kind.startswith("choose")]
         choices[name] = {
             part.text for line in lines for part in line.parts[: 1 + (line.kind == "choose_group")]
         }
+    every = set().union(*choices.values())
     for clause in sweeping:
-        needed = _free_names(clause.node[1]) & set().union(*choices.values())
+        needed = _free_names(clause.node[1]) & every
+        log.spend("terms of rules", len(choices), limits.TERMS, clause.span)
         names = [name for name, its in choices.items() if needed <= its]
         clause.covers = tuple(Node("NAME", clause.node[0].span, name) for name in names)
         if not names:

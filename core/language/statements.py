@@ -15,9 +15,15 @@ from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED
 
 
+_WEIGHTS = dict.fromkeys(("assign", "increase", "decrease", "say", "offer", "perform"), 25)
+"""In steps. What changes the world also costs the memory to undo it."""
+
+
 def block(body: Body, lines: Sequence[Node]) -> list[ast.stmt]:
     made: list[ast.stmt] = []
     for line in lines:
+        body.routine.weight += _WEIGHTS.get(line.kind, 2)
+        body.context.count_terms(1 + len(body.locals) // 100, line.span)
         with body.context.reporting(line.span):
             made += [body.at(part, line) for part in _STATEMENTS[line.kind](body, line)]
     return made

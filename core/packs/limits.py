@@ -1,4 +1,4 @@
-"""The limits on what is loaded. Each is far above real use; docs/packs.md states them."""
+"""The limits on what is loaded. Each is far above real use; docs/limits.md states them."""
 
 FILE_BYTES = 4_000_000
 FOREIGN_MAP_BYTES = 16_000_000
@@ -25,6 +25,9 @@ STAND_INS = 2_000
 PHASES = 200
 TURNS = 10_000
 PROBLEMS = 100
+RULES_LENGTH = 400_000
+TERMS = 60_000
+"""In all the rules, counting a line again for each action or phase that it applies to."""
 
 FORMAT = 1
 """The newest version of the pack format that this engine reads."""

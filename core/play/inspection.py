@@ -9,6 +9,7 @@ from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.log import nearest, quoted
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.runtime import slots
+from melthoen.core.runtime.operations import whole
 from melthoen.core.runtime.slots import FIRED, HEX, ID, SIDE, STATUS, TRACE, TYPE
 from melthoen.core.types import plain_number
 
@@ -22,7 +23,10 @@ def strength_of(state: "State", piece: int) -> Any:
         return 0
     name = state.game.content.report.get("strength", "")
     variable = state.game.store.layout.variables["unit"].get(name)
-    return (state.world[variable.slot][piece] or 0) if variable else 1
+    if variable is None:
+        return 1
+    value = state.world[variable.slot][piece] or 0
+    return whole(value) if isinstance(value, float) else value
 
 
 def position(state: "State") -> dict[str, Any]:

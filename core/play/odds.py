@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 BRANCHES = 25_000
 """Past this many ways, or this many steps, the odds are sampled instead."""
-STEPS = 150_000_000
+STEPS = 60_000_000
 SAMPLES = 4_000
 _TRACED_RUNS = 60
 

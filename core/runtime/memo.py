@@ -40,11 +40,12 @@ def remembered(
     looked_at = [everyone * reads.anyone] * count
 
     def watch(mask: int, sides: int, bit: int) -> None:
-        for slot, keep in enumerate(store.keep):
-            if mask >> slot & 1:
-                for side in range(count):
-                    if sides >> side & 1:
-                        keep[side] &= ~bit
+        while mask:
+            slot = mask.bit_length() - 1
+            mask ^= 1 << slot
+            for side in range(count):
+                if sides >> side & 1:
+                    store.keep[slot][side] &= ~bit
 
     for bit in bits:
         watch(reads.shared, everyone, bit)

@@ -98,7 +98,7 @@ class Pathfinder:
         self.has_room = rules["has_room"]
         self.first_steps: Callable[[World, int, Exits], Exits] | None = None
         """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
-        self._flood_weight = 300 + grid.size // 10
+        self._flood_weight = 300 + grid.size // 100
         self._floods: dict[Hashable, Flood] = {}
         self._maps: dict[Hashable, CostMap] = {}
         self._latest: dict[Hashable, tuple[CostMap, list[Any]]] = {}

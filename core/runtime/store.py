@@ -68,7 +68,11 @@ def _fitter(variable: Variable) -> Callable[[Any], Any] | None:
     def fitted(number: Any) -> Any:
         if number is None:
             return None
-        return max(low, min(high, fit(round_down(number) if field.whole else number)))
+        number = max(low, min(high, fit(round_down(number) if field.whole else number)))
+        if isinstance(number, float) and not field.never:
+            hint = 'if it may be, declare it with "never: yes"'
+            raise Failure(f'"{field.name}" cannot be set to never', hint)
+        return number
 
     return fitted
 

@@ -3,7 +3,7 @@
 import pytest
 from support import DUEL, game_of, rules
 
-from melthoen import RuleError
+from melthoen import PackError, RuleError
 from melthoen.bots import play_out
 from melthoen.core.runtime import limits
 
@@ -34,6 +34,7 @@ def small_budget(monkeypatch):
         ),
         (GO + "r1.strength = v59(r1)\n" + LAYERS.replace("v0 =", "v0(unit) ="), "steps"),
         (GO + 'for n in numbers(1, 6000):\n        create(rabble, red, "A1-B5")', "the limit"),
+        (GO + "r1.strength = never", "cannot be set to never"),
         (GO + "hexside(r2, b1) = stream", "are not neighbours"),
         (
             GO + "raise ping\nevent ping\nevent pong\nrule a:\n    on ping:\n        raise pong\n"
@@ -87,3 +88,21 @@ def test_a_free_action_cannot_keep_a_game_going_for_ever():
     state = game.start()
     play_out(state, ["greedy"], 0)
     assert state.finished
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("# padding\n" * 40_001, "400,000 characters of rules"),
+        (
+            "".join(f"action a{n} during melee:\n stop\n" for n in range(300))
+            + "rule r:\n"
+            + " forbid any action\n" * 300,
+            "60,000 terms of rules",
+        ),
+    ],
+    ids=["length", "terms"],
+)
+def test_too_many_rules_are_refused(text, words):
+    with pytest.raises(PackError, match=words):
+        game_of(DUEL, rules(text))
