@@ -1,15 +1,8 @@
-"""A rules engine for hex wargames in which the whole game is data.
+"""A rules engine for hex wargames in which the whole game is data. docs/api.md describes it."""
 
->>> game = load("tithe")
->>> state = game.start(seed=7)
->>> while not state.finished:
-...     state.apply(state.legal_actions()[-1])
->>> state.turn
-8
-"""
-
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
+from pathlib import Path
 
 from melthoen.core.board.grid import Grid
 from melthoen.core.errors import (
@@ -49,6 +42,8 @@ __all__ = [
     "State",
     "hookimpl",
     "load",
+    "open_save",
+    "play",
 ]
 
 _plugins.register_builtin("tiled", _tiled)
@@ -65,3 +60,17 @@ def load(
     `settings` are texts such as "units.archers.movement=5". Raises `PackError` with every fault.
     """
     return Game(_read_packs(scenario, mods, settings))
+
+
+def play(state: State, bots: Sequence[str] = (), seed: int = 0) -> None:
+    """Let bots play a state to its end. Name one for each side, or one for all of them."""
+    from melthoen.bots import play_out
+
+    play_out(state, [bots] if isinstance(bots, str) else bots, seed)
+
+
+def open_save(path: str | PathLike[str]) -> State:
+    """The position in a save, under the rules that it was played with."""
+    from melthoen.saves import Match
+
+    return Match.open(Path(path)).state

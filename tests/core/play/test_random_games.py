@@ -7,8 +7,9 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import game_of, rules
+from support import command, game_of, rules
 
+import melthoen
 from melthoen import IllegalAction
 from melthoen.core.play.actions import LegalActions
 from melthoen.core.play.listing import plain_blocks
@@ -189,3 +190,11 @@ def test_a_view_does_not_know_the_dice_and_a_state_pickles():
     assert (view["faces"], view["random"] == state.to_json()["random"]) == ([], False)
     again = pickle.loads(pickle.dumps(state))
     assert (again.hash, again.orders) == (state.hash, state.orders)
+
+
+def test_the_api_plays_and_opens_the_game_that_the_command_does(tmp_path):
+    save = tmp_path / "game.json"
+    played = command("run", "tithe", "--seed", 4, "--bots", "random", "--save", save, "--json")
+    state = melthoen.load("tithe").start(4)
+    melthoen.play(state, ["random"], 4)
+    assert state.hash == played.json["hash"] == melthoen.open_save(save).hash
