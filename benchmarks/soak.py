@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections import Counter
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 
 import melthoen
@@ -20,13 +21,17 @@ EXAMPLES = sorted(path.stem for path in Path(str(files("melthoen.rules")), "exam
 STACKING = "all(count(unit.hex.units) <= capacity(unit.hex) for unit in units)"
 
 
-def setups() -> list[tuple[str, list[str]]]:
+def setups() -> list[tuple[str, list[str], float]]:
+    """Each scenario alone, with each mod and with all. The shorter ones get more of the games."""
     mods = [name for name in EXAMPLES if name in installed().packs]
-    found: list[tuple[str, list[str]]] = []
+    found: list[tuple[str, list[str], float]] = []
     for scenario in installed().scenarios:
-        is_base = any(pack.id == "melthoen" for pack in melthoen.load(scenario).content.packs)
-        choices = [[], *([mod] for mod in mods), ["fantasy", *mods]] if is_base else [[]] * 5
-        found += [(scenario, chosen) for chosen in choices]
+        content = melthoen.load(scenario).content
+        choices: list[list[str]] = [[], *([mod] for mod in mods), ["fantasy", *mods]]
+        if not any(pack.id == "melthoen" for pack in content.packs):
+            choices = [[]] * 4
+        share = (len(content.pieces) * content.turns) ** -2
+        found += [(scenario, chosen, share) for chosen in choices]
     return found
 
 
@@ -62,17 +67,20 @@ def play(game: melthoen.Game, seed: int, stacking: object) -> int:
 
 def main(games: int) -> int:
     every, tally = setups(), Counter[str]()
-    for at, (scenario, mods) in enumerate(every):
+    marks = list(accumulate((share for *_, share in every), initial=0.0))
+    firsts = [round(games * mark / marks[-1]) for mark in marks]
+    for at, (scenario, mods, _) in enumerate(every):
         game, stacking = melthoen.load(scenario, mods), None
         if any(pack.id == "melthoen" for pack in game.content.packs):
             stacking, _ = game.program.formula(Excerpt(Source("stacking", STACKING), STACKING), ())
-        for seed in range(games * at // len(every), games * (at + 1) // len(every)):
+        for seed in range(firsts[at], firsts[at + 1]):
             tally["games"] += 1
             try:
                 tally["decisions"] += play(game, seed, stacking)
             except Exception:
                 tally["failed"] += 1
                 print(f"{scenario} {mods} seed {seed}:", traceback.format_exc(limit=-3), flush=True)
+        print(f"{scenario} {' '.join(mods)}: {firsts[at + 1] - firsts[at]} games", flush=True)
     print(f"{tally['games']:,} games, {tally['decisions']:,} decisions, {tally['failed']} failed")
     return tally["failed"]
 

@@ -25,9 +25,20 @@ variables:
     lit_on_turn: {look: {show: nowhere}}
   unit:
     moves_left: {look: {show: right, label: moves left}}
+    has_spent: {look: {show: nowhere}}
+    entry: {look: {show: nowhere}}
+  side:
+    barricades: {look: {show: status, label: barricades left}}
   game:
     weather: {look: {show: status}}
     wind: {look: {show: status}}
+
+weather:
+  clear: {look: {shape: sun}}
+  windy: {look: {shape: wind}}
+  rain: {look: {shape: rain}}
+  storm: {look: {shape: storm}}
+  fog: {look: {shape: fog}}
 
 # A building takes its roof (colour) and walls (ink) from its material.
 materials:
