@@ -14,6 +14,7 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --ignore-missing-imports benchmarks examples/plugin/melthoen_siege
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed

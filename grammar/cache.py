@@ -1,4 +1,4 @@
-"""Keeping the syntax trees of installed packs between runs, since parsing them is most of a load."""
+"""Keeping the trees of installed packs between runs, since parsing them is most of a load."""
 
 import hashlib
 import json

@@ -14,7 +14,6 @@ from melthoen.core.language.routine import BROKEN, EMPTY, NOTHING, VOID, Expr, F
 from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED
 
-
 _WEIGHTS = dict.fromkeys(("assign", "increase", "decrease", "say", "offer", "perform"), 25)
 """In steps. What changes the world also costs the memory to undo it."""
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from melthoen.core.errors import MelthoenError, PackError, Problem
@@ -86,10 +86,7 @@ class _Examiner:
             self.add([Problem(Span(Source(shown(name), "")), str(error))])
 
     def run(self, targets: list[str]) -> None:
-        maps, finder = [], Reader(self.overlay)
-        for name in self.mods:  # a mod may supply a target
-            with suppress(MelthoenError):
-                finder.note(finder.find(name))
+        maps, finder = [], Reader(self.overlay).meet(self.mods)
         for name in dict.fromkeys([*targets, *self.mods]):
             with self.guard(name):
                 place = finder.find(name)
@@ -114,10 +111,7 @@ class _Examiner:
 
     def reader(self, targets: Iterable[_Target]) -> Reader:
         """One that can find any pack that was given, and knows the plugins among the targets."""
-        reader = Reader(self.overlay)
-        for name in self.mods:
-            with suppress(MelthoenError):
-                reader.note(reader.find(name))
+        reader = Reader(self.overlay).meet(self.mods)
         for target in targets:
             reader.find(target.name)
         for target in self.given:

@@ -30,6 +30,13 @@ class Reader(PackReader):
             self.activate(plugin)
         return place
 
+    def meet(self, mods: Iterable[str]) -> "Reader":
+        """Note mods first, since one may supply a target. A faulty one is reported elsewhere."""
+        for name in mods:
+            with suppress(MelthoenError):
+                self.note(self.find(name))
+        return self
+
     def take_all(self, places: Iterable[Place | None]) -> list[str]:
         """Read packs in the order given, and give their ids."""
         ids = [self.note(place) for place in places]

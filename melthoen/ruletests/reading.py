@@ -73,7 +73,7 @@ def find_tests(
     """The tests of a pack, or of one of its test files. Raises `PackError` if there is no pack."""
     only = os.path.realpath(target) if is_test_path(target) else None
     subject = Subject((only and pack_around(target)) or target, tuple(mods), tuple(settings))
-    place, log = Reader(overlay).find(subject.target), Log()
+    place, log = Reader(overlay).meet(subject.mods).find(subject.target), Log()
     tests: list[RuleTest] = []
     paths = {}
     for path, scenario in _files(place) if place and not is_map(place) else ():
