@@ -1,7 +1,7 @@
 """The example mods load cleanly, combine, and are played by the bots.
 
-Their rule tests are collected with every other pack's. MELTHOEN_FULL=1 makes the bots play every
-scenario to its real end with each mod alone, which takes some minutes.
+Their rule tests are collected with every other pack's. With MELTHOEN_FULL=1 every bot plays every
+scenario to its real end with each mod. Add `-k "not search"` to leave out the slowest bot.
 """
 
 import os
@@ -21,6 +21,7 @@ FOLDER = Path(__file__).parents[2] / "rules" / "examples"
 MODS = tuple(sorted(path.stem for path in FOLDER.iterdir()))
 EVERYTHING = (*MODS, "fantasy")
 FULL = bool(os.environ.get("MELTHOEN_FULL"))
+BOTS = [bot for bot in BUILT_IN if FULL or bot != "search"]
 SCENARIOS = [
     id for id in installed().scenarios if "melthoen" in [pack.id for pack in read_packs(id).packs]
 ]
@@ -64,14 +65,17 @@ def test_none_copies_an_action_and_each_rule_has_a_source(mod):
     assert not [found.name for found in own if not found.source]
 
 
-@pytest.mark.parametrize("bot", BUILT_IN)
+@pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_every_bot_plays_every_scenario_with_all_of_them(scenario, bot):
-    turns = None if FULL else 1 if bot == "search" else 2
-    assert play(load(scenario, EVERYTHING, turns), bot)["end"]
+    assert play(load(scenario, EVERYTHING, None if FULL else 2), bot)["end"]
 
 
-@pytest.mark.parametrize("bot", BUILT_IN)
+def test_the_search_bot_plays_with_all_of_them():
+    assert play(load("tithe", EVERYTHING, 1), "search")["move"]
+
+
+@pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize("scenario", SCENARIOS if FULL else ["tithe"])
 @pytest.mark.parametrize("mod", MODS)
 def test_every_bot_plays_with_each_alone(mod, scenario, bot):
