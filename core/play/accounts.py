@@ -113,6 +113,8 @@ def _line(wording: Wording, world: World, working: Working, note: Note) -> Line:
     span, label, source, rule = clause.span, clause.rule.name, clause.rule.source, clause.rule.name
     if clause.kind == "base":
         label, rule = clause.node.phrase, None
+        if note.workings and (len(label) > 40 or label == clause.rule.name):
+            label = "from what follows"
         label = label if len(label) <= 40 else f"{label[:37]}..."
         if figure := _figure(wording, world, working, note):
             label, span, source = figure
@@ -138,6 +140,7 @@ def _figure(
         return None
     written = content.tree.part("units").part(type.id).get(name)
     if written and type[name] == note.amount:
-        return name, written.key, type.sources.get(name, type["source"])
+        mark = type.sources.get(name, type["source"])
+        return name, written.key, "changed by a mod" if written.replaced else mark
     piece = next((piece for piece in content.pieces if piece.id == world[ID][unit]), None)
     return f"{name} now", piece.span if piece else note.clause.span, ""

@@ -171,9 +171,11 @@ class State:
             self.world[STEPS] = limits.STEPS
             try:
                 self._legal = self._list()
-            except FAILURES as error:
+            except BaseException as error:
                 self._listing = None
-                raise self.game.program.failure(error) from None
+                if isinstance(error, FAILURES):
+                    raise self.game.program.failure(error) from None
+                raise
         return self._legal
 
     def actions_of(self, piece: int) -> LegalActions:

@@ -91,3 +91,10 @@ def test_past_the_budget_the_odds_are_sampled_and_say_so(monkeypatch):
 def test_an_illegal_order_has_no_odds():
     with pytest.raises(IllegalAction):
         game_of(DUEL).start().odds("attack A1-B1")
+
+
+def test_a_figure_that_a_mod_changed_is_not_called_printed():
+    odds = game_of(DUEL, "units: {pikemen: {strength: 10}}").start().odds("attack A2-B3")
+    (total,) = [account for account in odds.accounts if account.value == "total_defence"]
+    line = total.parts[0].lines[0]
+    assert (line.amount, line.file, line.source) == ("10", "mod1.yaml", "changed by a mod")
