@@ -38,6 +38,24 @@ _HABITS = {
     "unless": 'write "when not"',
     "are": 'write "is"',
 }
+_PHRASES = {
+    r"^\s*(elif|elseif|elsif|otherwise +if)\b": 'write "else if"',
+    r"^\s*otherwise\b": 'write "else:"',
+    r"\benemy +side\b": 'a side may have several: write "enemy sides", or "first(enemy sides)"',
+    r"\b(my|enemy) +(?!units\b|pieces\b|sides?\b)\w": (
+        'after "my" or "enemy" comes "units" or "pieces": write "my pieces where it is ..."'
+    ),
+    r"\bhas +not\b": 'write "has no", or put "not" before it all, as in "not unit.has_..."',
+    r"^\s+(remove|destroy|kill|delete) +\w+\s*$": (
+        'to take a piece off the map, write "eliminate(unit)" or "withdraw(unit)"'
+    ),
+    r"^(replace +)?(rule|action|value|procedure|event|window) +\w+ +"
+    r"(?!during\b|gives\b|rounded\b|with\b|priority\b)[^\W\d]\w* *(during\b|[:(])": (
+        'a name is one word: join its parts with "_"'
+    ),
+}
+"""What to say if a line that does not parse looks like this."""
+_INFIX = {*"is in not has exists otherwise with sorted and or where".split(), *"+-*/.(["}  # noqa: SIM905
 _CLAUSES = "set, add, subtract, multiply, divide, keep, forbid, allow, on, before or after"
 
 
@@ -89,6 +107,9 @@ def _hint(word: str, line: str, column: int, expected: set[str], lark: Lark) -> 
     first = line.split()[0] if line.split() else ""
     if word in _HABITS and (word != "=" or "is" in words):
         return _HABITS[word]
+    code = re.sub(r'"[^"]*"', '""', line[:500])
+    if advice := next((text for sign, text in _PHRASES.items() if re.search(sign, code)), ""):
+        return advice
     if word == "if" and "when" in words:
         return 'a condition here starts with "when"'
     if "rule" in words and word in (*_CLAUSES.replace(",", "").split(), "if"):
@@ -114,18 +135,5 @@ def _hint(word: str, line: str, column: int, expected: set[str], lark: Lark) -> 
             f'"{word}" is a word of the language' if word in RESERVED else "a value should follow"
         )
     options = [_NAMES[name] for name in sorted(expected) if name in _NAMES]
-    infix = {
-        "is",
-        "in",
-        "not",
-        "has",
-        "exists",
-        "otherwise",
-        "with",
-        "sorted",
-        "and",
-        "or",
-        "where",
-    }
-    options += [f'"{x}"' for x in exact if "is" not in words or x not in infix | set("+-*/.([")]
+    options += [f'"{x}"' for x in exact if "is" not in words or x not in _INFIX]
     return f"expected {' or '.join(options[:12])}" if options else ""

@@ -137,7 +137,7 @@ class Body:
         test = f"{node.phrase} exists"
         if node.kind == "field":
             test = f"{node[0].phrase} has {node[1].text}"
-        hint = f'first make sure that "{test}", or give a stand-in with "otherwise"'
+        hint = f'test "{test}" earlier in the line or above it, or give a stand-in with "otherwise"'
         return Fault(node, f'"{node.phrase}" may be nothing here', hint)
 
     def convert(self, found: Expr, type: Type, node: Node) -> Expr:

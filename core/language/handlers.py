@@ -160,6 +160,14 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
     context.define(runner, names, made)
 
 
+def _starts_from(line: Node, field: str) -> bool:
+    """Whether a value gives a field, perhaps with something added."""
+    if line.kind not in ("return", "formula"):
+        return False
+    node = line[0][0] if line[0].kind == "plus" else line[0]
+    return node.kind == "field" and node[1].text == field
+
+
 def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> None:
     """Report a line of a rule that names nothing which it could touch."""
     book = context.book
@@ -182,7 +190,7 @@ def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> N
             readers = [
                 value.name
                 for value in book["value"].values()
-                if any(n.kind == "field" and n[1].text == name for n in value.node.walk())
+                if any(_starts_from(line, name) for line in (*value.lines, value.part("formula")))
             ]
             hint = f'"{name}" is a field: change it under "units"'
             hint += (

@@ -50,6 +50,8 @@ def items_of(body: Body, found: Expr, node: Node) -> tuple[ast.expr, Type]:
         hint = f'for the whole section, write "all {node.text}"' * (
             node.text in body.context.content.kinds
         )
+        if found.type == types.record_of("borders"):
+            hint = f'write "border_hexes({node.phrase})"'
         raise Fault(node, f'a list or an area is needed here, but "{node.phrase}" is {what}', hint)
     return found.py, found.type.item
 

@@ -18,6 +18,7 @@ from melthoen.core.runtime.slots import Variable
 from melthoen.core.types import Type
 from melthoen.grammar.parser import unquote
 from melthoen.grammar.tree import Node
+from melthoen.grammar.words import RESERVED
 
 UNITS, SIDES = types.list_of(types.UNIT), types.list_of(types.SIDE)
 
@@ -183,6 +184,8 @@ def _unknown(body: Body, node: Node, hint: Type | None) -> Fault:
     advice = {"true": 'write "yes"', "false": 'write "no"', "none": 'write "nothing"'}.get(
         name.lower(), ""
     )
+    if name in RESERVED:
+        return Fault(node, f'"{name}" is a word of the language, and not a value')
     if name in context.content.tables:
         return Fault(node, f'"{name}" is a table', f"look something up in it: {name}[...]")
     if not advice and hint and (close := nearest(name, ids_of(context, hint))).startswith("did"):

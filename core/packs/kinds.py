@@ -181,6 +181,9 @@ class Declarations:
             usual = (
                 "use whole number, number, flag, text, hex, area, list of ... or a kind's singular"
             )
+            if item.lstrip("-").isdigit() or item in ("yes", "no"):
+                meant = "flag" if item.isalpha() else "whole number"
+                hint = f"write it like {{type: {meant}, default: {item}}}"
             self.log.error(node.span, f"there is no type {quoted(item)}", hint or usual)
         return type
 
@@ -223,7 +226,9 @@ class Declarations:
                 homes = [name for name, section in root.entries.items() if key in section.entries]
                 hint = did_you_mean(key, [*self.kinds, *TOP_KEYS])
                 hint = f'indent it under "{homes[0]}:"' if homes and not hint else hint
-                hint = hint or 'declare it under "kinds", or require the pack that does'
+                hint = (
+                    hint or 'declare it under "kinds", or name the pack that does under "requires"'
+                )
                 self.log.error(node.key, f"a pack has no section {quoted(key)}", hint)
             self.log.lose(node)
             self.log.broken.add(near_miss(key, [*self.kinds, *TOP_KEYS]))

@@ -129,6 +129,8 @@ class Rosters:
             )
             if not node.is_mapping:
                 hint = "write it like {type: ..., at: ...}"
+                if node.is_null and " " in id:
+                    hint = "between { and }, put quotes round a text that holds a comma"
                 self.log.error(node.span, "a piece must be a mapping of fields", hint)
             elif first:
                 message = f"two pieces have the id {quoted(id)}, here and at {first.key}"

@@ -31,6 +31,8 @@ class Outcome:
     losses: dict[str, float]
     story: list[str]
     """What is said in one of the ways that lead to it."""
+    waits_for: str | None = None
+    """The side that must then choose in a window that it cannot pass up. That is not included."""
 
 
 @dataclass
@@ -98,7 +100,9 @@ def odds_of(original: "State", order: Action | str) -> Odds:
             lost = {id: strengths[p] - strength_of(state, p) for p, id in enumerate(before[ID])}
             story = [event.text for event in state.events if event.kind == "say"]
             losses = {id: loss for id, loss in lost.items() if loss}
-            outcomes[key] = Outcome(Fraction(0), _described(state, cells), losses, story)
+            forced = state.window and state.window not in state.game.turns("fast").optional
+            waits_for = state.side if forced else None
+            outcomes[key] = Outcome(Fraction(0), _described(state, cells), losses, story, waits_for)
         outcomes[key].probability += Fraction(ways, out_of)
 
     exact = each_way(state, order, visit, BRANCHES)

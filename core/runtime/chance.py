@@ -86,7 +86,8 @@ class RealDice:
     def _face(self, world: World, sides: int) -> int:
         if forced := world[FACES]:
             if not 0 <= forced[0] <= sides:
-                raise MelthoenError(f"the die face {forced[0]} was given for 1 to {sides}")
+                message = f"the die face {forced[0]} was given for 1 to {sides}"
+                raise MelthoenError(f"{message}; a roll of several dice takes one face for each")
             world[JOURNAL].append((FACES, None, forced))
             world[FACES] = forced[1:]
             return int(forced[0] or sides)

@@ -101,6 +101,10 @@ def odds(state: State, found: Odds) -> Iterator[str]:
     yield f"{found.order}: {how}"
     units = state.position()["units"]
     yield from _section("Outcomes", _outcomes(state, found))
+    if waiting := [outcome for outcome in found.outcomes if outcome.waits_for]:
+        sides = " or ".join(dict.fromkeys(str(outcome.waits_for) for outcome in waiting))
+        chance = percent(sum(outcome.probability for outcome in waiting)).strip()
+        yield f"  In {chance} of cases {sides} must then make a choice, where these odds stop."
     yield from _section("Expected losses", _losses(state, found, units))
     yield from _section("How the numbers come about", map(str, filter(is_telling, found.accounts)))
 

@@ -29,7 +29,7 @@ kinds:
 
 variables:
   unit:
-    strength: {type: whole number, minimum: 0, description: Losses come off it. At 0 it is eliminated.}
+    strength: {type: whole number, minimum: 0, description: Take losses off it with `wound`.}
     moves_left: {type: number, default: 0, minimum: 0, description: Movement points not yet spent.}
     has_spent: {type: flag, default: no, description: It has spent movement points this phase.}
     has_attacked: {type: flag, default: no, description: It has attacked or charged this turn.}

@@ -2,7 +2,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from support import DUEL, game_of, rules
+from support import DUEL, command, game_of, rules
 
 from melthoen import IllegalAction
 from melthoen.core.play import odds as odds_module
@@ -98,3 +98,17 @@ def test_a_figure_that_a_mod_changed_is_not_called_printed():
     (total,) = [account for account in odds.accounts if account.value == "total_defence"]
     line = total.parts[0].lines[0]
     assert (line.amount, line.file, line.source) == ("10", "mod1.yaml", "changed by a mod")
+
+
+def test_odds_say_where_they_stop_for_a_choice(tmp_path):
+    text = """
+        window answer
+        action dare during melee:
+            if roll K10 <= 3:
+                offer answer to blue
+                r1.has_shot = yes
+        action accept during answer:
+            stop
+    """
+    (path := tmp_path / "duel.yaml").write_text(DUEL + rules(text))
+    assert "In 30.0% of cases blue must then make a choice" in command("odds", path, "dare").out
