@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from importlib.metadata import version
@@ -13,12 +14,28 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
 from melthoen.core.errors import Problem
+from melthoen.editor.completion import complete
+from melthoen.editor.hovering import hover, summary
+from melthoen.editor.layout import line_starts
+from melthoen.editor.meanings import COLOURS, Meanings, Word, colour_of, definition
 from melthoen.editor.workspace import Workspace
 from melthoen.grammar.positions import Span
 
 PAUSE = 0.25
 """Seconds without typing before the packs are checked."""
 
+_ICONS = {
+    "keyword": lsp.CompletionItemKind.Keyword,
+    "class": lsp.CompletionItemKind.Class,
+    "function": lsp.CompletionItemKind.Function,
+    "method": lsp.CompletionItemKind.Method,
+    "event": lsp.CompletionItemKind.Event,
+    "type": lsp.CompletionItemKind.Struct,
+    "property": lsp.CompletionItemKind.Field,
+    "variable": lsp.CompletionItemKind.Constant,
+    "parameter": lsp.CompletionItemKind.Variable,
+    "namespace": lsp.CompletionItemKind.Module,
+}
 _FEATURES: list[tuple[str, Any, Callable[..., Any]]] = []
 
 
@@ -48,6 +65,26 @@ class Server(LanguageServer):
     def range(self, span: Span) -> lsp.Range:
         start = max(0, span.column - 1)
         return self.stretch(span.line_text, max(0, span.line - 1), start, start + span.length)
+
+    def cursor(self, uri: str, position: lsp.Position) -> tuple[str, int] | None:
+        """The file and the offset in it, if the file is one of ours."""
+        text = self.files.texts.get(path := _path(uri))
+        if text is None or position.line >= len(starts := line_starts(text)):
+            return None
+        at, left = starts[position.line], position.character
+        while left > 0 and text[at : at + 1] not in ("", "\n"):
+            at, left = at + 1, left - self.units(text[at])
+        return path, at
+
+    def word(self, uri: str, position: lsp.Position) -> Word | None:
+        found = self.cursor(uri, position)
+        return Meanings(self.files, found[0]).at(found[1]) if found else None
+
+    def between(self, path: str, line: int, start: int, end: int) -> lsp.Range:
+        """Part of a line, given by offsets in the file."""
+        text = self.files.texts[path]
+        margin = text.rfind("\n", 0, start) + 1
+        return self.stretch(text[margin:end], line, start - margin, end - margin)
 
     def take(self, uri: str, text: str) -> str:
         if path := _path(uri):
@@ -133,3 +170,60 @@ def _changed_on_disk(ls: Server, params: lsp.DidChangeWatchedFilesParams) -> Non
     for path in filter(None, (_path(change.uri) for change in params.changes)):
         ls.files.saved(path)
     ls.check_soon()
+
+
+@_on(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
+def _completion(ls: Server, params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    if not (found := ls.cursor(params.text_document.uri, params.position)):
+        return []
+    path, at = found
+    start, names = complete(ls.files, path, at)
+    typed = ls.between(path, params.position.line, start, at)
+    context = ls.files.last_loaded(path).checked.program.context
+    return [
+        lsp.CompletionItem(
+            label=name.text,
+            kind=_ICONS.get(colour_of(name), lsp.CompletionItemKind.EnumMember),
+            detail=summary(context, name),
+            documentation=name.description or None,
+            sort_text=f"{place:05}",
+            text_edit=lsp.TextEdit(typed, name.text),
+        )
+        for place, name in enumerate(names)
+    ]
+
+
+@_on(lsp.TEXT_DOCUMENT_HOVER)
+def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
+    uri, line = params.text_document.uri, params.position.line
+    if not (word := ls.word(uri, params.position)):
+        return None
+    place = ls.between(_path(uri), line, word.start, word.start + len(word.text))
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, hover(word)), place)
+
+
+@_on(lsp.TEXT_DOCUMENT_DEFINITION)
+def _definition(ls: Server, params: lsp.DefinitionParams) -> lsp.Location | None:
+    uri, line = params.text_document.uri, params.position.line
+    word = ls.word(uri, params.position)
+    found = definition(word, _path(uri), line + 1) if word else None
+    return lsp.Location(ls.uri(found[0]), ls.range(found[1])) if found else None
+
+
+@_on(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend([*COLOURS], []))
+def _colours(ls: Server, params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
+    path = _path(params.text_document.uri)
+    if path not in ls.files.texts:
+        return lsp.SemanticTokens([])
+    text, data = ls.files.texts[path], []
+    starts, last_line, last_column = line_starts(text), 0, 0
+    for word in Meanings(ls.files, path).words():
+        if word.scalar and word.name.kind in ("key", "keyword"):
+            continue  # these are plain YAML, which the editor colours
+        line = bisect_right(starts, word.start) - 1
+        column = ls.units(text[starts[line] : word.start])
+        step = column - last_column if line == last_line else column
+        colour = COLOURS.index(colour_of(word.name))
+        data += [line - last_line, step, ls.units(word.text), colour, 0]
+        last_line, last_column = line, column
+    return lsp.SemanticTokens(data)

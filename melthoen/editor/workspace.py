@@ -2,14 +2,16 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from melthoen.core.errors import Problem
+from melthoen.core.errors import PackError, Problem
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.loading import engine_pack
+from melthoen.core.packs.nodes import parse
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.play.game import Checked
@@ -83,12 +85,20 @@ def is_ours(path: str, text: str) -> bool:
     return bool(known - _COMMON_KEYS) and 2 * len(known) >= len(keys)
 
 
+def _reads(path: str, text: str) -> bool:
+    with suppress(PackError):
+        return not is_yaml(path) or parse(Source(path, text)).root.is_mapping
+    return False
+
+
 @dataclass
 class Workspace:
     texts: dict[str, str] = field(default_factory=dict)
     """The text of each open file of ours, by real path."""
     results: dict[str, Result] = field(default_factory=dict)
     """What is up to date, by subject: the pack, scenario or map that `check` would be given."""
+    loaded: dict[str, Result] = field(default_factory=dict)
+    """The last result of each subject whose YAML could be read."""
     sound: dict[str, Result] = field(default_factory=dict)
     """The last result of each subject that had no error."""
     deep: set[str] = field(default_factory=set)
@@ -126,21 +136,29 @@ class Workspace:
             self.deep -= waiting
             result = Result.of(examine([subject], overlay=self.texts, deep=bool(waiting)))
             self.results[subject] = result
-            if result.views and not any(view.checked.errors for view in result.views):
-                self.sound[subject] = result
+            if result.views and (subject not in self.loaded or _reads(path, self.texts[path])):
+                self.loaded[subject] = result
+                if not any(view.checked.errors for view in result.views):
+                    self.sound[subject] = result
         return self.results[subject]
 
     def last_sound(self, path: str) -> View:
         return self.sound.get(self.subject(path), _default()).view(path) or _default().views[0]
 
-    def view(self, path: str) -> View:
-        """What is known now or, if nothing loads, what was last known."""
-        return self.result(path).view(path) or self.last_sound(path)
+    def last_loaded(self, path: str) -> View:
+        """The newest that is known without checking again, unless nothing ever was."""
+        if self.subject(path) not in self.loaded:
+            self.result(path)
+        return self.loaded.get(self.subject(path), _default()).view(path) or _default().views[0]
 
-    def trial(self, path: str, text: str) -> View | None:
-        """What would be known if a file held another text."""
-        findings = examine([self.subject(path)], overlay=self.texts | {path: text}, deep=False)
-        return Result.of(findings).view(path)
+    def view(self, path: str) -> View:
+        """What is known now or, if that does not load, what was last known."""
+        self.result(path)
+        return self.last_loaded(path)
+
+    def try_out(self, path: str, text: str) -> None:
+        """Check a file as if it held another text, and keep nothing."""
+        examine([self.subject(path)], overlay=self.texts | {path: text}, deep=False)
 
     def problems(self) -> dict[str, list[tuple[Problem, bool]]]:
         """Every problem by real path, and whether it stands in that file.
@@ -157,7 +175,7 @@ class Workspace:
                 placed = real in self.texts or os.path.isfile(real)
                 key = span.line, span.column, problem.message
                 found.setdefault(real if placed else path, {})[key] = problem, placed
-        for kept in (self.results, self.sound):
+        for kept in (self.results, self.loaded, self.sound):
             for subject in kept.keys() - subjects.keys():
                 del kept[subject]
         return {path: list(problems.values()) for path, problems in found.items()}

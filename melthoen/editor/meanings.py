@@ -1,0 +1,131 @@
+"""What each word of a file means, for colours, hovering and going to a definition."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from melthoen.editor import vocabulary
+from melthoen.editor.keys import Keys
+from melthoen.editor.layout import KEYWORDS, Code, Scalar, Token, parts, tokens
+from melthoen.editor.vocabulary import Name
+from melthoen.editor.workspace import View, Workspace
+from melthoen.grammar.positions import Span
+from melthoen.grammar.words import DECLARATIONS, RESERVED
+
+COLOURS = (
+    *("keyword", "comment", "string", "number", "macro", "class", "function", "method", "event"),
+    *("type", "property", "variable", "parameter", "enumMember", "namespace"),
+)
+"""The protocol's standard token types, which every theme knows."""
+
+_COLOUR_OF = {
+    **{kind: kind for kind in ("keyword", "comment", "string", "number", "event", "type")},
+    **dict.fromkeys(("value", "function"), "function"),
+    **dict.fromkeys(("action", "procedure"), "method"),
+    **dict.fromkeys(("constant", "table", "game variable"), "variable"),
+    **dict.fromkeys(("key", "field", "unit variable", "side variable", "hex variable"), "property"),
+    **dict.fromkeys(("kind", "pack"), "namespace"),
+    "mark": "macro",
+    "rule": "class",
+    "window": "event",
+    "local": "parameter",
+}
+
+
+@dataclass(frozen=True)
+class Word:
+    """A stretch of one line, from `start`, which is an offset in the file."""
+
+    start: int
+    text: str
+    name: Name
+    view: View
+    scalar: Scalar | None = None
+
+
+def colour_of(name: Name) -> str:
+    return _COLOUR_OF.get(name.kind, "enumMember")
+
+
+class Meanings:
+    """A declaration that does not parse has no meanings, so it keeps those that it last had."""
+
+    def __init__(self, files: Workspace, path: str) -> None:
+        self.path, self.text = path, files.texts[path]
+        self.view = files.view(path)
+        self.context = context = self.view.checked.program.context
+        self.keys = Keys(context, path, self.text)
+        self.known: dict[tuple[int, str, int], tuple[Name, View]] = {}
+        """By line (0 for any), that line's text and column."""
+        for view in (files.last_sound(path), self.view):
+            self._learn(view)
+        self.types = vocabulary.unique(vocabulary.type_names(context))
+        self.declared = vocabulary.unique(
+            [*vocabulary.everywhere(context), *vocabulary.declared(context, *DECLARATIONS)]
+        )
+
+    def _learn(self, view: View) -> None:
+        context = view.checked.program.context
+        found = [(name.declared, name) for name in vocabulary.declared(context, *DECLARATIONS)]
+        for use in context.uses:
+            if view.path_of(use.span.source) == self.path:
+                kind = "window" if use.kind == "during" else use.kind
+                name = Name(use.name, kind, use.description, use.declared, use.type)
+                found.append((use.span, name))
+                if kind == "local":
+                    found.insert(0, (use.declared, name))
+        for span, name in found:
+            if span and view.path_of(span.source) == self.path:
+                for line in (0, span.line):
+                    self.known[line, span.line_text, span.column] = name, view
+
+    def words(self, start: int = 0, end: int | None = None) -> Iterator[Word]:
+        """In order, all that touch a stretch of the file."""
+        end = len(self.text) if end is None else end
+        for part in parts(self.path, self.text, self.context.content):
+            if part.end < start or part.start > end:
+                continue
+            if isinstance(part, Code):
+                found = self._in_code(part)
+                yield from (w for w in found if start - len(w.text) <= w.start <= end)
+            elif self.text[part.start : part.end] == part.text and (
+                name := self.keys.meaning(part)
+            ):
+                yield Word(part.start, part.text, name, self.view, part)
+
+    def at(self, offset: int) -> Word | None:
+        plain = ("keyword", "comment", "string", "number", "mark")
+        found = [word for word in self.words(offset, offset) if word.name.kind not in plain]
+        return found[-1] if found else None
+
+    def _in_code(self, code: Code) -> Iterator[Word]:
+        text, counted, number = self.text, 0, 1
+        line_start, line = 0, text.partition("\n")[0]
+        for token in tokens(text, code.start, code.end):
+            if lines := text.count("\n", counted, token.start):
+                number, line_start = number + lines, text.rfind("\n", 0, token.start) + 1
+                line_end = text.find("\n", line_start)
+                line = text[line_start : line_end if line_end >= 0 else None]
+            counted, column = token.start, token.start - line_start + 1
+            known = self.known.get((number, line, column)) or self.known.get((0, line, column))
+            if token.kind == "word" and known and known[0].text == token.text:
+                yield Word(token.start, token.text, *known)
+            elif name := self._by_spelling(token):
+                yield Word(token.start, token.text, name, self.view)
+
+    def _by_spelling(self, token: Token) -> Name | None:
+        if token.kind != "word":
+            return None if token.kind == "sign" else Name(token.text, token.kind)
+        if token.text in KEYWORDS or token.text in RESERVED:
+            return Name(token.text, "keyword")
+        is_member = self.text[token.start - 1 : token.start] == "."
+        return None if is_member else self.types.get(token.text) or self.declared.get(token.text)
+
+
+def definition(word: Word, path: str, line: int) -> tuple[str, Span] | None:
+    """The file and the place where a word on a line is declared, or what it replaces."""
+    span, book = word.name.declared, word.view.checked.rules
+    found = book.declarations.get(word.name.kind, {}).get(word.name.text)
+    if found and (word.view.path_of(found.span.source), found.span.line) == (path, line):
+        span = (found.replaced or found).span
+    real = word.view.path_of(span.source) if span else None
+    return (real, span) if span and real else None
