@@ -38,7 +38,7 @@ Table = dict[str, Callable[[Context], Iterable[Name]]]
 _IN_HEAD: Table = {
     "": lambda c: _OPENERS,
     "(replace|remove) ": lambda c: keywords(", ".join(DECLARATIONS)),
-    **{f"(replace|remove) {k} ": lambda c, k=k: declared(c, k) for k in DECLARATIONS},  # type: ignore[misc]
+    **{f"(replace|remove) {k} ": lambda c, k=k: declared(c, k) for k in DECLARATIONS},
     f"(optional )?({_KINDS}) ": lambda c: (),
     f".* during {_NAMES}": lambda c: [*phases(c), *declared(c, "window")],
     r".*(gives|list of) |[^=]*\([^)]*: ?": lambda c: [*type_names(c), *keywords("list of")],

@@ -1,5 +1,6 @@
 """The keys and values that may stand at a place in a YAML file, by the packs' JSON Schema."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -24,7 +25,7 @@ class Keys:
         self.context, self.content = context, context.content
         top = set(re.findall(r"^(\w+):", text, re.MULTILINE))
         self.is_map = bool(top & {"rows", "from"}) and not top & {"pack", "scenario", "map"}
-        self.is_tests = is_test_path(path)
+        self.is_tests = is_test_path(os.path.dirname(path))  # a new file is not on disk yet
         self._at: dict[Path, list[Schema]] = {}
 
     @cached_property

@@ -56,7 +56,7 @@ class Server(LanguageServer):
         return self.uris.get(path) or from_fs_path(path) or path
 
     def units(self, text: str) -> int:
-        return self.workspace.position_codec.client_num_units(text)
+        return int(self.workspace.position_codec.client_num_units(text))
 
     def stretch(self, text: str, line: int, start: int, end: int) -> lsp.Range:
         """Part of a line whose text is given. All count from 0."""

@@ -21,7 +21,7 @@ from melthoen.modding.subjects import pack_around, whole_pack
 
 _ENGINE = os.path.realpath(str(resources.files("melthoen.core") / "engine"))
 _COMMON_KEYS = frozenset(
-    """after author constants description format from language licence name rules source start
+    """after author description format from language licence name rules source start
     tables tests title variables version""".split()  # noqa: SIM905
 )
 """Keys of a pack that other tools' YAML has too."""
