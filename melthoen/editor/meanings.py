@@ -1,5 +1,6 @@
 """What each word of a file means, for colours, hovering and going to a definition."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -56,11 +57,19 @@ class Meanings:
         self.keys = Keys(context, path, self.text)
         self.known: dict[tuple[int, str, int], tuple[Name, View]] = {}
         """By line (0 for any), that line's text and column."""
-        for view in (files.last_sound(path), self.view):
+        for view in (files.last_parsed(path), self.view):
             self._learn(view)
         self.types = vocabulary.unique(vocabulary.type_names(context))
+        ids = [
+            n for section in context.content.records for n in vocabulary.records(context, section)
+        ]
+        counts = Counter(name.text for name in ids)
         self.declared = vocabulary.unique(
-            [*vocabulary.everywhere(context), *vocabulary.declared(context, *DECLARATIONS)]
+            [
+                *vocabulary.everywhere(context),
+                *vocabulary.declared(context, *DECLARATIONS),
+                *(name for name in ids if counts[name.text] == 1),
+            ]
         )
 
     def _learn(self, view: View) -> None:

@@ -42,7 +42,7 @@ class Spot:
 
 @contextmanager
 def watching() -> Iterator[list[Spot]]:
-    """Collect each place where the compiler meets `PROBE`. Nothing else may compile meanwhile."""
+    """Collect each place where the compiler meets `PROBE`. It compiles just as before."""
     spots: list[Spot] = []
 
     def watched(compile: Form) -> Form:

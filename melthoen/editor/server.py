@@ -3,9 +3,10 @@
 import asyncio
 import os
 import sys
+import threading
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -48,6 +49,7 @@ class Server(LanguageServer):
         """How the editor spells each real path that it has opened."""
         self.published: dict[str, list[lsp.Diagnostic]] = {}
         self.edited: set[str] = set()
+        self.checking = False
         self.timer: asyncio.TimerHandle | None = None
         for method, options, handler in _FEATURES:
             self.feature(method, options)(handler)
@@ -110,6 +112,17 @@ class Server(LanguageServer):
                 found = lsp.PublishDiagnosticsParams(uri, now.get(uri, []))
                 self.text_document_publish_diagnostics(found)
         self.published, self.edited = now, set()
+        if not self.checking and (check := self.files.slow_check()):
+            self.checking, loop = True, asyncio.get_running_loop()
+            threading.Thread(target=self._run_aside, args=(check, loop), daemon=True).start()
+
+    def _run_aside(self, check: Callable[[], None], loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            check()
+        finally:
+            self.checking = False
+            with suppress(RuntimeError):  # the editor has gone
+                loop.call_soon_threadsafe(self.check_soon)
 
     def diagnostic(self, problem: Problem, placed: bool) -> lsp.Diagnostic:
         message = "\n".join(filter(None, [problem.message, problem.hint]))

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,7 +16,9 @@ from melthoen.core.packs.nodes import parse
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.play.game import Checked
+from melthoen.grammar.parser import parse_rules
 from melthoen.grammar.positions import Source
+from melthoen.grammar.tree import SyntaxFault
 from melthoen.modding.checks import Findings, examine
 from melthoen.modding.subjects import pack_around, whole_pack
 
@@ -91,6 +94,11 @@ def _reads(path: str, text: str) -> bool:
     return False
 
 
+def _parses(view: View) -> bool:
+    own = (code for pack in view.checked.content.packs if not pack.shipped for code in pack.rules)
+    return not any(isinstance(node, SyntaxFault) for code in own for node in parse_rules(code))
+
+
 @dataclass
 class Workspace:
     texts: dict[str, str] = field(default_factory=dict)
@@ -99,10 +107,10 @@ class Workspace:
     """What is up to date, by subject: the pack, scenario or map that `check` would be given."""
     loaded: dict[str, Result] = field(default_factory=dict)
     """The last result of each subject whose YAML could be read."""
-    sound: dict[str, Result] = field(default_factory=dict)
-    """The last result of each subject that had no error."""
+    parsed: dict[str, Result] = field(default_factory=dict)
+    """The last result of each subject whose rules all parsed as well."""
     deep: set[str] = field(default_factory=set)
-    """The files opened or saved since their last check, which is then that of `check` in full."""
+    """The files that were opened or saved, and wait for the slow part of `check`."""
 
     def subject(self, path: str) -> str:
         return DEFAULT_PACK if os.path.dirname(path) == _ENGINE else whole_pack(path, self.texts)
@@ -120,6 +128,7 @@ class Workspace:
 
     def close(self, path: str) -> None:
         if self.texts.pop(path, None) is not None:
+            self.deep.discard(path)
             self._forget(path)
 
     def _forget(self, path: str) -> None:
@@ -132,18 +141,32 @@ class Workspace:
     def result(self, path: str) -> Result:
         subject = self.subject(path)
         if subject not in self.results:
-            waiting = {other for other in self.deep if self.subject(other) == subject}
-            self.deep -= waiting
-            result = Result.of(examine([subject], overlay=self.texts, deep=bool(waiting)))
+            result = Result.of(examine([subject], overlay=self.texts, deep=False))
             self.results[subject] = result
             if result.views and (subject not in self.loaded or _reads(path, self.texts[path])):
                 self.loaded[subject] = result
-                if not any(view.checked.errors for view in result.views):
-                    self.sound[subject] = result
+                if _parses(result.views[0]):
+                    self.parsed[subject] = result
         return self.results[subject]
 
-    def last_sound(self, path: str) -> View:
-        return self.sound.get(self.subject(path), _default()).view(path) or _default().views[0]
+    def slow_check(self) -> Callable[[], None] | None:
+        """The next full check that is due, for another thread to run, since it may take seconds.
+
+        It completes the result that stands now, so it has no effect once a file has changed.
+        """
+        if not self.deep:
+            return None
+        path = min(self.deep)
+        subject, result, texts = self.subject(path), self.result(path), dict(self.texts)
+        self.deep = {other for other in self.deep if self.subject(other) != subject}
+
+        def run() -> None:
+            result.problems = examine([subject], overlay=texts).problems
+
+        return run
+
+    def last_parsed(self, path: str) -> View:
+        return self.parsed.get(self.subject(path), _default()).view(path) or _default().views[0]
 
     def last_loaded(self, path: str) -> View:
         """The newest that is known without checking again, unless nothing ever was."""
@@ -175,7 +198,7 @@ class Workspace:
                 placed = real in self.texts or os.path.isfile(real)
                 key = span.line, span.column, problem.message
                 found.setdefault(real if placed else path, {})[key] = problem, placed
-        for kept in (self.results, self.loaded, self.sound):
+        for kept in (self.results, self.loaded, self.parsed):
             for subject in kept.keys() - subjects.keys():
                 del kept[subject]
         return {path: list(problems.values()) for path, problems in found.items()}

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import DUEL, command
+from support import command
 
 from melthoen.editor.completion import complete
 from melthoen.editor.hovering import hover
@@ -111,6 +111,7 @@ def word_at(place):
     ("name", "text", "file", "declared"),
     [
         ("a.rules", "rule a:\n    on §enter: stop", "core/engine/pieces.rules", "event enter"),
+        ("a.rules", "rule a:\n    add §archers (", "rules/melthoen/units.yaml", "archers:"),
         ("a.rules", "replace value §aim(unit) = 1", "rules/melthoen/shooting.rules", "value aim"),
         ("a.yaml", "units:\n  pikemen: {§movement: 9}", "rules/melthoen/units.yaml", "movement:"),
     ],
@@ -128,18 +129,15 @@ def test_hover_on_a_figure_says_who_set_it(put):
     assert "Used by" in said
 
 
+def test_meanings_outlast_a_half_typed_line_in_a_pack_with_other_faults(put):
+    text = "rule a:\n    add unit.§strength to defence\n    add typo to defence\n"
+    put("a.rules", text, checked=True)
+    assert word_at(put("a.rules", text + "    add (")).name.kind == "unit variable"
+
+
 def test_a_description_stays_text(put):
     text = 'rule §a:\n    "![x](y) <b>"\n    add 1 to defence'
     assert r"!\[x\](y) \<b\>" in hover(word_at(put("a.rules", text)))
-
-
-def test_opening_a_scenario_also_starts_it(tmp_path):
-    files, path = Workspace(), str(tmp_path / "duel.yaml")
-    files.edit(
-        path, DUEL + 'rules: |\n  rule a:\n    on start of game: say "{1 / (turn - turn)}"\n'
-    )
-    files.saved(path)
-    assert "zero" in files.problems()[path][0][0].message
 
 
 @pytest.mark.parametrize("file", ["core/engine/turns.rules", "rules/melthoen/melee.rules"])

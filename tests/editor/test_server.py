@@ -7,6 +7,7 @@ import pytest
 import pytest_lsp
 from lsprotocol import types as lsp
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+from support import DUEL, rules
 
 from melthoen.editor.meanings import COLOURS
 from melthoen.modding.checks import check
@@ -169,6 +170,12 @@ async def test_a_one_file_mod(edit):
     assert (await file.colours())["add"] == "keyword"
     file.type(text.replace("§archers}\n", "§"))
     assert "pikemen" in await file.completions()
+
+
+async def test_opening_a_scenario_also_starts_it(edit):
+    file = edit("../duel.yaml", DUEL + rules('rule a:\n  on start of game: say "{1 / (turn - 1)}"'))
+    problems = await file.problems() or await file.problems()  # the quick check comes first
+    assert "zero" in problems[0].message
 
 
 async def test_other_yaml_is_left_alone(client, edit):
