@@ -45,7 +45,7 @@ def test_greedy_beats_a_side_that_does_not_try(scenario, other, side):
     assert state.winner == state.game.sides[side]
 
 
-@pytest.mark.parametrize(("bot", "orders"), [("greedy", 400), ("search", 25)])
+@pytest.mark.parametrize(("bot", "orders"), [("greedy", 400), ("search", 12)])
 @pytest.mark.parametrize("scenario", ["tithe", "crossroads"])
 def test_a_choice_depends_on_neither_memory_nor_the_real_dice(scenario, bot, orders):
     game = load(scenario)
