@@ -180,10 +180,10 @@ def workers() -> None:
 
 
 def memory(games: int = 10_000) -> None:
-    print(f"The largest process of a batch of {games:,} random games of tithe")
+    print(f"The largest process of a batch of {games:,} random one-turn games of tithe")
     with tempfile.TemporaryDirectory() as folder:
         command = ["-m", "melthoen", "simulate", "tithe", "--bots", "random", "--workers", "2"]
-        command += ["--games", str(games), "--out", folder]
+        command += ["--games", str(games), "--set", "turns=1", "--out", folder]
         batch = psutil.Popen([sys.executable, *command], stdout=subprocess.DEVNULL)
         rows, mark = Path(folder, "games.csv"), games // 10
         while batch.poll() is None:
