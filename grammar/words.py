@@ -1,6 +1,4 @@
-"""The language's version and its own words."""
-
-LANGUAGE_VERSION = 1
+"""The language's own words."""
 
 RESERVED = frozenset(
     """all and cancel choose default else exists for has if in is it let never no not nothing offer

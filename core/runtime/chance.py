@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import Any
 
 from melthoen.core.errors import MelthoenError
 from melthoen.core.packs.content import Record
@@ -62,12 +62,6 @@ class Die:
             ways = [high - low for low, high in zip(padded, padded[self.sides :], strict=False)]
             below = [0, *accumulate(ways)][: len(below) + self.sides]
         return below
-
-
-class Chance(Protocol):
-    def roll(self, world: World, die: Die) -> Any: ...
-
-    def index(self, world: World, count: int) -> int: ...
 
 
 class RealDice:

@@ -3,38 +3,13 @@
 import textwrap
 
 import pytest
+import support
 
 from melthoen.core.errors import PackError
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import add_mods, add_text, read_packs
 
-DUEL = """\
-scenario: duel
-title: A duel at the mill
-requires: [melthoen]
-turns: 6
-map:
-  rows:
-    - ". . w . ."
-    - "= = = = ="
-    - ". f . h ."
-  edges:
-    stream: [[A1-B3, A1-B4]]
-    bridge: [[A2-B3, A2-B4]]
-  buildings: {A3-B5: mill}
-  regions: {road: [A2-B1 to A2-B5]}
-start: {phase: melee_1, weather: clear, wind: N}
-sides:
-  red:
-    home: west
-    units:
-      - {id: r1, type: heavy_infantry, at: A2-B2}
-      - {id: r2, type: archers, at: A1-B1, strength: 3, endurance: 60}
-  blue:
-    home: east
-    units:
-      - {id: b1, type: pikemen, at: A2-B3}
-"""
+DUEL = support.DUEL.lstrip().replace("start:", "  regions: {road: [A2-B1 to A2-B5]}\nstart:")
 
 
 @pytest.fixture
