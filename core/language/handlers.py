@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from melthoen.core import types
@@ -78,7 +79,7 @@ def surrounded(
         )
     if not after:
         return made + lines
-    own = Routine(context.fresh("f"), routine.name, routine.span, declaration=routine.declaration)
+    own = replace(routine, identifier=context.fresh("f"))
     context.define(own, [*names, *inner], lines)
     given = [py.name(name) for name in (*names, *inner)]
     made += py.statements("result = f(S, given)", f=py.name(own.identifier), given=given)

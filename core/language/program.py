@@ -1,14 +1,12 @@
 """The rules as functions that can be run."""
 
 import ast
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from melthoen.core import types
 from melthoen.core.errors import PackError, Problem, RuleError
-from melthoen.core.language import py
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.context import Context, Mode
@@ -16,6 +14,7 @@ from melthoen.core.language.headers import Choice
 from melthoen.core.language.routine import Routine
 from melthoen.core.language.rulebook import Declaration, Rulebook
 from melthoen.core.language.values import FIRST_STEPS
+from melthoen.core.language.warming import FILE, Warmer, run_definitions
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.log import Log
 from melthoen.core.runtime import library, trace
@@ -26,7 +25,6 @@ from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
 
-_FILE = "<rules>"
 Function = Callable[..., Any]
 
 FAILURES = (
@@ -84,7 +82,7 @@ class Program:
         )
         self.plans: dict[tuple[ActionCode, ...], dict[tuple[int, int], Any]] = {}
         """What the listing has worked out about which writes touch which actions."""
-        self._define()
+        self._define(None if context.mode == "trace" else Warmer(context))
         for plugin, function, routine in self._compiled.plugin_functions:
             assert routine.result
             space[routine.identifier] = library.plugin_function(
@@ -106,15 +104,18 @@ class Program:
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         self.actions = self._link_actions()
 
-    def _define(self) -> None:
+    def _define(self, warmer: Warmer | None = None) -> None:
+        context = self.context
         self._analysis.bill_entries()
-        module = ast.Module(self.context.definitions, [])
-        self.context.definitions = []
-        for definition in module.body:
-            py.locate(definition)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", SyntaxWarning)
-            exec(compile(module, _FILE, "exec"), self.context.namespace)
+        definitions, context.definitions = context.definitions, []
+        made = run_definitions(definitions, context.namespace)
+        if warmer:
+            looping = {routine.identifier for routine in context.routines if routine.loops}
+            for found in definitions:
+                assert isinstance(found, ast.FunctionDef)
+                name = found.name
+                made[name] = warmer.watched(made[name], found, loops=name in looping)
+        context.namespace |= made
 
     def _wrapped(self, routine: Routine) -> Function:
         context, analysis = self.context, self._analysis
@@ -179,8 +180,9 @@ class Program:
         places: list[tuple[Span, Declaration | None]] = []
         frame = error.__traceback__
         while frame:
-            if frame.tb_frame.f_globals is self.context.namespace:
-                places.append(self.context.lines[frame.tb_lineno - 1])
+            running = frame.tb_frame
+            if running.f_globals is self.context.namespace and running.f_code.co_filename == FILE:
+                places += self.context.places_of(frame.tb_lineno)
             frame = frame.tb_next
         if isinstance(error, ValueFailure):
             clauses = self.context.book.touching("value", error.value)

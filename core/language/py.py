@@ -38,6 +38,13 @@ def all_of(tests: Sequence[ast.expr]) -> ast.expr:
     return tests[0] if tests else ast.Constant(True)
 
 
+def conjuncts(test: ast.expr) -> list[ast.expr]:
+    """The parts of a test between its `and`s."""
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        return [part for value in test.values for part in conjuncts(value)]
+    return [test]
+
+
 def function(identifier: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.stmt:
     (made,) = statements("def f(S): pass")
     assert isinstance(made, ast.FunctionDef)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime.slots import FIRED, MEMO, NEARBY, READ, VALID, World
 from melthoen.core.runtime.store import Store
 
@@ -63,12 +64,14 @@ def remembered(
         world[VALID] |= bits[side]
         world[READ], world[FIRED] = read, fired
 
+    @inlinable
     def recall(world: World, side: int) -> Any:
         if not world[VALID] & bits[side]:
             fill(world, side, side)
         world[READ] |= looked_at[side]
         return world[MEMO][base + side]
 
+    @inlinable
     def recall_alone(world: World) -> Any:
         if not world[VALID] & bits[0]:
             fill(world, 0)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeVar
 
+from melthoen.core.inlinable import inlinable
 from melthoen.core.packs.content import Axis, Bands, Record
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.limits import Failure
@@ -25,6 +26,7 @@ def spend(world: World, steps: int) -> None:
         raise Failure(message, "look for loops inside loops, or for rules that set each other off")
 
 
+@inlinable
 def tick(world: World, items: Items, weight: int) -> Items:
     """Pay for a loop before it starts."""
     world[STEPS] -= len(items) * weight
@@ -33,6 +35,7 @@ def tick(world: World, items: Items, weight: int) -> Items:
     return items
 
 
+@inlinable
 def say(world: World, message: object, arguments: tuple[Any, ...]) -> None:
     log = world[LOG]
     log.append((message, arguments))
@@ -51,6 +54,7 @@ def fit(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
+@inlinable
 def times(a: Number, b: Number) -> Number:
     product = a * b
     if type(product) is int and -_MOST < product < _MOST:
@@ -66,6 +70,7 @@ def over(a: Number, b: Number) -> Number:
     return fit(Fraction(a, b))
 
 
+@inlinable
 def quotient(a: Number, b: Number) -> Number:
     """`round_down(a / b)`, with no fraction made on the way."""
     if type(a) is int and type(b) is int and b and -_MOST < a < _MOST and -_MOST < b < _MOST:
@@ -85,6 +90,7 @@ def round_up(number: Number) -> Number:
     return fit(number) if isinstance(number, float) else math.ceil(number)
 
 
+@inlinable
 def whole(number: Number) -> int:
     """A count, with `never` as more than any list or map holds."""
     if type(number) is int:
@@ -133,6 +139,7 @@ def without(world: World, items: Sequence[Item], unwanted: Sequence[Item]) -> tu
     return tuple(kept)
 
 
+@inlinable
 def scanned(world: World, items: Sequence[Item]) -> Sequence[Item]:
     """Pay for a search through a list."""
     return tick(world, items, 1) if len(items) > 50 else items
@@ -161,6 +168,7 @@ def last(items: Sequence[Item]) -> Item | None:
     return items[-1] if items else None
 
 
+@inlinable
 def item_at(items: Sequence[Item], place: Number) -> Item | None:
     return items[whole(place) - 1] if 1 <= place <= len(items) else None
 

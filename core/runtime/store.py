@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from melthoen.core.inlinable import inlinable
 from melthoen.core.board.grid import area_of
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
@@ -175,6 +176,7 @@ class Store:
         del journal[length:]
         world[VALID] = 0
 
+    @inlinable
     def set(self, world: World, slot: int, value: Any) -> None:
         """Write a slot that holds one value."""
         world[JOURNAL].append((slot, None, world[slot]))
@@ -198,6 +200,7 @@ class Store:
             if world[slot] != value:
                 self.set(world, slot, value)
 
+        @inlinable
         def write_column(world: World, key: int, value: Any) -> None:
             if fitted and not (type(value) is int and low <= value <= high):
                 value = fitted(value)
@@ -242,6 +245,7 @@ class Store:
         self._write_land(world, HEXSIDES, pair, value)
         self._write_land(world, HEXSIDES, pair[::-1], value)
 
+    @inlinable
     def place(self, world: World, unit: int, hex: int) -> None:
         if hex is None:
             raise Failure("this puts a piece where another stands that is not on the map")
@@ -310,6 +314,7 @@ def _less(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
     return pieces[:at] + pieces[at + 1 :]
 
 
+@inlinable
 def _shift(world: World, unit: int, hex: int) -> None:
     at, hexes = world[PIECES_AT], world[HEX]
     old = hexes[unit]
