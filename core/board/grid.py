@@ -12,7 +12,6 @@ POINTY_DIRECTIONS = ("NE", "E", "SE", "SW", "W", "NW")
 _FLAT_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 _POINTY_STEPS = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
 _DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
-_WORD = (1 << 60) - 1
 _BITS_OF_BYTE = [tuple(bit for bit in range(8) if byte >> bit & 1) for byte in range(256)]
 
 
@@ -32,14 +31,10 @@ def hexes_of(area: int) -> tuple[int, ...]:
 
 def nth_hex(area: int, index: int) -> int:
     """The hex at a place in an area, counting from 0, without listing the others."""
-    hex = (area & -area).bit_length() - 1
-    area >>= hex
-    while (count := (area & _WORD).bit_count()) <= index:
-        index, hex, area = index - count, hex + 60, area >> 60
-    area &= _WORD
-    for _ in range(index):
-        area &= area - 1
-    return hex + (area & -area).bit_length() - 1
+    lowest = (area & -area).bit_length() - 1
+    area >>= lowest
+    digits = bin(area).replace("1", "0", area.bit_count() - 1 - index)
+    return lowest + len(digits) - 1 - digits.index("1")
 
 
 def area_of(hexes: Iterable[int]) -> int:
@@ -96,6 +91,7 @@ class Grid:
         ]
         self.axial = [self._axial(*divmod(hex, columns)) for hex in range(self.size)]
         self._at = {self.axial[hex]: hex for hex in self.hexes}
+        self._courses: dict[int, tuple[int, ...]] = {}
         self._within: dict[tuple[int, int], int] = {}
         self._lines: dict[tuple[int, int], tuple[tuple[tuple[int, int], ...], ...]] = {}
 
@@ -133,13 +129,16 @@ class Grid:
         return area
 
     def _disc(self, centre: int, radius: int) -> int:
-        area, row = 0, centre // self.columns
-        for start in range(max(0, row - radius), min(self.rows, row + radius + 1)):
-            column = centre % self.columns
-            span = range(max(0, column - radius), min(self.columns, column + radius + 1))
-            first = start * self.columns
-            inside = [at for at in span if self.distance(centre, first + at) <= radius]
-            area |= area_of(inside) << first
+        """Each of its rows is one run of hexes, so only the ends of the runs are sought."""
+        area, (row, column) = 0, divmod(centre, self.columns)
+        for other in range(max(0, row - radius), min(self.rows, row + radius + 1)):
+            first = other * self.columns
+            left, right = max(0, column - radius), min(self.columns - 1, column + radius)
+            while self.distance(centre, first + left) > radius:
+                left += 1
+            while self.distance(centre, first + right) > radius:
+                right -= 1
+            area |= (2 << right - left) - 1 << first + left
         return area & self.area
 
     def direction(self, a: int, b: int) -> int:
@@ -148,13 +147,26 @@ class Grid:
         along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in self._steps]
         return along.index(max(along))
 
-    def heading(self, a: int, b: int) -> tuple[int, int, int, int]:
-        """Two directions in order, each with how many steps a shortest path takes that way."""
+    def course(self, a: int, b: int) -> tuple[int, ...]:
+        """The directions of the steps of a shortest path, in order. There are at most two."""
+        offset = self._numbers[b] - self._numbers[a]
+        if offset not in self._courses:
+            if len(self._courses) > 5_000:
+                self._courses.clear()
+            self._courses[offset] = self._course(a, b)
+        return self._courses[offset]
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        """Two pairs of hexes differ by the same here only if they lie alike."""
+        return [q + 4 * (self.rows + self.columns) * r for q, r in self.axial]
+
+    def _course(self, a: int, b: int) -> tuple[int, ...]:
         q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
         for one, other, (dq, dr), (other_dq, other_dr) in self._sectors:
             ones, others = q * other_dr - r * other_dq, r * dq - q * dr
             if ones >= 0 and others >= 0:
-                return (one, ones, other, others) if other else (other, others, one, ones)
+                return tuple(sorted([one] * ones + [other] * others))
         raise AssertionError
 
     def ray(self, start: int, direction: int, length: int) -> tuple[int, ...]:

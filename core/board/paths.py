@@ -110,5 +110,7 @@ class Search:
     def cost(self, hex: int) -> Number | None:
         return self._costs.get(hex)
 
-    def steps(self, hex: int) -> list[Step]:
-        return best_path(self.start, hex, self._costs, self._known.__getitem__)
+    def route(self, hex: int) -> tuple[int, Number, tuple[Step, ...], tuple[()]]:
+        """A `Route` of the rules language: its end, cost and steps, and no `via`."""
+        steps = best_path(self.start, hex, self._costs, self._known.__getitem__)
+        return hex, self._costs[hex], tuple(steps), ()

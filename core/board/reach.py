@@ -1,118 +1,20 @@
 """The tuned twin of `paths.Search`: it floods whole areas at once, as bits of one integer."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-from melthoen.core.board.grid import Grid, area_of, hexes_of
+from melthoen.core.board.costs import CostMap
 from melthoen.core.board.paths import Exits, Step, best_path
-from melthoen.core.types import NEVER, Number
+from melthoen.core.types import Number
 
 _SMALL_MAP = 1500
-_Masks = tuple[Any, ...]
-
-
-@lru_cache(maxsize=8)
-def _shape(grid: Grid) -> tuple[int, int, int, int]:
-    """All but the first column, all but the last, the shifted hexes, and the others."""
-    hexes, columns = range(grid.size), grid.columns
-    lines = (hex // columns if grid.pointy else hex % columns for hex in hexes)
-    shifted = area_of(h for h, line in enumerate(lines) if line % 2 == (grid.shifted == "even"))
-    return (
-        area_of(hex for hex in hexes if hex % columns),
-        area_of(hex for hex in hexes if (hex + 1) % columns),
-        shifted,
-        (1 << grid.size) - 1 ^ shifted,
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class _Land:
-    """As much of a cost map as a flood must keep."""
-
-    grid: Grid
-    exits: list[Exits]
-    origin: list[Exits]
-    """The exits of the first of the maps that it was patched from."""
-    drift: int
-    """The hexes where the two differ."""
-
-
-class CostMap:
-    """What every step on the map costs one sort of piece. It never changes once made.
-
-    A step is ordinary if it costs what the cheapest step into its hex does. Ordinary steps are
-    flooded together. A hex with any other step out of it is unusual, and takes more work.
-    """
-
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.exits: list[Exits] = [{}] * grid.size
-        self.cheapest: Number = NEVER
-        self.fields: dict[Any, Any] = {}
-        """Distance fields that have been asked for, by their goal."""
-        self.land = _Land(grid, self.exits, self.exits, 0)
-        self._entry: list[Number] = [NEVER] * grid.size
-        self._by_cost: dict[Number, int] = {}
-        self._unusual = 0
-        self._masks: dict[int, _Masks] = {}
-        self._ways_out: dict[int, tuple[tuple[Number, int], ...]] = {}
-
-    def changed(self, hexes: Iterable[int], exits: Callable[[int], Exits]) -> "CostMap":
-        """A copy with the exits of some hexes worked out again, or itself if none differs."""
-        altered = {hex: found for hex in hexes if (found := exits(hex)) != self.exits[hex]}
-        if not altered:
-            return self
-        new, neighbours = CostMap(self.grid), self.grid.neighbours
-        new.exits, new._entry = self.exits.copy(), self._entry.copy()
-        entered: set[int] = set()
-        for origin, found in altered.items():
-            entered.update(hex for hex in found if found[hex] != self.exits[origin].get(hex))
-            new.exits[origin] = found
-        first = self.land.origin if self._by_cost else new.exits
-        drifted = area_of(hex for hex in altered if altered[hex] != first[hex])
-        new.land = _Land(self.grid, new.exits, first, self.land.drift & ~area_of(altered) | drifted)
-        by_cost: dict[Number, list[int]] = {}
-        for hex in entered:
-            new._entry[hex] = min([new.exits[origin][hex] for origin in neighbours[hex]])
-            by_cost.setdefault(new._entry[hex], []).append(hex)
-        others = ~area_of(entered)
-        areas = {cost: area & others for cost, area in self._by_cost.items()}
-        for cost, found_hexes in by_cost.items():
-            areas[cost] = areas.get(cost, 0) | area_of(found_hexes)
-        new._by_cost = {cost: areas[cost] for cost in sorted(areas) if areas[cost] and cost < NEVER}
-        new.cheapest = min(new._by_cost, default=NEVER)
-        origins, entry = {origin for hex in entered for origin in neighbours[hex]}, new._entry
-        unusual = [o for o in origins if any(entry[h] != cost for h, cost in new.exits[o].items())]
-        new._unusual = self._unusual & ~area_of(origins) | area_of(unusual)
-        new._ways_out = {hex: ways for hex, ways in self._ways_out.items() if hex not in origins}
-        return new
-
-    def masks(self, offset: int) -> _Masks:
-        """Without the hexes before `offset`, which keeps the integers short on a large map."""
-        found = self._masks.get(offset)
-        if found is None:
-            by_cost = [(cost, area >> offset) for cost, area in self._by_cost.items()]
-            areas = (area >> offset for area in (self._unusual, *_shape(self.grid)))
-            found = self._masks[offset] = (by_cost, *areas)
-        return found
-
-    def ways_out(self, origin: int) -> tuple[tuple[Number, int], ...]:
-        """A hex's exits as an area for each cost, counted from one row and one hex before it."""
-        areas: dict[Number, int] = {}
-        for hex, cost in self.exits[origin].items():
-            areas[cost] = areas.get(cost, 0) | 1 << hex - origin + self.grid.columns + 1
-        found = self._ways_out[origin] = tuple(areas.items())
-        return found
 
 
 class Flood:
     """The least cost of every hex within a budget of a start, as one area for each cost."""
 
     __slots__ = (
-        *("_first", "_layers", "_land", "_offset", "_shut", "_stops", "_tried"),
-        *("area", "start"),
+        *("_drift", "_exits", "_grid", "_ground", "_layers", "_offset", "_shut", "_stops"),
+        *("_tried", "area", "areas", "budget", "first", "start"),
     )
 
     def __init__(
@@ -124,13 +26,19 @@ class Flood:
             rows_away = int(budget // costs.cheapest) + 2
             offset = max(0, start // columns - rows_away & -4) * columns
             barred, halting = barred >> offset, halting >> offset
-        by_cost, unusual, not_first, not_last, shifted, level = costs.masks(offset)
+        by_cost, ways, unusual, drift, not_first, not_last, shifted, level = costs.masks(offset)
         pending: dict[Number, int] = {}
-        for hex, cost in first.items():
-            if cost <= budget:
-                pending[cost] = pending.get(cost, 0) | 1 << hex - offset
-        closed = shut = barred | 1 << start - offset
-        last = budget - costs.cheapest
+        here = 1 << start - offset
+        if first is costs.ground.exits[start] and not here & drift:
+            for cost, area in ways.get(here) or costs.ways_out(here, offset):
+                if cost <= budget:
+                    pending[cost] = area
+        else:
+            for hex, cost in first.items():
+                if cost <= budget:
+                    pending[cost] = pending.get(cost, 0) | 1 << hex - offset
+        closed = shut = barred | here
+        last, special = budget - costs.cheapest, halting | unusual
         layers: dict[Number, int] = {}
         tried = 0
         while pending:
@@ -142,15 +50,14 @@ class Flood:
             layers[spent] = front
             if spent > last or not front:
                 continue
-            if met := front & halting:
+            if met := front & special:
                 front ^= met
-            if met := front & unusual:
-                front ^= met
-                for origin in hexes_of(met):
-                    ways = costs._ways_out.get(origin + offset) or costs.ways_out(origin + offset)
-                    for cost, area in ways:
-                        if (total := spent + cost) <= budget:
-                            pending[total] = pending.get(total, 0) | area << origin >> columns + 1
+                if met := met ^ met & halting:
+                    known = None if met & drift else ways.get(met)
+                    for cost, area in known or costs.ways_out(met, offset):
+                        if (total := spent + cost) > budget:
+                            break
+                        pending[total] = pending[total] | area if total in pending else area
             left, right = (front & not_first) >> 1, (front & not_last) << 1
             near = left | right
             if pointy:
@@ -163,19 +70,45 @@ class Flood:
                     break
                 if entered := near & area:
                     pending[total] = pending[total] | entered if total in pending else entered
-        self.start, self._first, self._land, self._stops = start, first, costs.land, halting
-        self._layers, self._offset, self._shut, self._tried = layers, offset, barred, tried
+        self.start, self.budget, self.first = start, budget, first
+        self._grid, self._ground, self._exits = grid, costs.ground, costs.exits
+        self._layers, self._offset, self._tried = layers, offset, tried
+        self._shut, self._stops, self._drift = barred, halting, drift
         self.area = (closed ^ shut) << offset if offset else closed ^ shut
+        self.areas = {budget: self.area}
+        """The answers of `within` so far."""
+
+    def within(self, budget: Number) -> int:
+        """The hexes that a smaller budget reaches."""
+        area = self.areas.get(budget)
+        if area is None:
+            area = 0
+            for spent, layer in self._layers.items():
+                if spent <= budget:
+                    area |= layer
+            area = self.areas[budget] = area << self._offset
+        return area
+
+    def settle(self) -> bool:
+        """If nothing was in its way, keep it with its ground, for any later map or position."""
+        ground = self._ground
+        usual = ground.exits[self.start]
+        if self._tried & (self._shut | self._stops | self._drift) or self.first != usual:
+            return False
+        self.first, self._exits = usual, ground.exits
+        self._shut = self._stops = self._drift = 0
+        ground.floods[self.start] = self
+        return True
 
     def holds(self, costs: CostMap, first: Exits, barred: int, halting: int) -> bool:
         """Whether a flood from the same start with the same budget would come out as this did."""
+        drift = costs.drift
         if offset := self._offset:
-            barred, halting = barred >> offset, halting >> offset
-        if (barred ^ self._shut | halting ^ self._stops) & self._tried or first != self._first:
+            barred, halting, drift = barred >> offset, halting >> offset, drift >> offset
+        if (barred ^ self._shut | halting ^ self._stops) & self._tried or first != self.first:
             return False
-        own, land = self._land, costs.land
-        return land is own or (
-            land.origin is own.origin and not (land.drift | own.drift) & self.area
+        return costs.exits is self._exits or (
+            costs.ground is self._ground and not (drift | self._drift) & self._tried
         )
 
     def cost(self, hex: int) -> Number | None:
@@ -186,25 +119,54 @@ class Flood:
                     return spent
         return None
 
-    def _exits(self, hex: int) -> Exits:
-        if hex == self.start:
-            return self._first
-        return {} if self._stops >> hex - self._offset & 1 else self._land.exits[hex]
-
-    def steps(self, hex: int) -> list[Step]:
-        return self._direct(hex) or best_path(
-            self.start, hex, self._costs_towards(hex), self._exits
+    def route(self, goal: int) -> tuple[int, Number, tuple[Step, ...], tuple[()]]:
+        """A `Route` of the rules language. Most are the first shortest path, so that is tried."""
+        grid, exits = self._grid, self._exits
+        around, origin, ways = grid.around, self.start, self.first
+        path: list[Step] = []
+        spent: Number = 0
+        for direction in grid.course(origin, goal):
+            hex = around[origin][direction]
+            if hex is None:
+                break
+            cost = ways[hex]
+            spent += cost
+            path.append((origin, hex, cost))
+            origin, ways = hex, exits[hex]
+        else:
+            if self._layers.get(spent, 0) >> goal - self._offset & 1 and not (
+                (self._shut or self._stops) and self._is_hindered(path)
+            ):
+                return goal, spent, tuple(path), ()
+        path = self._direct(goal) or best_path(
+            self.start, goal, self._costs_towards(goal), self._exits_of
         )
+        return goal, sum([cost for _, _, cost in path]), tuple(path), ()
+
+    def _is_hindered(self, path: list[Step]) -> bool:
+        obstacles = (self._shut | self._stops) << self._offset
+        for origin, _, _ in path[1:]:  # noqa: SIM110 (a generator takes twice as long)
+            if obstacles >> origin & 1:
+                return True
+        return False
+
+    def _exits_of(self, hex: int) -> Exits:
+        if hex == self.start:
+            return self.first
+        return {} if self._stops >> hex - self._offset & 1 else self._exits[hex]
 
     def _direct(self, goal: int) -> list[Step] | None:
         """A cheapest path that nears the goal at every step, if there is one. None is shorter."""
-        grid, layers, offset, stops = self._land.grid, self._layers, self._offset, self._stops
-        around, exits = grid.around, self._land.exits
-        one, ones, other, others = grid.heading(self.start, goal)
+        grid, layers, offset, stops = self._grid, self._layers, self._offset, self._stops
+        around, exits = grid.around, self._exits
+        course = grid.course(self.start, goal)
+        one, other = course[0], course[-1]
+        ones = course.count(one)
+        others = len(course) - ones
         path: list[Step] = []
         dead: set[int] = set()
         spent: Number = 0
-        origin, ways = self.start, self._first
+        origin, ways = self.start, self.first
         while origin != goal:
             for direction in (one, other) if ones and others else (one,) if ones else (other,):
                 hex = around[origin][direction]
@@ -225,16 +187,16 @@ class Flood:
                 ones, others = (
                     (ones + 1, others) if around[origin][one] == hex else (ones, others + 1)
                 )
-                spent, ways = spent - cost, exits[origin] if path else self._first
+                spent, ways = spent - cost, exits[origin] if path else self.first
         return path
 
     def _costs_towards(self, goal: int) -> dict[int, Number]:
         """The cost of each hex that lies on a cheapest path to a goal."""
-        layers, offset, exits = self._layers, self._offset, self._land.exits
+        layers, offset, exits = self._layers, self._offset, self._exits
         found: dict[int, Any] = {goal: self.cost(goal)}
         waiting = [goal]
         for hex in waiting:
-            for origin in self._land.grid.neighbours[hex]:
+            for origin in self._grid.neighbours[hex]:
                 spent = found[hex] - exits[origin][hex]
                 if (
                     spent in layers
@@ -245,3 +207,50 @@ class Flood:
                     found[origin] = spent
                     waiting.append(origin)
         return found
+
+
+_KEPT_BYTES = 16_000_000
+_LATEST = 256
+
+
+class Floods:
+    """Floods kept for use again: those that met nothing, and the latest of the others."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[int, Number], Flood] = {}
+        self._stores: dict[int, dict[int, Flood]] = {}
+        self._bytes = 0
+
+    def reach(
+        self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
+    ) -> tuple[Flood, int]:
+        """The hexes within a budget, and a flood that has the best route to each. It may go on."""
+        ground = costs.ground
+        wide: Flood | None = ground.floods.get(start)
+        if wide and budget > wide.budget:
+            wide = None
+        if wide and first == wide.first:
+            passed = wide.within(budget - ground.cheapest)
+            if not passed & (barred | halting | costs.drift):
+                area = wide.within(budget)
+                return wide, area ^ area & barred
+        latest = self._latest
+        flood = latest.get((start, budget))
+        if flood is None or not flood.holds(costs, first, barred, halting):
+            flood = Flood(costs, start, budget, first, barred, halting)
+            if not wide and flood.settle():
+                self._count(flood)
+            else:
+                if len(latest) >= _LATEST:
+                    latest.clear()
+                latest[start, budget] = flood
+        return flood, flood.area
+
+    def _count(self, flood: Flood) -> None:
+        """Forget them all when they have grown too large."""
+        self._bytes += 600 + len(flood._layers) * (200 + flood.area.bit_length() // 4)
+        self._stores[id(flood._ground.floods)] = flood._ground.floods
+        if self._bytes > _KEPT_BYTES:
+            for store in self._stores.values():
+                store.clear()
+            self._stores, self._bytes = {}, 0

@@ -203,9 +203,11 @@ class _Assembly:
             lazy = step.is_plain and step.choice.type == ROUTE and not checked
             if outermost and lazy and not any(c.listed or c.group for c in rest):
                 earlier = py.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
-                template = "return Spread(a, b, c)"
+                kind = py.name("moves" if self._is_search(step.source) else "Spread")
+                later_ones = (None,) * len(rest)
+                template = "return kind(a, b, c)"
                 return lines + py.statements(
-                    template, a=earlier, b=step.source, c=(None,) * len(rest)
+                    template, kind=kind, a=earlier, b=step.source, c=later_ones
                 )
             inside = [*_resolved(step), *_guards(step.checks, py.statements("continue"))]
             inside += self._options(later, cost, outermost=False)
@@ -220,6 +222,12 @@ class _Assembly:
                 return lines + py.statements("out = []\nloop\nreturn out", loop=loop)
             return lines + loop
         return lines + py.statements("return (x,)" if outermost else "out.append(x)", x=self.given)
+
+    def _is_search(self, source: ast.expr | None) -> bool:
+        match source:
+            case ast.Call(ast.Name(name)):
+                return name == self.context.named["function"]["_routes"].identifier
+        return False
 
     def _bound(self, step: Step) -> list[ast.stmt]:
         lines = list(step.lets)
@@ -273,7 +281,8 @@ def _firsts(subject: Step | None, steps: list[Step]) -> ast.expr:
     """Pieces of a type that can never take the action get no block at all."""
     if subject is None or subject.member is None:
         return py.expression("(None,)")
-    tests = [step.checks[0].test for step in steps if step.is_static]
+    tests = subject.filters[: subject.static_filters]
+    tests += [step.checks[0].test for step in steps if step.is_static]
     if not tests:
         return _items(subject)
     item, passes = py.name(subject.member.identifier), py.all_of(tests)

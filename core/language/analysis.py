@@ -3,13 +3,15 @@
 from collections.abc import Hashable, Iterable
 from operator import itemgetter
 
+from melthoen.core.inlinable import inlinable
 from melthoen.core.language import py
 from melthoen.core.language.context import Context, circle_fault
 from melthoen.core.language.routine import ANYONE, IDENTITY, Origin, Routine
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.memo import Reads
-from melthoen.core.runtime.routes import Key, Tuning
+from melthoen.core.runtime.prices import Key, Tuning
+from melthoen.core.runtime.slots import TYPE, World
 from melthoen.grammar.positions import Span
 
 _HEAVY = 500
@@ -53,6 +55,11 @@ class Analysis:
         """Take another routine's reads for this one's."""
         self.study([other])
         self.reads[routine], self.weights[routine] = self.reads[other], self.weights[other]
+
+    def adopt(self, routines: Iterable[Routine], other: "Analysis") -> None:
+        """Take another analysis's word for some routines."""
+        for routine in routines:
+            self.reads[routine], self.weights[routine] = other.reads[routine], other.weights[routine]
 
     def _circle(self, circle: list[Routine]) -> None:
         if circle[0].acts:
@@ -99,10 +106,11 @@ class Analysis:
                 template = "S[STEPS] -= cost\nif S[STEPS] < 0: spend(S, 0)"
                 definition.body[:0] = py.statements(template, cost=cost)  # type: ignore[attr-defined]
 
-    def masks(self, routine: Routine) -> Reads:
+    def masks(self, *routines: Routine) -> Reads:
+        reads = {read for routine in routines for read in self.reads[routine]}
         piece_slots = self.context.layout.piece_slots
         shared = own = others = 0
-        for what, origin in self.reads[routine]:
+        for what, origin in reads:
             if what == slots.PIECES_AT:
                 what, origin = slots.HEX, None
             if what in piece_slots and isinstance(what, int):
@@ -110,7 +118,7 @@ class Analysis:
                 others |= (origin is None) << what
             elif isinstance(what, int):
                 shared |= 1 << what
-        return Reads(shared, own, others, (ANYONE, None) in self.reads[routine])
+        return Reads(shared, own, others, (ANYONE, None) in reads)
 
     def tuning(self) -> Tuning:
         values, layout = self.context.named["value"], self.context.layout
@@ -140,16 +148,28 @@ class Analysis:
         plain, listed = sorted(shared - sided), sorted(shared & sided)
         sorts = _Sorts(fields)
         if not (columns or listed):
-            if not plain:
-                return lambda world, unit: sorts[world[slots.TYPE][unit]]
-            values = itemgetter(*plain)
-            return lambda world, unit: (sorts[world[slots.TYPE][unit]], values(world))
+            return _short_key(sorts, plain)
         return lambda world, unit: (
             sorts[world[slots.TYPE][unit]],
             *[world[slot][unit] for slot in columns],
             *[world[slot] for slot in plain],
             *[tuple(world[slot]) for slot in listed],
         )
+
+
+def _short_key(sorts: "_Sorts", plain: list[int]) -> Key:
+    @inlinable
+    def sort(world: World, unit: int) -> Hashable:
+        return sorts[world[TYPE][unit]]
+
+    @inlinable
+    def sort_and_values(world: World, unit: int) -> Hashable:
+        return sorts[world[TYPE][unit]], values(world)
+
+    if not plain:
+        return sort
+    values = itemgetter(*plain)
+    return sort_and_values
 
 
 class _Sorts(dict[Record, int]):

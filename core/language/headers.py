@@ -68,6 +68,8 @@ class Step:
     member: Local | None = None
     """Each candidate in turn. It is the `local` itself, unless that is a group."""
     filters: list[ast.expr] = field(default_factory=list)
+    static_filters: int = 0
+    """How many of them, from the first, ask only about the unit type of the first choice."""
     member_checks: list[Check] = field(default_factory=list)
     refusal: list[ast.stmt] = field(default_factory=list)
     when: ast.expr | None = None
@@ -199,13 +201,17 @@ class Header:
         step.parts.append(self._fragment(step.routine.declaration or self.action))
         inner = self._inside(step.parts[0])
         inner.locals, inner.facts = body.locals, body.facts
-        reason = f"is not among: {written.phrase}"
-        step.refusal = _refusal(inner, node[5], node, reason, step.member)
-        for test in reversed(tests):
+        facts = inner.facts
+        for at, test in enumerate(reversed(tests)):
             passed = inner.condition(test)
+            if origin == 0 and at == step.static_filters and self._rests_on_type_alone(inner):
+                step.static_filters += 1
             step.filters.append(inner.at(passed.py, test))
             inner.facts |= passed.if_true
-        return inner.facts
+        facts, inner.facts = inner.facts, facts
+        reason = f"is not among: {written.phrase}"
+        step.refusal = _refusal(inner, node[5], node, reason, step.member)
+        return facts
 
     def forbid(self, clause: Clause, exceptions: list[Clause]) -> None:
         """Check a rule as soon as all that it speaks of has been chosen."""

@@ -5,36 +5,61 @@ import ast
 from melthoen.core.language import py
 from melthoen.core.language.context import Context
 
+_LOOP = """
+if not signs:
+    return bases
+found = {}
+for hex, base in bases.items():
+    inside
+    found[hex] = v
+return bases if found == bases else found
+"""
 
-def for_many_hexes(context: Context, hex: str, lines: list[ast.stmt]) -> list[ast.stmt]:
-    """`lines` turn `base` into `v`. The result maps each hex of `bases` to its `v`."""
+
+def for_many_hexes(
+    context: Context, hex: str, sets: list[ast.stmt], changes: list[ast.stmt]
+) -> list[ast.stmt]:
+    """Lines that map each hex of `bases` to its value, and give `bases` itself if none differs."""
     hoisted: list[ast.stmt] = []
+    signs: list[ast.expr] = []
+    """One of these is true if any line can change anything."""
+    answers: dict[str, ast.expr] = {}
+
+    def answer_to(test: ast.expr, line: int) -> ast.expr:
+        """Only the fast mode is hoisted, where asking twice leaves no more trace than once."""
+        key = ast.dump(test)
+        if key not in answers:
+            answers[key] = py.name(context.fresh())
+            hoisted.extend(py.statements("answer = test", answer=answers[key], test=test))
+            hoisted[-1].lineno = line
+        return answers[key]
 
     def lifted(line: ast.stmt) -> ast.stmt:
-        if isinstance(line, ast.While):
-            return ast.While(line.test, [lifted(inner) for inner in line.body], [])
-        if not isinstance(line, ast.If):
-            return line
-        tests = _conjuncts(line.test)
+        tests = py.conjuncts(line.test) if isinstance(line, ast.If) else []
         count = next((at for at, test in enumerate(tests) if _mentions(test, hex, "v")), len(tests))
-        if not count:
+        if not (count and isinstance(line, ast.If)):
+            signs.append(ast.Constant(True))
             return line
-        answer = py.name(context.fresh())
-        (once,) = py.statements("answer = test", answer=answer, test=py.all_of(tests[:count]))
+        answer = answer_to(py.all_of(tests[:count]), line.lineno)
         made = ast.If(py.all_of([answer, *tests[count:]]), line.body, [])
-        once.lineno = made.lineno = line.lineno
-        hoisted.append(once)
+        signs.append(py.all_of([answer, *([] if tests[count:] else _bites(line.body, hex))]))
+        made.lineno = signs[-1].lineno = line.lineno
         return made
 
-    inside = [lifted(line) for line in lines]
-    template = "found = {}\nfor hex, base in bases.items():\n inside\n found[hex] = v\nreturn found"
-    return hoisted + py.statements(template, hex=py.name(hex), inside=inside)
+    chosen = [lifted(line) for line in sets]
+    inside = py.statements("while True:\n chosen\n v = base\n break", chosen=chosen)
+    inside += [lifted(line) for line in changes]
+    any_sign = ast.BoolOp(ast.Or(), [ast.Constant(False), ast.Constant(False), *signs])
+    return hoisted + py.statements(_LOOP, signs=any_sign, hex=py.name(hex), inside=inside)
 
 
-def _conjuncts(test: ast.expr) -> list[ast.expr]:
-    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
-        return [part for value in test.values for part in _conjuncts(value)]
-    return [test]
+def _bites(lines: list[ast.stmt], hex: str) -> list[ast.expr]:
+    """For an upper bound that ignores the hex, the test that some base is above it."""
+    match lines:
+        case [ast.Assign(value=bound), ast.If(test=ast.Compare(left=ast.Name("bound")))]:
+            if not _mentions(bound, hex):
+                return [py.expression("bases and bound < max(bases.values())", bound=bound)]
+    return []
 
 
 def _mentions(tree: ast.expr, *names: str) -> bool:

@@ -17,7 +17,7 @@ from melthoen.core.language.originals import Original
 Lines = list[ast.stmt]
 
 _LARGEST_COPY = 700
-_ALL_COPIES = 4_000
+_ALL_COPIES = 3_000
 """In nodes of syntax, for one function."""
 
 _GATHERERS = {

@@ -20,7 +20,8 @@ from melthoen.core.packs.log import Log
 from melthoen.core.runtime import library, trace
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
-from melthoen.core.runtime.routes import Pathfinder, Tuning, ValueFailure
+from melthoen.core.runtime.prices import Tuning, ValueFailure
+from melthoen.core.runtime.routes import Pathfinder
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
@@ -80,8 +81,6 @@ class Program:
             for what, origin in analysis.reads[context.named["value"]["has_room"]]
             if origin == 0 and isinstance(what, int)
         )
-        self.plans: dict[tuple[ActionCode, ...], dict[tuple[int, int], Any]] = {}
-        """What the listing has worked out about which writes touch which actions."""
         self._define(None if context.mode == "trace" else Warmer(context))
         for plugin, function, routine in self._compiled.plugin_functions:
             assert routine.result
@@ -99,7 +98,9 @@ class Program:
             self.pathfinder.share_costs(fast.pathfinder)
         if context.mode == "fast":
             context.store.land_slots = frozenset(self._tuning.land_slots)
-        space[context.named["function"]["_routes"].identifier] = self.pathfinder.routes
+        is_quick = self._tuning.cost_key and self.pathfinder.first_steps
+        routes = self.pathfinder.quick_routes if is_quick else self.pathfinder.routes
+        space[context.named["function"]["_routes"].identifier] = routes
         self.moments = {key: space[r.identifier] for key, r in self._compiled.moments.items()}
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         self.actions = self._link_actions()
@@ -110,7 +111,7 @@ class Program:
         definitions, context.definitions = context.definitions, []
         made = run_definitions(definitions, context.namespace)
         if warmer:
-            looping = {routine.identifier for routine in context.routines if routine.loops}
+            looping = {r.identifier for r in context.routines if r.is_mostly_loops}
             for found in definitions:
                 assert isinstance(found, ast.FunctionDef)
                 name = found.name
@@ -122,12 +123,22 @@ class Program:
         compute: Function = context.namespace[routine.identifier]
         if context.mode == "trace":
             return trace.traced(compute, routine)
-        about = [parameter.type for parameter in routine.parameters]
-        if about in ([], [types.SIDE]) and (routine in analysis.loops or routine.calls):
-            reads = analysis.masks(routine)
-            counting = context.mode == "count"
-            return remembered(compute, reads, context.store, by_side=bool(about), counting=counting)
+        if self._is_remembered(routine):
+            return self.remember(compute, analysis.masks(routine), by_side=bool(routine.parameters))
         return compute
+
+    def _is_remembered(self, routine: Routine) -> bool:
+        about = [parameter.type for parameter in routine.parameters]
+        is_costly = routine in self._analysis.loops or bool(routine.calls)
+        return about in ([], [types.SIDE]) and is_costly
+
+    def remember(self, compute: Function, reads: Reads, *, by_side: bool = False) -> Function:
+        store, counting = self.context.store, self.context.mode == "count"
+        return remembered(compute, reads, store, by_side=by_side, counting=counting)
+
+    def reads_of(self, *values: str) -> Reads:
+        named = self.context.named["value"]
+        return self._analysis.masks(*(named[name] for name in values))
 
     def _link_actions(self) -> dict[str, ActionCode]:
         context, space, analysis = self.context, self.context.namespace, self._analysis
@@ -137,6 +148,7 @@ class Program:
             room = self._analysis.reads[values["has_room"]]
             own = {(what, origin) for what, origin in room if origin == 0}
             calls = [(values[name], origins) for name, origins in ROUTE_VALUES.items()]
+            analysis.adopt(filter(self._is_remembered, values.values()), self._analysis)
             # The listing watches the full hexes itself, so `routes` need not be said to read them.
             analysis.stand_in(routes, replace(routes, reads=routes.reads | own, calls=calls))
             analysis.study(r for a in self._compiled.actions for r in (a.firsts, a.options))

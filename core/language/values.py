@@ -70,25 +70,22 @@ class Value:
                 context.log.error(rounding.span, "only a number can be rounded")
             template = "if type(v) is not int: v = rounded(v)"
             changes += py.statements(template, rounded=py.name(rounding.kind))
-        if not (any(sets) or changes or context.mode == "trace"):
-            context.define(routine, self.parameters, self.lines)
-            return
         chosen = [line for lines in sets for line in lines]
-
-        def starting_from(base: ast.expr) -> list[ast.stmt]:
-            template = "while True:\n chosen\n v = base\n break" if chosen else "v = base"
-            return py.statements(template, chosen=chosen, base=base) + changes
-
-        lines = starting_from(self._base()) + py.statements("return v")
-        context.define(routine, self.parameters, lines)
         if (
             routine.name == "first_step_cost"
             and context.mode == "fast"
             and not self.declaration.replaced
         ):
             unit, hex = self.parameters
-            lines = for_many_hexes(context, hex, starting_from(py.name("base")))
+            lines = for_many_hexes(context, hex, chosen, changes)
             context.define(Routine(FIRST_STEPS, routine.name, routine.span), [unit, "bases"], lines)
+        if not (chosen or changes or context.mode == "trace"):
+            context.define(routine, self.parameters, self.lines)
+            return
+        template = "while True:\n chosen\n v = base\n break" if chosen else "v = base"
+        lines = py.statements(template, chosen=chosen, base=self._base())
+        lines += changes + py.statements("return v")
+        context.define(routine, self.parameters, lines)
 
     def _by_load_order(self) -> list[Clause]:
         """The `set` lines, with the one that wins last."""

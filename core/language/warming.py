@@ -18,7 +18,7 @@ from melthoen.core.language.originals import Original, helper_original, shape_of
 FILE = "<rules>"
 
 BUSY = 1_500
-"""The calls after which a function is compiled again. One with a loop needs a tenth as many."""
+"""The calls after which a function is compiled again. One that loops needs a tenth as many."""
 
 
 def run_definitions(definitions: list[ast.stmt], namespace: dict[str, Any]) -> dict[str, Any]:

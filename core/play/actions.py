@@ -8,6 +8,7 @@ from typing import Any, overload
 from melthoen.core.language.program import ActionCode
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime.choices import Arguments
+from melthoen.core.runtime.routes import Moves
 from melthoen.core.runtime.slots import ID
 from melthoen.core.types import HEX, list_of
 
@@ -15,13 +16,9 @@ Verb = ActionCode | str
 """A declared action, or "end" or "pass"."""
 
 
-class Moment:
-    """Stands for one position of one game. An action listed there needs no second check there."""
-
-    __slots__ = ("ids", "wording")
-
-    def __init__(self, wording: Wording, ids: tuple[str, ...]) -> None:
-        self.wording, self.ids = wording, ids
+Moment = tuple[Wording, tuple[str, ...]]
+"""A game's wording and its pieces' ids. Each position has its own, and an action that holds that
+very one was listed there, so it needs no second check there."""
 
 
 class Action:
@@ -44,14 +41,14 @@ class Action:
             type = list_of(choice.type) if choice.group else choice.type
             if type.name == "bundle" and value is not None:
                 type, value = HEX, value[0]
-            found[choice.name] = self._moment.wording.plain(self._names(), value, type)
+            found[choice.name] = self._moment[0].plain(self._names(), value, type)
         return found
 
     def _names(self) -> Any:
-        return {ID: self._moment.ids}
+        return {ID: self._moment[1]}
 
     def __str__(self) -> str:
-        words, wording, names = [self.name], self._moment.wording, self._names()
+        words, wording, names = [self.name], self._moment[0], self._names()
         marked: list[str] = []
         for choice, value in zip(getattr(self._verb, "choices", ()), self._arguments, strict=True):
             if value is None:
@@ -82,7 +79,7 @@ class Action:
 class LegalActions(Sequence[Action]):
     """The orders of one position, in a fixed order. None is made until it is asked for."""
 
-    __slots__ = ("_ends", "_moment", "blocks", "verbs")
+    __slots__ = ("_starts", "_moment", "blocks", "verbs")
 
     def __init__(
         self,
@@ -92,25 +89,26 @@ class LegalActions(Sequence[Action]):
         moment: Moment,
     ) -> None:
         self.verbs, self.blocks, self._moment = verbs, blocks, moment
-        self._ends = list(accumulate(sizes))
+        self._starts = [0, *accumulate(sizes)]
 
     def __len__(self) -> int:
-        return self._ends[-1] if self._ends else 0
+        return self._starts[-1]
 
     @overload
     def __getitem__(self, index: int) -> Action: ...
     @overload
     def __getitem__(self, index: slice) -> list[Action]: ...
     def __getitem__(self, index: int | slice) -> Action | list[Action]:
-        if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        ends = self._ends
-        if index < 0:
-            index += len(self)
-        at = bisect_right(ends, index)
-        if at == len(ends) or index < 0:
-            raise IndexError("there are not that many legal actions")
-        arguments = self.blocks[at][index - ends[at - 1] if at else index]
+        starts = self._starts
+        if type(index) is not int or not 0 <= index < starts[-1]:
+            if isinstance(index, slice):
+                return [self[at] for at in range(len(self))[index]]
+            if not -len(self) <= index < len(self):
+                raise IndexError("there are not that many legal actions")
+            index = range(len(self))[index]
+        at = bisect_right(starts, index) - 1
+        block, index = self.blocks[at], index - starts[at]
+        arguments = block.pick(index) if type(block) is Moves else block[index]
         return Action(self.verbs[at], arguments, self._moment)
 
     def __iter__(self) -> Iterator[Action]:

@@ -54,7 +54,8 @@ class Game:
         self.program.link()
         self.wording = Wording(self.content, self.program.context.types)
         self.observers = self.sources.observers()
-        self._turns: dict[Mode, Turns] = {"fast": Turns(self.program, self.program)}
+        self.fast_turns = Turns(self.program, self.program)
+        self._turns: dict[Mode, Turns] = {"fast": self.fast_turns}
 
     def __reduce__(self) -> tuple[type, tuple[Sources]]:
         return Game, (self.sources,)
@@ -93,7 +94,7 @@ class Game:
     def _setting(self) -> World:
         if not self.content.scenario or not self.sides:
             raise MelthoenError("there is nothing to play: these packs hold no scenario")
-        if not self._turns["fast"].phases:
+        if not self.fast_turns.phases:
             raise MelthoenError('there is nothing to play: these packs declare no "phases"')
         world = self.store.new_world()
         world[DICE] = REAL_DICE

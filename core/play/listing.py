@@ -5,32 +5,33 @@ variables a block can read; running it shows which sides' and which hexes' piece
 The journal says what has changed since.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import count
+from itertools import compress
+from operator import itemgetter
 from typing import Any
 
-from melthoen.core.language.program import ActionCode, Program
+from melthoen.core.language.program import ActionCode
 from melthoen.core.play.actions import Verb
+from melthoen.core.play.planning import Plan, Planner
 from melthoen.core.runtime.choices import Arguments
+from melthoen.core.runtime.routes import Moves
 from melthoen.core.runtime.slots import (
-    ACTING,
     HEX,
-    ID,
     JOURNAL,
     NEARBY,
     PHASE,
     PIECES_AT,
-    REACHED,
     READ,
     ROOMS,
+    ROUTED,
     SEEN,
     SIDE,
-    TYPE,
+    SOUGHT,
     World,
 )
 
-_AFRESH = 1 << PHASE | 1 << ACTING | 1 << ID | 1 << TYPE | 1 << SIDE
+_SLOT, _KEY = itemgetter(0), itemgetter(1)
 
 
 def plain_blocks(
@@ -50,163 +51,143 @@ def plain_blocks(
     return verbs, blocks
 
 
-@dataclass(frozen=True, slots=True)
-class _Plan:
-    """Which actions, by their place in the phase, a set of writes can touch, and how."""
-
-    reopened: list[tuple[int, bool]]
-    """Their first choices; with True, only if those looked at the side of a written piece."""
-    whole: list[int]
-    own: list[int]
-    """The blocks of the pieces that were written."""
-    others: list[int]
-    """The blocks that looked at those pieces' sides."""
-
-
-def _plan(actions: tuple[ActionCode, ...], shared: int, of_pieces: int) -> _Plan:
-    plan = _Plan([], [], [], [])
-    for at, action in enumerate(actions):
-        first, reads = action.first_reads, action.option_reads
-        if shared & first.shared or of_pieces & first.own:
-            plan.reopened.append((at, not shared & first.shared))
-        if shared & reads.shared or (reads.anyone and of_pieces & reads.own):
-            plan.whole.append(at)
-            continue
-        if of_pieces & reads.own and action.starts_with_piece:
-            plan.own.append(at)
-        if of_pieces & reads.others:
-            plan.others.append(at)
-    return plan
-
-
 class Listing:
-    def __init__(self, program: Program, actions: tuple[ActionCode, ...], world: World) -> None:
-        self._program, self._actions = program, actions
-        self._plans = program.plans.setdefault(actions, {})
-        self._piece_slots, self._sides = (
-            program.context.layout.piece_slots,
-            program.context.store.sides,
-        )
-        self._opened = [self._open(world, action) for action in actions]
-        self._jobs: list[tuple[Any, Any, int]] = []
-        """For each block: what lists it, its first choice, and its action's place."""
-        self._places: list[dict[Any, int]] = []
-        self.verbs: list[Verb] = []
-        for at, (action, (firsts, _)) in enumerate(zip(actions, self._opened, strict=True)):
-            self._places.append(dict(zip(firsts, count(len(self._jobs)), strict=False)))
-            self._jobs += [(action.options, first, at) for first in firsts]
-            self.verbs += [action] * len(firsts)
-        self._readers: dict[tuple[int, int], set[int]] = {}
-        """By action and side, the blocks that have looked at that side's pieces."""
-        self._watchers: dict[int, set[int]] = {}
-        self._reached: dict[int, int] = {}
-        self._rooms: dict[Any, tuple[int, int]] = {}
-        size = len(self._jobs)
-        self.verbs.append("end")
+    __slots__ = (
+        *("_layout", "_opened", "_phase", "_planner", "_read", "_rooms", "_sides_read", "_sought"),
+        *("_watchers", "blocks", "sizes", "verbs"),
+    )
+
+    def __init__(self, planner: Planner, world: World) -> None:
+        self._planner, self._phase = planner, world[PHASE]
+        self._opened = [self._open(world, action) for action in planner.actions]
+        self._layout = planner.layout(tuple([firsts for firsts, _ in self._opened]))
+        size = len(self._layout.jobs)
+        self.verbs = self._layout.verbs
         self.blocks: list[Sequence[Arguments]] = [()] * size + [((),)]
-        self.sizes, self._sides_read = [0] * size + [1], [0] * size
+        self.sizes = [0] * size + [1]
+        self._sides_read, self._read = [0] * size, 0
+        """All that each block has put in READ, and all that any has."""
+        self._watchers: defaultdict[int, list[int]] = defaultdict(list)
+        """By hex, the blocks that have looked at its pieces."""
+        self._sought: dict[int, list[tuple[int, list[int]]]] = {}
+        """For each block's searches for routes, the area reached and the entry of `_rooms`."""
+        self._rooms: dict[Any, list[int]] | None = {} if planner.keeps_rooms else None
         self._work_out(world, range(size))
 
-    def _open(self, world: World, action: ActionCode) -> tuple[Sequence[Any], int]:
+    def _open(self, world: World, action: ActionCode) -> tuple[tuple[Any, ...], int]:
         """An action's first choices, and the sides whose pieces were looked at for them."""
         world[READ] = 0
-        firsts = action.firsts(world, ())
+        firsts = tuple(action.firsts(world, ()))
         return firsts, -1 if world[READ] & NEARBY or action.first_reads.anyone else world[READ]
 
     def _work_out(self, world: World, places: Iterable[int]) -> None:
-        blocks, sizes, sides_read, jobs = self.blocks, self.sizes, self._sides_read, self._jobs
-        world[SEEN].clear()
-        world[ROOMS], world[REACHED], world[READ] = self._rooms, 0, 0
+        blocks, sizes, jobs = self.blocks, self.sizes, self._layout.jobs
+        seen = world[SEEN]
+        seen.clear()
+        world[ROOMS] = self._rooms
+        world[SOUGHT] = []
+        world[READ] = 0
         try:
             for at in places:
-                options, first, action = jobs[at]
+                options, first = jobs[at]
                 blocks[at] = block = options(world, (), first)
                 sizes[at] = len(block)
                 if read := world[READ]:
                     world[READ] = 0
-                    if read & ~sides_read[at]:
-                        self._note_reads(world, at, action, read)
-                if world[REACHED]:
-                    self._reached[at], world[REACHED] = world[REACHED], 0
+                    self._sides_read[at] |= read
+                    self._read |= read
+                    if read & ROUTED:
+                        self._sought[at] = world[SOUGHT]
+                        world[SOUGHT] = []
+                    if seen:
+                        for hex in seen:
+                            self._watchers[hex].append(at)
+                        seen.clear()
         finally:
             world[ROOMS] = None
 
-    def _note_reads(self, world: World, at: int, action: int, read: int) -> None:
-        if read != NEARBY:
-            self._sides_read[at] |= read & ~NEARBY
-            for side in range(self._sides):
-                if read >> side & 1:
-                    self._readers.setdefault((action, side), set()).add(at)
-        for hex in world[SEEN]:
-            self._watchers.setdefault(hex, set()).add(at)
-        world[SEEN].clear()
-
     def update(self, world: World) -> bool:
         """Take in the journal. False means that too much has changed, and a new one is needed."""
-        shared = of_pieces = 0
-        piece_slots = self._piece_slots
-        origins: dict[int, int] = {}
-        pieces = set()
-        for slot, key, old in world[JOURNAL]:
-            if slot in piece_slots:
-                of_pieces |= 1 << slot
-                pieces.add(key)
-                if slot == HEX and key not in origins:
-                    origins[key] = old
-            else:
-                shared |= 1 << slot
-        if (shared | of_pieces) & _AFRESH:
+        if world[PHASE] is not self._phase:
             return False
-        plan = self._plans.get((shared, of_pieces))
-        if plan is None:
-            plan = self._plans[shared, of_pieces] = _plan(self._actions, shared, of_pieces)
-        hexes, sides = set(origins.values()), set()
-        stale: set[Any] = set()
-        for piece in pieces:
-            hexes.add(world[HEX][piece])
-            sides.add(world[SIDE][piece])
-            for at in plan.own:
-                stale.add(self._places[at].get(piece))
-        stale.discard(None)
+        journal = world[JOURNAL]
+        slots = tuple(map(_SLOT, journal))
+        plan = self._planner.plans.get(slots) or self._planner.plan(slots)
+        if plan.afresh:
+            return False
+        pieces = set(map(_KEY, compress(journal, plan.of_piece)))
+        if len(pieces) == 1:
+            (piece,) = pieces
+            hexes = {world[HEX][piece]}
+            if plan.moves:
+                hexes.add(journal[plan.moves[0]][2])
+            sides = 4 << world[SIDE][piece]
+            stale = set(self._layout.of_piece[piece] if plan.own else ())
+        else:
+            hexes, sides, stale = self._touched(world, plan, pieces)
         hexes.discard(None)
-        for at, through_pieces in plan.reopened:
-            firsts, sides_read = self._opened[at]
-            if not through_pieces or any(sides_read >> side & 1 for side in sides):
-                self._opened[at] = self._open(world, self._actions[at])
-                if self._opened[at][0] != firsts:
-                    return False
-        for at in plan.whole:
-            stale.update(self._places[at].values())
-        for side in sides:
-            for at in plan.others:
-                if (at, side) in self._readers:
-                    stale |= self._readers[at, side]
+        if (plan.is_wide or sides & self._read) and not self._widen(world, plan, sides, stale):
+            return False
         for hex in hexes:
             if hex in self._watchers:
-                stale |= self._watchers.pop(hex)
-        if self._rooms:
-            self._update_rooms(world, shared, of_pieces, hexes, stale)
+                stale.update(self._watchers.pop(hex))
+        if self._rooms and plan.fills:
+            self._update_rooms(world, hexes, stale)
         self._work_out(world, stale)
         return True
 
-    def _update_rooms(
-        self, world: World, shared: int, of_pieces: int, hexes: set[int], stale: set[int]
-    ) -> None:
+    def _touched(self, world: World, plan: Plan, pieces: set[int]) -> tuple[set[Any], int, set[int]]:
+        """The hexes, the sides and the blocks of any number of pieces that were written."""
+        hexes = {world[HEX][piece] for piece in pieces}
+        hexes.update(world[JOURNAL][at][2] for at in plan.moves)
+        sides = sum({4 << world[SIDE][piece] for piece in pieces})
+        own = {at for piece in pieces if plan.own for at in self._layout.of_piece[piece]}
+        return hexes, sides, own
+
+    def _widen(self, world: World, plan: Plan, sides: int, stale: set[int]) -> bool:
+        """Add the blocks that a write touches beyond its own piece. False if the choices change."""
+        places, sides_read = self._layout.places, self._sides_read
+        for at, through_pieces in plan.reopened:
+            firsts, read = self._opened[at]
+            if not through_pieces or read & sides:
+                self._opened[at] = self._open(world, self._planner.actions[at])
+                if self._opened[at][0] != firsts:
+                    return False
+        for at in plan.whole:
+            stale.update(places[at])
+        if sides & self._read:
+            for at in plan.others:
+                stale.update([place for place in places[at] if sides_read[place] & sides])
+        if plan.resizes and self._rooms:
+            self._rooms.clear()
+            stale.update(self._sought)
+        return True
+
+    def _update_rooms(self, world: World, hexes: set[int], stale: set[int]) -> None:
         """A block of routes is touched only if a hex in its reach has filled or emptied."""
-        program, rooms, changed = self._program, self._rooms, 0
-        reads, has_room = program.room_reads, program.pathfinder.has_room
-        if shared & reads.shared or of_pieces & program.room_key_slots:
-            rooms.clear()
-            stale.update(self._reached)
-            return
-        if not of_pieces & reads.own:
-            return
-        for key, (piece, full) in rooms.items():
+        has_room, pieces_at = self._planner.has_room, world[PIECES_AT]
+        for room in self._rooms.values():  # type: ignore[union-attr]
+            piece, full = room
+            changed = 0
             for hex in hexes:
-                is_full = bool(world[PIECES_AT][hex]) and not has_room(world, piece, hex)
-                if is_full != full >> hex & 1:
-                    full ^= 1 << hex
+                if pieces_at[hex] and not has_room(world, piece, hex):
+                    if not full >> hex & 1:
+                        changed |= 1 << hex
+                elif full and full >> hex & 1:
                     changed |= 1 << hex
-                    rooms[key] = piece, full
-        if changed:
-            stale.update([at for at, area in self._reached.items() if area & changed])
+            if changed:
+                room[1] ^= changed
+                self._refill(room, changed, stale)
+
+    def _refill(self, room: list[int], changed: int, stale: set[int]) -> None:
+        """The routes themselves stay as they were, so a block of them needs no new search."""
+        for at, searches in self._sought.items():
+            for reach, its in searches:
+                if reach & changed and its is room and at not in stale:
+                    block = self.blocks[at]
+                    if type(block) is Moves and len(searches) == 1:
+                        self.blocks[at] = block = block.without(room[1])
+                        self.sizes[at] = len(block)
+                    else:
+                        stale.add(at)
+                        searches.clear()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from melthoen.core.errors import IllegalAction, MalformedOrder, printable
 from melthoen.core.language.program import ActionCode
 from melthoen.core.packs.log import listing, nearest, quoted
-from melthoen.core.play.actions import Action, Moment
+from melthoen.core.play.actions import Action
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.play.orders import OrderReader, malformed, words_of
 from melthoen.core.play.refusals import Obstacles, cited
@@ -16,6 +16,7 @@ from melthoen.core.runtime.routes import Route, Routes
 from melthoen.core.runtime.slots import (
     ACTING,
     ID,
+    JOURNAL,
     LOG,
     ORDERS_GIVEN,
     PHASE,
@@ -35,14 +36,17 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
     world[LOG].append(("order", (action, world[ACTING])))
     if isinstance(verb, str):
         (turns.end_phase if verb == "end" else turns.decline)(world)
-    else:
-        turns.set(world, ORDERS_GIVEN, world[ORDERS_GIVEN] + 1)
-        window = ()
-        if world[WINDOWS]:
-            window = world[WINDOWS][0][1]
-            turns.close_window(world)
-        verb.run(world, window, *action._arguments)
-    turns.settle(world)
+        turns.settle(world)
+        return
+    world[JOURNAL].append((ORDERS_GIVEN, None, world[ORDERS_GIVEN]))
+    world[ORDERS_GIVEN] += 1  # no rule can read it, so nothing is outdated
+    window = ()
+    if world[WINDOWS]:
+        window = world[WINDOWS][0][1]
+        turns.close_window(world)
+    verb.run(world, window, *action._arguments)
+    if not turns.goes_on(world):
+        turns.settle(world)
 
 
 def may_end(turns: Turns, world: World) -> bool:
@@ -92,7 +96,7 @@ class Referee:
         return self._made("end", ())
 
     def _made(self, verb: ActionCode | str, arguments: tuple[Any, ...]) -> Action:
-        return Action(verb, arguments, Moment(self.game.wording, self.world[ID]))
+        return Action(verb, arguments, (self.game.wording, self.world[ID]))
 
     def _bind(self, code: ActionCode) -> tuple[Any, ...]:
         world, wording = self.world, self.game.wording

@@ -57,7 +57,7 @@ class Obstacles:
             )
         if self.routes.area >> hex & 1 and steered:
             return f"{piece} cannot go that way with {budget} points"
-        if self.routes.found.cost(hex) is not None:
+        if self.routes.reach >> hex & 1:
             return self._blame(
                 f"there is no room in {place}", self._ask("has_room", hex), lambda room: not room
             )
@@ -73,7 +73,7 @@ class Obstacles:
             return self._blame(
                 f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER
             )
-        exits = fast.pathfinder.cost_map(world, unit).exits
+        exits = fast.pathfinder.prices.cost_map(world, unit).exits
         least = distance_field(grid, [hex], exits.__getitem__).get(start)
         if least is None:
             return f"{piece} has no way to {place}"
@@ -83,6 +83,6 @@ class Obstacles:
             return cited(reason, found, found.span)
         reason = f"{piece} cannot reach {place} with {budget} points"
         halting = self._ask("halting")
-        if (stops := halting.result & self.routes.found.area) != 0:
+        if (stops := halting.result & self.routes.reach) != 0:
             return self._blame(f"{reason} without halting", halting, lambda area: area & stops)
         return f"{reason}, for the way is blocked"

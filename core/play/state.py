@@ -62,7 +62,7 @@ class State:
         """How many orders have been given."""
         for order in orders:
             self._history, self.decisions = (order, self._history), self.decisions + 1
-        self._moment = Moment(game.wording, world[ID])
+        self._moment: Moment = game.wording, world[ID]
         self._legal: LegalActions | None = None
         self._listing: Listing | None = None
         self._log: list[tuple[Any, Any]] = []
@@ -187,7 +187,7 @@ class State:
         return LegalActions(verbs, blocks, list(map(len, blocks)), self._moment)
 
     def _list(self) -> LegalActions:
-        world, turns, moment = self.world, self.game.turns("fast"), self._moment
+        world, turns, moment = self.world, self.game.fast_turns, self._moment
         if world[WINNERS] is not None:
             return LegalActions((), (), (), moment)
         if world[WINDOWS]:
@@ -199,7 +199,7 @@ class State:
             return LegalActions(("end",), (((),),), (1,), moment)
         listing = None if self._trials else self._listing
         if listing is None or not listing.update(world):
-            listing = Listing(turns.program, turns.in_phase[world[PHASE]], world)
+            listing = Listing(turns.planners[world[PHASE]], world)
         if not self._trials:
             self._listing = listing
             world[JOURNAL].clear()
@@ -216,7 +216,7 @@ class State:
 
     def _step(self, action: Action | str | None) -> None:
         world, turns = self.world, self._turns
-        journal, mode = world[JOURNAL], turns.program.context.mode
+        journal, mode = world[JOURNAL], turns.mode
         if not self._trials and (self._listing is None or len(journal) > _LONG_JOURNAL):
             self._listing = None
             journal.clear()
@@ -228,10 +228,10 @@ class State:
         try:
             if action is None:
                 turns.begin(world)
+            elif type(action) is Action and action._moment is self._moment and mode == "fast":
+                carry_out(turns, world, action)
             else:
-                listed = type(action) is Action and action._moment is self._moment
-                if not (listed and mode == "fast" and isinstance(action, Action)):
-                    action = Referee(self.game, turns, world, str(action)).action()
+                action = Referee(self.game, turns, world, str(action)).action()
                 carry_out(turns, world, action)
             if self._observed and not self._trials:
                 for event in events_of(self.game.wording, world, log):
@@ -242,7 +242,7 @@ class State:
             if isinstance(error, FAILURES):
                 raise turns.program.failure(error) from None
             raise
-        self._log, self._legal, self._moment = log, None, Moment(self.game.wording, world[ID])
+        self._log, self._legal, self._moment = log, None, (self.game.wording, world[ID])
         if action is not None:
             self._history, self.decisions = (action, self._history), self.decisions + 1
 

@@ -1,12 +1,14 @@
 """The course of a game: turns, phases, windows and the end."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from melthoen.core.errors import Problem, RuleError
 from melthoen.core.language.program import ActionCode, Program
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Record
+from melthoen.core.play.planning import Planner
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.effects import Effects
 from melthoen.core.runtime.limits import Failure
@@ -49,6 +51,7 @@ class Turns:
     def __init__(self, program: Program, fast: Program) -> None:
         context = program.context
         self.program, self.fast, self.content = program, fast, context.content
+        self.mode = context.mode
         self.set, self.effects = context.store.set, Effects(context.store)
         self.sides = range(context.store.sides)
         self.ask = program.values
@@ -58,6 +61,17 @@ class Turns:
         actions = program.actions.values()
         self.in_phase = {p: tuple(a for a in actions if p in a.phases) for p in self.phases}
         self.in_window = {w: [a for a in actions if w in a.windows] for w in program.passes}
+        self.planners = {phase: Planner(fast, self.in_phase[phase]) for phase in self.phases}
+        self.goes_on: Callable[[World], bool] = lambda world: False
+        """True if `settle` would do nothing."""
+        self._any_is_through: Callable[[World], bool] = self._is_anyone_through
+        if context.mode != "trace":
+            reads = program.reads_of("has_won", "has_lost")
+            self._any_is_through = program.remember(self._is_anyone_through, reads)
+            reads = program.reads_of("has_won", "has_lost", "phase_side")
+            course = sum(1 << slot for slot in (WINNERS, WINDOWS, STAGE, ACTING, PHASE))
+            reads = replace(reads, shared=reads.shared | course)
+            self.goes_on = program.remember(self._goes_on, reads)
         windows = context.book["window"]
         self.optional = {name for name in windows if windows[name].part("OPTIONAL")}
 
@@ -79,7 +93,9 @@ class Turns:
 
     def settle(self, world: World) -> None:
         """Carry on until a side must decide, or the game is over."""
-        while world[WINNERS] is None and not self._is_decided(world):
+        while world[WINNERS] is None:
+            if self._any_is_through(world) and self._is_decided(world):
+                return
             if world[WINDOWS]:
                 if self._window_waits(world):
                     return
@@ -91,6 +107,13 @@ class Turns:
                 if side is not None and self.in_phase[world[PHASE]]:
                     return
                 self.end_phase(world)
+
+    def _goes_on(self, world: World) -> bool:
+        if world[WINNERS] is not None or world[WINDOWS] or world[STAGE] != PHASE_OPEN:
+            return False
+        if self._any_is_through(world) or not self.in_phase[world[PHASE]]:
+            return False
+        return world[ACTING] is not None and world[ACTING] == self.ask["phase_side"](world)
 
     def close_window(self, world: World) -> None:
         name = world[WINDOWS][0][0]
@@ -202,13 +225,13 @@ class Turns:
         span = clauses[-1].span if clauses else book[kind][name].span
         raise RuleError([Problem(span, message, f"look at: {rules}" if rules else "")])
 
-    def _is_decided(self, world: World) -> bool:
+    def _is_anyone_through(self, world: World) -> bool:
         has_won, has_lost = self.ask["has_won"], self.ask["has_lost"]
-        for side in self.sides:
-            if has_won(world, side) or has_lost(world, side):
-                break
-        else:
-            return False
+        return any(has_won(world, side) or has_lost(world, side) for side in self.sides)
+
+    def _is_decided(self, world: World) -> bool:
+        """To be asked once a side has won or lost."""
+        has_won, has_lost = self.ask["has_won"], self.ask["has_lost"]
         leaders = [side for side in self.sides if has_won(world, side)]
         if not leaders:
             leaders = [side for side in self.sides if not has_lost(world, side)]

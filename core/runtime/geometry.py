@@ -1,7 +1,9 @@
 """The built-in functions that need only the grid."""
 
 from functools import cached_property
+from typing import Any
 
+from melthoen.core.inlinable import inlinable
 from melthoen.core.board import paths
 from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.packs.content import Record
@@ -23,8 +25,10 @@ class Geometry:
         self.grid = grid
         self._weight = 1 + grid.size // 500
         self._edges: dict[str, int] = {}
+        self._lines: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._listed: dict[int, tuple[int, ...]] = {}
 
+    @inlinable
     def hexes_in(self, area: int) -> tuple[int, ...]:
         found = self._listed.get(area)
         if found is None:
@@ -33,6 +37,7 @@ class Geometry:
             found = self._listed[area] = hexes_of(area)
         return found
 
+    @inlinable
     def within(self, world: World, centre: int, radius: Number) -> int:
         grid = self.grid
         if radius < 0:
@@ -99,7 +104,14 @@ class Geometry:
 
     def line(self, a: int, b: int) -> tuple[tuple[int, ...], ...]:
         """What lies between two hexes. A crossing that is partly off the map is left out."""
-        return tuple([entry for entry in self.grid.crossed(a, b) if None not in entry])  # type: ignore[misc]
+        found = self._lines.get((a, b))
+        if found is None:
+            found = tuple([entry for entry in self.grid.crossed(a, b) if None not in entry])
+            if len(found) < 20:
+                if len(self._lines) > 5_000:
+                    self._lines.clear()
+                self._lines[a, b] = found
+        return found
 
     def path_length(self, world: World, start: int, goal: int, through: int) -> Number:
         spend(world, 20 * through.bit_count())

@@ -7,7 +7,7 @@ from typing import Any
 
 from melthoen.core.board.grid import Grid, area_of
 from melthoen.core.packs.content import Function, Record
-from melthoen.core.runtime import chance, choices, geometry, limits, operations, pieces, trace
+from melthoen.core.runtime import chance, choices, geometry, limits, operations, pieces, routes, trace
 from melthoen.core.runtime.effects import Effects
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import DEPTH, WINDOWS, World
@@ -37,6 +37,7 @@ def functions(store: Store) -> dict[str, Any]:
     given: list[Any] = [
         *(f for m in (operations, pieces, choices) for f in vars(m).values() if _is_own(f, m)),
         *(area_of, draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
+        routes.moves,
         *(geometry.turned, geometry.angle, grid.distance, grid.direction),
         *(getattr(shapes, name) for name in vars(type(shapes)) if name[0] != "_"),
         *(effects.begin, effects.expire, effects.lasting),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from melthoen.core.inlinable import inlinable
-from melthoen.core.runtime.slots import FIRED, MEMO, NEARBY, READ, VALID, World
+from melthoen.core.runtime.slots import FIRED, MEMO, NEARBY, READ, ROOMS, VALID, World
 from melthoen.core.runtime.store import Store
 
 
@@ -37,24 +37,26 @@ def remembered(
     count = max(1, store.sides)
     base, store.memo_size = store.memo_size, store.memo_size + count
     bits = [1 << base + side for side in range(count)]
-    everyone = (1 << count) - 1
-    looked_at = [everyone * reads.anyone] * count
+    everyone = (1 << count) - 1 << 2
+    first_bit, looked_at = bits[0], [everyone * reads.anyone] * count
 
     def watch(mask: int, sides: int, bit: int) -> None:
         while mask:
             slot = mask.bit_length() - 1
             mask ^= 1 << slot
             for side in range(count):
-                if sides >> side & 1:
+                if sides & 4 << side:
                     store.keep[slot][side] &= ~bit
 
+    read = reads.shared | reads.own
+    store.watched.update(slot for slot in range(read.bit_length()) if read >> slot & 1)
     for bit in bits:
         watch(reads.shared, everyone, bit)
         watch(reads.own, looked_at[0], bit)
 
     def fill(world: World, side: int, *arguments: int) -> None:
-        read, fired = world[READ], world[FIRED]
-        world[READ] = world[FIRED] = 0
+        read, fired, rooms = world[READ], world[FIRED], world[ROOMS]
+        world[READ], world[FIRED], world[ROOMS] = 0, 0, None
         value = compute(world, *arguments)
         sides = everyone if world[READ] & NEARBY else world[READ]
         if sides & ~looked_at[side]:
@@ -62,7 +64,7 @@ def remembered(
             watch(reads.own, sides, bits[side])
         world[MEMO][base + side] = (value, world[FIRED]) if counting else value
         world[VALID] |= bits[side]
-        world[READ], world[FIRED] = read, fired
+        world[READ], world[FIRED], world[ROOMS] = read, fired, rooms
 
     @inlinable
     def recall(world: World, side: int) -> Any:
@@ -73,16 +75,23 @@ def remembered(
 
     @inlinable
     def recall_alone(world: World) -> Any:
-        if not world[VALID] & bits[0]:
+        if not world[VALID] & first_bit:
             fill(world, 0)
         world[READ] |= looked_at[0]
         return world[MEMO][base]
 
-    plain: Callable[..., Any] = recall if by_side else recall_alone
-
-    def recall_and_count(world: World, *side: int) -> Any:
-        value, fired = plain(world, *side)
+    @inlinable
+    def count_again(world: World, side: int) -> Any:
+        value, fired = recall(world, side)
         world[FIRED] |= fired
         return value
 
-    return recall_and_count if counting else plain
+    @inlinable
+    def count_again_alone(world: World) -> Any:
+        value, fired = recall_alone(world)
+        world[FIRED] |= fired
+        return value
+
+    if counting:
+        return count_again if by_side else count_again_alone
+    return recall if by_side else recall_alone

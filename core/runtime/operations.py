@@ -19,6 +19,7 @@ Items = TypeVar("Items", bound=Sized)
 _MOST = limits.NUMBER
 
 
+@inlinable
 def spend(world: World, steps: int) -> None:
     world[STEPS] -= steps
     if world[STEPS] < 0:

@@ -35,7 +35,8 @@ def units_at(world: World, hex: int) -> Pieces:
     pieces: Pieces = world[PIECES_AT][hex]
     for unit in pieces:
         if not world[TYPE][unit].f_fights:
-            return _fighters(world, pieces)
+            pieces = _fighters(world, pieces)
+            break
     return pieces
 
 
@@ -47,7 +48,7 @@ def _fighters(world: World, pieces: Pieces) -> Pieces:
 def roster(world: World, slot: int, side: int | None) -> Pieces:
     if side is None:
         return ()
-    world[READ] |= 1 << side
+    world[READ] |= 4 << side
     return world[slot][side]  # type: ignore[no-any-return]
 
 
@@ -58,7 +59,7 @@ def rosters(world: World, slot: int, sides: Sequence[int]) -> Pieces:
 
 
 def with_status(world: World, side: int, status: Record) -> Pieces:
-    world[READ] |= 1 << side
+    world[READ] |= 4 << side
     sides = world[SIDE]
     return tuple(
         [unit for unit, its in enumerate(world[STATUS]) if its is status and sides[unit] == side]

@@ -88,7 +88,10 @@ class Store:
         self.waiting = content.records["statuses"]["waiting"]
         self.keep = [[-1] * max(1, self.sides) for _ in range(layout.size)]
         """For each slot, and each side of a piece, the entries of MEMO that a write leaves."""
+        self._keep_on_moving = self.keep[HEX]
         self.memo_size = 0
+        self.watched: set[int] = set()
+        """The slots that any entry of MEMO can rest on."""
         self.land_slots: frozenset[int] = frozenset()
         """The hex variables that the cost of a step depends on."""
         self.writers = {slot: self._writer(variable) for slot, variable in layout.by_slot.items()}
@@ -102,7 +105,7 @@ class Store:
         """The scenario as it is written, before any rule has run."""
         content, pieces = self.content, self.content.pieces
         world: World = [None] * self.layout.size
-        for slot in (slots.DEPTH, VALID, slots.READ, slots.REACHED, slots.FIRED, slots.TURN):
+        for slot in (slots.DEPTH, VALID, slots.READ, slots.FIRED, slots.TURN):
             world[slot] = 0
         world[slots.ORDERS_GIVEN] = world[slots.PHASES_PLAYED] = world[slots.RANDOM] = 0
         world[slots.WINDOWS] = world[slots.EFFECTS] = world[slots.FACES] = ()
@@ -170,7 +173,7 @@ class Store:
                 for column in self.layout.piece_slots:
                     world[column].pop()
             elif slot == HEX and world[STATUS][key] is self.present:
-                _shift(world, key, old)
+                _shift(world, key, world[HEX][key], old)
             else:
                 self._alter(world, slot, key, old)
         del journal[length:]
@@ -202,14 +205,17 @@ class Store:
 
         @inlinable
         def write_column(world: World, key: int, value: Any) -> None:
-            if fitted and not (type(value) is int and low <= value <= high):
-                value = fitted(value)
-            column = world[slot]
-            old = column[key]
+            old = world[slot][key]
             if old != value:
                 world[JOURNAL].append((slot, key, old))
-                column[key] = value
-                world[VALID] &= keep[world[SIDE][key] if of_piece else 0]
+                world[slot][key] = value
+                if slot in watched:
+                    world[VALID] &= keep[world[SIDE][key] if of_piece else 0]
+
+        @inlinable
+        def write_fitted(world: World, key: int, value: Any) -> None:
+            is_plain = type(value) is int and low <= value and value <= high
+            write_column(world, key, value if is_plain else fitted(value))  # type: ignore[misc]
 
         def write_hex(world: World, hex: int, value: Any) -> None:
             bit = 1 << hex
@@ -223,9 +229,10 @@ class Store:
             world[VALID] = 0
 
         of_piece, (low, high) = variable.owner == "unit", _plain_range(variable)
+        watched, write = self.watched, write_fitted if fitted else write_column
         if slot in (TYPE, SIDE):
             return write_identity
-        return {"game": write_game, "hex": write_hex}.get(variable.owner, write_column)  # type: ignore[return-value]
+        return {"game": write_game, "hex": write_hex}.get(variable.owner, write)  # type: ignore[return-value]
 
     def _write_land(self, world: World, slot: int, key: Any, value: Any) -> bool:
         old = self.read(world, slot, key)
@@ -254,8 +261,8 @@ class Store:
             self._change(world, STATUS, unit, self.present)
         elif (old := world[HEX][unit]) != hex:
             world[JOURNAL].append((HEX, unit, old))
-            _shift(world, unit, hex)
-            world[VALID] &= self.keep[HEX][world[SIDE][unit]]
+            _shift(world, unit, old, hex)
+            world[VALID] &= self._keep_on_moving[world[SIDE][unit]]
 
     def take_off(self, world: World, unit: int, status: Record) -> None:
         """A piece that is taken off remembers its last hex."""
@@ -315,9 +322,8 @@ def _less(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
 
 
 @inlinable
-def _shift(world: World, unit: int, hex: int) -> None:
-    at, hexes = world[PIECES_AT], world[HEX]
-    old = hexes[unit]
+def _shift(world: World, unit: int, old: int, hex: int) -> None:
+    at = world[PIECES_AT]
     at[old] = () if len(at[old]) == 1 else _less(at[old], unit)
     at[hex] = _with(at[hex], unit) if at[hex] else (unit,)
-    hexes[unit] = hex
+    world[HEX][unit] = hex

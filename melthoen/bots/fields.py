@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from melthoen.core.board.grid import area_of, hexes_of
 from melthoen.core.board.paths import distance_field
-from melthoen.core.board.reach import CostMap
+from melthoen.core.board.costs import CostMap
 from melthoen.core.runtime.routes import Pathfinder
 from melthoen.core.runtime.slots import World
 from melthoen.core.types import NEVER, Number
@@ -86,7 +86,7 @@ def plain_field(costs: CostMap, goals: int) -> Field:
 
 def field_to(pathfinder: Pathfinder, world: World, piece: int, goals: int) -> Field:
     """The field by one piece's step costs. Other pieces are no obstacle in it."""
-    costs = pathfinder.cost_map(world, piece)
+    costs = pathfinder.prices.cost_map(world, piece)
     if not pathfinder.tuning.cost_key:
         return plain_field(costs, goals)
     found: Field | None = costs.fields.get(goals)

@@ -120,12 +120,12 @@ def _can_step_somewhere(state: State, unit: int) -> bool:
 
 def _exits(state: State, unit: int) -> Any:
     with state.running():
-        return state.game.program.pathfinder.cost_map(state.world, unit).exits
+        return state.game.program.pathfinder.prices.cost_map(state.world, unit).exits
 
 
 def _blamed(state: State, unit: int, value: str, cause: Any, *arguments: int) -> str:
     game = state.game
-    routes: Any = Routes(None, 0, unit, 0)  # type: ignore[arg-type]
+    routes: Any = Routes(None, 0, 0, unit, 0)  # type: ignore[arg-type]
     obstacles = Obstacles(game.wording, game.turns("trace").program, state.world, routes)
     working = obstacles._ask(value, *arguments)
     return obstacles._blame("give it another hex", working, lambda amount: amount == cause)

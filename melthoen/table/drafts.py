@@ -12,7 +12,7 @@ from melthoen.core.language.headers import Choice
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.content import Record
-from melthoen.core.play.actions import Action, Moment
+from melthoen.core.play.actions import Action
 from melthoen.core.play.state import State
 from melthoen.core.play.wording import number_text
 from melthoen.core.runtime.choices import Arguments
@@ -213,7 +213,7 @@ class Drafter:
 
     def _completed(self, code: ActionCode, questions: list[Question], via: list[str]) -> Any:
         values = [question.value for question in questions]
-        order = str(Action(code, tuple(values), Moment(self.wording, self.world[ID])))
+        order = str(Action(code, tuple(values), (self.wording, self.world[ID])))
         if via and any(question.choice.type == ROUTE for question in questions):
             order = " ".join([order, "via", *via])
         refusal, chance = self._try(order)

@@ -9,7 +9,7 @@ from support import DUEL, game_of, problems_of, rules
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.fields import Flooded, plain_field
 from melthoen.core.board.grid import Grid
-from melthoen.core.board.reach import CostMap
+from melthoen.core.board.costs import CostMap
 from melthoen.core.runtime.chance import Die
 from melthoen.core.types import NEVER
 
@@ -22,7 +22,7 @@ def test_the_flooded_field_is_networkxs(chance, pointy, shifted):
     grid = Grid(rows, columns, pointy=pointy, shifted=shifted, holes=holes)
     prices = [1, 1, 2, 3, Fraction(1, 2), NEVER]
     exits = {a: {b: chance.choice(prices) for b in grid.neighbours[a]} for a in grid.hexes}
-    costs = CostMap(grid).changed(grid.hexes, exits.__getitem__)
+    costs = CostMap(grid).changed(exits)
     goals = 1 << chance.choice(grid.hexes) | 1 << chance.choice(grid.hexes)
     flooded = Flooded(costs, goals)
     flooded.distance(chance.choice(grid.hexes))
