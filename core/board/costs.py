@@ -34,11 +34,35 @@ class Ground:
     """The first of a line of cost maps. What is found here holds wherever the others agree."""
 
     exits: list[Exits]
+    entry: list[Number]
+    """The cost of the cheapest step into each hex."""
     cheapest: Number
     floods: dict[int, Any] = field(default_factory=dict)
     """By start, the widest flood that met nothing in its way."""
     ways: dict[int, dict[int, Ways]] = field(default_factory=dict)
-    """By offset, the ways out of sets of unusual hexes."""
+    """By offset, the ways out of sets of hexes."""
+
+
+class _Patch(dict[int, Any]):
+    """A few items laid over a list. Copying the whole list would take longer than all the rest."""
+
+    __slots__ = ("under",)
+
+    def __init__(self, under: list[Any], items: Any = ()) -> None:
+        super().__init__(items)
+        self.under = under
+
+    def __missing__(self, hex: int) -> Any:
+        return self.under[hex]
+
+    def lay(self, hex: int, item: Any) -> None:
+        if item == self.under[hex]:
+            self.pop(hex, None)
+        else:
+            self[hex] = item
+
+    def whole(self) -> list[Any]:
+        return list(map(self.get, range(len(self.under)), self.under))
 
 
 class CostMap:
@@ -48,54 +72,60 @@ class CostMap:
     flooded together. A hex with any other step out of it is unusual, and takes more work.
     """
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, ground: Ground | None = None) -> None:
         self.grid = grid
-        self.exits: list[Exits] = [{}] * grid.size
+        self.ground = ground or Ground([{}] * grid.size, [NEVER] * grid.size, NEVER)
+        self.exits, self._entry = _Patch(self.ground.exits), _Patch(self.ground.entry)
+        self.drift = 0
+        """The hexes whose exits are not those of its ground."""
         self.cheapest: Number = NEVER
         self.fields: dict[Any, Any] = {}
         """Distance fields that have been asked for, by their goal."""
-        self.ground = Ground(self.exits, NEVER)
-        self.drift = 0
-        """The hexes whose exits are not those of its ground."""
-        self._entry: list[Number] = [NEVER] * grid.size
         self._by_cost: dict[Number, int] = {}
         self._unusual = 0
         self._masks: dict[int, tuple[Any, ...]] = {}
 
     def changed(self, exits: Mapping[int, Exits]) -> "CostMap":
         """A copy with other exits for some hexes, or itself if none differs."""
-        altered = {hex: found for hex, found in exits.items() if found != self.exits[hex]}
-        if not altered:
+        new, entered = CostMap(self.grid, self.ground), set[int]()
+        new.exits.update(self.exits)
+        for origin, found in exits.items():
+            if found != (old := self.exits[origin]):
+                entered.update([hex for hex in found if found[hex] != old.get(hex)])
+                new.exits.lay(origin, found)
+        if not entered:
             return self
-        new, neighbours, first = CostMap(self.grid), self.grid.neighbours, self.ground.exits
-        new.exits, new._entry = self.exits.copy(), self._entry.copy()
-        entered: set[int] = set()
-        for origin, found in altered.items():
-            entered.update(dict(found.items() - self.exits[origin].items()))
-            new.exits[origin] = first[origin] if found == first[origin] else found
+        new._sort_out(self, entered)
+        if new.cheapest < self.ground.cheapest or len(new.exits) > 20 + self.grid.size // 3:
+            ground = new.ground = Ground(new.exits.whole(), new._entry.whole(), new.cheapest)
+            new.exits, new._entry = _Patch(ground.exits), _Patch(ground.entry)
+        new.drift = area_of(new.exits)
+        return new
+
+    def _sort_out(self, old: "CostMap", entered: set[int]) -> None:
+        """Find the ordinary costs and the unusual hexes, given where steps differ from a map's."""
+        exits, entry, neighbours = self.exits, self._entry, self.grid.neighbours
+        entry.update(old._entry)
         by_cost: dict[Number, list[int]] = {}
         for hex in entered:
-            cost = min([new.exits[origin][hex] for origin in neighbours[hex]])
-            if cost != new._entry[hex]:
-                new._entry[hex] = cost
+            cost = min([exits[origin][hex] for origin in neighbours[hex]])
+            if cost != entry[hex]:
+                entry.lay(hex, cost)
                 by_cost.setdefault(cost, []).append(hex)
-        repriced = [hex for hexes in by_cost.values() for hex in hexes]
-        others = ~area_of(repriced)
-        areas = {cost: area & others for cost, area in self._by_cost.items()}
+        others = ~area_of(hex for hexes in by_cost.values() for hex in hexes)
+        areas = {cost: area & others for cost, area in old._by_cost.items()}
         for cost, hexes in by_cost.items():
             areas[cost] = areas.get(cost, 0) | area_of(hexes)
-        new._by_cost = {cost: areas[cost] for cost in sorted(areas) if areas[cost] and cost < NEVER}
-        new.cheapest = min(new._by_cost, default=NEVER)
-        origins = set(altered).union(*map(neighbours.__getitem__, repriced))
-        entry = new._entry.__getitem__
-        unusual = (o for o in origins if [*new.exits[o].values()] != [*map(entry, new.exits[o])])
-        new._unusual = self._unusual & ~area_of(origins) | area_of(unusual)
-        if new.cheapest < self.ground.cheapest:
-            new.ground = Ground(new.exits, new.cheapest)
-        else:
-            drifted = area_of([hex for hex in altered if new.exits[hex] is not first[hex]])
-            new.ground, new.drift = self.ground, self.drift & ~area_of(altered) | drifted
-        return new
+        self._by_cost = {cost: areas[cost] for cost in sorted(areas) if areas[cost] and cost < NEVER}
+        self.cheapest = min(self._by_cost, default=NEVER)
+        doubtful = set().union(*map(neighbours.__getitem__, entered))
+        unusual, first = [], entry.under
+        for origin in doubtful:
+            for hex, cost in exits[origin].items():
+                if cost != (entry[hex] if hex in entry else first[hex]):
+                    unusual.append(origin)
+                    break
+        self._unusual = old._unusual & ~area_of(doubtful) | area_of(unusual)
 
     def masks(self, offset: int) -> tuple[Any, ...]:
         """Without the hexes before `offset`, which keeps the integers short on a large map."""

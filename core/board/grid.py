@@ -91,6 +91,7 @@ class Grid:
         ]
         self.axial = [self._axial(*divmod(hex, columns)) for hex in range(self.size)]
         self._at = {self.axial[hex]: hex for hex in self.hexes}
+        self._directions: dict[tuple[int, int], int] = {}
         self._courses: dict[int, tuple[int, ...]] = {}
         self._within: dict[tuple[int, int], int] = {}
         self._lines: dict[tuple[int, int], tuple[tuple[tuple[int, int], ...], ...]] = {}
@@ -144,14 +145,18 @@ class Grid:
     def direction(self, a: int, b: int) -> int:
         """The direction that points most nearly from one hex to another; the first of equals."""
         q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
-        along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in self._steps]
-        return along.index(max(along))
+        if (q, r) not in self._directions:
+            if len(self._directions) > 5_000:
+                self._directions.clear()
+            along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in self._steps]
+            self._directions[q, r] = along.index(max(along))
+        return self._directions[q, r]
 
     def course(self, a: int, b: int) -> tuple[int, ...]:
         """The directions of the steps of a shortest path, in order. There are at most two."""
         offset = self._numbers[b] - self._numbers[a]
         if offset not in self._courses:
-            if len(self._courses) > 5_000:
+            if len(self._courses) > 2_000:
                 self._courses.clear()
             self._courses[offset] = self._course(a, b)
         return self._courses[offset]

@@ -71,7 +71,10 @@ class Flood:
                 if entered := near & area:
                     pending[total] = pending[total] | entered if total in pending else entered
         self.start, self.budget, self.first = start, budget, first
-        self._grid, self._ground, self._exits = grid, costs.ground, costs.exits
+        self._exits: Any
+        self._grid, self._ground, self._exits = grid, costs.ground, costs.ground.exits
+        if drift and tried & drift:
+            self._exits = costs.exits
         self._layers, self._offset, self._tried = layers, offset, tried
         self._shut, self._stops, self._drift = barred, halting, drift
         self.area = (closed ^ shut) << offset if offset else closed ^ shut
@@ -95,7 +98,7 @@ class Flood:
         usual = ground.exits[self.start]
         if self._tried & (self._shut | self._stops | self._drift) or self.first != usual:
             return False
-        self.first, self._exits = usual, ground.exits
+        self.first = usual
         self._shut = self._stops = self._drift = 0
         ground.floods[self.start] = self
         return True
@@ -210,7 +213,7 @@ class Flood:
 
 
 _KEPT_BYTES = 16_000_000
-_LATEST = 256
+_LATEST = 8
 
 
 class Floods:

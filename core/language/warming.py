@@ -17,8 +17,8 @@ from melthoen.core.language.originals import Original, helper_original, shape_of
 
 FILE = "<rules>"
 
-BUSY = 1_500
-"""The calls after which a function is compiled again. One that loops needs a tenth as many."""
+BUSY = 4_000
+"""The calls after which a function is compiled again. One that loops needs a fifth as many."""
 
 
 def run_definitions(definitions: list[ast.stmt], namespace: dict[str, Any]) -> dict[str, Any]:
@@ -58,7 +58,7 @@ class Warmer:
 
     def watched(self, plain: FunctionType, definition: ast.FunctionDef, *, loops: bool) -> Any:
         function = FunctionType(_stand_in.__code__, self.context.namespace)
-        counter = _Counter(plain, definition, self, function, max(1, BUSY // 10 if loops else BUSY))
+        counter = _Counter(plain, definition, self, function, max(1, BUSY // 5 if loops else BUSY))
         function.__kwdefaults__, self._counters[function] = {"counter": counter}, counter
         return function
 
@@ -80,6 +80,6 @@ class Warmer:
         counter = self._counters.get(function)
         if counter is None:
             return helper_original(function)
-        if counter.original is None and counter.calls >= BUSY // 30:
+        if counter.original is None and counter.calls >= BUSY // 10:
             counter.original = Original(shape_of(counter.definition))
         return counter.original

@@ -58,10 +58,15 @@ class State:
     def __init__(self, game: "Game", world: World, mode: Mode, orders: Iterable[str] = ()) -> None:
         self.game, self.world, self._turns = game, world, game.turns(mode)
         self._history: Any = None
+        """The last order's verb, arguments and piece ids, and the same for the orders before it.
+
+        An order that came as text has that for its verb, and no arguments.
+        """
         self.decisions = 0
         """How many orders have been given."""
         for order in orders:
-            self._history, self.decisions = (order, self._history), self.decisions + 1
+            self._history = order, None, None, self._history
+            self.decisions += 1
         self._moment: Moment = game.wording, world[ID]
         self._legal: LegalActions | None = None
         self._listing: Listing | None = None
@@ -115,8 +120,9 @@ class State:
         """Every order so far."""
         found, link = [], self._history
         while link:
-            found.append(str(link[0]))
-            link = link[1]
+            verb, arguments, ids, link = link
+            moment = self.game.wording, ids
+            found.append(verb if arguments is None else str(Action(verb, arguments, moment)))
         return found[::-1]
 
     @property
@@ -244,7 +250,8 @@ class State:
             raise
         self._log, self._legal, self._moment = log, None, (self.game.wording, world[ID])
         if action is not None:
-            self._history, self.decisions = (action, self._history), self.decisions + 1
+            self._history = action._verb, action._arguments, action._moment[1], self._history
+            self.decisions += 1
 
     @contextmanager
     def trial(self) -> Iterator[None]:

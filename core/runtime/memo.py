@@ -46,7 +46,7 @@ def remembered(
             mask ^= 1 << slot
             for side in range(count):
                 if sides & 4 << side:
-                    store.keep[slot][side] &= ~bit
+                    store.outdates[slot][side] |= bit
 
     read = reads.shared | reads.own
     store.watched.update(slot for slot in range(read.bit_length()) if read >> slot & 1)

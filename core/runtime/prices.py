@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from itertools import compress, count
-from operator import is_not, ne
+from operator import ne
 from typing import Any
 
 from melthoen.core.board.costs import CostMap
@@ -11,14 +10,14 @@ from melthoen.core.board.grid import Grid
 from melthoen.core.board.paths import Exits
 from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime import limits
+from melthoen.core.runtime.land import Land
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.slots import HEXSIDES, LAND, STEPS, TERRAIN, World
+from melthoen.core.runtime.slots import LAND, STEPS, World
 
 Key = Callable[[World, int], Hashable]
 """All that a value reads, apart from the map. Pieces with equal keys get equal answers."""
 
-_KEPT_HEXES = 100_000
-_RUN = 64
+_KEPT_HEXES = 50_000
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,9 @@ class Prices:
         self.grid, self.step_cost, self.tuning = grid, step_cost, tuning
         self.key: Any = tuning.cost_key
         self._maps: dict[Hashable, CostMap] = {}
-        self._first: dict[Hashable, tuple[CostMap, list[Any]]] = {}
-        """With the land that it is for, which is most likely the land that each game starts on."""
-        self._latest: dict[Hashable, tuple[CostMap, list[Any]]] = {}
+        self._first: dict[Hashable, tuple[CostMap, Land]] = {}
+        """For each key, the map of the least altered land, which a new game is nearest to."""
+        self._latest: dict[Hashable, tuple[CostMap, Land]] = {}
 
     def exits(self, world: World, unit: int, origin: int) -> Exits:
         cost_of, around = self.step_cost, self.grid.neighbours[origin]
@@ -78,20 +77,20 @@ class Prices:
 
     def _made(self, world: World, unit: int, key: Hashable) -> CostMap:
         for kept in (self._maps, self._first, self._latest):
-            if len(kept) * self.grid.size > _KEPT_HEXES and len(kept) > 4:
+            if len(kept) * self.grid.size > _KEPT_HEXES and len(kept) > 16:
                 kept.clear()
-        land = [world[slot].copy() for slot in self.tuning.land_slots]
-        first = self._first.get(key)
-        if first and first[1] == land:
-            found = first[0]
-        elif key in self._latest and self.tuning.costs_are_local:
-            base, before = self._latest[key]
-            found = base.changed(self._repriced(world, unit, base, self._differing(before, land)))
+        land = world[LAND]
+        if key in self._first and key in self._latest and self.tuning.costs_are_local:
+            known = self._first[key], self._latest[key]
+            changes = [(land.differing(its), costs) for costs, its in known]
+            hexes, base = min(changes, key=lambda change: len(change[0]))
+            found = base.changed(self._repriced(world, unit, base, hexes))
         else:
             exits = self._priced(world, unit, self.grid.hexes)
             found = self._likest(exits).changed(exits)
-        self._maps[key, world[LAND]], self._latest[key] = found, (found, land)
-        self._first.setdefault(key, (found, land))
+        self._maps[key, land], self._latest[key] = found, (found, land)
+        if key not in self._first or land.depth < self._first[key][1].depth:
+            self._first[key] = found, land
         return found
 
     def _likest(self, exits: dict[int, Exits]) -> CostMap:
@@ -122,19 +121,4 @@ class Prices:
                         exits = {**(found.get(origin) or old.exits[origin]), hex: cost}
                         found[origin] = sound(self.grid, exits, "step_cost")
         world[STEPS] = left
-        return found
-
-    def _differing(self, before: list[Any], after: list[Any]) -> set[int]:
-        found: set[int] = set()
-        for slot, old, new in zip(self.tuning.land_slots, before, after, strict=True):
-            if old == new:
-                continue
-            if slot == TERRAIN:
-                for at in range(0, len(old), _RUN):
-                    run, other = old[at : at + _RUN], new[at : at + _RUN]
-                    if run != other:
-                        found.update(compress(count(at), map(is_not, run, other)))
-            else:
-                keys = {key for key, _ in old.items() ^ new.items()}
-                found.update((key[0] for key in keys) if slot == HEXSIDES else keys)
         return found

@@ -136,12 +136,13 @@ class Pathfinder:
         barred = self.barred(world, unit)
         halting = self.halting(world, unit)
         costs = self.prices.kept(world, unit)
-        usual = costs.exits[start]
+        ground = costs.ground
+        usual = costs.exits[start] if start in costs.exits else ground.exits[start]
         first = self.first_steps(world, unit, usual)
         if first is not usual:
             sound(self.grid, first, "first_step_cost")
         world[STEPS] -= self._flood_weight
-        found = costs.ground.floods.get(start)
+        found = ground.floods.get(start)
         reach = found.areas.get(budget) if found is not None and found.first is first else None
         if reach is None or reach & (barred | halting | costs.drift):
             most = budget if budget < _MOST else _MOST

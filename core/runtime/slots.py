@@ -29,7 +29,7 @@ ROOMS: Final = 10  # while actions are listed: the full hexes, for each sort of 
 FIRED: Final = 11  # one bit for each rule that took effect
 TRACE: Final = 12
 HALTED: Final = 13
-LAND: Final = 14  # an object that is replaced whenever the cost of a step may have changed
+LAND: Final = 14  # a `Land`, which is replaced whenever the cost of a step may have changed
 
 # Indexes of where the pieces are.
 PIECES_AT: Final = 15

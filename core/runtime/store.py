@@ -8,6 +8,7 @@ from melthoen.core.board.grid import area_of
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime import limits, slots
+from melthoen.core.runtime.land import Land, Lands
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import fit, round_down
 from melthoen.core.runtime.slots import (
@@ -86,14 +87,15 @@ class Store:
         self.sides = len(content.records.get("sides", ()))
         self.present = content.records["statuses"]["present"]
         self.waiting = content.records["statuses"]["waiting"]
-        self.keep = [[-1] * max(1, self.sides) for _ in range(layout.size)]
-        """For each slot, and each side of a piece, the entries of MEMO that a write leaves."""
-        self._keep_on_moving = self.keep[HEX]
+        self.outdates = [[0] * max(1, self.sides) for _ in range(layout.size)]
+        """For each slot, and each side of a piece, the entries of MEMO that a write drops."""
+        self._outdated_by_moving = self.outdates[HEX]
         self.memo_size = 0
         self.watched: set[int] = set()
         """The slots that any entry of MEMO can rest on."""
         self.land_slots: frozenset[int] = frozenset()
         """The hex variables that the cost of a step depends on."""
+        self._lands = Lands(content.map.grid.size)
         self.writers = {slot: self._writer(variable) for slot, variable in layout.by_slot.items()}
         self.writers[HEXSIDES] = self._write_hexside
         self._mutable = [
@@ -110,10 +112,8 @@ class Store:
         world[slots.ORDERS_GIVEN] = world[slots.PHASES_PLAYED] = world[slots.RANDOM] = 0
         world[slots.WINDOWS] = world[slots.EFFECTS] = world[slots.FACES] = ()
         world[slots.STEPS], world[MEMO] = limits.STEPS, {}
-        world[TERRAIN] = list(content.map.terrain)
-        world[HEXSIDES] = {}
-        for (a, b), hexside in content.map.hexsides.items():
-            world[HEXSIDES][a, b] = world[HEXSIDES][b, a] = hexside
+        for slot in self.layout.hex_slots:
+            world[slot] = self._as_written(slot)
         world[ID] = tuple(piece.id for piece in pieces)
         world[TYPE] = [piece.type for piece in pieces]
         world[SIDE] = [piece.side for piece in pieces]
@@ -127,15 +127,32 @@ class Store:
                 world[variable.slot] = [found[name] for found in content.side_variables]
             elif variable.owner == "unit":
                 world[variable.slot] = [piece.variables[name] for piece in pieces]
-            else:
-                world[variable.slot] = dict(content.map.layers.get(name, {}))
         self.index(world)
         return self.copy(world)
+
+    def _as_written(self, slot: int) -> Any:
+        land = self.content.map
+        if slot == TERRAIN:
+            return list(land.terrain)
+        if slot == HEXSIDES:
+            return {p: v for (a, b), v in land.hexsides.items() for p in ((a, b), (b, a))}
+        return dict(land.layers.get(self.layout.by_slot[slot].name, {}))
+
+    def _land_of(self, world: World) -> Land:
+        land = self._lands.start
+        for slot in sorted(self.land_slots):
+            now, written = world[slot], world.copy()
+            written[slot] = self._as_written(slot)
+            if now != written[slot]:
+                for key in range(len(now)) if slot == TERRAIN else {*now, *written[slot]}:
+                    if (value := self.read(world, slot, key)) != self.read(written, slot, key):
+                        land = self._lands.after(land, slot, key, value)
+        return land
 
     def index(self, world: World) -> None:
         """Work out again all that follows from the position."""
         grid = self.content.map.grid
-        world[LAND], world[VALID] = object(), 0
+        world[LAND], world[VALID] = self._land_of(world), 0
         world[PIECES_AT] = [()] * grid.size
         world[PIECES_OF], world[UNITS_OF] = [()] * self.sides, [()] * self.sides
         for unit in range(len(world[ID])):
@@ -184,7 +201,7 @@ class Store:
         """Write a slot that holds one value."""
         world[JOURNAL].append((slot, None, world[slot]))
         world[slot] = value
-        world[VALID] &= self.keep[slot][0]
+        world[VALID] ^= world[VALID] & self.outdates[slot][0]
 
     def read(self, world: World, slot: int, key: Any) -> Any:
         if key is None:
@@ -196,7 +213,7 @@ class Store:
         return world[slot][key]
 
     def _writer(self, variable: Variable) -> Writer:
-        slot, keep, fitted = variable.slot, self.keep[variable.slot], _fitter(variable)
+        slot, outdates, fitted = variable.slot, self.outdates[variable.slot], _fitter(variable)
 
         def write_game(world: World, _: None, value: Any) -> None:
             value = fitted(value) if fitted else value
@@ -210,7 +227,7 @@ class Store:
                 world[JOURNAL].append((slot, key, old))
                 world[slot][key] = value
                 if slot in watched:
-                    world[VALID] &= keep[world[SIDE][key] if of_piece else 0]
+                    _forget(world, outdates[world[SIDE][key] if of_piece else 0])
 
         @inlinable
         def write_fitted(world: World, key: int, value: Any) -> None:
@@ -240,9 +257,9 @@ class Store:
             return False
         world[JOURNAL].append((slot, key, old))
         world[slot][key] = value
-        world[VALID] &= self.keep[slot][0]
+        world[VALID] ^= world[VALID] & self.outdates[slot][0]
         if slot in self.land_slots:
-            self.set(world, LAND, object())
+            self.set(world, LAND, self._lands.after(world[LAND], slot, key, value))
         return True
 
     def _write_hexside(self, world: World, pair: tuple[int, int], value: Record | None) -> None:
@@ -262,7 +279,7 @@ class Store:
         elif (old := world[HEX][unit]) != hex:
             world[JOURNAL].append((HEX, unit, old))
             _shift(world, unit, old, hex)
-            world[VALID] &= self._keep_on_moving[world[SIDE][unit]]
+            _forget(world, self._outdated_by_moving[world[SIDE][unit]])
 
     def take_off(self, world: World, unit: int, status: Record) -> None:
         """A piece that is taken off remembers its last hex."""
@@ -296,7 +313,7 @@ class Store:
     def _change(self, world: World, slot: int, unit: int, value: Any) -> None:
         world[JOURNAL].append((slot, unit, world[slot][unit]))
         self._alter(world, slot, unit, value)
-        world[VALID] &= self.keep[slot][world[SIDE][unit]]
+        _forget(world, self.outdates[slot][world[SIDE][unit]])
 
     def _alter(self, world: World, slot: int, unit: int, value: Any) -> None:
         self._enlist(world, unit, _less)
@@ -310,6 +327,12 @@ class Store:
             world[PIECES_OF][side] = edit(world[PIECES_OF][side], unit)
             if world[TYPE][unit].f_fights:
                 world[UNITS_OF][side] = edit(world[UNITS_OF][side], unit)
+
+
+@inlinable
+def _forget(world: World, entries: int) -> None:
+    if world[VALID] & entries:
+        world[VALID] &= ~entries
 
 
 def _with(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:

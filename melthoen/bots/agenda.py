@@ -29,11 +29,10 @@ def _recent(state: State) -> Iterator[tuple[int, ActionCode]]:
     for _ in range(state.world[ORDERS_GIVEN]):
         if not link:
             return
-        order, link = link
-        if isinstance(order, Action):
-            verb, words = order._verb, []
-        else:  # a restored game holds its orders as text
-            words = order.casefold().split()
+        verb, arguments, _, link = link
+        words = []
+        if arguments is None:  # a restored game holds its orders as text
+            words = verb.casefold().split()
             verb = phase_actions.get(words[0], words[0])
         if verb == "end":
             return
@@ -42,7 +41,7 @@ def _recent(state: State) -> Iterator[tuple[int, ActionCode]]:
             if words:
                 yield state.piece_index(words[words.index(marker, 1) + 1 if marker else 1]), verb
             else:
-                yield order._arguments[0], verb
+                yield arguments[0], verb
 
 
 def agenda(

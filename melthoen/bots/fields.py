@@ -70,7 +70,7 @@ class Flooded(Field):
 def _steps_back(costs: CostMap) -> _Steps:
     """By cost, and by how far a step shifts a hex's number, the hexes that such steps enter."""
     found: dict[Number, dict[int, int]] = {}
-    for origin, exits in enumerate(costs.exits):
+    for origin, exits in enumerate(costs.exits.whole()):
         for hex, cost in exits.items():
             shifts = found.get(cost) or found.setdefault(cost, {})
             shifts[hex - origin] = shifts.get(hex - origin, 0) | 1 << hex

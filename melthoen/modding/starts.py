@@ -120,7 +120,7 @@ def _can_step_somewhere(state: State, unit: int) -> bool:
 
 def _exits(state: State, unit: int) -> Any:
     with state.running():
-        return state.game.program.pathfinder.prices.cost_map(state.world, unit).exits
+        return state.game.program.pathfinder.prices.cost_map(state.world, unit).exits.whole()
 
 
 def _blamed(state: State, unit: int, value: str, cause: Any, *arguments: int) -> str:
