@@ -9,8 +9,11 @@ from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.board.paths import Exits
 from melthoen.core.types import NEVER, Number
 
-Ways = tuple[tuple[Number, int], ...]
-"""For each cost, the area that it takes a piece into."""
+Ways = tuple[int, int, int, tuple[tuple[Number, int], ...]]
+"""The areas that cost 1, 2 and 3 to step into, and each other cost with its area.
+
+Unless all the costs of a flood are whole numbers, they are all among the others.
+"""
 
 _KEPT_WAYS_HEXES = 2_000_000
 
@@ -39,8 +42,8 @@ class Ground:
     cheapest: Number
     floods: dict[int, Any] = field(default_factory=dict)
     """By start, the widest flood that met nothing in its way."""
-    ways: dict[int, dict[int, Ways]] = field(default_factory=dict)
-    """By offset, the ways out of sets of hexes."""
+    ways: dict[tuple[int, bool], dict[int, Ways]] = field(default_factory=dict)
+    """As for `masks`, the ways out of sets of hexes."""
 
 
 class _Patch(dict[int, Any]):
@@ -79,20 +82,24 @@ class CostMap:
         self.drift = 0
         """The hexes whose exits are not those of its ground."""
         self.cheapest: Number = NEVER
+        self.is_whole = True
+        """False if any cost is a fraction, or was in a map that this was made from."""
         self.fields: dict[Any, Any] = {}
         """Distance fields that have been asked for, by their goal."""
         self._by_cost: dict[Number, int] = {}
         self._unusual = 0
-        self._masks: dict[int, tuple[Any, ...]] = {}
+        self._masks: dict[tuple[int, bool], tuple[Any, ...]] = {}
 
     def changed(self, exits: Mapping[int, Exits]) -> "CostMap":
         """A copy with other exits for some hexes, or itself if none differs."""
         new, entered = CostMap(self.grid, self.ground), set[int]()
         new.exits.update(self.exits)
+        new.is_whole = self.is_whole
         for origin, found in exits.items():
             if found != (old := self.exits[origin]):
                 entered.update([hex for hex in found if found[hex] != old.get(hex)])
                 new.exits.lay(origin, found)
+                new.is_whole &= are_whole(found)
         if not entered:
             return self
         new._sort_out(self, entered)
@@ -127,26 +134,41 @@ class CostMap:
                     break
         self._unusual = old._unusual & ~area_of(doubtful) | area_of(unusual)
 
-    def masks(self, offset: int) -> tuple[Any, ...]:
+    def masks(self, offset: int, whole: bool) -> tuple[Any, ...]:
         """Without the hexes before `offset`, which keeps the integers short on a large map."""
-        found = self._masks.get(offset)
+        found = self._masks.get((offset, whole))
         if found is None:
-            by_cost = [(cost, area >> offset) for cost, area in self._by_cost.items()]
+            entries = _ways({cost: area >> offset for cost, area in self._by_cost.items()}, whole)
             areas = [area >> offset for area in (self._unusual, self.drift, *_shape(self.grid))]
-            found = self._masks[offset] = (by_cost, self.ground.ways.setdefault(offset, {}), *areas)
+            known = self.ground.ways.setdefault((offset, whole), {})
+            found = self._masks[offset, whole] = (*entries, known, *areas)
         return found
 
-    def ways_out(self, origins: int, offset: int) -> Ways:
+    def ways_out(self, origins: int, offset: int, whole: bool) -> Ways:
         """The exits of all the hexes of an area. Both areas leave out the hexes before `offset`."""
-        areas: dict[Number, int] = {}
-        for origin in hexes_of(origins):
-            for hex, cost in self.exits[origin + offset].items():
-                if cost < NEVER and hex >= offset:
-                    areas[cost] = areas.get(cost, 0) | 1 << hex - offset
-        found = tuple(sorted(areas.items()))
+        exits = [self.exits[origin + offset] for origin in hexes_of(origins)]
+        found = ways_into(exits, offset, whole)
         if not origins & self.drift >> offset:
-            known = self.ground.ways[offset]
+            known = self.ground.ways[offset, whole]
             if len(known) * len(self.ground.ways) * min(self.grid.size, 2000) > _KEPT_WAYS_HEXES:
                 known.clear()
             known[origins] = found
         return found
+
+
+def are_whole(exits: Exits) -> bool:
+    return all([type(cost) is int or cost == NEVER for cost in exits.values()])
+
+
+def ways_into(exits: list[Exits], offset: int, whole: bool) -> Ways:
+    areas: dict[Number, int] = {}
+    for each in exits:
+        for hex, cost in each.items():
+            if cost < NEVER and hex >= offset:
+                areas[cost] = areas.get(cost, 0) | 1 << hex - offset
+    return _ways(areas, whole)
+
+
+def _ways(areas: dict[Number, int], whole: bool) -> Ways:
+    one, two, three = [areas.pop(cost, 0) for cost in (1, 2, 3)] if whole else (0, 0, 0)
+    return one, two, three, tuple(sorted(areas.items()))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from melthoen.core.board.costs import CostMap
+from melthoen.core.board.costs import CostMap, are_whole, ways_into
 from melthoen.core.board.paths import Exits, Step, best_path
 from melthoen.core.types import Number
 
@@ -26,63 +26,73 @@ class Flood:
             rows_away = int(budget // costs.cheapest) + 2
             offset = max(0, start // columns - rows_away & -4) * columns
             barred, halting = barred >> offset, halting >> offset
-        by_cost, ways, unusual, drift, not_first, not_last, shifted, level = costs.masks(offset)
-        pending: dict[Number, int] = {}
+        is_usual = first is costs.ground.exits[start] and start not in costs.exits
+        whole = costs.is_whole and (is_usual or are_whole(first))
+        masks = costs.masks(offset, whole)
+        ones, twos, threes, dearer, known, unusual, drift, lefts, rights, shifted, level = masks
         here = 1 << start - offset
-        if first is costs.ground.exits[start] and not here & drift:
-            for cost, area in ways.get(here) or costs.ways_out(here, offset):
-                if cost <= budget:
-                    pending[cost] = area
+        if is_usual:
+            in_one, in_two, in_three, others = known.get(here) or costs.ways_out(here, offset, whole)
         else:
-            for hex, cost in first.items():
-                if cost <= budget:
-                    pending[cost] = pending.get(cost, 0) | 1 << hex - offset
-        closed = shut = barred | here
-        last, special = budget - costs.cheapest, halting | unusual
-        layers: dict[Number, int] = {}
-        tried = 0
-        while pending:
-            spent = min(pending)
-            front = pending.pop(spent)
-            tried |= front
-            front |= closed
-            front, closed = front ^ closed, front
+            in_one, in_two, in_three, others = ways_into([first], offset, whole)
+        later: dict[Number, int] = dict(others) if others else {}
+        stops = barred | halting
+        special, last = stops | unusual, budget - costs.cheapest
+        seen, spent, layers = here, 0, {}
+        while True:
+            if in_one or in_two or in_three:
+                spent += 1
+                front, in_one, in_two, in_three = in_one, in_two, in_three, 0
+                if spent in later:
+                    front |= later.pop(spent)
+            elif later:
+                spent = min(later)  # type: ignore[assignment]
+                front = later.pop(spent)
+            else:
+                break
+            if spent > budget:
+                break
+            front |= seen
+            front, seen = front ^ seen, front
             layers[spent] = front
             if spent > last or not front:
                 continue
             if met := front & special:
                 front ^= met
-                if met := met ^ met & halting:
-                    known = None if met & drift else ways.get(met)
-                    for cost, area in known or costs.ways_out(met, offset):
-                        if (total := spent + cost) > budget:
-                            break
-                        pending[total] = pending[total] | area if total in pending else area
-            left, right = (front & not_first) >> 1, (front & not_last) << 1
+                if met := met ^ met & stops:
+                    ways = None if drift and met & drift else known.get(met)
+                    one, two, three, others = ways or costs.ways_out(met, offset, whole)
+                    in_one, in_two, in_three = in_one | one, in_two | two, three
+                    for cost, area in others:
+                        later[spent + cost] = later.get(spent + cost, 0) | area
+            left, right = (front & lefts) >> 1, (front & rights) << 1
             near = left | right
             if pointy:
                 front |= right & shifted | left & level
                 near |= front << columns | front >> columns
             else:
                 near |= (front | near & level) << columns | (front | near & shifted) >> columns
-            for cost, area in by_cost:
-                if (total := spent + cost) > budget:
-                    break
-                if entered := near & area:
-                    pending[total] = pending[total] | entered if total in pending else entered
+            in_one |= near & ones
+            if spent + 2 <= budget:
+                in_two |= near & twos
+                in_three = in_three | near & threes if in_three else near & threes
+            for cost, area in dearer:
+                if spent + cost <= budget and (entered := near & area):
+                    later[spent + cost] = later.get(spent + cost, 0) | entered
         self.start, self.budget, self.first = start, budget, first
-        self._exits: Any
-        self._grid, self._ground, self._exits = grid, costs.ground, costs.ground.exits
-        if drift and tried & drift:
-            self._exits = costs.exits
-        self._layers, self._offset, self._tried = layers, offset, tried
-        self._shut, self._stops, self._drift = barred, halting, drift
-        self.area = (closed ^ shut) << offset if offset else closed ^ shut
+        self._grid, self._ground, self._offset = grid, costs.ground, offset
+        self._layers: dict[Number, int] = layers
+        """They include the barred hexes that it ran into, and so does `_tried`."""
+        self._tried = seen = seen ^ here
+        self._shut, self._stops = seen & barred, seen & stops
+        self._drift = drift and seen & drift
+        self._exits: Any = costs.exits if self._drift else costs.ground.exits
+        self.area = (seen ^ self._shut) << offset if offset else seen ^ self._shut
         self.areas = {budget: self.area}
         """The answers of `within` so far."""
 
     def within(self, budget: Number) -> int:
-        """The hexes that a smaller budget reaches."""
+        """The hexes that a smaller budget reaches, for a flood that is settled."""
         area = self.areas.get(budget)
         if area is None:
             area = 0
@@ -94,27 +104,24 @@ class Flood:
 
     def settle(self) -> bool:
         """If nothing was in its way, keep it with its ground, for any later map or position."""
-        ground = self._ground
-        usual = ground.exits[self.start]
-        if self._tried & (self._shut | self._stops | self._drift) or self.first != usual:
+        usual = self._ground.exits[self.start]
+        if self._stops or self._drift or self.first != usual:
             return False
-        self.first = usual
-        self._shut = self._stops = self._drift = 0
-        ground.floods[self.start] = self
+        self.first, self._ground.floods[self.start] = usual, self
         return True
 
     def holds(self, costs: CostMap, first: Exits, barred: int, halting: int) -> bool:
         """Whether a flood from the same start with the same budget would come out as this did."""
-        drift = costs.drift
-        if offset := self._offset:
-            barred, halting, drift = barred >> offset, halting >> offset, drift >> offset
-        if (barred ^ self._shut | halting ^ self._stops) & self._tried or first != self.first:
+        tried, offset = self._tried, self._offset
+        shut = tried & barred >> offset
+        if shut != self._shut or shut | tried & halting >> offset != self._stops:
             return False
-        return costs.exits is self._exits or (
-            costs.ground is self._ground and not (drift | self._drift) & self._tried
-        )
+        if first != self.first or costs.ground is not self._ground:
+            return False
+        return costs.exits is self._exits or not (self._drift or tried & costs.drift >> offset)
 
     def cost(self, hex: int) -> Number | None:
+        """Of a hex in its area."""
         if hex >= self._offset:
             bit = 1 << hex - self._offset
             for spent, area in self._layers.items():
@@ -138,7 +145,7 @@ class Flood:
             origin, ways = hex, exits[hex]
         else:
             if self._layers.get(spent, 0) >> goal - self._offset & 1 and not (
-                (self._shut or self._stops) and self._is_hindered(path)
+                self._stops and self._is_hindered(path)
             ):
                 return goal, spent, tuple(path), ()
         path = self._direct(goal) or best_path(
@@ -147,7 +154,7 @@ class Flood:
         return goal, sum([cost for _, _, cost in path]), tuple(path), ()
 
     def _is_hindered(self, path: list[Step]) -> bool:
-        obstacles = (self._shut | self._stops) << self._offset
+        obstacles = self._stops << self._offset
         for origin, _, _ in path[1:]:  # noqa: SIM110 (a generator takes twice as long)
             if obstacles >> origin & 1:
                 return True

@@ -5,10 +5,9 @@ variables a block can read; running it shows which sides' and which hexes' piece
 The journal says what has changed since.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import compress
-from operator import itemgetter
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from melthoen.core.language.program import ActionCode
@@ -31,8 +30,6 @@ from melthoen.core.runtime.slots import (
     World,
 )
 
-_SLOT, _KEY = itemgetter(0), itemgetter(1)
-
 
 def plain_blocks(
     world: World, actions: Sequence[ActionCode], window: Arguments, piece: int | None = None
@@ -54,7 +51,7 @@ def plain_blocks(
 class Listing:
     __slots__ = (
         *("_layout", "_opened", "_phase", "_planner", "_read", "_rooms", "_sides_read", "_sought"),
-        *("_watchers", "blocks", "sizes", "verbs"),
+        *("_watchers", "_places", "_is_listed", "blocks", "sizes", "verbs"),
     )
 
     def __init__(self, planner: Planner, world: World) -> None:
@@ -62,9 +59,10 @@ class Listing:
         self._opened = [self._open(world, action) for action in planner.actions]
         self._layout = planner.layout(tuple([firsts for firsts, _ in self._opened]))
         size = len(self._layout.jobs)
-        self.verbs = self._layout.verbs
-        self.blocks: list[Sequence[Arguments]] = [()] * size + [((),)]
-        self.sizes = [0] * size + [1]
+        self.verbs: list[Verb] = ["end"]
+        self.blocks: list[Sequence[Arguments]] = [((),)]
+        """Those that hold any order."""
+        self.sizes, self._places, self._is_listed = [1], [size], [False] * size
         self._sides_read, self._read = [0] * size, 0
         """All that each block has put in READ, and all that any has."""
         self._watchers: defaultdict[int, list[int]] = defaultdict(list)
@@ -81,8 +79,7 @@ class Listing:
         return firsts, -1 if world[READ] & NEARBY or action.first_reads.anyone else world[READ]
 
     def _work_out(self, world: World, places: Iterable[int]) -> None:
-        blocks, sizes, jobs = self.blocks, self.sizes, self._layout.jobs
-        seen = world[SEEN]
+        jobs, is_listed, seen = self._layout.jobs, self._is_listed, world[SEEN]
         seen.clear()
         world[ROOMS] = self._rooms
         world[SOUGHT] = []
@@ -90,8 +87,9 @@ class Listing:
         try:
             for at in places:
                 options, first = jobs[at]
-                blocks[at] = block = options(world, (), first)
-                sizes[at] = len(block)
+                block = options(world, (), first)
+                if (size := len(block)) or is_listed[at]:
+                    self._enter(at, block, size)
                 if read := world[READ]:
                     world[READ] = 0
                     self._sides_read[at] |= read
@@ -106,27 +104,42 @@ class Listing:
         finally:
             world[ROOMS] = None
 
+    def _enter(self, at: int, block: Sequence[Arguments], size: int) -> None:
+        index = bisect_left(self._places, at)
+        if not self._is_listed[at]:
+            self._is_listed[at] = True
+            self._places.insert(index, at)
+            self.verbs.insert(index, self._layout.verbs[at])
+            self.blocks.insert(index, block)
+            self.sizes.insert(index, size)
+        elif size:
+            self.blocks[index], self.sizes[index] = block, size
+        else:
+            self._is_listed[at] = False
+            del self._places[index], self.verbs[index], self.blocks[index], self.sizes[index]
+
     def update(self, world: World) -> bool:
         """Take in the journal. False means that too much has changed, and a new one is needed."""
         if world[PHASE] is not self._phase:
             return False
         journal = world[JOURNAL]
-        slots = tuple(map(_SLOT, journal))
+        if not journal:
+            return True
+        slots, keys, olds = zip(*journal)  # noqa: B905 (`strict` would double the time)
         plan = self._planner.plans.get(slots) or self._planner.plan(slots)
-        if plan.afresh:
+        piece = keys[-1]
+        hexes: Collection[Any]
+        if plan.is_narrow and keys.count(piece) == plan.of_pieces:
+            sides, hex = 4 << world[SIDE][piece], world[HEX][piece]
+            stale = self._layout.of_piece[piece].copy() if plan.own else set()
+            hexes = (hex, olds[plan.moves[0]]) if plan.moves else (hex,)
+            if None in hexes:
+                hexes = set(hexes) - {None}
+        elif plan.afresh:
             return False
-        pieces = set(map(_KEY, compress(journal, plan.of_piece)))
-        if len(pieces) == 1:
-            (piece,) = pieces
-            hexes = {world[HEX][piece]}
-            if plan.moves:
-                hexes.add(journal[plan.moves[0]][2])
-            sides = 4 << world[SIDE][piece]
-            stale = set(self._layout.of_piece[piece] if plan.own else ())
         else:
-            hexes, sides, stale = self._touched(world, plan, pieces)
-        hexes.discard(None)
-        if (plan.is_wide or sides & self._read) and not self._widen(world, plan, sides, stale):
+            hexes, sides, stale = self._touched(world, plan)
+        if (sides & self._read or not plan.is_narrow) and not self._widen(world, plan, sides, stale):
             return False
         for hex in hexes:
             if hex in self._watchers:
@@ -136,13 +149,14 @@ class Listing:
         self._work_out(world, stale)
         return True
 
-    def _touched(self, world: World, plan: Plan, pieces: set[int]) -> tuple[set[Any], int, set[int]]:
-        """The hexes, the sides and the blocks of any number of pieces that were written."""
-        hexes = {world[HEX][piece] for piece in pieces}
-        hexes.update(world[JOURNAL][at][2] for at in plan.moves)
+    def _touched(self, world: World, plan: Plan) -> tuple[set[int], int, set[int]]:
+        """The hexes, the sides and the blocks of the pieces that were written."""
+        journal = world[JOURNAL]
+        pieces = {key for slot, key, _ in journal if slot in self._planner.piece_slots}
+        hexes = {world[HEX][piece] for piece in pieces} | {journal[at][2] for at in plan.moves}
         sides = sum({4 << world[SIDE][piece] for piece in pieces})
         own = {at for piece in pieces if plan.own for at in self._layout.of_piece[piece]}
-        return hexes, sides, own
+        return hexes - {None}, sides, own
 
     def _widen(self, world: World, plan: Plan, sides: int, stale: set[int]) -> bool:
         """Add the blocks that a write touches beyond its own piece. False if the choices change."""
@@ -163,7 +177,7 @@ class Listing:
             stale.update(self._sought)
         return True
 
-    def _update_rooms(self, world: World, hexes: set[int], stale: set[int]) -> None:
+    def _update_rooms(self, world: World, hexes: Collection[int], stale: set[int]) -> None:
         """A block of routes is touched only if a hex in its reach has filled or emptied."""
         has_room, pieces_at = self._planner.has_room, world[PIECES_AT]
         for room in self._rooms.values():  # type: ignore[union-attr]
@@ -184,10 +198,10 @@ class Listing:
         for at, searches in self._sought.items():
             for reach, its in searches:
                 if reach & changed and its is room and at not in stale:
-                    block = self.blocks[at]
+                    block = self._is_listed[at] and self.blocks[bisect_left(self._places, at)]
                     if type(block) is Moves and len(searches) == 1:
-                        self.blocks[at] = block = block.without(room[1])
-                        self.sizes[at] = len(block)
+                        block = block.without(room[1])
+                        self._enter(at, block, len(block))
                     else:
                         stale.add(at)
                         searches.clear()

@@ -6,7 +6,7 @@ from typing import Any
 
 from melthoen.core.language.program import ActionCode, Program
 from melthoen.core.play.actions import Verb
-from melthoen.core.runtime.slots import ACTING, HEX, ID, PHASE, SIDE, TYPE
+from melthoen.core.runtime.slots import ACTING, HEX, ID, ORDERS_GIVEN, PHASE, SIDE, TYPE
 
 _AFRESH = 1 << PHASE | 1 << ACTING | 1 << ID | 1 << TYPE | 1 << SIDE
 _KEPT_ENTRIES = 20_000
@@ -17,8 +17,8 @@ _KEPT_ENTRIES = 20_000
 class Plan:
     """Which actions, by their place in the phase, a run of writes can touch, and how."""
 
-    of_piece: list[bool]
-    """For each write, whether it is to a piece."""
+    of_pieces: int
+    """How many of the writes are to pieces."""
     moves: list[int]
     """The places of the writes that moved one."""
     afresh: bool
@@ -33,8 +33,8 @@ class Plan:
     whole: list[int] = field(default_factory=list)
     reopened: list[tuple[int, bool]] = field(default_factory=list)
     """Their first choices; with True, only if those looked at the side of a written piece."""
-    is_wide: bool = False
-    """Whether it touches anything but `own` and `others`."""
+    is_narrow: bool = False
+    """Whether it ends at a piece, has no other keys, and touches only `own` and `others`."""
 
 
 class Layout:
@@ -45,20 +45,20 @@ class Layout:
         """For each block: what lists it, and its first choice."""
         self.verbs: list[Verb] = []
         self.places: list[range] = []
-        self.of_piece: defaultdict[int, list[int]] = defaultdict(list)
+        self.of_piece: defaultdict[int, set[int]] = defaultdict(set)
         for action, choices in zip(actions, firsts, strict=True):
             self.places.append(range(len(self.jobs), len(self.jobs) + len(choices)))
             self.jobs += [(action.options, first) for first in choices]
             self.verbs += [action] * len(choices)
             if action.starts_with_piece:
                 for piece, place in zip(choices, self.places[-1], strict=True):
-                    self.of_piece[piece].append(place)
-        self.verbs.append("end")
+                    self.of_piece[piece].add(place)
 
 
 class Planner:
     def __init__(self, program: Program, actions: tuple[ActionCode, ...]) -> None:
         self._program, self.actions = program, actions
+        self.piece_slots = program.context.layout.piece_slots
         self.has_room = program.pathfinder.has_room
         self.keeps_rooms = bool(program.pathfinder.room_key)
         self.plans: dict[tuple[int, ...], Plan] = {}
@@ -83,11 +83,11 @@ class Planner:
     def plan(self, slots: tuple[int, ...]) -> Plan:
         """For writes to these slots, in this order."""
         program = self._program
-        piece_slots = program.context.layout.piece_slots
+        piece_slots = self.piece_slots
         of_pieces = sum(1 << slot for slot in piece_slots.intersection(slots))
         shared = sum(1 << slot for slot in set(slots) - piece_slots)
         plan = Plan(
-            [slot in piece_slots for slot in slots],
+            sum(slot in piece_slots for slot in slots),
             [at for at, slot in enumerate(slots) if slot == HEX],
             afresh=bool((shared | of_pieces) & _AFRESH),
             fills=bool(of_pieces & program.room_reads.own),
@@ -103,7 +103,8 @@ class Planner:
             plan.own |= bool(of_pieces & reads.own and action.starts_with_piece)
             if of_pieces & reads.others:
                 plan.others.append(at)
-        plan.is_wide = bool(plan.reopened or plan.whole or plan.resizes)
+        is_wide = plan.afresh or plan.reopened or plan.whole or plan.resizes
+        plan.is_narrow = slots[-1] in piece_slots and not (shared & ~(1 << ORDERS_GIVEN) or is_wide)
         self._make_room(len(slots))
         self.plans[slots] = plan
         return plan

@@ -51,7 +51,7 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
 
 def may_end(turns: Turns, world: World) -> bool:
     """Whether `end` is legal: the rules allow it, or nothing else is."""
-    if turns.ask["may_end"](world) or world[ORDERS_GIVEN] >= order_limit(world):
+    if turns.may_end(world) or world[ORDERS_GIVEN] >= order_limit(world):
         return True
     return not plain_blocks(world, *turns.offered(world))[1]
 

@@ -15,7 +15,7 @@ from melthoen.core.play.codec import digest
 from melthoen.core.play.events import Event, events_of
 from melthoen.core.play.listing import Listing, plain_blocks
 from melthoen.core.play.odds import Odds, odds_of
-from melthoen.core.play.referee import Referee, carry_out, may_end
+from melthoen.core.play.referee import Referee, carry_out
 from melthoen.core.play.turns import order_limit
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.chance import seed_of
@@ -209,8 +209,8 @@ class State:
         if not self._trials:
             self._listing = listing
             world[JOURNAL].clear()
-        if may_end(turns, world):
-            return LegalActions(listing.verbs, listing.blocks.copy(), listing.sizes, moment)
+        if turns.may_end(world) or len(listing.sizes) == 1:
+            return LegalActions(listing.verbs.copy(), listing.blocks.copy(), listing.sizes, moment)
         return LegalActions(listing.verbs[:-1], listing.blocks[:-1], listing.sizes[:-1], moment)
 
     def apply(self, action: Action | str) -> None:

@@ -57,6 +57,7 @@ class Turns:
         self.ask = program.values
         if context.mode == "trace":
             self.ask = {name: _quietly(value) for name, value in program.values.items()}
+        self.may_end = self.ask["may_end"]
         self.phases = list(self.content.records.get("phases", {}).values())
         actions = program.actions.values()
         self.in_phase = {p: tuple(a for a in actions if p in a.phases) for p in self.phases}

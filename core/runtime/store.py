@@ -231,8 +231,9 @@ class Store:
 
         @inlinable
         def write_fitted(world: World, key: int, value: Any) -> None:
-            is_plain = type(value) is int and low <= value and value <= high
-            write_column(world, key, value if is_plain else fitted(value))  # type: ignore[misc]
+            if type(value) is not int or value < low or value > high:
+                value = fitted(value)  # type: ignore[misc]
+            write_column(world, key, value)
 
         def write_hex(world: World, hex: int, value: Any) -> None:
             bit = 1 << hex
