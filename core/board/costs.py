@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from melthoen.core.board.grid import Grid, area_of, hexes_of
+from melthoen.core.board.grid import Grid, area_of
 from melthoen.core.board.paths import Exits
 from melthoen.core.types import NEVER, Number
 
@@ -15,7 +15,9 @@ Ways = tuple[int, int, int, tuple[tuple[Number, int], ...]]
 Unless all the costs of a flood are whole numbers, they are all among the others.
 """
 
-_KEPT_WAYS_HEXES = 2_000_000
+SMALL_MAP = 1_500
+"""In hexes. On a larger one, a flood works in a window of rows."""
+_KEPT_WAYS = 3_000
 
 
 @lru_cache(maxsize=8)
@@ -42,8 +44,10 @@ class Ground:
     cheapest: Number
     floods: dict[int, Any] = field(default_factory=dict)
     """By start, the widest flood that met nothing in its way."""
-    ways: dict[tuple[int, bool], dict[int, Ways]] = field(default_factory=dict)
-    """As for `masks`, the ways out of sets of hexes."""
+    ways_around: tuple[dict[int, Ways], ...] = field(default_factory=lambda: ({}, {}))
+    """By `whole` and hex, its exits, counted from one row and one hex before it."""
+    ways: tuple[dict[int, Ways], ...] = field(default_factory=lambda: ({}, {}))
+    """By `whole`, the answers of `ways_out` on a small map, where the same areas come again."""
 
 
 class _Patch(dict[int, Any]):
@@ -140,19 +144,37 @@ class CostMap:
         if found is None:
             entries = _ways({cost: area >> offset for cost, area in self._by_cost.items()}, whole)
             areas = [area >> offset for area in (self._unusual, self.drift, *_shape(self.grid))]
-            known = self.ground.ways.setdefault((offset, whole), {})
-            found = self._masks[offset, whole] = (*entries, known, *areas)
+            found = self._masks[offset, whole] = (*entries, self.ground.ways[whole], *areas)
         return found
 
     def ways_out(self, origins: int, offset: int, whole: bool) -> Ways:
         """The exits of all the hexes of an area. Both areas leave out the hexes before `offset`."""
-        exits = [self.exits[origin + offset] for origin in hexes_of(origins)]
-        found = ways_into(exits, offset, whole)
-        if not origins & self.drift >> offset:
-            known = self.ground.ways[offset, whole]
-            if len(known) * len(self.ground.ways) * min(self.grid.size, 2000) > _KEPT_WAYS_HEXES:
-                known.clear()
-            known[origins] = found
+        ground, back = self.ground, self.grid.columns + 1
+        one = two = three = 0
+        others: tuple[tuple[Number, int], ...] = ()
+        left = origins
+        while left:
+            origin = left.bit_length() - 1
+            left ^= 1 << origin
+            hex = origin + offset
+            if hex in self.exits:
+                ways = ways_into(self.exits[hex], hex - back, whole)
+            elif not (ways := ground.ways_around[whole].get(hex)):
+                ways = ground.ways_around[whole][hex] = ways_into(ground.exits[hex], hex - back, whole)
+            its_one, its_two, its_three, its_others = ways
+            if its_one:
+                one |= its_one << origin
+            if its_two:
+                two |= its_two << origin
+            if its_three:
+                three |= its_three << origin
+            for cost, area in its_others:
+                others += ((cost, area << origin >> back),)
+        found = one >> back, two >> back, three >> back, others
+        if self.grid.size <= SMALL_MAP and not origins & self.drift:
+            if len(ground.ways[whole]) > _KEPT_WAYS:
+                ground.ways[whole].clear()
+            ground.ways[whole][origins] = found
         return found
 
 
@@ -160,15 +182,15 @@ def are_whole(exits: Exits) -> bool:
     return all([type(cost) is int or cost == NEVER for cost in exits.values()])
 
 
-def ways_into(exits: list[Exits], offset: int, whole: bool) -> Ways:
+def ways_into(exits: Exits, offset: int, whole: bool) -> Ways:
     areas: dict[Number, int] = {}
-    for each in exits:
-        for hex, cost in each.items():
-            if cost < NEVER and hex >= offset:
-                areas[cost] = areas.get(cost, 0) | 1 << hex - offset
+    for hex, cost in exits.items():
+        if cost < NEVER and hex >= offset:
+            areas[cost] = areas.get(cost, 0) | 1 << hex - offset
     return _ways(areas, whole)
 
 
 def _ways(areas: dict[Number, int], whole: bool) -> Ways:
-    one, two, three = [areas.pop(cost, 0) for cost in (1, 2, 3)] if whole else (0, 0, 0)
-    return one, two, three, tuple(sorted(areas.items()))
+    if whole:
+        return areas.pop(1, 0), areas.pop(2, 0), areas.pop(3, 0), tuple(areas.items())
+    return 0, 0, 0, tuple(areas.items())

@@ -92,6 +92,8 @@ class Grid:
         self.axial = [self._axial(*divmod(hex, columns)) for hex in range(self.size)]
         self._at = {self.axial[hex]: hex for hex in self.hexes}
         self._directions: dict[tuple[int, int], int] = {}
+        self._discs: dict[tuple[int, int], int] = {}
+        """Those at the top of the map, from which the ones below them are shifted."""
         self._courses: dict[int, tuple[int, ...]] = {}
         self._within: dict[tuple[int, int], int] = {}
         self._lines: dict[tuple[int, int], tuple[tuple[tuple[int, int], ...], ...]] = {}
@@ -126,11 +128,18 @@ class Grid:
         if area is None:
             if len(self._within) * self.size > 100_000_000:
                 self._within.clear()
-            area = self._within[centre, radius] = self._disc(centre, radius)
+            top = centre // self.columns - radius & -2
+            if top > 0 and centre // self.columns + radius < self.rows:
+                area = self._disc(centre - top * self.columns, radius) << top * self.columns
+            else:
+                area = self._disc(centre, radius)
+            area = self._within[centre, radius] = area & self.area
         return area
 
     def _disc(self, centre: int, radius: int) -> int:
-        """Each of its rows is one run of hexes, so only the ends of the runs are sought."""
+        """With any holes. Each row is one run of hexes, so only the ends of the runs are sought."""
+        if (centre, radius) in self._discs:
+            return self._discs[centre, radius]
         area, (row, column) = 0, divmod(centre, self.columns)
         for other in range(max(0, row - radius), min(self.rows, row + radius + 1)):
             first = other * self.columns
@@ -140,7 +149,9 @@ class Grid:
             while self.distance(centre, first + right) > radius:
                 right -= 1
             area |= (2 << right - left) - 1 << first + left
-        return area & self.area
+        if radius < 16 and centre < (radius + 2) * self.columns and len(self._discs) < 2_000:
+            self._discs[centre, radius] = area
+        return area
 
     def direction(self, a: int, b: int) -> int:
         """The direction that points most nearly from one hex to another; the first of equals."""

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from melthoen.core.board.costs import CostMap, are_whole, ways_into
+from melthoen.core.board.costs import SMALL_MAP, CostMap, are_whole, ways_into
 from melthoen.core.board.paths import Exits, Step, best_path
 from melthoen.core.types import Number
-
-_SMALL_MAP = 1500
 
 
 class Flood:
@@ -22,10 +20,11 @@ class Flood:
     ) -> None:
         grid, offset = costs.grid, 0
         columns, pointy = grid.columns, grid.pointy
-        if grid.size > _SMALL_MAP:
-            rows_away = int(budget // costs.cheapest) + 2
+        if grid.size > SMALL_MAP:
+            rows_away = min(int(budget // costs.cheapest) + 1, grid.rows)
             offset = max(0, start // columns - rows_away & -4) * columns
-            barred, halting = barred >> offset, halting >> offset
+            window = (1 << start + (rows_away + 1) * columns - offset) - 1
+            barred, halting = barred >> offset & window, halting >> offset & window
         is_usual = first is costs.ground.exits[start] and start not in costs.exits
         whole = costs.is_whole and (is_usual or are_whole(first))
         masks = costs.masks(offset, whole)
@@ -34,8 +33,10 @@ class Flood:
         if is_usual:
             in_one, in_two, in_three, others = known.get(here) or costs.ways_out(here, offset, whole)
         else:
-            in_one, in_two, in_three, others = ways_into([first], offset, whole)
-        later: dict[Number, int] = dict(others) if others else {}
+            in_one, in_two, in_three, others = ways_into(first, offset, whole)
+        later: dict[Number, int] = {}
+        if others:
+            later.update(others)
         stops = barred | halting
         special, last = stops | unusual, budget - costs.cheapest
         seen, spent, layers = here, 0, {}
@@ -60,7 +61,7 @@ class Flood:
             if met := front & special:
                 front ^= met
                 if met := met ^ met & stops:
-                    ways = None if drift and met & drift else known.get(met)
+                    ways = known.get(met) if known and not (drift and met & drift) else None
                     one, two, three, others = ways or costs.ways_out(met, offset, whole)
                     in_one, in_two, in_three = in_one | one, in_two | two, three
                     for cost, area in others:
@@ -219,8 +220,8 @@ class Flood:
         return found
 
 
-_KEPT_BYTES = 16_000_000
-_LATEST = 8
+_KEPT_BYTES = 24_000_000
+_LATEST = 32
 
 
 class Floods:
@@ -258,7 +259,8 @@ class Floods:
 
     def _count(self, flood: Flood) -> None:
         """Forget them all when they have grown too large."""
-        self._bytes += 600 + len(flood._layers) * (200 + flood.area.bit_length() // 4)
+        layer, area = (100 + bits.bit_length() // 7 for bits in (flood._tried, flood.area))
+        self._bytes += 600 + len(flood._layers) * (layer + area // 2)
         self._stores[id(flood._ground.floods)] = flood._ground.floods
         if self._bytes > _KEPT_BYTES:
             for store in self._stores.values():

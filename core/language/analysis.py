@@ -131,9 +131,22 @@ class Analysis:
             tuple(sorted({what for what, _ in land if isinstance(what, int)})),
             all(origin in (1, 2) for _, origin in land),
             self._key(room, by_value=False) if local_room else None,
+            None if crowding else self._key(steps, self._fields(values["step_cost"]), by_value=True),
         )
 
-    def _key(self, reads: set[_Read], *, by_value: bool) -> Key | None:
+    def _fields(self, root: Routine) -> dict[int, list[str]]:
+        """By slot, the fields that a value reads of records, where it reads nothing else of them."""
+        found: dict[int, set[str]] = {}
+        routines = [root]
+        for routine in routines:
+            routines += {callee for callee, _ in routine.calls}.difference(routines)
+            for _, slot, name in routine.records.values():
+                found.setdefault(slot, set()).add(name)
+        return {slot: sorted(names) for slot, names in found.items() if IDENTITY not in names}
+
+    def _key(
+        self, reads: set[_Read], records: dict[int, list[str]] | None = None, *, by_value: bool
+    ) -> Key | None:
         """What tells pieces apart for a value that is about one, if a few things are enough."""
         layout = self.context.layout
         whole = {(IDENTITY, 0), (slots.HEX, 0), (ANYONE, None), (slots.PIECES_OF, None)}
@@ -145,15 +158,17 @@ class Analysis:
         shared = {what for what, _ in reads if isinstance(what, int)} - layout.piece_slots
         shared = shared - layout.hex_slots - {slots.PIECES_AT} if by_value else set()
         sided = {variable.slot for variable in layout.of("side")}
-        plain, listed = sorted(shared - sided), sorted(shared & sided)
+        kinds = [(slot, _Sorts(names)) for slot, names in (records or {}).items()]
+        plain, listed = sorted(shared - sided - set(records or ())), sorted(shared & sided)
         sorts = _Sorts(fields)
-        if not (columns or listed):
+        if not (columns or listed or kinds):
             return _short_key(sorts, plain)
         return lambda world, unit: (
             sorts[world[slots.TYPE][unit]],
             *[world[slot][unit] for slot in columns],
             *[world[slot] for slot in plain],
             *[tuple(world[slot]) for slot in listed],
+            *[its[world[slot]] for slot, its in kinds],
         )
 
 
@@ -173,7 +188,7 @@ def _short_key(sorts: "_Sorts", plain: list[int]) -> Key:
 
 
 class _Sorts(dict[Record, int]):
-    """A number for each unit type, the same for types that agree in some fields."""
+    """A number for each record, the same for those that agree in some fields."""
 
     def __init__(self, fields: list[str]) -> None:
         self.fields = fields

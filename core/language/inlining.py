@@ -20,6 +20,9 @@ _LARGEST_COPY = 700
 _ALL_COPIES = 3_000
 """In nodes of syntax, for one function."""
 
+_UNITE = "if x: v = v | x if v else x"
+"""Most areas that are added are empty, and Python would copy the other all the same."""
+
 _GATHERERS = {
     "tuple": ("[]", "found.append(x)", "tuple(found)"),
     "area_of": ("0", "found |= 1 << x", "found"),
@@ -88,8 +91,11 @@ class Inliner:
                 value, *targets = self._several([given, node.target], scope, out)
                 out.append(ast.Assign(targets, value))
             case ast.AugAssign(target=ast.Name()):
-                value = self._expr(node.value, scope, out)
-                out.append(ast.AugAssign(self._renamed(node.target, scope), node.op, value))
+                value, name = self._expr(node.value, scope, out), self._renamed(node.target, scope)
+                if isinstance(node.op, ast.BitOr) and scope.outside is None:
+                    out += py.statements(_UNITE, v=py.name(name.id), x=self._kept(value, out))
+                else:
+                    out.append(ast.AugAssign(name, node.op, value))
             case ast.Expr():
                 if not _is_atom(value := self._expr(node.value, scope, out)):
                     out.append(ast.Expr(value))
@@ -111,7 +117,7 @@ class Inliner:
 
     def _branch(self, node: ast.If, tests: list[ast.expr], scope: _Scope, out: Lines) -> None:
         """With no `else`, each part of an `and` is an `if` of its own."""
-        test = self._expr(tests[0], scope, out)
+        test = _plainer(self._expr(tests[0], scope, out))
         if isinstance(test, ast.Constant) and not test.value:
             out += self._block(node.orelse, scope)
             return
@@ -301,6 +307,18 @@ class Inliner:
 def _place(nodes: Sequence[ast.AST], line: int) -> None:
     for node in nodes:
         node.__dict__.setdefault("lineno", line)
+
+
+def _plainer(test: ast.expr) -> ast.expr:
+    """A test of one bit need not make a flag."""
+    match test:
+        case ast.Compare(ast.BinOp(op=ast.BitAnd(), right=ast.Constant(1)) as bit, [ast.Eq()], [ast.Constant(1)]):
+            return bit
+        case ast.UnaryOp(ast.Not()):
+            test.operand = _plainer(test.operand)
+        case ast.BoolOp():
+            test.values = [*map(_plainer, test.values)]
+    return test
 
 
 def _is_atom(node: ast.expr) -> bool:

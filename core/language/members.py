@@ -112,6 +112,8 @@ def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
         context.use(name, "field", field.span, field.description, field.type)
         if context.types.holds_pieces(field.type):
             body.read(ANYONE)
+        if id(of) in body.routine.records and field.type.name != "code":
+            body.routine.records[id(of)] = (*body.routine.records[id(of)][:2], text)
         return Expr(
             ast.Attribute(record_in(body, of, text), FIELD_PREFIX + text, ast.Load()), field.type
         )

@@ -9,7 +9,7 @@ from melthoen.core.language import py
 from melthoen.core.language.body import Body, form
 from melthoen.core.language.calls import call_routine
 from melthoen.core.language.context import Context
-from melthoen.core.language.routine import ANYONE, BROKEN, Expr, Fault
+from melthoen.core.language.routine import ANYONE, IDENTITY, BROKEN, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Record
 from melthoen.core.packs.log import listing, nearest
@@ -40,7 +40,10 @@ def read_variable(body: Body, variable: Variable, of: Expr | None = None) -> Exp
     if body.context.types.holds_pieces(variable.type):
         body.read(ANYONE)
     if of is None:
-        return Expr(py.expression("S[slot]", slot=variable.slot), variable.type)
+        found = Expr(py.expression("S[slot]", slot=variable.slot), variable.type)
+        if variable.type.name == "record" and not variable.type.optional:
+            body.routine.records[id(found)] = found, variable.slot, IDENTITY
+        return found
     template = "S[slot][of]"
     if variable.owner == "hex" and variable.slot != slots.TERRAIN:
         template = "S[slot].get(of)" if variable.default is None else "S[slot].get(of, default)"

@@ -81,6 +81,8 @@ class Routine:
     """Each slot, or name of a unit type's field, with the parameter that it is read of."""
     loose: dict[int, Expr] = field(default_factory=dict)
     """Mentions of a parameter that no read has accounted for."""
+    records: dict[int, tuple[Expr, int, str]] = field(default_factory=dict)
+    """Each mention of a game variable that holds a record, its slot, and the field that is read."""
     calls: list[tuple["Routine", tuple[Origin, ...]]] = field(default_factory=list)
     weight: int = 1
     """Its own cost in steps, with each loop run once."""

@@ -9,7 +9,7 @@ from melthoen.core.play.actions import Verb
 from melthoen.core.runtime.slots import ACTING, HEX, ID, ORDERS_GIVEN, PHASE, SIDE, TYPE
 
 _AFRESH = 1 << PHASE | 1 << ACTING | 1 << ID | 1 << TYPE | 1 << SIDE
-_KEPT_ENTRIES = 20_000
+_KEPT_ENTRIES = 50_000
 """Writes in all of a phase's plans, or blocks in all its layouts."""
 
 

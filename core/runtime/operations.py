@@ -44,8 +44,13 @@ def say(world: World, message: object, arguments: tuple[Any, ...]) -> None:
         raise Failure(f"more than {limits.EVENTS:,} things happened at once, which is the limit")
 
 
+@inlinable
 def fit(number: Number) -> Number:
     """A number in its plainest form, if it is within the limits."""
+    return number if type(number) is int and abs(number) < _MOST else _fitted(number)
+
+
+def _fitted(number: Number) -> Number:
     if isinstance(number, float):
         if math.isnan(number):
             raise Failure('this sum with "never" has no answer')
@@ -58,9 +63,9 @@ def fit(number: Number) -> Number:
 @inlinable
 def times(a: Number, b: Number) -> Number:
     product = a * b
-    if type(product) is int and -_MOST < product < _MOST:
-        return product
-    return NEVER if product != product else fit(product)
+    if type(product) is not int or abs(product) >= _MOST:
+        product = NEVER if product != product else _fitted(product)
+    return product
 
 
 def over(a: Number, b: Number) -> Number:
@@ -68,6 +73,8 @@ def over(a: Number, b: Number) -> Number:
         raise Failure("this divides by zero", 'guard it: "if b is 0 then ... else a / b"')
     if isinstance(a, float) or isinstance(b, float):
         return fit(a / b)
+    if type(a) is int and type(b) is int and not a % b:
+        return fit(a // b)
     return fit(Fraction(a, b))
 
 

@@ -29,6 +29,8 @@ class Tuning:
     costs_are_local: bool = False
     """Whether a step's cost depends on no hexes but its own two."""
     room_key: Key | None = None
+    cost_sort: Key | None = None
+    """Slower than `cost_key`, but equal for records that differ only in fields that are not read."""
 
 
 class ValueFailure(Failure):
@@ -56,7 +58,7 @@ class Prices:
         self.key: Any = tuning.cost_key
         self._maps: dict[Hashable, CostMap] = {}
         self._first: dict[Hashable, tuple[CostMap, Land]] = {}
-        """For each key, the map of the least altered land, which a new game is nearest to."""
+        """For each sort, the map of the least altered land, which a new game is nearest to."""
         self._latest: dict[Hashable, tuple[CostMap, Land]] = {}
 
     def exits(self, world: World, unit: int, origin: int) -> Exits:
@@ -79,18 +81,22 @@ class Prices:
         for kept in (self._maps, self._first, self._latest):
             if len(kept) * self.grid.size > _KEPT_HEXES and len(kept) > 16:
                 kept.clear()
-        land = world[LAND]
-        if key in self._first and key in self._latest and self.tuning.costs_are_local:
-            known = self._first[key], self._latest[key]
+        assert self.tuning.cost_sort
+        land, sort = world[LAND], self.tuning.cost_sort(world, unit)
+        if sort in self._first and sort in self._latest:
+            known = self._first[sort], self._latest[sort]
             changes = [(land.differing(its), costs) for costs, its in known]
             hexes, base = min(changes, key=lambda change: len(change[0]))
-            found = base.changed(self._repriced(world, unit, base, hexes))
+            if hexes and not self.tuning.costs_are_local:
+                found = base.changed(self._priced(world, unit, self.grid.hexes))
+            else:
+                found = base.changed(self._repriced(world, unit, base, hexes))
         else:
             exits = self._priced(world, unit, self.grid.hexes)
             found = self._likest(exits).changed(exits)
-        self._maps[key, land], self._latest[key] = found, (found, land)
-        if key not in self._first or land.depth < self._first[key][1].depth:
-            self._first[key] = found, land
+        self._maps[key, land], self._latest[sort] = found, (found, land)
+        if sort not in self._first or land.depth < self._first[sort][1].depth:
+            self._first[sort] = found, land
         return found
 
     def _likest(self, exits: dict[int, Exits]) -> CostMap:

@@ -61,7 +61,7 @@ class Routes(Sequence[Any]):
     ) -> None:
         """`reach` is all that is within the budget. `found` may know of hexes beyond it."""
         self.found, self.reach, self.unit, self.budget = found, reach, unit, budget
-        self.area = reach ^ reach & full
+        self.area = reach ^ taken if (taken := reach & full) else reach
 
     def __len__(self) -> int:
         return self.area.bit_count()
