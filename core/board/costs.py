@@ -127,7 +127,9 @@ class CostMap:
         areas = {cost: area & others for cost, area in old._by_cost.items()}
         for cost, hexes in by_cost.items():
             areas[cost] = areas.get(cost, 0) | area_of(hexes)
-        self._by_cost = {cost: areas[cost] for cost in sorted(areas) if areas[cost] and cost < NEVER}
+        self._by_cost = {
+            cost: areas[cost] for cost in sorted(areas) if areas[cost] and cost < NEVER
+        }
         self.cheapest = min(self._by_cost, default=NEVER)
         doubtful = set().union(*map(neighbours.__getitem__, entered))
         unusual, first = [], entry.under
@@ -150,17 +152,20 @@ class CostMap:
     def ways_out(self, origins: int, offset: int, whole: bool) -> Ways:
         """The exits of all the hexes of an area. Both areas leave out the hexes before `offset`."""
         ground, back = self.ground, self.grid.columns + 1
+        known = ground.ways_around[whole]
         one = two = three = 0
         others: tuple[tuple[Number, int], ...] = ()
-        left = origins
+        lowest = (origins & -origins).bit_length() - 1
+        left = origins >> lowest
         while left:
             origin = left.bit_length() - 1
             left ^= 1 << origin
-            hex = origin + offset
-            if hex in self.exits:
+            hex = origin + lowest + offset
+            ways = None if hex in self.exits else known.get(hex)
+            if ways is None:
                 ways = ways_into(self.exits[hex], hex - back, whole)
-            elif not (ways := ground.ways_around[whole].get(hex)):
-                ways = ground.ways_around[whole][hex] = ways_into(ground.exits[hex], hex - back, whole)
+                if hex not in self.exits:
+                    known[hex] = ways
             its_one, its_two, its_three, its_others = ways
             if its_one:
                 one |= its_one << origin
@@ -169,8 +174,11 @@ class CostMap:
             if its_three:
                 three |= its_three << origin
             for cost, area in its_others:
-                others += ((cost, area << origin >> back),)
-        found = one >> back, two >> back, three >> back, others
+                others += ((cost, area << origin + lowest >> back),)
+        if (shift := lowest - back) >= 0:
+            found = one << shift, two << shift, three << shift, others
+        else:
+            found = one >> -shift, two >> -shift, three >> -shift, others
         if self.grid.size <= SMALL_MAP and not origins & self.drift:
             if len(ground.ways[whole]) > _KEPT_WAYS:
                 ground.ways[whole].clear()
@@ -179,7 +187,7 @@ class CostMap:
 
 
 def are_whole(exits: Exits) -> bool:
-    return all([type(cost) is int or cost == NEVER for cost in exits.values()])
+    return all(type(cost) is int or cost == NEVER for cost in exits.values())
 
 
 def ways_into(exits: Exits, offset: int, whole: bool) -> Ways:

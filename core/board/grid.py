@@ -3,7 +3,7 @@
 import math
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -42,6 +42,14 @@ def area_of(hexes: Iterable[int]) -> int:
     for hex in hexes:
         area |= 1 << hex
     return area
+
+
+def area_of_near(hexes: Sequence[int]) -> int:
+    """`area_of`, but faster for hexes that lie close together on a large map."""
+    area, lowest = 0, min(hexes) if hexes else 0
+    for hex in hexes:
+        area |= 1 << hex - lowest
+    return area << lowest
 
 
 def tidy_label(text: str) -> str:

@@ -86,6 +86,9 @@ def best_path(
 class Search:
     """The least cost of every hex within a budget of a start."""
 
+    floor = 0
+    """No hex before this one is reached."""
+
     def __init__(
         self, grid: Grid, start: int, budget: Number, exits: Callable[[int], Exits]
     ) -> None:

@@ -11,8 +11,8 @@ class Flood:
     """The least cost of every hex within a budget of a start, as one area for each cost."""
 
     __slots__ = (
-        *("_drift", "_exits", "_grid", "_ground", "_layers", "_offset", "_shut", "_stops"),
-        *("_tried", "area", "areas", "budget", "first", "start"),
+        *("_drift", "_exits", "_grid", "_ground", "_layers", "_shut", "_stops"),
+        *("_tried", "area", "areas", "budget", "first", "floor", "start"),
     )
 
     def __init__(
@@ -31,7 +31,9 @@ class Flood:
         ones, twos, threes, dearer, known, unusual, drift, lefts, rights, shifted, level = masks
         here = 1 << start - offset
         if is_usual:
-            in_one, in_two, in_three, others = known.get(here) or costs.ways_out(here, offset, whole)
+            in_one, in_two, in_three, others = known.get(here) or costs.ways_out(
+                here, offset, whole
+            )
         else:
             in_one, in_two, in_three, others = ways_into(first, offset, whole)
         later: dict[Number, int] = {}
@@ -39,7 +41,9 @@ class Flood:
             later.update(others)
         stops = barred | halting
         special, last = stops | unusual, budget - costs.cheapest
-        seen, spent, layers = here, 0, {}
+        layers: dict[Number, int] = {}
+        spent: Number = 0
+        seen = here
         while True:
             if in_one or in_two or in_three:
                 spent += 1
@@ -47,7 +51,7 @@ class Flood:
                 if spent in later:
                     front |= later.pop(spent)
             elif later:
-                spent = min(later)  # type: ignore[assignment]
+                spent = min(later)
                 front = later.pop(spent)
             else:
                 break
@@ -81,8 +85,10 @@ class Flood:
                 if spent + cost <= budget and (entered := near & area):
                     later[spent + cost] = later.get(spent + cost, 0) | entered
         self.start, self.budget, self.first = start, budget, first
-        self._grid, self._ground, self._offset = grid, costs.ground, offset
-        self._layers: dict[Number, int] = layers
+        self._grid, self._ground = grid, costs.ground
+        self.floor = offset
+        """No hex before this one is reached, and its own areas leave those hexes out."""
+        self._layers = layers
         """They include the barred hexes that it ran into, and so does `_tried`."""
         self._tried = seen = seen ^ here
         self._shut, self._stops = seen & barred, seen & stops
@@ -100,7 +106,7 @@ class Flood:
             for spent, layer in self._layers.items():
                 if spent <= budget:
                     area |= layer
-            area = self.areas[budget] = area << self._offset
+            area = self.areas[budget] = area << self.floor
         return area
 
     def settle(self) -> bool:
@@ -111,9 +117,14 @@ class Flood:
         self.first, self._ground.floods[self.start] = usual, self
         return True
 
+    def bytes(self) -> int:
+        """About how much memory it will come to hold."""
+        layer, area = self._tried.bit_length() // 8, self.area.bit_length() // 8
+        return 600 + len(self._layers) * (100 + layer + area // 4)
+
     def holds(self, costs: CostMap, first: Exits, barred: int, halting: int) -> bool:
         """Whether a flood from the same start with the same budget would come out as this did."""
-        tried, offset = self._tried, self._offset
+        tried, offset = self._tried, self.floor
         shut = tried & barred >> offset
         if shut != self._shut or shut | tried & halting >> offset != self._stops:
             return False
@@ -123,8 +134,8 @@ class Flood:
 
     def cost(self, hex: int) -> Number | None:
         """Of a hex in its area."""
-        if hex >= self._offset:
-            bit = 1 << hex - self._offset
+        if hex >= self.floor:
+            bit = 1 << hex - self.floor
             for spent, area in self._layers.items():
                 if area & bit:
                     return spent
@@ -145,7 +156,7 @@ class Flood:
             path.append((origin, hex, cost))
             origin, ways = hex, exits[hex]
         else:
-            if self._layers.get(spent, 0) >> goal - self._offset & 1 and not (
+            if self._layers.get(spent, 0) >> goal - self.floor & 1 and not (
                 self._stops and self._is_hindered(path)
             ):
                 return goal, spent, tuple(path), ()
@@ -155,7 +166,7 @@ class Flood:
         return goal, sum([cost for _, _, cost in path]), tuple(path), ()
 
     def _is_hindered(self, path: list[Step]) -> bool:
-        obstacles = self._stops << self._offset
+        obstacles = self._stops << self.floor
         for origin, _, _ in path[1:]:  # noqa: SIM110 (a generator takes twice as long)
             if obstacles >> origin & 1:
                 return True
@@ -164,11 +175,11 @@ class Flood:
     def _exits_of(self, hex: int) -> Exits:
         if hex == self.start:
             return self.first
-        return {} if self._stops >> hex - self._offset & 1 else self._exits[hex]
+        return {} if self._stops >> hex - self.floor & 1 else self._exits[hex]
 
     def _direct(self, goal: int) -> list[Step] | None:
         """A cheapest path that nears the goal at every step, if there is one. None is shorter."""
-        grid, layers, offset, stops = self._grid, self._layers, self._offset, self._stops
+        grid, layers, offset, stops = self._grid, self._layers, self.floor, self._stops
         around, exits = grid.around, self._exits
         course = grid.course(self.start, goal)
         one, other = course[0], course[-1]
@@ -203,7 +214,7 @@ class Flood:
 
     def _costs_towards(self, goal: int) -> dict[int, Number]:
         """The cost of each hex that lies on a cheapest path to a goal."""
-        layers, offset, exits = self._layers, self._offset, self._exits
+        layers, offset, exits = self._layers, self.floor, self._exits
         found: dict[int, Any] = {goal: self.cost(goal)}
         waiting = [goal]
         for hex in waiting:
@@ -218,51 +229,3 @@ class Flood:
                     found[origin] = spent
                     waiting.append(origin)
         return found
-
-
-_KEPT_BYTES = 24_000_000
-_LATEST = 32
-
-
-class Floods:
-    """Floods kept for use again: those that met nothing, and the latest of the others."""
-
-    def __init__(self) -> None:
-        self._latest: dict[tuple[int, Number], Flood] = {}
-        self._stores: dict[int, dict[int, Flood]] = {}
-        self._bytes = 0
-
-    def reach(
-        self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
-    ) -> tuple[Flood, int]:
-        """The hexes within a budget, and a flood that has the best route to each. It may go on."""
-        ground = costs.ground
-        wide: Flood | None = ground.floods.get(start)
-        if wide and budget > wide.budget:
-            wide = None
-        if wide and first == wide.first:
-            passed = wide.within(budget - ground.cheapest)
-            if not passed & (barred | halting | costs.drift):
-                area = wide.within(budget)
-                return wide, area ^ area & barred
-        latest = self._latest
-        flood = latest.get((start, budget))
-        if flood is None or not flood.holds(costs, first, barred, halting):
-            flood = Flood(costs, start, budget, first, barred, halting)
-            if not wide and flood.settle():
-                self._count(flood)
-            else:
-                if len(latest) >= _LATEST:
-                    latest.clear()
-                latest[start, budget] = flood
-        return flood, flood.area
-
-    def _count(self, flood: Flood) -> None:
-        """Forget them all when they have grown too large."""
-        layer, area = (100 + bits.bit_length() // 7 for bits in (flood._tried, flood.area))
-        self._bytes += 600 + len(flood._layers) * (layer + area // 2)
-        self._stores[id(flood._ground.floods)] = flood._ground.floods
-        if self._bytes > _KEPT_BYTES:
-            for store in self._stores.values():
-                store.clear()
-            self._stores, self._bytes = {}, 0

@@ -59,7 +59,10 @@ class Analysis:
     def adopt(self, routines: Iterable[Routine], other: "Analysis") -> None:
         """Take another analysis's word for some routines."""
         for routine in routines:
-            self.reads[routine], self.weights[routine] = other.reads[routine], other.weights[routine]
+            self.reads[routine], self.weights[routine] = (
+                other.reads[routine],
+                other.weights[routine],
+            )
 
     def _circle(self, circle: list[Routine]) -> None:
         if circle[0].acts:
@@ -131,11 +134,13 @@ class Analysis:
             tuple(sorted({what for what, _ in land if isinstance(what, int)})),
             all(origin in (1, 2) for _, origin in land),
             self._key(room, by_value=False) if local_room else None,
-            None if crowding else self._key(steps, self._fields(values["step_cost"]), by_value=True),
+            None
+            if crowding
+            else self._key(steps, self._fields(values["step_cost"]), by_value=True),
         )
 
     def _fields(self, root: Routine) -> dict[int, list[str]]:
-        """By slot, the fields that a value reads of records, where it reads nothing else of them."""
+        """By slot, the fields that a value reads of each record that it uses in no other way."""
         found: dict[int, set[str]] = {}
         routines = [root]
         for routine in routines:

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from types import MethodType
 from typing import Any
 
-from melthoen.core.language import py
+from melthoen.core.board.grid import area_of_near
+from melthoen.core.language import py, shortcuts
 from melthoen.core.language.context import Context
 from melthoen.core.language.originals import Original
 
@@ -19,9 +20,6 @@ Lines = list[ast.stmt]
 _LARGEST_COPY = 700
 _ALL_COPIES = 3_000
 """In nodes of syntax, for one function."""
-
-_UNITE = "if x: v = v | x if v else x"
-"""Most areas that are added are empty, and Python would copy the other all the same."""
 
 _GATHERERS = {
     "tuple": ("[]", "found.append(x)", "tuple(found)"),
@@ -74,7 +72,7 @@ class Inliner:
     def _block(self, lines: Sequence[ast.stmt], scope: _Scope) -> Lines:
         out: Lines = []
         for node in lines:
-            if not (self.acts and scope.outside is not None and _is_note(node)):
+            if not (self.acts and scope.outside is not None and shortcuts.is_note(node)):
                 start = len(out)
                 self._statement(node, scope, out)
                 _place(out[start:], self._line(node, scope))
@@ -93,7 +91,9 @@ class Inliner:
             case ast.AugAssign(target=ast.Name()):
                 value, name = self._expr(node.value, scope, out), self._renamed(node.target, scope)
                 if isinstance(node.op, ast.BitOr) and scope.outside is None:
-                    out += py.statements(_UNITE, v=py.name(name.id), x=self._kept(value, out))
+                    out += py.statements(
+                        shortcuts.UNITE, v=py.name(name.id), x=self._kept(value, out)
+                    )
                 else:
                     out.append(ast.AugAssign(name, node.op, value))
             case ast.Expr():
@@ -117,7 +117,7 @@ class Inliner:
 
     def _branch(self, node: ast.If, tests: list[ast.expr], scope: _Scope, out: Lines) -> None:
         """With no `else`, each part of an `and` is an `if` of its own."""
-        test = _plainer(self._expr(tests[0], scope, out))
+        test = shortcuts.plainer(self._expr(tests[0], scope, out))
         if isinstance(test, ast.Constant) and not test.value:
             out += self._block(node.orelse, scope)
             return
@@ -219,7 +219,9 @@ class Inliner:
         if original is None or not original.shape.is_movable:
             return ast.Call(function, given, [])
         shape = original.shape
-        if len(shape.parameters) != len(owner + given) or shape.size > min(self.room, _LARGEST_COPY):
+        if len(shape.parameters) != len(owner + given) or shape.size > min(
+            self.room, _LARGEST_COPY
+        ):
             return ast.Call(function, given, [])
         self.room -= shape.size
         names = {name: self._fresh() for name in shape.bound}
@@ -262,7 +264,7 @@ class Inliner:
             case ast.Call(ast.Name("tuple" as name), [ast.ListComp() as loop]) | ast.Call(
                 ast.Name("area_of" | "union" as name),
                 [ast.Call(ast.Name("tuple"), [ast.ListComp() as loop])],
-            ):
+            ) if self._meaning(node.func) is not area_of_near:
                 return self._gathered(name, loop, scope, out)
         return None
 
@@ -272,10 +274,13 @@ class Inliner:
         (clause,), (start, step, result) = loop.generators, _GATHERERS[name]
         assert isinstance(clause.target, ast.Name)
         items, item = self._expr(clause.iter, scope, out), self._fresh()
-        found = self._kept(py.expression(start), out)
+        if centre := shortcuts.centre_of(clause):
+            centre = self._renamed(centre, scope)
+            items = py.expression("beside(S, items, neighbours_of[x])", items=items, x=centre)
+        items, found = self._kept(items, out), self._kept(py.expression(start), out)
         inner = _Scope({**scope.names, clause.target.id: item}, None, self._line(loop, scope))
         inside: Lines = []
-        for test in [part for test in clause.ifs for part in py.conjuncts(test)]:
+        for test in [part for each in clause.ifs for part in py.conjuncts(each)]:
             passes = self._expr(test, inner, inside)
             inside += py.statements("if not x: continue", x=passes)
         element = self._expr(loop.elt, inner, inside)
@@ -309,18 +314,6 @@ def _place(nodes: Sequence[ast.AST], line: int) -> None:
         node.__dict__.setdefault("lineno", line)
 
 
-def _plainer(test: ast.expr) -> ast.expr:
-    """A test of one bit need not make a flag."""
-    match test:
-        case ast.Compare(ast.BinOp(op=ast.BitAnd(), right=ast.Constant(1)) as bit, [ast.Eq()], [ast.Constant(1)]):
-            return bit
-        case ast.UnaryOp(ast.Not()):
-            test.operand = _plainer(test.operand)
-        case ast.BoolOp():
-            test.values = [*map(_plainer, test.values)]
-    return test
-
-
 def _is_atom(node: ast.expr) -> bool:
     return isinstance(node, ast.Name | ast.Constant)
 
@@ -331,13 +324,3 @@ def _has_star(nodes: list[ast.expr]) -> bool:
 
 def _conjuncts(branch: ast.If) -> list[ast.expr]:
     return [branch.test] if branch.orelse else py.conjuncts(branch.test)
-
-
-def _is_note(node: ast.stmt) -> bool:
-    """Whether a helper's line only tells the caches what has been looked at."""
-    match node:
-        case ast.AugAssign(ast.Subscript(slice=ast.Name(slot))) | ast.Expr(
-            ast.Call(ast.Attribute(ast.Subscript(slice=ast.Name(slot)), "add"))
-        ):
-            return slot in ("READ", "SEEN")
-    return False

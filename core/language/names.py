@@ -9,7 +9,7 @@ from melthoen.core.language import py
 from melthoen.core.language.body import Body, form
 from melthoen.core.language.calls import call_routine
 from melthoen.core.language.context import Context
-from melthoen.core.language.routine import ANYONE, IDENTITY, BROKEN, Expr, Fault
+from melthoen.core.language.routine import ANYONE, BROKEN, IDENTITY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Record
 from melthoen.core.packs.log import listing, nearest

@@ -53,12 +53,13 @@ def _stand_in(*arguments: Any, counter: _Counter) -> Any:
 
 class Warmer:
     def __init__(self, context: Context) -> None:
-        self.context = context
+        self.context, self._busy = context, BUSY
         self._counters: dict[FunctionType, _Counter] = {}
 
     def watched(self, plain: FunctionType, definition: ast.FunctionDef, *, loops: bool) -> Any:
         function = FunctionType(_stand_in.__code__, self.context.namespace)
-        counter = _Counter(plain, definition, self, function, max(1, BUSY // 5 if loops else BUSY))
+        due = max(1, self._busy // 5 if loops else self._busy)
+        counter = _Counter(plain, definition, self, function, due)
         function.__kwdefaults__, self._counters[function] = {"counter": counter}, counter
         return function
 
@@ -80,6 +81,6 @@ class Warmer:
         counter = self._counters.get(function)
         if counter is None:
             return helper_original(function)
-        if counter.original is None and counter.calls >= BUSY // 10:
+        if counter.original is None and counter.calls >= self._busy // 10:
             counter.original = Original(shape_of(counter.definition))
         return counter.original

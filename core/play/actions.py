@@ -24,10 +24,12 @@ very one was listed there, so it needs no second check there."""
 class Action:
     """`str(action)` is its order, and two actions are equal if their orders are."""
 
-    __slots__ = ("_arguments", "_moment", "_verb")
+    __slots__ = ("_arguments", "_brief", "_moment", "_verb")
 
     def __init__(self, verb: Verb, arguments: Arguments, moment: Moment) -> None:
         self._verb, self._arguments, self._moment = verb, arguments, moment
+        self._brief = arguments
+        """All that its order says. A route may be only its hex, so that a history stays small."""
 
     @property
     def name(self) -> str:
@@ -53,6 +55,8 @@ class Action:
         for choice, value in zip(getattr(self._verb, "choices", ()), self._arguments, strict=True):
             if value is None:
                 continue
+            if choice.type.name == "bundle" and type(value) is int:
+                value = value, 0, (), ()
             part = [choice.marker] if choice.marker else []
             if choice.type.name != "flag":
                 items = value if choice.group else [value]
@@ -79,7 +83,7 @@ class Action:
 class LegalActions(Sequence[Action]):
     """The orders of one position, in a fixed order. None is made until it is asked for."""
 
-    __slots__ = ("_starts", "_moment", "blocks", "verbs")
+    __slots__ = ("_moment", "_starts", "blocks", "verbs")
 
     def __init__(
         self,
@@ -108,8 +112,12 @@ class LegalActions(Sequence[Action]):
             index = range(len(self))[index]
         at = bisect_right(starts, index) - 1
         block, index = self.blocks[at], index - starts[at]
-        arguments = block.pick(index) if type(block) is Moves else block[index]
-        return Action(self.verbs[at], arguments, self._moment)
+        if type(block) is not Moves:
+            return Action(self.verbs[at], block[index], self._moment)
+        action = Action.__new__(Action)
+        action._verb, action._moment = self.verbs[at], self._moment
+        action._arguments, action._brief = block.pick(index)
+        return action
 
     def __iter__(self) -> Iterator[Action]:
         for verb, block in zip(self.verbs, self.blocks, strict=True):

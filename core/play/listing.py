@@ -14,7 +14,7 @@ from melthoen.core.language.program import ActionCode
 from melthoen.core.play.actions import Verb
 from melthoen.core.play.planning import Plan, Planner
 from melthoen.core.runtime.choices import Arguments
-from melthoen.core.runtime.routes import Moves
+from melthoen.core.runtime.routes import Moves, Room
 from melthoen.core.runtime.slots import (
     HEX,
     JOURNAL,
@@ -23,7 +23,6 @@ from melthoen.core.runtime.slots import (
     PIECES_AT,
     READ,
     ROOMS,
-    ROUTED,
     SEEN,
     SIDE,
     SOUGHT,
@@ -50,7 +49,16 @@ def plain_blocks(
 
 class Listing:
     __slots__ = (
-        *("_layout", "_opened", "_phase", "_planner", "_read", "_rooms", "_sides_read", "_sought"),
+        *(
+            "_layout",
+            "_opened",
+            "_phase",
+            "_planner",
+            "_read",
+            "_rooms",
+            "_sides_read",
+            "_searchers",
+        ),
         *("_watchers", "_places", "_is_listed", "blocks", "sizes", "verbs"),
     )
 
@@ -58,18 +66,18 @@ class Listing:
         self._planner, self._phase = planner, world[PHASE]
         self._opened = [self._open(world, action) for action in planner.actions]
         self._layout = planner.layout(tuple([firsts for firsts, _ in self._opened]))
-        size = len(self._layout.jobs)
+        size = len(self._layout.firsts)
         self.verbs: list[Verb] = ["end"]
         self.blocks: list[Sequence[Arguments]] = [((),)]
         """Those that hold any order."""
         self.sizes, self._places, self._is_listed = [1], [size], [False] * size
         self._sides_read, self._read = [0] * size, 0
         """All that each block has put in READ, and all that any has."""
-        self._watchers: defaultdict[int, list[int]] = defaultdict(list)
+        self._watchers: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
         """By hex, the blocks that have looked at its pieces."""
-        self._sought: dict[int, list[tuple[int, list[int]]]] = {}
-        """For each block's searches for routes, the area reached and the entry of `_rooms`."""
-        self._rooms: dict[Any, list[int]] | None = {} if planner.keeps_rooms else None
+        self._searchers: set[int] = set()
+        """The blocks that have sought routes for more than to list them."""
+        self._rooms: dict[Any, Room] | None = {} if planner.keeps_rooms else None
         self._work_out(world, range(size))
 
     def _open(self, world: World, action: ActionCode) -> tuple[tuple[Any, ...], int]:
@@ -79,44 +87,49 @@ class Listing:
         return firsts, -1 if world[READ] & NEARBY or action.first_reads.anyone else world[READ]
 
     def _work_out(self, world: World, places: Iterable[int]) -> None:
-        jobs, is_listed, seen = self._layout.jobs, self._is_listed, world[SEEN]
+        options, firsts = self._layout.options, self._layout.firsts
+        is_listed, seen = self._is_listed, world[SEEN]
         seen.clear()
         world[ROOMS] = self._rooms
-        world[SOUGHT] = []
-        world[READ] = 0
+        world[READ] = world[SOUGHT] = 0
         try:
             for at in places:
-                options, first = jobs[at]
-                block = options(world, (), first)
-                if (size := len(block)) or is_listed[at]:
-                    self._enter(at, block, size)
+                block = options[at](world, (), firsts[at])
+                if type(block) is Moves:  # it stays listed when empty, since room may be made
+                    world[SOUGHT] -= self._rooms is not None
+                    self._enter(at, block, block.last.area.bit_count())
+                elif block:
+                    self._enter(at, block, len(block))
+                elif is_listed[at]:
+                    self._drop(at)
+                if world[SOUGHT]:
+                    world[SOUGHT] = 0
+                    self._searchers.add(at)
                 if read := world[READ]:
                     world[READ] = 0
                     self._sides_read[at] |= read
                     self._read |= read
-                    if read & ROUTED:
-                        self._sought[at] = world[SOUGHT]
-                        world[SOUGHT] = []
                     if seen:
                         for hex in seen:
-                            self._watchers[hex].append(at)
+                            self._watchers[hex] += (at,)
                         seen.clear()
         finally:
             world[ROOMS] = None
 
     def _enter(self, at: int, block: Sequence[Arguments], size: int) -> None:
         index = bisect_left(self._places, at)
-        if not self._is_listed[at]:
+        if self._is_listed[at]:
+            self.blocks[index], self.sizes[index] = block, size
+        else:
             self._is_listed[at] = True
             self._places.insert(index, at)
             self.verbs.insert(index, self._layout.verbs[at])
             self.blocks.insert(index, block)
             self.sizes.insert(index, size)
-        elif size:
-            self.blocks[index], self.sizes[index] = block, size
-        else:
-            self._is_listed[at] = False
-            del self._places[index], self.verbs[index], self.blocks[index], self.sizes[index]
+
+    def _drop(self, at: int) -> None:
+        index, self._is_listed[at] = bisect_left(self._places, at), False
+        del self._places[index], self.verbs[index], self.blocks[index], self.sizes[index]
 
     def update(self, world: World) -> bool:
         """Take in the journal. False means that too much has changed, and a new one is needed."""
@@ -130,8 +143,8 @@ class Listing:
         piece = keys[-1]
         hexes: Collection[Any]
         if plan.is_narrow and keys.count(piece) == plan.of_pieces:
-            sides, hex = 4 << world[SIDE][piece], world[HEX][piece]
-            stale = self._layout.of_piece[piece].copy() if plan.own else set()
+            sides, hex = 2 << world[SIDE][piece], world[HEX][piece]
+            stale = {*self._layout.of_piece[piece]} if plan.own else set()
             hexes = (hex, olds[plan.moves[0]]) if plan.moves else (hex,)
             if None in hexes:
                 hexes = set(hexes) - {None}
@@ -139,7 +152,9 @@ class Listing:
             return False
         else:
             hexes, sides, stale = self._touched(world, plan)
-        if (sides & self._read or not plan.is_narrow) and not self._widen(world, plan, sides, stale):
+        if (sides & self._read or not plan.is_narrow) and not self._widen(
+            world, plan, sides, stale
+        ):
             return False
         for hex in hexes:
             if hex in self._watchers:
@@ -154,7 +169,7 @@ class Listing:
         journal = world[JOURNAL]
         pieces = {key for slot, key, _ in journal if slot in self._planner.piece_slots}
         hexes = {world[HEX][piece] for piece in pieces} | {journal[at][2] for at in plan.moves}
-        sides = sum({4 << world[SIDE][piece] for piece in pieces})
+        sides = sum({2 << world[SIDE][piece] for piece in pieces})
         own = {at for piece in pieces if plan.own for at in self._layout.of_piece[piece]}
         return hexes - {None}, sides, own
 
@@ -174,7 +189,8 @@ class Listing:
                 stale.update([place for place in places[at] if sides_read[place] & sides])
         if plan.resizes and self._rooms:
             self._rooms.clear()
-            stale.update(self._sought)
+            listed = zip(self._places, self.blocks, strict=True)
+            stale.update(self._searchers, [at for at, block in listed if type(block) is Moves])
         return True
 
     def _update_rooms(self, world: World, hexes: Collection[int], stale: set[int]) -> None:
@@ -193,15 +209,12 @@ class Listing:
                 room[1] ^= changed
                 self._refill(room, changed, stale)
 
-    def _refill(self, room: list[int], changed: int, stale: set[int]) -> None:
+    def _refill(self, room: Room, changed: int, stale: set[int]) -> None:
         """The routes themselves stay as they were, so a block of them needs no new search."""
-        for at, searches in self._sought.items():
-            for reach, its in searches:
-                if reach & changed and its is room and at not in stale:
-                    block = self._is_listed[at] and self.blocks[bisect_left(self._places, at)]
-                    if type(block) is Moves and len(searches) == 1:
-                        block = block.without(room[1])
-                        self._enter(at, block, len(block))
-                    else:
-                        stale.add(at)
-                        searches.clear()
+        stale |= self._searchers
+        for index, block in enumerate(self.blocks):
+            if type(block) is Moves and block.last.room is room:
+                routes = block.last
+                if routes.found.floor < changed.bit_length() and routes.reach & changed:
+                    self.blocks[index] = block = block.refilled()
+                    self.sizes[index] = len(block)

@@ -40,19 +40,23 @@ class Plan:
 class Layout:
     """The place of each block, for some first choices of each action."""
 
-    def __init__(self, actions: tuple[ActionCode, ...], firsts: tuple[tuple[Any, ...], ...]) -> None:
-        self.jobs: list[tuple[Any, Any]] = []
-        """For each block: what lists it, and its first choice."""
+    def __init__(
+        self, actions: tuple[ActionCode, ...], firsts: tuple[tuple[Any, ...], ...]
+    ) -> None:
+        self.options: list[Any] = []
+        """For each block, what lists it. The next two hold its first choice and its action."""
+        self.firsts: list[Any] = []
         self.verbs: list[Verb] = []
         self.places: list[range] = []
-        self.of_piece: defaultdict[int, set[int]] = defaultdict(set)
+        self.of_piece: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
         for action, choices in zip(actions, firsts, strict=True):
-            self.places.append(range(len(self.jobs), len(self.jobs) + len(choices)))
-            self.jobs += [(action.options, first) for first in choices]
+            self.places.append(range(len(self.firsts), len(self.firsts) + len(choices)))
+            self.options += [action.options] * len(choices)
+            self.firsts += choices
             self.verbs += [action] * len(choices)
             if action.starts_with_piece:
                 for piece, place in zip(choices, self.places[-1], strict=True):
-                    self.of_piece[piece].add(place)
+                    self.of_piece[piece] += (place,)
 
 
 class Planner:
@@ -76,7 +80,7 @@ class Planner:
         found = self._layouts.get(firsts)
         if found is None:
             found = Layout(self.actions, firsts)
-            self._make_room(3 * len(found.jobs))
+            self._make_room(len(found.firsts))
             self._layouts[firsts] = found
         return found
 

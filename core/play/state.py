@@ -209,7 +209,7 @@ class State:
         if not self._trials:
             self._listing = listing
             world[JOURNAL].clear()
-        if turns.may_end(world) or len(listing.sizes) == 1:
+        if turns.may_end(world) or sum(listing.sizes) == 1:
             return LegalActions(listing.verbs.copy(), listing.blocks.copy(), listing.sizes, moment)
         return LegalActions(listing.verbs[:-1], listing.blocks[:-1], listing.sizes[:-1], moment)
 
@@ -250,7 +250,7 @@ class State:
             raise
         self._log, self._legal, self._moment = log, None, (self.game.wording, world[ID])
         if action is not None:
-            self._history = action._verb, action._arguments, action._moment[1], self._history
+            self._history = action._verb, action._brief, action._moment[1], self._history
             self.decisions += 1
 
     @contextmanager

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import Any
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.board import paths
 from melthoen.core.board.grid import Grid, area_of, hexes_of
+from melthoen.core.inlinable import inlinable
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
@@ -32,7 +32,7 @@ class Geometry:
     def hexes_in(self, area: int) -> tuple[int, ...]:
         found = self._listed.get(area)
         if found is None:
-            if len(self._listed) * self._weight > 1000:
+            if len(self._listed) * self._weight > 4000:
                 self._listed.clear()
             found = self._listed[area] = hexes_of(area)
         return found

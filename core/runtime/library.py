@@ -5,9 +5,19 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from melthoen.core.board.grid import Grid, area_of
+from melthoen.core.board.costs import SMALL_MAP
+from melthoen.core.board.grid import Grid, area_of, area_of_near
 from melthoen.core.packs.content import Function, Record
-from melthoen.core.runtime import chance, choices, geometry, limits, operations, pieces, routes, trace
+from melthoen.core.runtime import (
+    chance,
+    choices,
+    geometry,
+    limits,
+    operations,
+    pieces,
+    routes,
+    trace,
+)
 from melthoen.core.runtime.effects import Effects
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import DEPTH, WINDOWS, World
@@ -36,7 +46,7 @@ def functions(store: Store) -> dict[str, Any]:
 
     given: list[Any] = [
         *(f for m in (operations, pieces, choices) for f in vars(m).values() if _is_own(f, m)),
-        *(area_of, draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
+        *(draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
         routes.moves,
         *(geometry.turned, geometry.angle, grid.distance, grid.direction),
         *(getattr(shapes, name) for name in vars(type(shapes)) if name[0] != "_"),
@@ -46,6 +56,7 @@ def functions(store: Store) -> dict[str, Any]:
     return {
         "__builtins__": {function.__name__: function for function in _PYTHON},
         **{function.__name__: function for function in given},
+        "area_of": area_of_near if grid.size > SMALL_MAP else area_of,
         "never": NEVER,
         "neighbours_of": grid.neighbours,
         "around_hex": grid.around,

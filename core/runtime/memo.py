@@ -37,7 +37,7 @@ def remembered(
     count = max(1, store.sides)
     base, store.memo_size = store.memo_size, store.memo_size + count
     bits = [1 << base + side for side in range(count)]
-    everyone = (1 << count) - 1 << 2
+    everyone = (1 << count) - 1 << 1
     first_bit, looked_at = bits[0], [everyone * reads.anyone] * count
 
     def watch(mask: int, sides: int, bit: int) -> None:
@@ -45,7 +45,7 @@ def remembered(
             slot = mask.bit_length() - 1
             mask ^= 1 << slot
             for side in range(count):
-                if sides & 4 << side:
+                if sides & 2 << side:
                     store.outdates[slot][side] |= bit
 
     read = reads.shared | reads.own

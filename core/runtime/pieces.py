@@ -48,7 +48,7 @@ def _fighters(world: World, pieces: Pieces) -> Pieces:
 def roster(world: World, slot: int, side: int | None) -> Pieces:
     if side is None:
         return ()
-    world[READ] |= 4 << side
+    world[READ] |= 2 << side
     return world[slot][side]  # type: ignore[no-any-return]
 
 
@@ -58,8 +58,15 @@ def rosters(world: World, slot: int, sides: Sequence[int]) -> Pieces:
     return tuple(sorted([unit for side in sides for unit in roster(world, slot, side)]))
 
 
+def beside(world: World, pieces: Pieces, hexes: Sequence[int]) -> Sequence[int]:
+    """A roster, less some or all of the pieces that stand outside a few hexes."""
+    if len(pieces) < 20:
+        return pieces
+    return sorted([unit for hex in hexes for unit in world[PIECES_AT][hex] if unit in pieces])
+
+
 def with_status(world: World, side: int, status: Record) -> Pieces:
-    world[READ] |= 4 << side
+    world[READ] |= 2 << side
     sides = world[SIDE]
     return tuple(
         [unit for unit, its in enumerate(world[STATUS]) if its is status and sides[unit] == side]

@@ -30,7 +30,7 @@ class Tuning:
     """Whether a step's cost depends on no hexes but its own two."""
     room_key: Key | None = None
     cost_sort: Key | None = None
-    """Slower than `cost_key`, but equal for records that differ only in fields that are not read."""
+    """Slower than `cost_key`, but the same for records that differ only in unread fields."""
 
 
 class ValueFailure(Failure):

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from melthoen.core.board.floods import Floods
 from melthoen.core.board.grid import Grid, hexes_of, nth_hex
 from melthoen.core.board.paths import Exits, Search, Step
-from melthoen.core.board.reach import Flood, Floods
+from melthoen.core.board.reach import Flood
 from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, Spread
@@ -17,7 +18,6 @@ from melthoen.core.runtime.slots import (
     PIECES_OF,
     READ,
     ROOMS,
-    ROUTED,
     SEEN,
     SOUGHT,
     STEPS,
@@ -27,6 +27,9 @@ from melthoen.core.runtime.slots import (
 from melthoen.core.types import Number
 
 _MOST = limits.NUMBER
+
+Room = list[int]
+"""A piece that stands for its sort, and the hexes that are full for that sort."""
 
 
 class Route:
@@ -54,14 +57,15 @@ class Route:
 class Routes(Sequence[Any]):
     """The best route to each hex of an area, by row and then column."""
 
-    __slots__ = ("area", "budget", "found", "reach", "unit")
+    __slots__ = ("area", "budget", "found", "reach", "room", "unit")
 
     def __init__(
-        self, found: Flood | Search, reach: int, full: int, unit: int, budget: Number
+        self, found: Flood | Search, reach: int, room: Room, unit: int, budget: Number
     ) -> None:
         """`reach` is all that is within the budget. `found` may know of hexes beyond it."""
-        self.found, self.reach, self.unit, self.budget = found, reach, unit, budget
-        self.area = reach ^ taken if (taken := reach & full) else reach
+        self.found, self.reach, self.room = found, reach, room
+        self.unit, self.budget = unit, budget
+        self.area = reach ^ full if (full := reach & room[1]) else reach
 
     def __len__(self) -> int:
         return self.area.bit_count()
@@ -85,14 +89,18 @@ class Moves(Spread):
     def __len__(self) -> int:
         return self.last.area.bit_count()
 
-    def pick(self, index: int) -> Arguments:
-        """An order that is picked will most likely be given, so its steps are found at once."""
+    def pick(self, index: int) -> tuple[Arguments, Arguments]:
+        """An order with its steps found, as it will most likely be given, and one with its hex."""
         routes = self.last
-        return (*self.earlier, routes.found.route(nth_hex(routes.area, index)), *self.later)
+        floor = routes.found.floor
+        hex = floor + nth_hex(routes.area >> floor, index) if floor else nth_hex(routes.area, index)
+        earlier, later = self.earlier, self.later
+        return earlier + (routes.found.route(hex),) + later, earlier + (hex,) + later  # noqa: RUF005
 
-    def without(self, full: int) -> "Moves":
+    def refilled(self) -> "Moves":
+        """The same routes, to the hexes that have room now."""
         old = self.last
-        routes = Routes(old.found, old.reach, full, old.unit, old.budget)
+        routes = Routes(old.found, old.reach, old.room, old.unit, old.budget)
         return Moves(self.earlier, routes, self.later)
 
 
@@ -198,17 +206,15 @@ class Pathfinder:
         """While actions are listed, the listing keeps the full hexes and hears of each search."""
         rooms = world[ROOMS]
         if rooms is None:
-            routes = Routes(found, reach, self._full_in(world, unit, reach), unit, budget)
+            room = [unit, self._full_in(world, unit, reach)]
         else:
             key = self.room_key(world, unit)
             room = rooms.get(key) or self._room(world, unit, key)
-            routes = Routes(found, reach, room[1], unit, budget)
-            world[READ] |= ROUTED
-            world[SOUGHT].append((reach, room))
-        return routes
+            world[SOUGHT] += 1
+        return Routes(found, reach, room, unit, budget)
 
     def _full_in(self, world: World, unit: int, area: int) -> int:
-        world[READ] |= (1 << len(world[PIECES_OF])) - 1 << 2
+        world[READ] |= (1 << len(world[PIECES_OF])) - 1 << 1
         hexes = world[HEX]
         if area.bit_count() < len(hexes):
             return self._full_among(world, unit, hexes_of(area))
@@ -222,8 +228,7 @@ class Pathfinder:
                 area |= 1 << hex
         return area
 
-    def _room(self, world: World, unit: int, key: Hashable) -> list[int]:
-        """A piece that stands for its sort, and the hexes that are full for that sort."""
+    def _room(self, world: World, unit: int, key: Hashable) -> Room:
         read, seen, world[SEEN] = world[READ], world[SEEN], set()
         room = [unit, self._full_among(world, unit, set(world[HEX]) - {None})]
         world[READ], world[SEEN], world[ROOMS][key] = read, seen, room

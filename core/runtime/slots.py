@@ -22,9 +22,9 @@ STEPS: Final = 3  # what is left of the step budget
 DEPTH: Final = 4  # how many rules that can lead back to themselves are running
 VALID: Final = 5  # one bit for each entry of MEMO that still holds
 MEMO: Final = 6
-READ: Final = 7  # NEARBY, ROUTED, and 4 << side for each side whose pieces were looked at
+READ: Final = 7  # NEARBY, and 2 << side for each side whose pieces were looked at
 SEEN: Final = 8  # the hexes whose pieces were looked at
-SOUGHT: Final = 9  # while actions are listed: the searches for routes
+SOUGHT: Final = 9  # while actions are listed: how many searches for routes were made
 ROOMS: Final = 10  # while actions are listed: the full hexes, for each sort of piece
 FIRED: Final = 11  # one bit for each rule that took effect
 TRACE: Final = 12
@@ -59,8 +59,6 @@ FIXED: Final = 36
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""
-ROUTED: Final = 2
-"""In READ: there is something in SOUGHT."""
 
 
 @dataclass(frozen=True)

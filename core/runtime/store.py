@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.board.grid import area_of
+from melthoen.core.inlinable import inlinable
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime import limits, slots

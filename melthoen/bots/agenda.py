@@ -10,7 +10,7 @@ from typing import NamedTuple
 from melthoen.bots.deeds import Block
 from melthoen.bots.moves import route_place
 from melthoen.core.language.program import ActionCode
-from melthoen.core.play.actions import Action, LegalActions
+from melthoen.core.play.actions import LegalActions
 from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import ORDERS_GIVEN, TYPE, WINDOWS
 

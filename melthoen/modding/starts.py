@@ -125,7 +125,7 @@ def _exits(state: State, unit: int) -> Any:
 
 def _blamed(state: State, unit: int, value: str, cause: Any, *arguments: int) -> str:
     game = state.game
-    routes: Any = Routes(None, 0, 0, unit, 0)  # type: ignore[arg-type]
+    routes: Any = Routes(None, 0, [unit, 0], unit, 0)  # type: ignore[arg-type]
     obstacles = Obstacles(game.wording, game.turns("trace").program, state.world, routes)
     working = obstacles._ask(value, *arguments)
     return obstacles._blame("give it another hex", working, lambda amount: amount == cause)

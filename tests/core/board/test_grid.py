@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melthoen.core.board.grid import Grid, area_of, hexes_of, nth_hex
+from melthoen.core.board.grid import Grid, area_of, area_of_near, hexes_of, nth_hex
 
 GRIDS = [
     Grid(9, 9, pointy=pointy, shifted=shifted)
@@ -44,7 +44,24 @@ def test_a_line_crosses_the_hexes_that_points_along_it_fall_in(grid):
         assert crossed == seen - {frozenset([40]), frozenset([target])}
 
 
+@pytest.mark.parametrize("pointy", [False, True])
+@pytest.mark.parametrize("shifted", ["even", "odd"])
+def test_discs_and_courses_agree_with_distance(pointy, shifted):
+    grid = Grid(13, 6, pointy=pointy, shifted=shifted, holes=area_of([8, 40]))
+    for a in grid.hexes:
+        away = {b: grid.distance(a, b) for b in grid.hexes}
+        for radius in range(6):
+            assert grid.within(a, radius) == area_of(b for b in away if away[b] <= radius)
+        for b in grid.hexes:
+            course, hex = grid.course(a, b), a
+            assert (len(course), list(course)) == (away[b], sorted(course))
+            for direction in course:
+                hex = None if hex is None else grid.around[hex][direction]
+            assert hex in (b, None)
+
+
 @given(st.sets(st.integers(0, 3000), min_size=1, max_size=400))
 def test_an_area_lists_and_indexes_its_hexes_in_order(hexes):
     area = area_of(hexes)
+    assert area_of_near(list(hexes)) == area
     assert list(hexes_of(area)) == sorted(hexes) == [nth_hex(area, n) for n in range(len(hexes))]

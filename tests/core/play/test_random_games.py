@@ -2,12 +2,13 @@
 
 import pickle
 import random
+from contextlib import nullcontext
 from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import command, game_of, rules
+from support import command, game_of, inlining_at_once, rules
 
 import melthoen
 from melthoen import IllegalAction
@@ -80,6 +81,34 @@ MODS = {
             set has_room to no when any(neighbours(hex) where count(it.units) > 1)
         """
     ),
+    "costs by fields and by whole records": rules(
+        """
+        value gloom = if weather is fog then 2 else 0
+        rule a:
+            add gloom to step_cost when hex.row > 2
+            add 3 to step_cost when unit is foot and weather.mud > 0
+            after move:
+                weather = pick from all weather otherwise clear
+                route.hex.terrain = pick from [field, road, wood] otherwise road
+        """
+    ),
+    "routes that are counted": rules(
+        """
+        value freedom(side) = sum(count(routes(unit, 1)) for unit in side.units)
+        rule a:
+            set has_room to no when sum(hex.units.strength) > 5
+            forbid burn when remainder(count(routes(unit, 2)), 2) is 0
+            forbid build when remainder(freedom(my side), 2) is 0
+            set may_end to no when any(my units where it.moves_left > 5)
+            set has_won to yes when side is red and r1.hex.column > 6 and r2.has_spent
+            keep first_step_cost at least 2 when unit.has_spent and hex.row is 2
+        action dash during movement:
+            choose unit from my units where unit is mounted where unit.moves_left > 1
+            require count(routes(unit, 1)) > 3
+            choose route from routes(unit, 2)
+            walk(unit, route)
+        """
+    ),
     "zones and room": rules(
         """
         rule a:
@@ -108,8 +137,9 @@ MODS = {
 
 
 @cache
-def brawl(mod):
-    return game_of(BRAWL, MODS[mod])
+def brawl(mod, warm=False):
+    with inlining_at_once() if warm else nullcontext():
+        return game_of(BRAWL, MODS[mod])
 
 
 def uncached_orders(state):
@@ -127,11 +157,12 @@ def choose(dice, actions):
     return dice.choice([action for action in actions if action.name == name])
 
 
+@pytest.mark.parametrize("warm", [False, True], ids=["plain", "inlined"])
 @pytest.mark.parametrize("mod", MODS)
 @settings(max_examples=2)
 @given(seed=st.integers(1, 10**6))
-def test_no_cache_changes_the_legal_actions_or_what_they_do(mod, seed):
-    game, dice = brawl(mod), random.Random(seed)
+def test_no_cache_changes_the_legal_actions_or_what_they_do(mod, warm, seed):
+    game, dice = brawl(mod, warm), random.Random(seed)
     state, plain = game.start(seed), game.start(seed, explain=True)
     while not state.finished:
         if dice.random() < 0.3:
