@@ -31,11 +31,11 @@ class Flood:
         ones, twos, threes, dearer, known, unusual, drift, lefts, rights, shifted, level = masks
         here = 1 << start - offset
         if is_usual:
-            in_one, in_two, in_three, others = known.get(here) or costs.ways_out(
-                here, offset, whole
-            )
+            opening = known.get(here) or costs.ways_out(here, offset, whole)
         else:
-            in_one, in_two, in_three, others = ways_into(first, offset, whole)
+            opening = ways_into(first, offset, whole)
+        # What has been stepped into and is due 1, 2 and 3 points on. All else waits in `later`.
+        in_one, in_two, in_three, others = opening
         later: dict[Number, int] = {}
         if others:
             later.update(others)

@@ -48,20 +48,6 @@ def plain_blocks(
 
 
 class Listing:
-    __slots__ = (
-        *(
-            "_layout",
-            "_opened",
-            "_phase",
-            "_planner",
-            "_read",
-            "_rooms",
-            "_sides_read",
-            "_searchers",
-        ),
-        *("_watchers", "_places", "_is_listed", "blocks", "sizes", "verbs"),
-    )
-
     def __init__(self, planner: Planner, world: World) -> None:
         self._planner, self._phase = planner, world[PHASE]
         self._opened = [self._open(world, action) for action in planner.actions]
@@ -69,7 +55,7 @@ class Listing:
         size = len(self._layout.firsts)
         self.verbs: list[Verb] = ["end"]
         self.blocks: list[Sequence[Arguments]] = [((),)]
-        """Those that hold any order."""
+        """Those that hold any order. `verbs`, `sizes` and `_places` run beside it."""
         self.sizes, self._places, self._is_listed = [1], [size], [False] * size
         self._sides_read, self._read = [0] * size, 0
         """All that each block has put in READ, and all that any has."""
@@ -152,9 +138,8 @@ class Listing:
             return False
         else:
             hexes, sides, stale = self._touched(world, plan)
-        if (sides & self._read or not plan.is_narrow) and not self._widen(
-            world, plan, sides, stale
-        ):
+        is_wide = sides & self._read or not plan.is_narrow
+        if is_wide and not self._widen(world, plan, sides, stale):
             return False
         for hex in hexes:
             if hex in self._watchers:

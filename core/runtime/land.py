@@ -32,7 +32,7 @@ class Lands:
 
     def after(self, land: Land, slot: int, key: Any, value: Any) -> Land:
         """The key is a hex, or the two hexes of a hexside."""
-        write = land, slot, key, tuple(value.items()) if isinstance(value, dict) else value
+        write = land, slot, key, value
         found = self._known.get(write)
         if found is None:
             if len(self._known) > self._room:
