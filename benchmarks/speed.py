@@ -174,9 +174,10 @@ def scale() -> None:
 
 
 def workers() -> None:
-    batch = partial(process, "-m", "melthoen", "simulate", "tithe", "--games", "40", clock=True)
-    runs = [(f"{count} at work", partial(batch, "--workers", count)) for count in "12"]
-    compare("A batch of 40 greedy games, by the clock", "s", 1, *runs)
+    for games in ("40", "100"):
+        command = "-m", "melthoen", "simulate", "tithe", "--games", games, "--workers"
+        runs = [(f"{n} at work", partial(process, *command, n, clock=True)) for n in "12"]
+        compare(f"A batch of {games} greedy games, by the clock", "s", 1, *runs)
 
 
 def memory(games: int = 10_000) -> None:

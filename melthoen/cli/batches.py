@@ -1,5 +1,7 @@
 """The commands that play many games: simulate, compare and sweep."""
 
+import atexit
+import gc
 import sys
 import time
 from collections.abc import Callable
@@ -208,6 +210,8 @@ class _Options:
 
     def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
         lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
+        if not any(plan.job.game.observers for plan in plans):  # which may hold unflushed files
+            atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
         with ExitStack() as stack:
             if self.scheduler is not None:
                 lab.runner = stack.enter_context(cluster(self.scheduler, note))

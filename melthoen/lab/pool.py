@@ -45,7 +45,7 @@ class Pool:
             return
         for job in jobs:
             job.game.turns("count")  # compiled once here, for forked workers to inherit
-        crew = _Crew(jobs, tasks)
+        crew = _Crew(jobs, tasks, count)
         try:
             crew.workers.extend(_Worker(jobs) for _ in range(min(self.workers, count)))
             yield from map(crew.row, range(count))
@@ -90,8 +90,8 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 class _Crew:
-    def __init__(self, jobs: Sequence[Job], tasks: Iterable[Task]) -> None:
-        self.jobs, self.tasks, self.given = jobs, iter(tasks), 0
+    def __init__(self, jobs: Sequence[Job], tasks: Iterable[Task], count: int) -> None:
+        self.jobs, self.tasks, self.count, self.given = jobs, iter(tasks), count, 0
         self.workers: list[_Worker] = []
         self.done: dict[int, Row] = {}
         self.suspects: set[int] = set()
@@ -106,9 +106,11 @@ class _Crew:
         return self.done.pop(number)
 
     def _hand_out(self, limit: int) -> None:
+        """The last few games wait for whichever worker is free first."""
         for depth in range(_IN_HAND):
+            most = min(limit, self.count - depth * len(self.workers))
             for worker in self.workers:
-                wanting = len(worker.in_hand) <= depth and self.given < limit
+                wanting = len(worker.in_hand) <= depth and self.given < most
                 if wanting and (task := next(self.tasks, None)):
                     worker.give(self.given, task)
                     self.given += 1

@@ -4,7 +4,7 @@ requires: [crossroads]
 story: >
   The last Count of Threeways has died and left three wills. Each gives the toll house, where the
   salt road meets the road from the mountains, to a different neighbour. The Elector marches from
-  the west with his grenadiers, the League of Towns from the east with its guns, and the Hetman
+  the west with his grenadiers, the League of Towns from the east with hired muskets, and the Hetman
   rides down from the north. The lawyers arrive tomorrow evening, and will find for whoever has
   collected the most by then.
 turns: 8
@@ -62,7 +62,7 @@ sides:
       - {id: l3, type: militia, at: 1208}
       - {id: l4, type: hussars, at: 1309}
       - {id: l5, type: guns, at: 1210}
-      - {id: l6, type: guns, at: 1310}
+      - {id: l6, type: musketeers, at: 1310}
   hetman:
     name: the Hetman
     home: north
