@@ -6,7 +6,8 @@ from melthoen.core.board.reach import Flood
 from melthoen.core.types import Number
 
 _KEPT_BYTES = 48_000_000
-_LATEST = 32
+_HEXES_A_FLOOD = 8
+"""A large map holds more pieces, and one new obstacle has all their routes asked for again."""
 
 
 class Floods:
@@ -35,7 +36,7 @@ class Floods:
             if not wide and flood.settle():
                 self._count(flood, ground)
             else:
-                if len(latest) >= _LATEST:
+                if len(latest) > min(16 + costs.grid.size // _HEXES_A_FLOOD, 2_000):
                     latest.clear()
                 latest[start, budget] = flood
         return flood, flood.area
