@@ -18,6 +18,15 @@ from melthoen.core.packs.log import listing
 from melthoen.grammar.parser import parse, parse_code
 from melthoen.grammar.tree import Node
 
+_IF_IT_ACTS = """
+before = len(S[JOURNAL]) + len(S[LOG]) + len(S[HALTED])
+v = f(S, given)
+if v != unchanged or before != len(S[JOURNAL]) + len(S[LOG]) + len(S[HALTED]):
+    noted
+return v
+"""
+"""A handler is counted only if it writes, says, rolls, halts, cancels or changes an argument."""
+
 
 def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -> Routine:
     """One that runs before something gives back its parameters, or None to cancel it."""
@@ -37,10 +46,21 @@ def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -
             body.facts |= test.if_true
             (guard,) = py.statements("if not test: return x", test=test.py, x=body.on_stop)
             lines.append(body.at(guard, clause.node))
-        if context.mode != "fast":
+        if context.mode == "trace":
             lines.append(ast.Expr(body.noted(clause, ast.Constant(None))))
         lines += block(body, clause.node[2].parts)
-    context.define(routine, names, [*lines, ast.Return(body.on_stop)])
+    lines.append(ast.Return(body.on_stop))
+    if context.mode == "count":
+        own = replace(routine, identifier=context.fresh("f"))
+        context.define(own, names, lines)
+        lines = py.statements(
+            _IF_IT_ACTS,
+            f=py.name(own.identifier),
+            given=[py.name(name) for name in names],
+            unchanged=body.on_stop,
+            noted=ast.Expr(body.noted(clause, ast.Constant(None))),
+        )
+    context.define(routine, names, lines)
     return routine
 
 

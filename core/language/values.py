@@ -32,6 +32,14 @@ _TEMPLATES = {
     "area": {"add": "v |= x", "subtract": "v &= ~x"},
     "list": {"add": "v = joined(S, v, x)", "subtract": "v = without(S, v, x)"},
 }
+_TELLS = {
+    "set": "True",
+    **dict.fromkeys(("multiply", "divide"), "amount != 1"),
+    **dict.fromkeys(("add", "subtract"), "amount"),
+    "at_least": "v < amount",
+    "at_most": "amount < v < never",
+}
+"""When a line is counted. Adding 0 is not, nor is a bound that the value is already within."""
 
 
 class Value:
@@ -115,7 +123,12 @@ class Value:
             amount = _amount(body, node, type).py
             if clause.kind == "divide":
                 refuse_zero(amount, node)
-            lines = py.statements(template, x=body.noted(clause, amount))
+            if self.context.mode == "count":
+                template = f"amount = given\nif {_TELLS[clause.kind]}: noted\n{template}"
+                noted = ast.Expr(body.noted(clause, ast.Constant(None)))
+                lines = py.statements(template, given=amount, noted=noted, x=py.name("amount"))
+            else:
+                lines = py.statements(template, x=body.noted(clause, amount))
             if test:
                 lines = py.statements("if test: lines", test=test.py, lines=lines)
             return [body.at(line, clause.node) for line in lines]

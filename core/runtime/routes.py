@@ -24,6 +24,7 @@ from melthoen.core.runtime.slots import (
     TRACE,
     World,
 )
+from melthoen.core.runtime.tolls import Tolls
 from melthoen.core.types import Number
 
 _MOST = limits.NUMBER
@@ -119,9 +120,11 @@ class Pathfinder:
         self.first_steps: Any = None
         """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
         self._flood_weight = 300 + grid.size // 100
+        self._tolls: Tolls | None = None
 
     def share_costs(self, other: "Pathfinder") -> None:
-        """Price steps as another does, so that no result depends on which maps are at hand."""
+        """For rules that count: use another's maps, so no count depends on which are at hand."""
+        self._tolls = Tolls(self.prices)
         self.prices, self.floods = other.prices, other.floods
 
     def routes(self, world: World, unit: int, budget: Number) -> Sequence[Any]:
@@ -172,7 +175,10 @@ class Pathfinder:
             first = {} if halting >> start & 1 else self.prices.exits(world, unit, start)
         if costs:
             world[STEPS] -= self._flood_weight
-            return self.floods.reach(costs, start, budget, first, barred, halting)
+            found, reach = self.floods.reach(costs, start, budget, first, barred, halting)
+            if self._tolls:
+                self._tolls.count(world, unit, reach & ~halting)
+            return found, reach
 
         def exits(origin: int) -> Exits:
             spend(world, 300)

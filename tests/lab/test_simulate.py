@@ -78,9 +78,11 @@ def test_what_never_fired(lab):
     assert "once_a_turn" in text
 
 
-def test_a_rule_counts_once_in_an_order(lab):
-    summary = lab("simulate", "--games", 4, "--bots", "idle", "--json").json
-    assert summary["rules"]["breath_returns"] == {"times": 12, "games": 4}
+def test_a_rule_counts_once_in_an_order(lab, mod):
+    each = "on start of turn:\n        for unit in all units:\n            unit.side.hits += 1"
+    drill = mod(rules(f"rule drill:\n    {each}\n    {each}"))
+    summary = lab("simulate", "--mod", drill, "--games", 4, "--bots", "idle", "--json").json
+    assert summary["rules"]["drill"] == {"times": 12, "games": 4}
     assert summary["rules"]["strength_scores"] == {"times": 4, "games": 4}
     assert summary["never_fired"]["actions"] == ["strike", "yield"]
 
@@ -184,15 +186,3 @@ def test_no_row_is_kept_in_memory(here, monkeypatch):
     finally:
         tracemalloc.stop()
     assert held[1] - held[0] < 200 * 100  # a row takes some 2,000 bytes
-
-
-def test_rules_that_only_price_steps_are_seen_to_fire():
-    ground = rules("""
-        rule mud:
-            add 1 to step_cost when hex.terrain is clear
-        rule far_mud:
-            add 1 to step_cost when turn > 9
-    """)
-    row = Job(game_of(DUEL, ground), ("idle", "idle")).play(1)
-    assert "mud" in row["rules"]
-    assert "far_mud" not in row["rules"]

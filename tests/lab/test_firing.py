@@ -1,0 +1,86 @@
+"""What it takes for a rule to be counted."""
+
+import pytest
+from support import DUEL, game_of, rules
+
+from melthoen.core.packs.reading import add_text, read_packs
+from melthoen.core.play.game import Game
+from melthoen.core.runtime.tolls import Tolls
+from melthoen.lab.job import Job
+
+LINES = {
+    "add 1 to blow": True,
+    "add 0 to blow": False,
+    "subtract 0 from blow": False,
+    "multiply blow by 2": True,
+    "multiply blow by 1": False,
+    "divide blow by 1": False,
+    "keep blow at least 1": True,
+    "keep blow at least 0": False,
+    "keep blow at most -1": True,
+    "keep blow at most 9": False,
+    "set blow to 0": True,
+    "after strike:\n        unit.side.hits += 1": True,
+    "after strike:\n        unit.side.hits += 0": False,
+    'after strike:\n        say "ouch"': True,
+    "after strike:\n        let x = roll D3": True,
+    "after strike:\n        if unit.strength > 100:\n            hurt(unit, 1)": False,
+    "before hurt:\n        cancel": True,
+    "before hurt:\n        points = points + 1": True,
+    "before hurt:\n        points = min(points, 100)": False,
+}
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_a_line_that_could_change_nothing_is_not_counted(here, line):
+    game = game_of((here / "brawl.yaml").read_text(), rules(f"rule r:\n    {line}"))
+    row = Job(game, ("random", "random")).play(1)
+    assert row["actions"]["strike"]
+    assert ("r" in row["rules"]) == LINES[line]
+
+
+def test_rules_about_what_a_scenario_lacks_never_fire():
+    row = Job(game_of(DUEL), ("greedy", "greedy")).play(1)
+    assert {"steps_are_paid_for", "zones_halt", "terrain_costs"} <= row["rules"].keys()
+    assert not {"barricades_halt", "lone_commanders_are_overrun"} & row["rules"].keys()
+
+
+def test_a_rule_that_prices_steps_is_seen_wherever_a_piece_could_go():
+    lane = """
+        scenario: lane
+        turns: 1
+        map: {rows: [". . . w . . . . . . . . . . . . . . . h . . . . . . . . . . . . . . . . ."]}
+        sides:
+          red: {units: [{type: pikemen, at: A1-B1}]}
+          blue: {units: [{type: rabble, at: A1-B37}]}
+    """
+    ground = rules("""
+        rule thickets:
+            set step_cost to never when hex is wood
+        rule far_cliffs:
+            set step_cost to never when hex is hill
+        rule late_mud:
+            add 1 to step_cost when turn > 9
+    """)
+    fired = Job(game_of(lane, ground), ("idle", "idle")).play(1)["rules"]
+    assert fired.keys() & {"thickets", "far_cliffs", "late_mud"} == {"thickets"}
+
+
+@pytest.mark.parametrize(
+    "condition", ["hex.fire or origin.fire", "any(near.fire for near in neighbours(hex))"]
+)
+def test_kept_surveys_count_as_asking_afresh_does(monkeypatch, condition):
+    def afresh(self, world, unit, origins):
+        self._surveys.clear()
+        count(self, world, unit, origins)
+
+    def play():
+        job = Job(Game(sources), ("random", "random"))
+        return [job.play(seed) for seed in (1, 2)]
+
+    smoke = rules(f"rule smoke:\n    add 1 to step_cost when {condition}")
+    sources = add_text(read_packs("tithe", settings=["turns=3"]), smoke)
+    kept, count = play(), Tolls.count
+    assert any(0 < row["rules"].get("smoke", 0) < row["decisions"] for row in kept)
+    monkeypatch.setattr(Tolls, "count", afresh)
+    assert play() == kept
