@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from melthoen.core import types
@@ -212,7 +213,8 @@ class Program:
         else:
             message = "something here is nothing, or is a piece that is not on the map"
             hint = 'check first with "exists", "has" or "is present"'
-        trail = list(dict.fromkeys(f"{d.kind} {d.name} ({span})" for span, d in places if d))
+        innermost = [list(run)[-1] for _, run in groupby(places, key=lambda place: id(place[1]))]
+        trail = list(dict.fromkeys(f"{d.kind} {d.name} ({span})" for span, d in innermost if d))
         own_places = [place for place in places if place[1] and not place[1].pack.shipped]
         span = (own_places or places)[-1][0]
         through = f"reached through: {' -> '.join(trail[-8:])}" if len(trail) > 1 else ""
