@@ -7,9 +7,12 @@ from contextlib import suppress
 from os import PathLike
 
 from melthoen.core.errors import MelthoenError, printable
-from melthoen.core.packs.files import shown
+from melthoen.core.packs.files import is_rules, is_yaml, shown
 
 Path = str | PathLike[str]
+
+_PAGES = (".html", ".htm")
+_DATA = (".json", ".jsonl", ".csv", ".zip")
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -43,6 +46,37 @@ def check_writable(path: Path) -> None:
         os.unlink(draft)
     except (OSError, ValueError) as error:
         raise _unwritable(path, error) from error
+
+
+def check_spares_packs(path: Path) -> None:
+    """`check_writable`, for what is no pack and must not take the place of one."""
+    check_writable(path)
+    target = os.path.realpath(path)
+    if os.path.isfile(target) and (is_yaml(target) or is_rules(target)):
+        raise _spared(path, "write to another name")
+
+
+def check_page(path: Path) -> None:
+    """`check_writable` for a page, which may replace only another page."""
+    check_writable(path)
+    target = os.path.realpath(path).lower()
+    if _is_stream(path) or target.endswith(_PAGES):
+        return
+    if is_yaml(target) or is_rules(target) or target.endswith(_DATA) or _holds_no_page(path):
+        raise _spared(path, "end the page's name with .html")
+
+
+def _holds_no_page(path: Path) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return file.read(15).lower() not in (b"", b"<!doctype html>")
+    except OSError:
+        return os.path.exists(path)
+
+
+def _spared(path: Path, hint: str) -> MelthoenError:
+    name = shown(os.fspath(path))
+    return MelthoenError(printable(f"{name} is for another kind of file; {hint}"))
 
 
 def _is_stream(path: Path) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -31,7 +31,7 @@ from melthoen.saves import HUMAN, Match, is_save
 from melthoen.terminal import narration
 from melthoen.terminal.orders_file import read_orders
 from melthoen.terminal.session import Session
-from melthoen.writing import check_writable, write_file
+from melthoen.writing import check_page, check_spares_packs, check_writable, write_file
 
 Save = Annotated[str, typer.Argument(help="The path of a save.", show_default=False)]
 Seed = Annotated[
@@ -160,13 +160,13 @@ def replay(
     from melthoen.terminal import retelling
 
     match = retelling.open_for_replay(save)
-    _check_outputs([html], [save])
+    _check_output(html, [save], check_page)
     write = None if as_json else say
     again = retelling.Replay(match, write, explain=explain)
     if mods or settings:
         rules = retelling.changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
-        _check_outputs([html], game.sources.paths.values())
+        _check_output(html, game.sources.paths.values(), check_page)
         again.run_changed(rules)
     else:
         again.run()
@@ -194,8 +194,8 @@ class _Sitting:
     def prepare(self, orders: str | None, read: Iterable[str], save: str = "") -> Source | None:
         """Find out about faulty paths before the game is played. Gives the file of orders."""
         inputs = [*read, *filter(None, [orders])]
-        _check_outputs([self.save_to], inputs)
-        _check_outputs([self.html], [*inputs, *filter(None, [save, self.save_to])])
+        _check_output(self.save_to, inputs, check_spares_packs)
+        _check_output(self.html, [*inputs, *filter(None, [save, self.save_to])], check_page)
         return None if orders is None else read_orders(orders)
 
     def session(self, match: Match) -> Session:
@@ -286,14 +286,13 @@ def _write_page(match: Match, path: str, quietly: bool) -> None:
         say(f"Wrote {shown(path)}.")
 
 
-def _check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
-    read = set(map(os.path.realpath, inputs))
-    for path in outputs:
-        if path is None:
-            continue
-        check_writable(path)
-        if os.path.realpath(path) in read:
-            raise MelthoenError(f"{shown(path)} is in use by this game; write to another name")
+def _check_output(path: str | None, inputs: Iterable[str], check: Callable[[str], None]) -> None:
+    if path is None:
+        return
+    check_writable(path)
+    if os.path.realpath(path) in map(os.path.realpath, inputs):
+        raise MelthoenError(f"{shown(path)} is in use by this game; write to another name")
+    check(path)
 
 
 def _typed(path: str) -> str:

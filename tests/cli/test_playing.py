@@ -306,3 +306,11 @@ def test_a_full_disk_is_an_error_and_no_traceback():
     with open("/dev/full", "w") as full:
         done = subprocess.run([*MELTHOEN, "run", FERRY], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 1 and done.stderr.startswith(b"error: the output cannot be written")
+
+
+@pytest.mark.parametrize("option", ["--save", "--html"])
+def test_a_mod_that_is_not_in_play_is_not_written_over(option):
+    Path("mine.yaml").write_text("turns: 2")
+    result = command("run", FERRY, option, "mine.yaml")
+    assert "is for another kind of file" in result.err
+    assert Path("mine.yaml").read_text() == "turns: 2"
