@@ -197,6 +197,8 @@ class PackReader:
             message = f"there is no {shelves[0][:-1]} or file {quoted(text)}"
             hint = nearest(text, known + beside)
             hint = hint if hint.startswith("did") else nearest(text, known)
+        if namesakes := [path for path in beside if stem(path) == name]:
+            hint = f'did you mean "{namesakes[0]}"?'
         return PackError([Problem(Span(Source(shown(text), "")), shown(message), shown(hint))])
 
     def note(self, place: Place | None) -> str:

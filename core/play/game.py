@@ -90,12 +90,16 @@ class Game:
         world[DICE] = REAL_DICE
         return State(self, world, "trace" if explain else "fast", orders)
 
-    @cached_property
-    def _setting(self) -> World:
+    def check_playable(self) -> None:
         if not self.content.scenario or not self.sides:
-            raise MelthoenError("there is nothing to play: these packs hold no scenario")
+            hint = "name a scenario, and give a mod with --mod"
+            raise MelthoenError(f"there is nothing to play: these packs hold no scenario; {hint}")
         if not self.fast_turns.phases:
             raise MelthoenError('there is nothing to play: these packs declare no "phases"')
+
+    @cached_property
+    def _setting(self) -> World:
+        self.check_playable()
         world = self.store.new_world()
         world[DICE] = REAL_DICE
         return world

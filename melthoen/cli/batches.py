@@ -6,31 +6,32 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Scenario, Settings, note, report, say, say_json
+from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.errors import MelthoenError
-from melthoen.core.play.game import Game
 from melthoen.lab import Summary, comparison, text, words
 from melthoen.lab.batch import Lab
 from melthoen.lab.cluster import cluster
-from melthoen.lab.folder import holds_batch, read_batch
-from melthoen.lab.job import Job
 from melthoen.lab.plan import Plan, Setup, job_of
 from melthoen.lab.pool import Pool, cores
 from melthoen.lab.progress import progress_bar
-from melthoen.lab.ranges import split_settings
+from melthoen.lab.ranges import refuse_ranges, split_settings
+from melthoen.lab.stored import holds_results, stored_plan, stored_sweep
 from melthoen.lab.sweep import Sweep
 from melthoen.lab.sweep import sweep as play_sweep
-from melthoen.writing import check_writable, write_file
+from melthoen.writing import check_page, write_file
 
 GAMES, SEED = 100, 1
 INTERRUPTED = 130
 
+Scenario = Annotated[
+    str, typer.Argument(help="A scenario's id or path, or an --out folder to open again.")
+]
 Games = Annotated[
     int | None,
     typer.Option(min=1, max=10**9, metavar="N", help="How many games.", show_default=str(GAMES)),
@@ -68,9 +69,7 @@ Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report 
 
 
 def simulate(
-    scenario: Annotated[
-        str, typer.Argument(help="A scenario's id or path, or the --out folder of a batch.")
-    ],
+    scenario: Scenario,
     games: Games = None,
     seed: Seed = None,
     bots: Bots = None,
@@ -85,18 +84,10 @@ def simulate(
 ) -> None:
     """Play many games between bots: who wins, at what cost, and which rules never fire."""
     options = _Options(workers, scheduler, out, html, as_json, rules)
-    if holds_batch(scenario) and not _is_installed(scenario):
-        if mods or settings or out:
-            raise MelthoenError(
-                "a batch's folder holds its rules: leave out --mod, --set and --out"
-            )
-        options.out = Path(scenario)
-        stored = read_batch(options.out)
-        game = Game(stored.sources)
-        job = job_of(game, _names(bots)) if bots else Job(game, stored.bots)
-        seeds = _seeds(stored.seed if seed is None else seed, games or stored.games)
-        plan = Plan(stored.setup, job, seeds)
+    if holds_results(scenario, "simulate"):
+        plan = _again(stored_plan(options.reopen(scenario, mods, settings)), bots, seed, games)
     else:
+        refuse_ranges(settings or ())
         plan = _plan(_setup(scenario, mods, settings), bots, seed, games)
     options.run(lambda lab: lab.play([plan], [options.out])[0], [plan], len(plan.seeds))
 
@@ -123,14 +114,20 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Play the same seeds without and with a change, and say whether it makes a difference."""
-    if not mods and not settings:
-        raise typer.BadParameter("name the change to try, with --mod or --set")
     options = _Options(workers, scheduler, out, html, as_json)
-    setup = _setup(scenario, base_mods, base_settings)
-    changed = _plan(setup.plus(mods or (), settings or ()), bots, seed, games)
-    base = Plan(setup, job_of(setup.load(), _names(bots)), changed.seeds)
+    if holds_results(scenario, "compare"):
+        folder = options.reopen(scenario, mods, settings, base_mods, base_settings)
+        changed = _again(stored_plan(folder / "mod"), bots, seed, games)
+        base = replace(_again(stored_plan(folder / "base"), bots), seeds=changed.seeds)
+    elif not mods and not settings:
+        raise typer.BadParameter("name the change to try, with --mod or --set")
+    else:
+        refuse_ranges([*(settings or ()), *(base_settings or ())])
+        setup = _setup(scenario, base_mods, base_settings)
+        changed = _plan(setup.plus(mods or (), settings or ()), bots, seed, games)
+        base = Plan(setup, job_of(setup.load(), _names(bots)), changed.seeds)
     options.run(
-        lambda lab: comparison.compare(lab, base, changed, out),
+        lambda lab: comparison.compare(lab, base, changed, options.out),
         [base, changed],
         2 * len(base.seeds),
     )
@@ -139,13 +136,13 @@ def compare(
 def sweep(
     scenario: Scenario,
     settings: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--set",
             metavar="PATH=VALUES",
             help="The values to try: 8..12, 8..16:2 or 8,10,15. A single value holds for all.",
         ),
-    ],
+    ] = None,
     mods: Mods = None,
     games: Games = None,
     seed: Seed = None,
@@ -158,19 +155,23 @@ def sweep(
 ) -> None:
     """Play a batch for each value of a figure, and name the one nearest to a fair game."""
     options = _Options(workers, scheduler, out, html, as_json)
-    fixed, swept = split_settings(settings)
-    base = _plan(_setup(scenario, mods, fixed), bots, seed, games)
-    wanted = Sweep(base, swept)
-    options.run(
-        lambda lab: play_sweep(lab, wanted, out), [base], len(wanted.points) * len(base.seeds)
-    )
+    if holds_results(scenario, "sweep"):
+        stored = stored_sweep(options.reopen(scenario, mods, settings))
+        wanted = Sweep(_again(stored.base, bots, seed, games), stored.swept)
+    elif not settings:
+        raise typer.BadParameter("name the values to try, as in --set PATH=8..12")
+    else:
+        fixed, swept = split_settings(settings)
+        wanted = Sweep(_plan(_setup(scenario, mods, fixed), bots, seed, games), swept)
+    total = len(wanted.points) * len(wanted.base.seeds)
+    options.run(lambda lab: play_sweep(lab, wanted, options.out), [wanted.base], total)
 
 
-def _is_installed(name: str) -> bool:
-    """A folder of results that shares its name with a scenario does not hide it."""
-    from melthoen.core.packs.catalogue import Catalogue
-
-    return name in Catalogue({}).ids("scenarios")
+def _again(plan: Plan, bots: str | None, seed: int | None = None, games: int | None = None) -> Plan:
+    """A stored plan, with any options that were given. Its folder refuses those that differ."""
+    job = job_of(plan.job.game, _names(bots)) if bots else plan.job
+    first = plan.seeds.start if seed is None else seed
+    return Plan(plan.setup, job, _seeds(first, games or len(plan.seeds)))
 
 
 def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) -> Setup:
@@ -206,7 +207,13 @@ class _Options:
         if self.workers and self.scheduler is not None:
             raise typer.BadParameter("--workers is for this machine; leave it out with --scheduler")
         if self.html:
-            check_writable(self.html)
+            check_page(self.html)
+
+    def reopen(self, folder: str, *changes: list[str] | None) -> Path:
+        if self.out or any(changes):
+            raise MelthoenError("a batch's folder holds its rules: give no mod, setting or --out")
+        self.out = Path(folder)
+        return self.out
 
     def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
         lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
@@ -236,9 +243,8 @@ class _Options:
         else:
             say(text.as_text(summary, every_rule=self.every_rule))
         sys.stdout.flush()
-        for batch in text.batches_of(summary):
-            for failure in text.failures(batch):
-                note(f"\n{failure}")
+        for failure in text.failures(summary):
+            note(f"\n{failure}")
         played, old = words.counted(lab.progress.new, "game"), lab.progress.old
         if lab.interrupted:
             hint = "the same command carries on" if self.out else "with --out, a batch can carry on"

@@ -38,7 +38,7 @@ class Lab:
                 for tally, row in zip(tallies, rows, strict=True):
                     tally.add(row)
                 each_seed(*rows)
-            summaries = list(map(_summary, plans, tallies))
+            summaries = list(map(summary_of, plans, tallies))
             for folder, summary in zip(folders, summaries, strict=True):
                 if folder and summary["complete"]:
                     folder.finish(summary)
@@ -77,7 +77,7 @@ class Lab:
             yield rows
 
 
-def _summary(plan: Plan, tally: Tally) -> Summary:
+def summary_of(plan: Plan, tally: Tally) -> Summary:
     game, bots = plan.job.game, plan.job.bots
     figures = tally.summary()
     for failure in figures["failures"]:

@@ -51,7 +51,8 @@ def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Runner]:
             hint = 'give the address that "dask scheduler" prints'
             raise MelthoenError(f"no Dask scheduler answers at {quoted(address)}; {hint}") from None
         except Exception as error:
-            raise MelthoenError(f"{quoted(address)} cannot be used: {error}; {_FORM}") from None
+            cause = "its port is not a number" if "int()" in str(error) else error
+            raise MelthoenError(f"{quoted(address)} cannot be used: {cause}; {_FORM}") from None
         try:
             yield _Cluster(client, address, tell).play
         finally:

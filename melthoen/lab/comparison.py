@@ -7,14 +7,16 @@ from typing import Any
 
 from melthoen.core.errors import MelthoenError
 from melthoen.lab import FORMAT, Row, Summary
-from melthoen.lab.batch import Lab
-from melthoen.lab.folder import check_free, write_summary
+from melthoen.lab.batch import Lab, summary_of
+from melthoen.lab.folder import check_free, has_summary, write_summary
 from melthoen.lab.intervals import Mean, Z, paired_difference
-from melthoen.lab.plan import Plan
+from melthoen.lab.plan import Plan, fingerprints
+from melthoen.lab.tally import Tally
 from melthoen.lab.words import counted, percent, points, points_range
 
 MARGIN = 0.05
 """A change in a win rate that is smaller than this is taken not to matter."""
+HALVES = ("base", "mod")
 _COURSE = ("winners", "turns", "decisions", "scores", "fallen", "actions", "units")
 _DRAW = None
 
@@ -25,11 +27,21 @@ def compare(lab: Lab, base: Plan, mod: Plan, out: Path | None) -> Summary:
         raise MelthoenError(
             "the mods leave none of the scenario's sides, so nothing can be compared"
         )
+    if fingerprints(base.job.game.sources) == fingerprints(mod.job.game.sources):
+        raise MelthoenError(
+            "both batches would play the same packs; name a mod that is not in both"
+        )
     if out:
         check_free(out, "compare")
-    pairs = Pairs(sides)
-    outs = [out and out / name for name in ("base", "mod")]
-    before, after = lab.play([base, mod], outs, pairs.add)
+    pairs, tallies = Pairs(sides), [Tally(plan.job.game) for plan in (base, mod)]
+
+    def take(*rows: Row) -> None:
+        if pairs.add(*rows):
+            for tally, row in zip(tallies, rows, strict=True):
+                tally.add(row)
+
+    before, after = lab.play([base, mod], [out and out / name for name in HALVES], take)
+    paired = dict(zip(HALVES, map(summary_of, (base, mod), tallies), strict=True))
     summary = {
         "format": FORMAT,
         "kind": "compare",
@@ -37,28 +49,37 @@ def compare(lab: Lab, base: Plan, mod: Plan, out: Path | None) -> Summary:
         "complete": after["complete"],
         "mods": after["mods"][len(before["mods"]) :],
         "settings": after["settings"][len(before["settings"]) :],
-        **pairs.summary(before, after),
+        **pairs.summary(paired["base"], paired["mod"]),
         "base": before,
         "mod": after,
+        "paired": paired if pairs.failed else None,
     }
-    if out and summary["complete"]:
+    if out and summary["complete"] and (lab.progress.new or not has_summary(out, summary)):
         write_summary(out, summary)
     return summary
+
+
+def like_for_like(summary: Summary) -> tuple[Summary, Summary]:
+    """A comparison's two batches, without the seeds that failed in either."""
+    halves = summary["paired"] or summary
+    return halves["base"], halves["mod"]
 
 
 class Pairs:
     """Adds up the seeds whose games both finished."""
 
     def __init__(self, sides: list[str]) -> None:
-        self.sides, self.count, self.identical = sides, 0, 0
+        self.sides, self.count, self.identical, self.failed = sides, 0, 0, 0
         self.gained: Counter[str | None] = Counter()
         self.lost: Counter[str | None] = Counter()
         self.held: Counter[str | None] = Counter()
         self.turns, self.scores = Mean(), {side: Mean() for side in sides}
 
-    def add(self, base: Row, mod: Row) -> None:
+    def add(self, base: Row, mod: Row) -> bool:
+        """False if the seed is left out."""
         if base["error"] is not None or mod["error"] is not None:
-            return
+            self.failed += 1
+            return False
         self.count += 1
         self.identical += all(base[key] == mod[key] for key in _COURSE)
         before, after = (set(row["winners"] or [_DRAW]) for row in (base, mod))
@@ -68,6 +89,7 @@ class Pairs:
         self.turns.add(mod["turns"] - base["turns"])
         for side, mean in self.scores.items():
             mean.add(mod["scores"].get(side, 0) - base["scores"].get(side, 0))
+        return True
 
     def summary(self, base: Summary, mod: Summary) -> Summary:
         wins = {side: self._change(side) for side in self.sides}
@@ -99,6 +121,13 @@ class Pairs:
 
     def _verdict(self, outcomes: dict[str, dict[str, Any]]) -> tuple[str, str]:
         count = self.count
+        if self.failed:
+            seeds = counted(self.failed + count, "seed")
+            rest = f" The figures are of the other {count:,}, which may not be typical."
+            return "games_failed", (
+                f"No verdict: a game failed with {self.failed:,} of {seeds}. Mend that first."
+                f"{rest * bool(count)}"
+            )
         if not count:
             return "too_few_games", "Too few games to tell: no seed was played to the end twice."
         if self.identical == count:

@@ -72,14 +72,27 @@ def read_batch(folder: Path) -> Stored:
 
 def check_free(folder: Path, kind: str, *others: str) -> None:
     """Refuse a folder in which a comparison or a sweep would write over something else."""
-    with _reporting(folder):
-        summary = _parsed((folder / SUMMARY).read_bytes()) if (folder / SUMMARY).exists() else None
-    if not isinstance(summary, dict) or summary.get("kind") != kind:
+    if read_summary(folder).get("kind") != kind:
         _refuse_strangers(folder, BATCH, SUMMARY, *others)
+
+
+def read_summary(folder: Path) -> Summary:
+    """Empty if there is none, or it is damaged."""
+    with _reporting(folder):
+        found = _parsed((folder / SUMMARY).read_bytes()) if (folder / SUMMARY).exists() else None
+    return found if isinstance(found, dict) else {}
 
 
 def write_summary(folder: Path, summary: Summary) -> None:
     write_file(folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
+
+
+def has_summary(folder: Path, summary: Summary) -> bool:
+    """Whether it has one of the same games. Only opening a folder must not change it."""
+    old = read_summary(folder)
+    points = old["points"] if fits(old, {"points": [{"values": dict}]}) else []
+    values = [[point["values"] for point in each] for each in (points, summary.get("points", ()))]
+    return old.get("games") == summary["games"] and values[0] == values[1]
 
 
 class Folder:
@@ -109,7 +122,7 @@ class Folder:
         if summary["games"] < self.kept:
             return
         if summary["games"] == self.kept:
-            if (self.path / SUMMARY).exists() and (self.path / TABLE).exists():
+            if has_summary(self.path, summary) and (self.path / TABLE).exists():
                 return
             with _reporting(self.path):
                 self._lock()

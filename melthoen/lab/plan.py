@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from melthoen.bots import for_each_side, make_bots
-from melthoen.core.errors import MelthoenError
 from melthoen.core.packs.reading import read_packs
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Game
@@ -45,8 +44,7 @@ class Plan:
 
 def job_of(game: Game, bots: Sequence[str]) -> Job:
     """Refuses at once what would fail every game: no scenario, or the wrong bots."""
-    if not game.content.scenario or not game.sides:
-        raise MelthoenError("there is nothing to play: these packs hold no scenario")
+    game.check_playable()
     make_bots(game, bots, 0)
     return Job(game, tuple(for_each_side(game, bots).values()))
 

@@ -36,6 +36,13 @@ def split_settings(settings: Sequence[str]) -> tuple[list[str], dict[str, list[s
     return fixed, swept
 
 
+def refuse_ranges(settings: Sequence[str]) -> None:
+    """For the commands that take one value."""
+    for setting in settings:
+        if _RANGE.fullmatch(setting.partition("=")[2].strip()):
+            raise MelthoenError(f'--set {quoted(setting)} is a range; try it with "melthoen sweep"')
+
+
 def _items(text: str) -> list[str]:
     """Split at the commas that are outside brackets and quotes."""
     items, depth = [""], 0
@@ -69,5 +76,7 @@ def _values(item: str, setting: str) -> list[str]:
         raise fault("has a step of 0")
     if (count := int(abs(last - first) / step) + 1) > MOST:
         raise fault(f"makes {count:,} batches, and a sweep may have {MOST}; give a larger step")
+    if count == 1 and first != last:
+        raise fault("has a step that is longer than its range")
     step = step.copy_sign(last - first)
     return [f"{(first + step * at).normalize() + 0:f}" for at in range(count)]

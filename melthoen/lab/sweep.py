@@ -13,7 +13,7 @@ from melthoen.core.packs.reading import add_mods
 from melthoen.core.play.game import Game
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
-from melthoen.lab.folder import check_free, write_summary
+from melthoen.lab.folder import check_free, has_summary, write_summary
 from melthoen.lab.plan import Plan, job_of
 from melthoen.lab.rows import csv_line
 from melthoen.lab.words import percent
@@ -48,7 +48,7 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
     points: list[dict[str, Any]] = []
     for values in wanted.points:
         try:
-            (batch,) = lab.play([wanted.plan(values)], [out and out / _folder_name(values)])
+            (batch,) = lab.play([wanted.plan(values)], [out and out / folder_name(values)])
         except KeyboardInterrupt:
             if not points:
                 raise
@@ -59,7 +59,12 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
         if lab.interrupted:
             break
     rated = [p for p in points if p["batch"]["gap"] is not None and p["batch"]["complete"]]
-    fairest = min(rated, key=_unevenness, default=None)
+    left = wanted.points[sum(point["batch"]["complete"] for point in points) :]
+    fairest = None if left else min(rated, key=_unevenness, default=None)
+    verdict = _unfinished(left) if left else _verdict(fairest, rated)
+    if failing := [_named(point["values"]) for point in points if point["batch"]["failed"]]:
+        where = f"{listing(wanted.swept)} at {listing(failing)}"
+        verdict = f"Games failed with {where}, so this may mislead. {verdict}"
     summary = {
         "format": FORMAT,
         "kind": "sweep",
@@ -69,10 +74,12 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
         "settings": list(wanted.base.setup.settings),
         "paths": list(wanted.swept),
         "fairest": fairest and fairest["values"],
-        "verdict_text": _verdict(fairest, rated),
+        "verdict_text": verdict,
         "points": points,
     }
-    if out and not lab.interrupted:
+    if not out or lab.interrupted:
+        return summary
+    if lab.progress.new or not (has_summary(out, summary) and (out / TABLE).exists()):
         write_summary(out, summary)
         write_file(out / TABLE, _table(summary))
     return summary
@@ -82,7 +89,7 @@ def _settings(values: Values) -> list[str]:
     return [f"{path}={value}" for path, value in values.items()]
 
 
-def _folder_name(values: Values) -> str:
+def folder_name(values: Values) -> str:
     """The settings themselves, unless some system would refuse or confuse them."""
     name = ",".join(_settings(values))
     if re.fullmatch(r"[a-z0-9_][a-z0-9_.=,+-]{0,100}[a-z0-9_]", name):
@@ -97,6 +104,15 @@ def _unevenness(point: dict[str, Any]) -> tuple[float, float]:
     return point["batch"]["gap"], max(scores) - min(scores)
 
 
+def _named(values: Values) -> str:
+    label = ", ".join(values.values())
+    return f"({label})" if len(values) > 1 else label
+
+
+def _unfinished(left: Sequence[Values]) -> str:
+    return f"No value is named yet. Still to play: {listing(map(_named, left))}."
+
+
 def _verdict(fairest: dict[str, Any] | None, rated: list[dict[str, Any]]) -> str:
     if fairest is None:
         return "No value can be called fair: no batch had a game that somebody won."
@@ -106,11 +122,7 @@ def _verdict(fairest: dict[str, Any] | None, rated: list[dict[str, Any]]) -> str
     others = [point for point in rated if point is not fairest]
     if others and all(point["batch"]["wins"] == batch["wins"] for point in others):
         return f"{text} But every value gave the same wins."
-    rivals = [f"({p['label']})" if len(p["values"]) > 1 else p["label"] for p in others]
-    rivals = [
-        name for name, point in zip(rivals, others, strict=True) if point["batch"]["could_be_fair"]
-    ]
-    if rivals:
+    if rivals := [_named(point["values"]) for point in others if point["batch"]["could_be_fair"]]:
         return f"{text} Too few games to tell it from {listing(rivals)}, which could be fair too."
     if not batch["could_be_fair"]:
         return f"{text} Even that is clearly uneven: try other values."

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from melthoen.core.errors import printable
 from melthoen.lab import Summary, words
+from melthoen.lab.comparison import like_for_like
 
 _WIDTH = 96
 _SHOWN_ERRORS = 5
@@ -27,8 +28,20 @@ def as_text(summary: Summary, *, every_rule: bool = False) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def failures(batch: Summary) -> Iterator[str]:
-    """Each cause once, with its seeds and the command that shows it."""
+def failures(summary: Summary) -> Iterator[str]:
+    """For each batch: how many failed, and each cause once, with a command that shows it."""
+    labels = [""]
+    if summary["kind"] == "compare":
+        labels = ["Without the change, ", "With the change, "]
+    elif summary["kind"] == "sweep":
+        labels = [f"With {words.values(point['values'])}, " for point in summary["points"]]
+    for label, batch in zip(labels, batches_of(summary), strict=True):
+        if batch["failed"]:
+            yield f"{label}{batch['failed']:,} of {words.counted(batch['games'], 'game')} failed."
+            yield from _causes(batch)
+
+
+def _causes(batch: Summary) -> Iterator[str]:
     by_error: dict[str, list[Summary]] = {}
     for failure in batch["failures"]:
         by_error.setdefault(failure["error"], []).append(failure)
@@ -37,9 +50,6 @@ def failures(batch: Summary) -> Iterator[str]:
         seeds += " and more" * (len(found) > _SHOWN_SEEDS)
         which = f"games of seeds {seeds}" if len(found) > 1 else f"game of seed {seeds}"
         yield f"The {which} failed:\n{error}\nTo see it: {found[0]['command']}"
-    if batch["failed"]:
-        games = words.counted(batch["games"], "game")
-        yield f"{batch['failed']:,} of {games} failed. The figures are of the others."
 
 
 def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
@@ -96,9 +106,9 @@ def _uses(noun: str, uses: Summary, finished: int, *, unused: bool = False) -> s
 
 
 def _comparison(summary: Summary) -> Iterator[str]:
-    base, mod, change = summary["base"], summary["mod"], summary["difference"]
+    (base, mod), change = like_for_like(summary), summary["difference"]
     title = f"{words.titled(base)}, without and with {words.changes(summary)}"
-    yield f"{title}: {words.conditions(mod)}"
+    yield f"{title}: {words.conditions(summary['mod'])}"
     if pairs := summary["pairs"]:
         outcomes = [(f"{mod['sides'][side]}: wins", c) for side, c in change["wins"].items()]
         yield _table(
@@ -141,6 +151,8 @@ def _sweep(summary: Summary) -> Iterator[str]:
         ]
         mark = "nearest to fair" * (point["values"] == summary["fairest"])
         mark = mark if batch["complete"] else f"only {words.counted(batch['games'], 'game')}"
+        if batch["failed"]:
+            mark += f"{', ' * bool(mark)}{batch['failed']:,} failed"
         rows.append(
             [*point["values"].values(), *rates, words.percent(batch["draw_rate"]["value"]), mark]
         )

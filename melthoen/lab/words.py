@@ -56,6 +56,11 @@ def changes(summary: Summary) -> str:
     return listing(named) if named else ""
 
 
+def values(point: Mapping[str, str]) -> str:
+    """The settings of one batch of a sweep."""
+    return ", ".join(f"{path}={value}" for path, value in point.items())
+
+
 def titled(summary: Summary) -> str:
     return f"{summary['title']} with {changes(summary)}" if changes(summary) else summary["title"]
 
@@ -68,6 +73,11 @@ def balance(batch: Summary) -> str:
     """What a batch says of whether the game is fair."""
     if not finished(batch):
         return "No game was played to the end."
+    caveat = f" That leaves out the {counted(batch['failed'], 'game')} that failed."
+    return _balance(batch) + caveat * bool(batch["failed"])
+
+
+def _balance(batch: Summary) -> str:
     if batch["gap"] is None:
         return "Every game was drawn."
     if batch["could_be_fair"]:
@@ -76,7 +86,9 @@ def balance(batch: Summary) -> str:
     most = max(batch["wins"].values())
     leaders = [side for side, count in batch["wins"].items() if count == most]
     rate, names = batch["win_rates"][leaders[0]], listing(batch["sides"][s] for s in leaders)
+    rivals = [side for side in batch["wins"] if side not in leaders]
+    last = min(rivals or leaders, key=batch["wins"].get)
     return (
-        f"The game favours {names}, with {percent(rate['value'])} of games"
-        f" (95% interval {percent_range(rate)})."
+        f"The game favours {names}, with {percent(rate['value'])} of games against"
+        f" {percent(batch['win_rates'][last]['value'])} for {batch['sides'][last]}."
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from melthoen.core.play.game import Game
 from melthoen.lab import Summary, words
-from melthoen.lab.comparison import MARGIN
+from melthoen.lab.comparison import MARGIN, like_for_like
 from melthoen.lab.text import batches_of, failures
 from melthoen.pages import report_plots as plots
 from melthoen.pages.rendering import render
@@ -27,7 +27,7 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
         styles=["report.css"],
         summary=summary,
         first=batches[0],
-        failures=[text for batch in batches for text in failures(batch)],
+        failures=list(failures(summary)),
         rules=game.rules,
         colours=colours,
         words=words,
@@ -46,7 +46,7 @@ def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Va
 
 
 def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
-    base, mod, change = summary["base"], summary["mod"], summary["difference"]
+    (base, mod), change = like_for_like(summary), summary["difference"]
     named = [(mod["sides"][side], c, colours[side]) for side, c in change["wins"].items()]
     changes = [
         Bar(name, c, colour, f"{words.points(c['value'])} ({words.points_range(c)})")
@@ -60,6 +60,8 @@ def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]
     return {
         "subtitle": f"Without and with {words.changes(summary)}{both}",
         "verdict": summary["verdict_text"],
+        "base": base,
+        "mod": mod,
         "changes": plots.changes(changes, MARGIN),
         "margin": round(MARGIN * 100),
         "shares": plots.shares(bars, _even(mod)),
@@ -84,8 +86,7 @@ def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> 
     ]
     series.append(Series("Draws", GREY, [batch["draw_rate"] for batch in batches]))
     shown = points[chosen or 0]
-    caption = ", ".join(f"{path}={value}" for path, value in shown["values"].items())
-    details = _details([(f"With {caption}", shown["batch"], games[0])])
+    details = _details([(f"With {words.values(shown['values'])}", shown["batch"], games[0])])
     details["never"] = {
         kind: [name for name in names if all(name in b["never_fired"][kind] for b in batches)]
         for kind, names in details["never"].items()

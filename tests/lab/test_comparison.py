@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,26 @@ def test_a_seed_that_fails_on_one_side_is_left_out_of_both(lab, mod):
     unlucky = mod(rules("rule r:\n    on end of game:\n        let x = 1 / (roll D3 - 1)"))
     result = lab("compare", "--mod", unlucky, "--games", 20, "--json")
     assert result.status == 1
-    assert 0 < result.json["pairs"] == 20 - result.json["mod"]["failed"] < 20
+    summary = result.json
+    assert 0 < summary["pairs"] == 20 - summary["mod"]["failed"] < 20
+    assert (summary["verdict"], summary["base"]["failed"]) == ("games_failed", 0)
+    base, changed = summary["paired"]["base"], summary["paired"]["mod"]
+    assert base["games"] == changed["games"] == summary["pairs"]
+    assert base["scores"] == changed["scores"] != summary["base"]["scores"]
+    assert base["fallen"] == changed["fallen"] != summary["base"]["fallen"]
+
+    told = lab("compare", "--mod", unlucky, "--games", 20, "--html", "page.html")
+    assert f"With the change, {summary['mod']['failed']} of 20 games failed." in told.err
+    means = [line.split()[-3:] for line in told.out.splitlines() if "score" in line]
+    assert [(old == new, change) for old, new, change in means] == [(True, "0.0")] * 2
+    shares = re.findall(r">([\d.]+% \(.*?\))<", Path("page.html").read_text("utf-8"))
+    assert len(shares) == 6
+    assert shares[0::2] == shares[1::2]
+
+
+def test_the_same_packs_are_not_compared(lab, mod):
+    result = lab("compare", "--mod", mod(DOUBLED), "--base-mod", "mod.yaml")
+    assert "both batches would play the same packs" in result.err
 
 
 def test_there_must_be_a_change(lab):

@@ -54,3 +54,19 @@ def test_a_report_with_little_to_show(lab, mod, here, study, text, more, words):
     mod(text)
     lab(study, *STUDIES[study], *more, "--html", "page.html")
     assert words in (here / "page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.parametrize("name", ["mod.yaml", "launcher.py", "out/games.jsonl", "out/summary.json"])
+def test_a_report_replaces_nothing_else(lab, mod, here, study, name):
+    mod("turns: 1")
+    before = {path: path.read_bytes() for path in here.iterdir()}
+    result = lab(study, *STUDIES[study], "--games", 1, "--out", "out", "--html", name)
+    assert "end the page's name with .html" in result.err
+    assert {path: path.read_bytes() for path in here.iterdir()} == before
+
+
+def test_a_report_replaces_a_page_of_any_name(lab, here):
+    for games in (1, 2):
+        assert lab("simulate", "--games", games, "--html", "report").status == 0
+    assert "2 games" in (here / "report").read_text("utf-8")

@@ -3,6 +3,7 @@ import gc
 import shlex
 import tracemalloc
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from support import DUEL, command, game_of, rules
@@ -186,3 +187,10 @@ def test_no_row_is_kept_in_memory(here, monkeypatch):
     finally:
         tracemalloc.stop()
     assert held[1] - held[0] < 200 * 100  # a row takes some 2,000 bytes
+
+
+def test_a_mod_in_the_wrong_form_gets_a_hint(lab, mod):
+    mod("turns: 2", "mud.yaml")
+    assert 'did you mean "mud.yaml"?' in lab("simulate", "--mod", "mud").err
+    Path("pikes.yaml").write_text("units: {pikemen: {strength: 10}}")
+    assert "give a mod with --mod" in command("simulate", "pikes.yaml").err

@@ -2,8 +2,10 @@ import csv
 import os
 
 import pytest
+from support import rules
 
 from melthoen.core.errors import MelthoenError
+from melthoen.lab.job import Job
 from melthoen.lab.ranges import split_settings
 
 PATH = "units.blues.strength"
@@ -43,6 +45,7 @@ def test_values(text, values):
         (["x=8.."], "not of numbers"),
         (["x=1,,2"], "no value"),
         (["x=1..5:0"], "step of 0"),
+        (["x=8..12:10"], "longer than its range"),
         (["x=0.1..0.5"], "needs a step"),
         (["x=1..99999999999"], "larger step"),
         (["x=1..20", "y=1..20"], "400 batches"),
@@ -98,3 +101,32 @@ def test_no_value_names_a_folder_outside_out(lab):
     folders = {name.lower() for name in os.listdir("out") if not name.startswith("summary")}
     assert len(folders) == 3
     assert sorted(os.listdir()) == ["brawl.yaml", "launcher.py", "out"]
+
+
+def test_a_sweep_that_was_stopped_names_no_value(lab, monkeypatch):
+    seeds, play = [], Job.play
+
+    def until_stopped(job, seed):
+        seeds.append(seed)
+        if len(seeds) == 8:
+            raise KeyboardInterrupt
+        return play(job, seed)
+
+    monkeypatch.setattr(Job, "play", until_stopped)
+    result = lab("sweep", "--set", f"{PATH}=2..8:2", "--games", 5, "--json")
+    assert (result.status, result.json["fairest"]) == (130, None)
+    assert result.json["verdict_text"].endswith("Still to play: 4, 6 and 8.")
+
+
+def test_a_failure_names_its_value(lab, mod):
+    faulty = mod(rules("rule r:\n    on start of game:\n        let x = 1 / (recoil - 1)"))
+    result = lab("sweep", "--mod", faulty, "--set", "constants.recoil=0..2", "--games", 2)
+    assert "With constants.recoil=1, 2 of 2 games failed." in result.err
+    assert "reached through" not in result.err
+    assert "Games failed with constants.recoil at 1," in result.out
+    assert result.out.count("2 failed") == 1
+
+
+@pytest.mark.parametrize("study", ["simulate", "compare"])
+def test_a_range_elsewhere_points_to_sweep(lab, study):
+    assert '"melthoen sweep"' in lab(study, "--set", f"{PATH}=8..12").err
