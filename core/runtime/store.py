@@ -258,7 +258,7 @@ class Store:
             return False
         world[JOURNAL].append((slot, key, old))
         world[slot][key] = value
-        world[VALID] ^= world[VALID] & self.outdates[slot][0]
+        _forget(world, self.outdates[slot][0])
         if slot in self.land_slots:
             self.set(world, LAND, self._lands.after(world[LAND], slot, key, value))
         return True

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
+from melthoen.cli.common import INTERRUPTED, AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.errors import MelthoenError
 from melthoen.lab import Summary, comparison, text, words
 from melthoen.lab.batch import Lab
@@ -27,7 +27,6 @@ from melthoen.lab.sweep import sweep as play_sweep
 from melthoen.writing import check_page, write_file
 
 GAMES, SEED = 100, 1
-INTERRUPTED = 130
 
 Scenario = Annotated[
     str, typer.Argument(help="A scenario's id or path, or an --out folder to open again.")

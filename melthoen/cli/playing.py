@@ -289,7 +289,6 @@ def _write_page(match: Match, path: str, quietly: bool) -> None:
 def _check_output(path: str | None, inputs: Iterable[str], check: Callable[[str], None]) -> None:
     if path is None:
         return
-    check_writable(path)
     if os.path.realpath(path) in map(os.path.realpath, inputs):
         raise MelthoenError(f"{shown(path)} is in use by this game; write to another name")
     check(path)

@@ -88,11 +88,8 @@ def write_summary(folder: Path, summary: Summary) -> None:
 
 
 def has_summary(folder: Path, summary: Summary) -> bool:
-    """Whether it has one of the same games. Only opening a folder must not change it."""
-    old = read_summary(folder)
-    points = old["points"] if fits(old, {"points": [{"values": dict}]}) else []
-    values = [[point["values"] for point in each] for each in (points, summary.get("points", ()))]
-    return old.get("games") == summary["games"] and values[0] == values[1]
+    """Whether it has one of as many games. Only opening a folder must not change it."""
+    return bool(read_summary(folder).get("games") == summary["games"])
 
 
 class Folder:

@@ -13,7 +13,7 @@ from melthoen.lab.folder import BATCH, ROWS, SUMMARY, holds_batch, read_batch, r
 from melthoen.lab.job import Job
 from melthoen.lab.plan import Plan
 from melthoen.lab.rows import check_format, fits
-from melthoen.lab.sweep import Sweep, folder_name
+from melthoen.lab.sweep import Sweep, folder_name, stored_points
 
 _NOUNS = {"simulate": "one batch", "compare": "a comparison", "sweep": "a sweep"}
 
@@ -64,16 +64,12 @@ def stored_sweep(folder: Path) -> Sweep:
     """Only its summary says which values it had, and that is written at its end."""
     summary = read_summary(folder)
     check_format(summary, shown(str(folder / SUMMARY)))
-    shape = {"games": int, "paths": [str], "points": [{"values": dict}]}
-    points = [point["values"] for point in summary["points"]] if fits(summary, shape) else []
-    if not points or summary["games"] < 1 or not all(_sets(p, summary["paths"]) for p in points):
+    points = stored_points(summary) if fits(summary, {"games": int, "paths": [str]}) else []
+    has_paths = all(point and list(point) == summary["paths"] for point in points)
+    if not points or not has_paths or summary["games"] < 1:
         hint = "give the command that began it again"
         raise MelthoenError(f"{shown(str(folder))} has no summary of a finished sweep; {hint}")
     swept = {path: list(dict.fromkeys(p[path] for p in points)) for path in summary["paths"]}
     base = stored_plan(folder / folder_name(points[0]), without=len(swept))
     seeds = range(base.seeds.start, base.seeds.start + summary["games"])
     return Sweep(replace(base, seeds=seeds), swept)
-
-
-def _sets(values: dict[str, object], paths: list[str]) -> bool:
-    return bool(paths) and list(values) == paths and fits(values, {str: str})

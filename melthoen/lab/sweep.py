@@ -13,10 +13,10 @@ from melthoen.core.packs.reading import add_mods
 from melthoen.core.play.game import Game
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
-from melthoen.lab.folder import check_free, has_summary, write_summary
+from melthoen.lab.folder import check_free, read_summary, write_summary
 from melthoen.lab.plan import Plan, job_of
-from melthoen.lab.rows import csv_line
-from melthoen.lab.words import percent
+from melthoen.lab.rows import csv_line, fits
+from melthoen.lab.words import percent, settings_of
 from melthoen.writing import write_file
 
 TABLE = "summary.csv"
@@ -35,7 +35,7 @@ class Sweep:
 
     def plan(self, values: Values) -> Plan:
         """Compiled afresh each time, since a sweep's games would not all fit in memory."""
-        base, settings = self.base, _settings(values)
+        base, settings = self.base, settings_of(values)
         game = Game(add_mods(base.job.game.sources, (), settings))
         return Plan(base.setup.plus(settings=settings), job_of(game, base.job.bots), base.seeds)
 
@@ -54,8 +54,7 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
                 raise
             lab.interrupted = True
             break
-        label = ", ".join(values.values())
-        points.append({"values": values, "label": label, "batch": batch})
+        points.append({"values": values, "label": _label(values), "batch": batch})
         if lab.interrupted:
             break
     rated = [p for p in points if p["batch"]["gap"] is not None and p["batch"]["complete"]]
@@ -77,21 +76,27 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
         "verdict_text": verdict,
         "points": points,
     }
-    if not out or lab.interrupted:
-        return summary
-    if lab.progress.new or not (has_summary(out, summary) and (out / TABLE).exists()):
+    if out and not lab.interrupted and (lab.progress.new or not _is_stored(out, wanted)):
         write_summary(out, summary)
         write_file(out / TABLE, _table(summary))
     return summary
 
 
-def _settings(values: Values) -> list[str]:
-    return [f"{path}={value}" for path, value in values.items()]
+def stored_points(summary: Summary) -> list[Any]:
+    """The values of each batch in a summary that was read from a folder, if it is whole."""
+    is_whole = fits(summary, {"points": [{"values": {str: str}}]})
+    return [point["values"] for point in summary["points"]] if is_whole else []
+
+
+def _is_stored(out: Path, wanted: Sweep) -> bool:
+    old = read_summary(out)
+    is_same = old.get("games") == len(wanted.base.seeds) and stored_points(old) == wanted.points
+    return is_same and (out / TABLE).exists()
 
 
 def folder_name(values: Values) -> str:
     """The settings themselves, unless some system would refuse or confuse them."""
-    name = ",".join(_settings(values))
+    name = ",".join(settings_of(values))
     if re.fullmatch(r"[a-z0-9_][a-z0-9_.=,+-]{0,100}[a-z0-9_]", name):
         return name
     digest = hashlib.sha256(ascii(name).encode()).hexdigest()[:8]
@@ -104,9 +109,12 @@ def _unevenness(point: dict[str, Any]) -> tuple[float, float]:
     return point["batch"]["gap"], max(scores) - min(scores)
 
 
+def _label(values: Values) -> str:
+    return ", ".join(values.values())
+
+
 def _named(values: Values) -> str:
-    label = ", ".join(values.values())
-    return f"({label})" if len(values) > 1 else label
+    return f"({_label(values)})" if len(values) > 1 else _label(values)
 
 
 def _unfinished(left: Sequence[Values]) -> str:
@@ -116,7 +124,7 @@ def _unfinished(left: Sequence[Values]) -> str:
 def _verdict(fairest: dict[str, Any] | None, rated: list[dict[str, Any]]) -> str:
     if fairest is None:
         return "No value can be called fair: no batch had a game that somebody won."
-    batch, named = fairest["batch"], listing(_settings(fairest["values"]))
+    batch, named = fairest["batch"], listing(settings_of(fairest["values"]))
     rates = [f"{batch['sides'][s]} {percent(r['value'])}" for s, r in batch["win_rates"].items()]
     text = f"Nearest to a fair game: {named} ({', '.join(rates)})."
     others = [point for point in rated if point is not fairest]

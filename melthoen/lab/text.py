@@ -34,7 +34,7 @@ def failures(summary: Summary) -> Iterator[str]:
     if summary["kind"] == "compare":
         labels = ["Without the change, ", "With the change, "]
     elif summary["kind"] == "sweep":
-        labels = [f"With {words.values(point['values'])}, " for point in summary["points"]]
+        labels = [f"{words.with_values(point['values'])}, " for point in summary["points"]]
     for label, batch in zip(labels, batches_of(summary), strict=True):
         if batch["failed"]:
             yield f"{label}{batch['failed']:,} of {words.counted(batch['games'], 'game')} failed."

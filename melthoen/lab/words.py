@@ -56,9 +56,13 @@ def changes(summary: Summary) -> str:
     return listing(named) if named else ""
 
 
-def values(point: Mapping[str, str]) -> str:
-    """The settings of one batch of a sweep."""
-    return ", ".join(f"{path}={value}" for path, value in point.items())
+def settings_of(point: Mapping[str, str]) -> list[str]:
+    """One batch of a sweep, as `--set` would be given it."""
+    return [f"{path}={value}" for path, value in point.items()]
+
+
+def with_values(point: Mapping[str, str]) -> str:
+    return f"With {', '.join(settings_of(point))}"
 
 
 def titled(summary: Summary) -> str:
@@ -86,8 +90,7 @@ def _balance(batch: Summary) -> str:
     most = max(batch["wins"].values())
     leaders = [side for side, count in batch["wins"].items() if count == most]
     rate, names = batch["win_rates"][leaders[0]], listing(batch["sides"][s] for s in leaders)
-    rivals = [side for side in batch["wins"] if side not in leaders]
-    last = min(rivals or leaders, key=batch["wins"].get)
+    last = min(batch["wins"], key=batch["wins"].get)
     return (
         f"The game favours {names}, with {percent(rate['value'])} of games against"
         f" {percent(batch['win_rates'][last]['value'])} for {batch['sides'][last]}."

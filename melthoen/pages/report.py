@@ -86,7 +86,7 @@ def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> 
     ]
     series.append(Series("Draws", GREY, [batch["draw_rate"] for batch in batches]))
     shown = points[chosen or 0]
-    details = _details([(f"With {words.values(shown['values'])}", shown["batch"], games[0])])
+    details = _details([(words.with_values(shown["values"]), shown["batch"], games[0])])
     details["never"] = {
         kind: [name for name in names if all(name in b["never_fired"][kind] for b in batches)]
         for kind, names in details["never"].items()

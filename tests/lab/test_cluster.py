@@ -141,6 +141,7 @@ def test_an_address_that_is_none(lab, address):
     result = lab("simulate", "--scheduler", address)
     assert result.status == 1
     assert "write it like tcp://HOST:8786" in result.err
+    assert ("its port is not a number" in result.err) == address.endswith("port")
 
 
 def test_without_the_extra(lab, monkeypatch):
