@@ -5,10 +5,8 @@ import io
 import json
 from dataclasses import dataclass
 from textwrap import dedent, indent
-from unittest import mock
 
 from melthoen.cli import main
-from melthoen.core.language import warming
 from melthoen.core.packs.reading import add_mods, add_text
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Checked, Game
@@ -56,11 +54,6 @@ def sources_of(*texts, mods=()):
 
 def game_of(*texts, mods=()):
     return Game(sources_of(*texts, mods=mods))
-
-
-def inlining_at_once():
-    """Games that are loaded within this inline every rule the first time that it runs."""
-    return mock.patch.object(warming, "BUSY", 1)
 
 
 def problems_of(*texts):

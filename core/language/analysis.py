@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable
 from operator import itemgetter
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.language import py
 from melthoen.core.language.context import Context, circle_fault
 from melthoen.core.language.routine import ANYONE, IDENTITY, Origin, Routine
@@ -178,11 +177,9 @@ class Analysis:
 
 
 def _short_key(sorts: "_Sorts", plain: list[int]) -> Key:
-    @inlinable
     def sort(world: World, unit: int) -> Hashable:
         return sorts[world[TYPE][unit]]
 
-    @inlinable
     def sort_and_values(world: World, unit: int) -> Hashable:
         return sorts[world[TYPE][unit]], values(world)
 

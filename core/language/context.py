@@ -32,10 +32,6 @@ class Context:
         self.definitions: list[ast.stmt] = []
         self.lines: list[tuple[Span, Declaration | None]] = []
         """The place in the packs of each line of the generated code."""
-        self.callers: dict[int, int] = {}
-        """For each line that is an inlined copy, the line that stands for its call."""
-        self.acting: set[str] = set()
-        """The identifiers of the functions that may change the world."""
         self.routines: list[Routine] = []
         self.named: dict[str, dict[str, Routine]] = {
             kind: {} for kind in ("value", "procedure", "event", "window", "function")
@@ -90,8 +86,6 @@ class Context:
     def define(self, routine: Routine, parameters: list[str], body: list[ast.stmt]) -> None:
         made = py.function(routine.identifier, parameters, body)
         self.definitions.append(self.at(made, routine.span, routine.declaration))
-        if routine.acts:
-            self.acting.add(routine.identifier)
 
     def at(self, node: Located, span: Span, owner: Declaration | None) -> Located:
         """Tie generated code to a rule's line, so that a failure in play can name it."""
@@ -99,16 +93,6 @@ class Context:
             self.lines.append((span, owner))
             node.lineno = len(self.lines)
         return node
-
-    def copy_line(self, line: int, caller: int) -> int:
-        self.lines.append(self.lines[line - 1])
-        self.callers[len(self.lines)] = caller
-        return len(self.lines)
-
-    def places_of(self, line: int) -> list[tuple[Span, Declaration | None]]:
-        """The place of a line, after those of the calls that were inlined on the way to it."""
-        outer = self.places_of(self.callers[line]) if line in self.callers else []
-        return [*outer, self.lines[line - 1]]
 
     def compile_body(self, routine: Routine) -> None:
         if compile := self.waiting.pop(routine, None):

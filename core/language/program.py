@@ -1,6 +1,7 @@
 """The rules as functions that can be run."""
 
 import ast
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import Any
 
 from melthoen.core import types
 from melthoen.core.errors import PackError, Problem, RuleError
+from melthoen.core.language import py
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.context import Context, Mode
@@ -15,7 +17,6 @@ from melthoen.core.language.headers import Choice
 from melthoen.core.language.routine import Routine
 from melthoen.core.language.rulebook import Declaration, Rulebook
 from melthoen.core.language.values import FIRST_STEPS
-from melthoen.core.language.warming import FILE, Warmer, run_definitions
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.log import Log
 from melthoen.core.runtime import library, trace
@@ -28,6 +29,9 @@ from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
 
 Function = Callable[..., Any]
+
+FILE = "<rules>"
+"""The file name of all compiled code."""
 
 FAILURES = (
     Failure,
@@ -82,7 +86,7 @@ class Program:
             for what, origin in analysis.reads[context.named["value"]["has_room"]]
             if origin == 0 and isinstance(what, int)
         )
-        self._define(None if context.mode == "trace" else Warmer(context))
+        self._define()
         for plugin, function, routine in self._compiled.plugin_functions:
             assert routine.result
             space[routine.identifier] = library.plugin_function(
@@ -106,18 +110,16 @@ class Program:
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         self.actions = self._link_actions()
 
-    def _define(self, warmer: Warmer | None = None) -> None:
+    def _define(self) -> None:
+        """Turn the definitions that are waiting into functions in the namespace."""
         context = self.context
         self._analysis.bill_entries()
         definitions, context.definitions = context.definitions, []
-        made = run_definitions(definitions, context.namespace)
-        if warmer:
-            looping = {r.identifier for r in context.routines if r.is_mostly_loops}
-            for found in definitions:
-                assert isinstance(found, ast.FunctionDef)
-                name = found.name
-                made[name] = warmer.watched(made[name], found, loops=name in looping)
-        context.namespace |= made
+        for definition in definitions:
+            py.locate(definition)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)
+            exec(compile(ast.Module(definitions, []), FILE, "exec"), context.namespace)
 
     def _wrapped(self, routine: Routine) -> Function:
         context, analysis = self.context, self._analysis
@@ -195,7 +197,7 @@ class Program:
         while frame:
             running = frame.tb_frame
             if running.f_globals is self.context.namespace and running.f_code.co_filename == FILE:
-                places += self.context.places_of(frame.tb_lineno)
+                places.append(self.context.lines[frame.tb_lineno - 1])
             frame = frame.tb_next
         if isinstance(error, ValueFailure):
             clauses = self.context.book.touching("value", error.value)

@@ -89,10 +89,6 @@ class Routine:
     loops: list[tuple[ast.Constant, int, list["Routine"]]] = field(default_factory=list)
     """For each loop: where its cost goes, its own weight, and what it calls."""
 
-    @property
-    def is_mostly_loops(self) -> bool:
-        return 2 * sum(weight for _, weight, _ in self.loops) > self.weight
-
 
 @dataclass(frozen=True)
 class Message:

@@ -5,7 +5,6 @@ from typing import Any
 
 from melthoen.core.board import paths
 from melthoen.core.board.grid import Grid, area_of, hexes_of
-from melthoen.core.inlinable import inlinable
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
@@ -28,7 +27,6 @@ class Geometry:
         self._lines: dict[tuple[int, int], tuple[Any, ...]] = {}
         self._listed: dict[int, tuple[int, ...]] = {}
 
-    @inlinable
     def hexes_in(self, area: int) -> tuple[int, ...]:
         found = self._listed.get(area)
         if found is None:
@@ -37,7 +35,6 @@ class Geometry:
             found = self._listed[area] = hexes_of(area)
         return found
 
-    @inlinable
     def within(self, world: World, centre: int, radius: Number) -> int:
         grid = self.grid
         if radius < 0:

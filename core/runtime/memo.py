@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime.slots import FIRED, MEMO, NEARBY, READ, ROOMS, VALID, World
 from melthoen.core.runtime.store import Store
 
@@ -66,27 +65,23 @@ def remembered(
         world[VALID] |= bits[side]
         world[READ], world[FIRED], world[ROOMS] = read, fired, rooms
 
-    @inlinable
     def recall(world: World, side: int) -> Any:
         if not world[VALID] & bits[side]:
             fill(world, side, side)
         world[READ] |= looked_at[side]
         return world[MEMO][base + side]
 
-    @inlinable
     def recall_alone(world: World) -> Any:
         if not world[VALID] & first_bit:
             fill(world, 0)
         world[READ] |= looked_at[0]
         return world[MEMO][base]
 
-    @inlinable
     def count_again(world: World, side: int) -> Any:
         value, fired = recall(world, side)
         world[FIRED] |= fired
         return value
 
-    @inlinable
     def count_again_alone(world: World) -> Any:
         value, fired = recall_alone(world)
         world[FIRED] |= fired

@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeVar
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.packs.content import Axis, Bands, Record
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.limits import Failure
@@ -19,7 +18,6 @@ Items = TypeVar("Items", bound=Sized)
 _MOST = limits.NUMBER
 
 
-@inlinable
 def spend(world: World, steps: int) -> None:
     world[STEPS] -= steps
     if world[STEPS] < 0:
@@ -27,7 +25,6 @@ def spend(world: World, steps: int) -> None:
         raise Failure(message, "look for loops inside loops, or for rules that set each other off")
 
 
-@inlinable
 def tick(world: World, items: Items, weight: int) -> Items:
     """Pay for a loop before it starts."""
     world[STEPS] -= len(items) * weight
@@ -36,7 +33,6 @@ def tick(world: World, items: Items, weight: int) -> Items:
     return items
 
 
-@inlinable
 def say(world: World, message: object, arguments: tuple[Any, ...]) -> None:
     log = world[LOG]
     log.append((message, arguments))
@@ -44,7 +40,6 @@ def say(world: World, message: object, arguments: tuple[Any, ...]) -> None:
         raise Failure(f"more than {limits.EVENTS:,} things happened at once, which is the limit")
 
 
-@inlinable
 def fit(number: Number) -> Number:
     """A number in its plainest form, if it is within the limits."""
     return number if type(number) is int and abs(number) < _MOST else _fitted(number)
@@ -60,7 +55,6 @@ def _fitted(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
-@inlinable
 def times(a: Number, b: Number) -> Number:
     product = a * b
     if type(product) is not int or abs(product) >= _MOST:
@@ -78,7 +72,6 @@ def over(a: Number, b: Number) -> Number:
     return fit(Fraction(a, b))
 
 
-@inlinable
 def quotient(a: Number, b: Number) -> Number:
     """`round_down(a / b)`, with no fraction made on the way."""
     if type(a) is int and type(b) is int and b and -_MOST < a < _MOST and -_MOST < b < _MOST:
@@ -98,7 +91,6 @@ def round_up(number: Number) -> Number:
     return fit(number) if isinstance(number, float) else math.ceil(number)
 
 
-@inlinable
 def whole(number: Number) -> int:
     """A count, with `never` as more than any list or map holds."""
     if type(number) is int:
@@ -147,7 +139,6 @@ def without(world: World, items: Sequence[Item], unwanted: Sequence[Item]) -> tu
     return tuple(kept)
 
 
-@inlinable
 def scanned(world: World, items: Sequence[Item]) -> Sequence[Item]:
     """Pay for a search through a list."""
     return tick(world, items, 1) if len(items) > 50 else items
@@ -176,7 +167,6 @@ def last(items: Sequence[Item]) -> Item | None:
     return items[-1] if items else None
 
 
-@inlinable
 def item_at(items: Sequence[Item], place: Number) -> Item | None:
     return items[whole(place) - 1] if 1 <= place <= len(items) else None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import (
@@ -21,14 +20,12 @@ from melthoen.core.runtime.slots import (
 Pieces = tuple[int, ...]
 
 
-@inlinable
 def pieces_at(world: World, hex: int) -> Pieces:
     world[READ] |= NEARBY
     world[SEEN].add(hex)
     return world[PIECES_AT][hex]  # type: ignore[no-any-return]
 
 
-@inlinable
 def units_at(world: World, hex: int) -> Pieces:
     world[READ] |= NEARBY
     world[SEEN].add(hex)
@@ -44,7 +41,6 @@ def _fighters(world: World, pieces: Pieces) -> Pieces:
     return tuple([unit for unit in pieces if world[TYPE][unit].f_fights])
 
 
-@inlinable
 def roster(world: World, slot: int, side: int | None) -> Pieces:
     if side is None:
         return ()
@@ -81,7 +77,6 @@ def area_of_pieces(world: World, pieces: Iterable[int]) -> int:
     return area
 
 
-@inlinable
 def my_side(world: World) -> int:
     side: int | None = world[ACTING]
     if side is None:

@@ -8,7 +8,6 @@ from typing import Any
 from melthoen.core.board.costs import CostMap
 from melthoen.core.board.grid import Grid
 from melthoen.core.board.paths import Exits
-from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.land import Land
 from melthoen.core.runtime.limits import Failure
@@ -72,7 +71,6 @@ class Prices:
             return self.kept(world, unit)
         return CostMap(self.grid).changed(self._priced(world, unit, self.grid.hexes))
 
-    @inlinable
     def kept(self, world: World, unit: int) -> CostMap:
         key = self.key(world, unit)
         return self._maps.get((key, world[LAND])) or self._made(world, unit, key)

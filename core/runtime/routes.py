@@ -7,7 +7,6 @@ from melthoen.core.board.floods import Floods
 from melthoen.core.board.grid import Grid, hexes_of, nth_hex
 from melthoen.core.board.paths import Exits, Search, Step
 from melthoen.core.board.reach import Flood
-from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, Spread
 from melthoen.core.runtime.operations import spend
@@ -105,7 +104,6 @@ class Moves(Spread):
         return Moves(self.earlier, routes, self.later)
 
 
-@inlinable
 def moves(earlier: Arguments, routes: Sequence[Any], later: Arguments) -> Sequence[Arguments]:
     return Moves(earlier, routes, later) if type(routes) is Routes else ()
 
@@ -138,7 +136,6 @@ class Pathfinder:
             recorder.quiet -= 1
         return routes
 
-    @inlinable
     def quick_routes(self, world: World, unit: int, budget: Number) -> Sequence[Any]:
         """`routes` for rules that have a cost key and `first_steps`."""
         start = world[HEX][unit]
@@ -207,7 +204,6 @@ class Pathfinder:
             steps += leg
         return stops[-1], spent, tuple(steps), tuple(stops[:-1])
 
-    @inlinable
     def _with_room(self, world: World, unit: int, budget: Number, found: Any, reach: int) -> Routes:
         """While actions are listed, the listing keeps the full hexes and hears of each search."""
         rooms = world[ROOMS]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from melthoen.core.board.grid import area_of
-from melthoen.core.inlinable import inlinable
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime import limits, slots
@@ -196,7 +195,6 @@ class Store:
         del journal[length:]
         world[VALID] = 0
 
-    @inlinable
     def set(self, world: World, slot: int, value: Any) -> None:
         """Write a slot that holds one value."""
         world[JOURNAL].append((slot, None, world[slot]))
@@ -220,7 +218,6 @@ class Store:
             if world[slot] != value:
                 self.set(world, slot, value)
 
-        @inlinable
         def write_column(world: World, key: int, value: Any) -> None:
             old = world[slot][key]
             if old != value:
@@ -229,7 +226,6 @@ class Store:
                 if slot in watched:
                     _forget(world, outdates[world[SIDE][key] if of_piece else 0])
 
-        @inlinable
         def write_fitted(world: World, key: int, value: Any) -> None:
             if type(value) is not int or value < low or value > high:
                 value = fitted(value)  # type: ignore[misc]
@@ -270,7 +266,6 @@ class Store:
         self._write_land(world, HEXSIDES, pair, value)
         self._write_land(world, HEXSIDES, pair[::-1], value)
 
-    @inlinable
     def place(self, world: World, unit: int, hex: int) -> None:
         if hex is None:
             raise Failure("this puts a piece where another stands that is not on the map")
@@ -330,7 +325,6 @@ class Store:
                 world[UNITS_OF][side] = edit(world[UNITS_OF][side], unit)
 
 
-@inlinable
 def _forget(world: World, entries: int) -> None:
     if world[VALID] & entries:
         world[VALID] &= ~entries
@@ -345,7 +339,6 @@ def _less(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
     return pieces[:at] + pieces[at + 1 :]
 
 
-@inlinable
 def _shift(world: World, unit: int, old: int, hex: int) -> None:
     at = world[PIECES_AT]
     at[old] = () if len(at[old]) == 1 else _less(at[old], unit)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.inlinable import inlinable
 from melthoen.core.runtime.operations import say
 from melthoen.core.runtime.slots import FIRED, TRACE, World
 
@@ -57,7 +56,6 @@ def traced(compute: Callable[..., Any], routine: Any) -> Callable[..., Any]:
     return work_out
 
 
-@inlinable
 def count_note(world: World, clause: Any, amount: Any) -> Any:
     world[FIRED] |= clause.bit
     return amount

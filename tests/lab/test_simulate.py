@@ -10,7 +10,6 @@ from support import DUEL, command, game_of, rules
 
 import melthoen
 from melthoen.bots import play_out
-from melthoen.core.language import warming
 from melthoen.lab.advice import advice
 from melthoen.lab.batch import Lab
 from melthoen.lab.job import Job
@@ -168,8 +167,7 @@ def test_a_name_cannot_steer_the_terminal(lab):
     assert "\x1b" not in result.out
 
 
-def test_no_row_is_kept_in_memory(here, monkeypatch):
-    monkeypatch.setattr(warming, "BUSY", 10**9)  # inlining takes memory too, once for each rule
+def test_no_row_is_kept_in_memory(here):
     held = []
 
     class Gauge(Progress):

@@ -2,13 +2,12 @@
 
 import pickle
 import random
-from contextlib import nullcontext
 from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import command, game_of, inlining_at_once, rules
+from support import command, game_of, rules
 
 import melthoen
 from melthoen import IllegalAction
@@ -137,9 +136,8 @@ MODS = {
 
 
 @cache
-def brawl(mod, warm=False):
-    with inlining_at_once() if warm else nullcontext():
-        return game_of(BRAWL, MODS[mod])
+def brawl(mod):
+    return game_of(BRAWL, MODS[mod])
 
 
 def uncached_orders(state):
@@ -157,12 +155,11 @@ def choose(dice, actions):
     return dice.choice([action for action in actions if action.name == name])
 
 
-@pytest.mark.parametrize("warm", [False, True], ids=["plain", "inlined"])
 @pytest.mark.parametrize("mod", MODS)
 @settings(max_examples=2)
 @given(seed=st.integers(1, 10**6))
-def test_no_cache_changes_the_legal_actions_or_what_they_do(mod, warm, seed):
-    game, dice = brawl(mod, warm), random.Random(seed)
+def test_no_cache_changes_the_legal_actions_or_what_they_do(mod, seed):
+    game, dice = brawl(mod), random.Random(seed)
     state, plain = game.start(seed), game.start(seed, explain=True)
     while not state.finished:
         if dice.random() < 0.3:
