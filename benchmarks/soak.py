@@ -12,7 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import melthoen
-from melthoen.core.packs.catalogue import installed
+from melthoen.core.packs.installed import installed
 from melthoen.core.play.inspection import strength_of
 from melthoen.core.runtime.slots import HEX, ID, PIECES_AT, SIDE, STATUS
 from melthoen.grammar.positions import Excerpt, Source

@@ -23,7 +23,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from melthoen.core.errors import Problem
+    from melthoen.core.diagnostics.errors import Problem
     from melthoen.core.packs.content import Content, Function
     from melthoen.core.play.bot import Bot
     from melthoen.core.play.events import Event

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from melthoen.core.board.grid import Grid
-from melthoen.core.errors import (
+from melthoen.core.diagnostics.errors import (
     IllegalAction,
     MalformedOrder,
     MelthoenError,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from melthoen.core.errors import MelthoenError
-from melthoen.core.packs.catalogue import installed
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.packs.installed import installed
 from melthoen.ruletests.reading import find_tests
 from melthoen.ruletests.running import run_test
 

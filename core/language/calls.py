@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from melthoen.core.errors import suggest
+from melthoen.core.diagnostics.suggestions import suggest
 from melthoen.core.language.body import Body
 from melthoen.core.language.routine import BROKEN, VOID, Expr, Fault, Parameter, Routine
 from melthoen.grammar.tree import Node

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import py
 from melthoen.core.language.body import Body, form
 from melthoen.core.language.loops import common_type, items_of
@@ -11,7 +13,6 @@ from melthoen.core.language.members import member, member_types, record_in, valu
 from melthoen.core.language.names import ids_of, literal
 from melthoen.core.language.routine import EMPTY, NOTHING, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
-from melthoen.core.packs.log import listing, nearest
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 

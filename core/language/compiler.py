@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import a
 from melthoen.core.language import py
 from melthoen.core.language.actions import (
     ENGINE_ORDERS,
@@ -19,7 +20,6 @@ from melthoen.core.language.routine import BROKEN, VOID, Fault, Parameter, Routi
 from melthoen.core.language.rulebook import Declaration
 from melthoen.core.language.values import Value
 from melthoen.core.packs.content import Function
-from melthoen.core.packs.log import a
 from melthoen.core.runtime import slots
 from melthoen.grammar.parser import parse
 from melthoen.grammar.positions import Excerpt, Source

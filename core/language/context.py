@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import py
 from melthoen.core.language.routine import BROKEN, Fault, Parameter, Routine, Use
 from melthoen.core.language.rulebook import Clause, Declaration, Rulebook
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content
-from melthoen.core.packs.log import Log, nearest
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language import py
 from melthoen.core.language.body import Body
 from melthoen.core.language.context import Context
@@ -14,7 +15,6 @@ from melthoen.core.language.rulebook import Clause
 from melthoen.core.language.statements import block, returning_block
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Code, Field, Kind
-from melthoen.core.packs.log import listing
 from melthoen.grammar.parser import parse, parse_code
 from melthoen.grammar.tree import Node
 

@@ -3,6 +3,7 @@
 import ast
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import a
 from melthoen.core.language import py
 from melthoen.core.language.body import Body, form
 from melthoen.core.language.calls import call_with
@@ -11,7 +12,6 @@ from melthoen.core.language.loops import loop_through
 from melthoen.core.language.names import UNITS, read_roster, read_variable, record_value
 from melthoen.core.language.routine import ANYONE, Expr, Fault, Routine
 from melthoen.core.packs.content import FIELD_PREFIX, Field
-from melthoen.core.packs.log import a
 from melthoen.core.runtime import slots
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node

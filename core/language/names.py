@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import py
 from melthoen.core.language.body import Body, form
 from melthoen.core.language.calls import call_routine
@@ -12,7 +14,6 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.routine import ANYONE, BROKEN, IDENTITY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Record
-from melthoen.core.packs.log import listing, nearest
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import Variable
 from melthoen.core.types import Type

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import Any
 
 from melthoen.core import types
-from melthoen.core.errors import PackError, Problem, RuleError
+from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import py
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
@@ -18,7 +19,6 @@ from melthoen.core.language.routine import Routine
 from melthoen.core.language.rulebook import Declaration, Rulebook
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
-from melthoen.core.packs.log import Log
 from melthoen.core.runtime import library, trace
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered

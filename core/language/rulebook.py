@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from melthoen.core.diagnostics.phrases import a, listing
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content, Pack
-from melthoen.core.packs.log import Log, a, listing, nearest
 from melthoen.core.packs.sources import ENGINE
 from melthoen.grammar.cache import parse_installed
 from melthoen.grammar.parser import parse_rules, unquote

@@ -1,11 +1,12 @@
 """The names of types: reading them in rules, and wording them in messages."""
 
 from melthoen.core import types
-from melthoen.core.errors import suggest
+from melthoen.core.diagnostics.phrases import a
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import suggest
 from melthoen.core.language.routine import Fault, Parameter
 from melthoen.core.language.rulebook import Rulebook
 from melthoen.core.packs.content import Content
-from melthoen.core.packs.log import Log, a
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED

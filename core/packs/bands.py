@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs.content import Bands
-from melthoen.core.packs.log import Log, quoted
 from melthoen.core.packs.scalars import number_of, plain_dashes
 from melthoen.core.types import NEVER, Number, plain_number
 from melthoen.grammar.positions import Span

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from melthoen.core.board.grid import Grid
-from melthoen.core.errors import Problem
+from melthoen.core.diagnostics.errors import Problem
 from melthoen.core.packs.nodes import Node
 from melthoen.core.types import Number, Type
 from melthoen.grammar.positions import Excerpt, Span

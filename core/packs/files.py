@@ -9,8 +9,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from melthoen.core.diagnostics.errors import refuse
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import nearest, quoted, refuse
 from melthoen.core.packs.text import decode_text, tidy_text
 from melthoen.grammar.positions import Source, Span
 

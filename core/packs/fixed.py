@@ -1,6 +1,7 @@
 """What no pack may change, because the engine or every later pack rests on it."""
 
-from melthoen.core.packs.log import Log, quoted
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs.merging import Path
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found

@@ -4,10 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind
 from melthoen.core.packs.layers import TOP_KEYS
-from melthoen.core.packs.log import Log, did_you_mean, near_miss, quoted
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import check_name, flag_in, mark_of, number_in, text_in
 from melthoen.core.types import Type

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits, manifest
 from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.log import Log, quoted
 from melthoen.core.packs.merging import Path, listed, split_path
 from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.sources import PackSource

@@ -24,7 +24,6 @@ SIDES = 32
 STAND_INS = 2_000
 PHASES = 200
 TURNS = 10_000
-PROBLEMS = 100
 RULES_LENGTH = 400_000
 TERMS = 60_000
 """In all the rules, counting a line again for each action or phase that it applies to."""

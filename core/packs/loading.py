@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 from importlib import resources
 
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import plugins
 from melthoen.core.packs.content import Content, Field, Pack
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.layers import read_layer
-from melthoen.core.packs.log import Log
 from melthoen.core.packs.lone_map import add_stand_ins
 from melthoen.core.packs.manifest import manifest_of
 from melthoen.core.packs.maps import MapBuilder
@@ -30,7 +30,7 @@ from melthoen.grammar.positions import Source, Span
 
 @cache
 def engine_pack() -> PackSource:
-    folder = resources.files("melthoen.core") / "engine"
+    folder = resources.files("melthoen.core") / "engine_pack"
     names = [file.name for file in folder.iterdir() if is_yaml(file.name) or is_rules(file.name)]
     names.sort(key=lambda name: (name != "pack.yaml", name))
     files = (Source(f"{ENGINE}/{name}", (folder / name).read_text("utf-8")) for name in names)

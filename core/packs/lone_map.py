@@ -1,6 +1,7 @@
 """Stand-ins for what a map expects from a scenario, so that it can be counted and drawn alone."""
 
-from melthoen.core.packs.log import did_you_mean, quoted
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs.map_rows import HOLE, TILE, rows_of
 from melthoen.core.packs.merging import listed
 from melthoen.core.packs.nodes import Node

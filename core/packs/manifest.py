@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from melthoen.core.diagnostics.errors import refuse
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import quoted, refuse
 from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.sources import PackSource
 from melthoen.grammar.positions import Source, Span

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Record
-from melthoen.core.packs.log import did_you_mean, nearest, quoted
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.values import Values
 from melthoen.grammar.positions import Span

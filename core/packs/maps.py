@@ -3,10 +3,10 @@
 from typing import Any
 
 from melthoen.core.board.grid import Grid, hexes_of, label_pattern_fault
+from melthoen.core.diagnostics.suggestions import near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Map, Record
 from melthoen.core.packs.kinds import MAP_KEYS
-from melthoen.core.packs.log import near_miss
 from melthoen.core.packs.map_rows import RowReader
 from melthoen.core.packs.merging import is_edit, listed, merge
 from melthoen.core.packs.nodes import Node

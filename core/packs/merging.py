@@ -6,7 +6,9 @@ read. Only then is it known what lies underneath: an earlier pack's list, a pare
 
 from collections.abc import Callable, Iterator
 
-from melthoen.core.packs.log import Log, nearest, quoted
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs.nodes import Node
 
 Path = tuple[str, ...]

@@ -11,9 +11,10 @@ from typing import Any
 
 import yaml
 
-from melthoen.core.errors import Problem
+from melthoen.core.diagnostics.errors import Problem, refuse
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import quoted, refuse
 from melthoen.core.packs.text import span_at
 from melthoen.grammar.positions import Excerpt, Source, Span
 
@@ -255,7 +256,7 @@ class _Builder:
         return shared | entries if shared else entries
 
     def fault(self, span: Span, message: str, hint: str = "") -> None:
-        if len(self.problems) < limits.PROBLEMS:
+        if len(self.problems) < MOST_PROBLEMS:
             self.problems.append(Problem(span, message, hint))
 
 

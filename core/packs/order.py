@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from melthoen.core.errors import PackError, Problem
-from melthoen.core.packs.log import fault
+from melthoen.core.diagnostics.errors import PackError, Problem, fault
 from melthoen.core.packs.manifest import Manifest
 from melthoen.core.packs.sources import ENGINE, PackSource
 

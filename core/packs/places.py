@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 
 from melthoen.core.board.grid import Grid, area_of
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Record
-from melthoen.core.packs.log import Log, did_you_mean, quoted
 from melthoen.core.packs.merging import edits_of, listed
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found

@@ -10,14 +10,9 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 from melthoen.core import hooks
-from melthoen.core.errors import (
-    IllegalAction,
-    MelthoenError,
-    Problem,
-    RuleError,
-    printable,
-    suggest,
-)
+from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError, Problem, RuleError
+from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.diagnostics.suggestions import suggest
 from melthoen.core.packs import shipped
 from melthoen.core.packs.content import Content, Function
 from melthoen.grammar.positions import Span

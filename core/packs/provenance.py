@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from melthoen.core.board.grid import hexes_of
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs.content import Bands, Content, Field, Piece, Record, Table
-from melthoen.core.packs.log import nearest, quoted
 from melthoen.core.packs.map_rows import HOLE
 from melthoen.core.packs.merging import history, is_edit, layers_of, split_path
 from melthoen.core.packs.nodes import Node

@@ -6,16 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from melthoen.core.errors import MelthoenError, PackError, Problem, printable
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem, fault, refuse
+from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits, plugins
-from melthoen.core.packs.catalogue import (
-    PATH_VARIABLE,
-    Catalogue,
-    is_map,
-    main_file,
-    own_name,
-    peek,
-)
 from melthoen.core.packs.files import (
     Place,
     existing,
@@ -29,7 +24,14 @@ from melthoen.core.packs.files import (
     stem,
     text_source,
 )
-from melthoen.core.packs.log import fault, nearest, quoted, refuse
+from melthoen.core.packs.installed import (
+    PATH_VARIABLE,
+    Catalogue,
+    is_map,
+    main_file,
+    own_name,
+    peek,
+)
 from melthoen.core.packs.manifest import (
     Manifest,
     Need,
@@ -262,7 +264,7 @@ class PackReader:
                 files.append(self.source(place, path))
             except PackError as error:
                 problems += error.problems
-                if self.volume.exceeded or len(problems) >= limits.PROBLEMS:
+                if self.volume.exceeded or len(problems) >= MOST_PROBLEMS:
                     break
         if problems:
             raise PackError(problems)

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from melthoen.core.diagnostics.phrases import a, listing, quoted
+from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
+from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Field, Kind, Record
 from melthoen.core.packs.kinds import RECORD_KEYS
-from melthoen.core.packs.log import a, did_you_mean, listing, near_miss, quoted
 from melthoen.core.packs.merging import merge
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import check_name, found, mark_of
@@ -203,7 +205,7 @@ def _report_missing(
     log, own = values.log, []
     if record.family & log.broken or (record.section, record.id) in values.stand_ins:
         return
-    log.spend("missing fields", len(missing), 100 * limits.PROBLEMS, node.key)
+    log.spend("missing fields", len(missing), 100 * MOST_PROBLEMS, node.key)
     strays = [key for key in node.entries if key not in kind.fields and key not in RECORD_KEYS]
     meant = {near_miss(key, [*kind.fields, *RECORD_KEYS]) for key in strays[:20]}
     for name in missing:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import Log, did_you_mean, nearest, quoted
 from melthoen.core.packs.merging import is_edit, listed
 from melthoen.core.packs.nodes import Node
 

@@ -3,8 +3,9 @@
 import re
 from fractions import Fraction
 
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import Log, quoted
 from melthoen.core.packs.nodes import Node
 
 MARKS = ("printed", "inferred", "designed")

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind, Piece, Record
-from melthoen.core.packs.log import did_you_mean, quoted
 from melthoen.core.packs.merging import merge
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.records import check_fields, set_fields

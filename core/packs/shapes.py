@@ -7,7 +7,9 @@ means depends on the declared types, so `values` reads those.
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from melthoen.core.packs.log import Log, near_miss, quoted
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import near_miss
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import limits, plugins
 from melthoen.grammar.positions import Source
 

@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from melthoen.core import types
+from melthoen.core.diagnostics.phrases import listing, quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.bands import FORMS, band_of, read_bands
 from melthoen.core.packs.content import Axis, Constant, Field, Table
-from melthoen.core.packs.log import Log, did_you_mean, listing, nearest, quoted
 from melthoen.core.packs.merging import items_of, merge
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import check_name, text_in

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from melthoen.core.errors import PackError, Problem
+from melthoen.core.diagnostics.errors import PackError, Problem
 from melthoen.grammar.positions import Source, Span
 
 _MARKS = (

@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from melthoen.core.board.grid import FLAT_DIRECTIONS, POINTY_DIRECTIONS
+from melthoen.core.diagnostics.phrases import listing, quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.bands import read_bands
 from melthoen.core.packs.content import Bands, Code, Field, Record
 from melthoen.core.packs.kinds import Declarations
-from melthoen.core.packs.log import Log, did_you_mean, listing, quoted
 from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.places import Places

@@ -1,9 +1,8 @@
 """The limits on all the files together, held before much work is spent on them."""
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError, refuse
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.log import refuse
 from melthoen.core.packs.nodes import parse
 from melthoen.grammar.positions import Source
 

@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 
 from melthoen.core import types
 from melthoen.core.board.grid import area_of
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.language.program import Program
 from melthoen.core.packs import limits as pack_limits
-from melthoen.core.packs.log import quoted
 from melthoen.core.play.turns import STAGES
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits, slots

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from melthoen.core.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
 from melthoen.core.language.program import Program
 from melthoen.core.language.rulebook import Rulebook, read_rulebook
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.log import Log
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
 from melthoen.core.play.state import State

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from melthoen.core.errors import IllegalAction, MelthoenError
+from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.rulebook import Clause
 from melthoen.core.language.typenames import ROUTE
-from melthoen.core.packs.log import nearest, quoted
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.operations import whole

@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 from melthoen.core.board.grid import tidy_label
-from melthoen.core.errors import IllegalAction, MalformedOrder, printable
+from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
+from melthoen.core.diagnostics.phrases import a, printable, quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.headers import Choice
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE
-from melthoen.core.packs.log import a, nearest, quoted
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.operations import fit

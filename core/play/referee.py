@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from melthoen.core.errors import IllegalAction, MalformedOrder, printable
+from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
+from melthoen.core.diagnostics.phrases import listing, printable, quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.program import ActionCode
-from melthoen.core.packs.log import listing, nearest, quoted
 from melthoen.core.play.actions import Action
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.play.orders import OrderReader, malformed, words_of

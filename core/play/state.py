@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
 from melthoen.core.language.program import FAILURES, Program
 from melthoen.core.packs.files import text_source
-from melthoen.core.packs.log import nearest, quoted
 from melthoen.core.play import inspection
 from melthoen.core.play.actions import Action, LegalActions, Moment
 from melthoen.core.play.codec import digest

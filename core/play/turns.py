@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from melthoen.core.errors import Problem, RuleError
+from melthoen.core.diagnostics.errors import Problem, RuleError
 from melthoen.core.language.program import ActionCode, Program
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Record

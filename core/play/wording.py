@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.core.board.grid import hexes_of
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.routine import Message
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs.content import Content, Record
-from melthoen.core.packs.log import listing
 from melthoen.core.runtime.chance import OpenRoll
 from melthoen.core.runtime.slots import ID, TYPE, World
 from melthoen.core.types import HEX, Number, Type, plain_number

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import say, spend

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.search import SearchBot
 from melthoen.bots.simple import IdleBot, RandomBot
-from melthoen.core.errors import MelthoenError, suggest
-from melthoen.core.packs.log import quoted
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import suggest
 from melthoen.core.play.actions import Action
 from melthoen.core.play.bot import Bot, BotFactory
 from melthoen.core.play.game import Game

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from melthoen.bots.deeds import Block
 from melthoen.bots.moves import route_place
+from melthoen.bots.other_orders import Block
 from melthoen.core.language.program import ActionCode
 from melthoen.core.play.actions import LegalActions
 from melthoen.core.play.state import State

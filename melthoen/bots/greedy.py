@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection
 
 from melthoen.bots.agenda import Item, agenda
-from melthoen.bots.deeds import ranked_deeds
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.judge import Breadth, Judge, Option
 from melthoen.bots.moves import Destinations, ranked_moves, route_place
+from melthoen.bots.other_orders import ranked_deeds
 from melthoen.core.language.program import FAILURES
 from melthoen.core.play.actions import Action, LegalActions, Verb
 from melthoen.core.play.state import State

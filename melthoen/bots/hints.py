@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from melthoen.core.board.grid import hexes_of
-from melthoen.core.errors import Problem, RuleError
+from melthoen.core.diagnostics.errors import Problem, RuleError
 from melthoen.core.language.program import ActionCode
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
-from melthoen.core.errors import IllegalAction
+from melthoen.core.diagnostics.errors import IllegalAction
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.reading import add_mods
 from melthoen.core.play import inspection

@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import INTERRUPTED, AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.lab import Summary, comparison, text, words
 from melthoen.lab.batch import Lab
 from melthoen.lab.cluster import cluster
@@ -24,7 +24,7 @@ from melthoen.lab.ranges import refuse_ranges, split_settings
 from melthoen.lab.stored import holds_results, stored_plan, stored_sweep
 from melthoen.lab.sweep import Sweep
 from melthoen.lab.sweep import sweep as play_sweep
-from melthoen.writing import check_page, write_file
+from melthoen.output_files import check_page, write_file
 
 GAMES, SEED = 100, 1
 

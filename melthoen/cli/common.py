@@ -9,7 +9,8 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from melthoen.core.errors import MelthoenError, Problem, printable
+from melthoen.core.diagnostics.errors import MelthoenError, Problem
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.reading import read_packs
 from melthoen.core.play.game import Game
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 
 
 def lsp(
@@ -18,6 +18,6 @@ def lsp(
     if not find_spec("pygls"):
         fix = 'in the project\'s folder, run: pip install ".[editor]"'
         raise MelthoenError(f'the language server needs the "editor" extra (pygls); {fix}')
-    from melthoen.editor.server import serve
+    from melthoen.language_server.server import serve
 
     serve()

@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.errors import MelthoenError, PackError
+from melthoen.core.diagnostics.errors import MelthoenError, PackError
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs.files import is_rules, is_yaml, shown
-from melthoen.core.packs.log import listing
 from melthoen.core.play.game import Game
 from melthoen.modding.subjects import current_pack, pack_around, read_together, whole_pack
-from melthoen.writing import write_file
+from melthoen.output_files import write_file
 
 Packs = Annotated[
     list[str] | None,

@@ -23,15 +23,15 @@ from melthoen.cli.common import (
     say,
     say_json,
 )
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.log import quoted
 from melthoen.grammar.positions import Source
+from melthoen.output_files import check_page, check_spares_packs, check_writable, write_file
 from melthoen.saves import HUMAN, Match, is_save
 from melthoen.terminal import narration
 from melthoen.terminal.orders_file import read_orders
 from melthoen.terminal.session import Session
-from melthoen.writing import check_page, check_spares_packs, check_writable, write_file
 
 Save = Annotated[str, typer.Argument(help="The path of a save.", show_default=False)]
 Seed = Annotated[

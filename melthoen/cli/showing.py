@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
-from melthoen.core.errors import MelthoenError, PackError
-from melthoen.core.packs.catalogue import is_map, peek
+from melthoen.core.diagnostics.errors import MelthoenError, PackError
 from melthoen.core.packs.files import is_yaml, shown
+from melthoen.core.packs.installed import is_map, peek
 from melthoen.core.packs.reading import add_mods
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Checked, Game
@@ -94,17 +94,17 @@ def _playable(path: str, mods: list[str] | None, settings: list[str] | None) -> 
 
 
 def _show_cards(state: State, as_json: bool, named: str) -> None:
-    from melthoen import cards
+    from melthoen.modding import briefing
     from melthoen.modding.lookup import Lookup
 
     game, in_play = state.game, state.decisions > 0
     if as_json:
-        return say_json({"path": named, "value": cards.as_json(state, in_play=in_play)})
-    parts = [cards.briefing(game)]
+        return say_json({"path": named, "value": briefing.as_json(state, in_play=in_play)})
+    parts = [briefing.briefing(game)]
     if in_play:
         now = "The game is over" if state.finished else f"Turn {state.turn}, {state.phase}"
         parts.append(f"{now}, after {state.decisions} orders.")
-    parts += [cards.point_card(state, side, in_play=in_play) for side in game.sides]
+    parts += [briefing.point_card(state, side, in_play=in_play) for side in game.sides]
     if namesakes := Lookup(game).paths_of(named):
         parts.append(f"Also called {named}: {', '.join(namesakes)}")
     return say("\n\n".join(parts))

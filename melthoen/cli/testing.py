@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.log import quoted
 from melthoen.core.play.game import Checked
 from melthoen.modding.subjects import Reader, current_pack
 from melthoen.ruletests.reading import RuleTest, Subject, find_tests

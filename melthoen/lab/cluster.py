@@ -14,8 +14,8 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
-from melthoen.core.errors import MelthoenError
-from melthoen.core.packs.log import quoted
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Game
 from melthoen.lab import Row

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.bots import decide, make_bots
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.play.actions import Action
 from melthoen.core.play.game import Game
 from melthoen.core.play.inspection import fired, fired_in_listing

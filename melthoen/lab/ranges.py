@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import prod
 
-from melthoen.core.errors import MelthoenError
-from melthoen.core.packs.log import quoted
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
 
 MOST = 200
 """Batches in one sweep."""

@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.lab import FORMAT, Row
 from melthoen.lab.job import figure
 

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from melthoen.core.packs.log import listing
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs.reading import add_mods
 from melthoen.core.play.game import Game
 from melthoen.lab import FORMAT, Summary
@@ -17,7 +17,7 @@ from melthoen.lab.folder import check_free, read_summary, write_summary
 from melthoen.lab.plan import Plan, job_of
 from melthoen.lab.rows import csv_line, fits
 from melthoen.lab.words import percent, settings_of
-from melthoen.writing import write_file
+from melthoen.output_files import write_file
 
 TABLE = "summary.csv"
 Values = Mapping[str, str]

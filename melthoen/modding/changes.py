@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.rulebook import Declaration
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.log import listing
 from melthoen.core.packs.nodes import parse
 from melthoen.core.packs.provenance import Entry, describe, sections
 from melthoen.core.packs.sources import Sources

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from melthoen.core.errors import MelthoenError, PackError, Problem
-from melthoen.core.packs.catalogue import is_map
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
 from melthoen.core.packs.files import Place, shown
+from melthoen.core.packs.installed import is_map
 from melthoen.core.packs.manifest import manifest_of
 from melthoen.core.packs.reading import PathOrId, Unsaved
 from melthoen.core.packs.sources import Sources

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import listing, printable, quoted
+from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.language.functions import FUNCTIONS
 from melthoen.core.language.rulebook import Declaration
-from melthoen.core.packs.log import did_you_mean, listing, nearest, quoted
 from melthoen.core.packs.provenance import Entry, describe, sections
 from melthoen.core.play.game import Game
 from melthoen.grammar.positions import Span

@@ -9,21 +9,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import listing, quoted
+from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.language.rulebook import Declaration
 from melthoen.core.packs import limits
-from melthoen.core.packs.catalogue import installed
 from melthoen.core.packs.files import shown
+from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.log import did_you_mean, listing, quoted
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.play.game import Game
 from melthoen.modding.schemas import schema_files
 from melthoen.modding.subjects import Reader, read_together
 from melthoen.modding.usage import code_of
+from melthoen.output_files import check_writable, write_file
 from melthoen.ruletests.positions import HOMES
-from melthoen.writing import check_writable, write_file
 
 TEMPLATES = Path(__file__).parent / "templates"
 

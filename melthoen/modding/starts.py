@@ -5,9 +5,9 @@ from typing import Any
 
 from melthoen.core.board.grid import area_of, hexes_of
 from melthoen.core.board.paths import Exits, distance_field
-from melthoen.core.errors import IllegalAction, PackError, Problem
+from melthoen.core.diagnostics.errors import IllegalAction, PackError, Problem
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs.content import Content, Piece, Record
-from melthoen.core.packs.log import listing
 from melthoen.core.play.game import Game
 from melthoen.core.play.refusals import Obstacles
 from melthoen.core.play.state import State

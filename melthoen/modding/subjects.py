@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
 from melthoen.core.packs.manifest import read_manifest

@@ -3,9 +3,9 @@
 import textwrap
 from functools import cached_property
 
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.routine import Use
 from melthoen.core.language.rulebook import MODIFIERS, Clause, Declaration
-from melthoen.core.packs.log import listing
 from melthoen.core.play.game import Game
 from melthoen.core.play.orders import usage
 from melthoen.grammar.positions import Span

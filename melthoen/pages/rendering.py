@@ -11,7 +11,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from melthoen.core.errors import printable
+from melthoen.core.diagnostics.phrases import printable
 
 _HERE = Path(__file__).parent
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from melthoen.core.board.grid import hexes_of
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs.content import Field, Record
-from melthoen.core.packs.log import listing
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State
 from melthoen.core.play.wording import number_text

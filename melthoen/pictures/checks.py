@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from melthoen.core.errors import Problem
+from melthoen.core.diagnostics.errors import Problem
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs.content import Content, Field, Record
-from melthoen.core.packs.log import nearest, quoted
 from melthoen.pictures import colours
 from melthoen.pictures.counters import PLACES
 from melthoen.pictures.lines import HEXSIDE_SHAPES

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from melthoen.core.hooks import hookimpl
 
 if TYPE_CHECKING:
-    from melthoen.core.errors import Problem
+    from melthoen.core.diagnostics.errors import Problem
     from melthoen.core.packs.content import Content
 
 

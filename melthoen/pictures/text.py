@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from melthoen.core.errors import printable
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.content import Content, Record
 from melthoen.pictures import counters, marks
 from melthoen.pictures.looks import Looks, field_of, initials, written

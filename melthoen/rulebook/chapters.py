@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from melthoen import cards
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.rulebook import Declaration
 from melthoen.core.packs.content import Pack
 from melthoen.core.packs.files import is_rules, stem
-from melthoen.core.packs.log import listing
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.play.game import Game
+from melthoen.modding import briefing
 from melthoen.modding.usage import Usage, code_of
 from melthoen.rulebook.figures import Figures, titled
 from melthoen.rulebook.parts import Article, Book, Cell, Chapter, Listing, Row, Table
@@ -48,8 +48,8 @@ def _credit(pack: Pack) -> str:
 def _scenario(game: Game) -> Iterator[Chapter]:
     if game.content.scenario:
         state = game.start()
-        texts = [cards.briefing(game).split("\n", 2)[2]]
-        texts += [cards.point_card(state, side, in_play=False) for side in game.sides]
+        texts = [briefing.briefing(game).split("\n", 2)[2]]
+        texts += [briefing.point_card(state, side, in_play=False) for side in game.sides]
         yield Chapter("Play", game.content.title, "scenario", blocks=[*map(Listing, texts)])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from melthoen.core.errors import PackError, Problem
+from melthoen.core.diagnostics.errors import PackError, Problem
 from melthoen.core.packs.files import Place
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import Unsaved

@@ -5,9 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from melthoen.core.errors import IllegalAction, MalformedOrder, MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.errors import (
+    IllegalAction,
+    MalformedOrder,
+    MelthoenError,
+    PackError,
+    Problem,
+    refuse,
+)
+from melthoen.core.diagnostics.phrases import listing, quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
-from melthoen.core.packs.log import listing, nearest, quoted, refuse
 from melthoen.core.packs.nodes import Node
 from melthoen.core.play import inspection
 from melthoen.core.play.game import Game

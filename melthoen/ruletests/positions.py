@@ -5,13 +5,15 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from melthoen.core.errors import PackError, Problem
+from melthoen.core.diagnostics.errors import PackError, Problem, fault, refuse
+from melthoen.core.diagnostics.phrases import listing, quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import manifest
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import Place
 from melthoen.core.packs.layers import TOP_KEYS
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.log import Log, did_you_mean, fault, listing, quoted, refuse
 from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.reading import Unsaved
 from melthoen.core.packs.sources import Sources

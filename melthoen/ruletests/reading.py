@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from melthoen.core.errors import PackError, Problem
+from melthoen.core.diagnostics.errors import PackError, Problem
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.catalogue import is_map, main_file
 from melthoen.core.packs.files import Place, fold, is_yaml
-from melthoen.core.packs.log import Log, nearest, quoted
+from melthoen.core.packs.installed import is_map, main_file
 from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.reading import Unsaved
 from melthoen.grammar.positions import Span

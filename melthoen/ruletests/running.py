@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from melthoen.core.errors import PackError, printable
+from melthoen.core.diagnostics.errors import PackError
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.sources import ENGINE, Sources
 from melthoen.core.play.game import Game
 from melthoen.ruletests.playing import Failure, Play

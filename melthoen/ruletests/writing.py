@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 
-from melthoen.core.errors import Problem
+from melthoen.core.diagnostics.errors import Problem
 from melthoen.core.packs.nodes import Node
 from melthoen.grammar.positions import Span
 

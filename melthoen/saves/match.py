@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from melthoen.core.errors import MelthoenError, RuleError, printable
+from melthoen.core.diagnostics.errors import MelthoenError, RuleError
+from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.log import quoted
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.actions import Action
 from melthoen.core.play.bot import Bot
@@ -19,8 +19,8 @@ from melthoen.core.play.game import Game
 from melthoen.core.play.state import State
 from melthoen.core.runtime.chance import seed_of
 from melthoen.core.runtime.slots import ID, World
+from melthoen.output_files import Path, write_file
 from melthoen.saves import document
-from melthoen.writing import Path, write_file
 
 HUMAN = "human"
 """In place of a bot's name: a person gives this side's orders."""

@@ -6,7 +6,8 @@ import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.pages.replay import replay_page
 from melthoen.saves import Match
 from melthoen.table.drafts import Draft

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.errors import IllegalAction, MalformedOrder, RuleError
+from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder, RuleError
 from melthoen.core.language.headers import Choice
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE

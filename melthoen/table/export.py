@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.content import Content, Piece
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.loading import load_content

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.reading import read_packs
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Game

@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import Any
 
 from melthoen import bots
-from melthoen.core.errors import MelthoenError
-from melthoen.core.packs.log import quoted
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import FACES, RANDOM

@@ -4,9 +4,9 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs.content import Record
-from melthoen.core.packs.log import quoted
 from melthoen.core.play.state import State
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.limits import Failure

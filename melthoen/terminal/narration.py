@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from melthoen.core.packs.log import listing
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.play.accounts import Account
 from melthoen.core.play.events import Event
 from melthoen.core.play.state import State

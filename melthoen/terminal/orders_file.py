@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from melthoen.core.errors import MalformedOrder, MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError, PackError, Problem
 from melthoen.core.packs import limits
 from melthoen.grammar.positions import Source, Span
+from melthoen.output_files import Path
 from melthoen.saves.document import read_text
-from melthoen.writing import Path
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from melthoen import cards
-from melthoen.core.errors import MalformedOrder, MelthoenError, PackError, printable, suggest
+from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError, PackError
+from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.diagnostics.suggestions import did_you_mean, suggest
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.log import did_you_mean, quoted
 from melthoen.core.play.orders import usage
 from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import FACES, ORDERS_GIVEN, PHASES_PLAYED, RANDOM
+from melthoen.modding import briefing
 from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.text import as_text
 from melthoen.saves import Match, is_save
@@ -189,7 +190,7 @@ class Prompt:
         return [as_text(content, snapshot, width=self.width, around=around, reach=reach)]
 
     def _card(self, side: str) -> Iterable[str]:
-        return [cards.point_card(self.state, self._side(side))]
+        return [briefing.point_card(self.state, self._side(side))]
 
     def _side(self, name: str) -> str:
         sides = {id.casefold(): id for id in self.state.game.sides}
@@ -198,7 +199,7 @@ class Prompt:
         return sides[wanted]
 
     def _briefing(self, _: str) -> Iterable[str]:
-        return [cards.briefing(self.state.game)]
+        return [briefing.briefing(self.state.game)]
 
     def _moves(self, piece: str) -> Iterable[str]:
         state = self.state

@@ -7,14 +7,14 @@ from functools import lru_cache
 from textwrap import indent
 from typing import Any
 
-from melthoen.core.errors import MelthoenError, Problem
+from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.reading import add_mods
 from melthoen.core.packs.sources import PackSource, Sources
 from melthoen.core.play.game import Game
 from melthoen.saves import Match, ReplayError, SaveError, document
+from melthoen.saves.divergence import Comparison, Parting
 from melthoen.saves.match import engine_version
-from melthoen.saves.parting import Comparison, Parting
 from melthoen.terminal import narration
 from melthoen.terminal.answers import value_text
 from melthoen.terminal.narration import Narrator

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import count
 
-from melthoen.core.errors import IllegalAction, MelthoenError
-from melthoen.core.packs.log import quoted
+from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.play.actions import Action
 from melthoen.grammar.positions import Source
 from melthoen.saves import HUMAN, Match

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 from xml.parsers import expat
 
+from melthoen.core.diagnostics.errors import refuse
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import quoted, refuse
 from melthoen.core.packs.text import decode_text
 from melthoen.grammar.positions import Source, Span
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import shown
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NoReturn
 
-from melthoen.core.packs.log import quoted
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.tiled.documents import Entry
 from melthoen.tiled.geometry import Cell, Geometry
 from melthoen.tiled.tiles import TILE_BITS, Files, Tilesets

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.hooks import hookimpl
 
 _NOT_MAPS = {

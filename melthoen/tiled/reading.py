@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from melthoen.core.errors import printable
+from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import nearest, quoted
 from melthoen.core.packs.map_rows import HOLE
 from melthoen.tiled.documents import Entry, parse
 from melthoen.tiled.geometry import Cell, Geometry

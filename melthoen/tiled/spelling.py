@@ -3,7 +3,7 @@
 from typing import Any
 
 from melthoen.core.board.grid import hexes_of
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.content import Content, Field, Piece, Record
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE

@@ -7,8 +7,8 @@ import struct
 import zlib
 from collections.abc import Callable
 
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs import limits
-from melthoen.core.packs.log import quoted
 from melthoen.tiled.documents import LARGEST, Entry, parse
 from melthoen.tiled.geometry import Cell
 

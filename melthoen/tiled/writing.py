@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from melthoen.core.board.grid import hexes_of
-from melthoen.core.errors import printable
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.files import shown
 from melthoen.pictures import counters, marks

@@ -14,7 +14,7 @@ from support import DUEL, command, game_of
 
 import melthoen
 from melthoen.bots import BUILT_IN, decide, make_bots
-from melthoen.core.packs.catalogue import installed
+from melthoen.core.packs.installed import installed
 from melthoen.core.packs.reading import read_packs
 
 FOLDER = Path(__file__).parents[2] / "rules" / "examples"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.lab import cluster
 from melthoen.lab.job import Job
 from melthoen.lab.plan import Setup

@@ -4,7 +4,7 @@ import os
 import pytest
 from support import rules
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.lab.job import Job
 from melthoen.lab.ranges import split_settings
 

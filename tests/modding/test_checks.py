@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from support import DUEL, command, rules
 
-from melthoen.core.packs.catalogue import installed
+from melthoen.core.packs.installed import installed
 from melthoen.modding.checks import check
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from melthoen.core.packs.catalogue import installed
+from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.plugins import entry_points
 from melthoen.core.packs.reading import read_packs

@@ -1,6 +1,6 @@
 import pytest
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import read_map
 

@@ -1,7 +1,7 @@
 import pytest
 
 from melthoen.core.board.grid import hexes_of
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.reading import read_packs
 
 

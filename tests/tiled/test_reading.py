@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from melthoen.core.errors import MelthoenError, PackError
+from melthoen.core.diagnostics.errors import MelthoenError, PackError
 from melthoen.core.packs.reading import read_map, read_packs
 
 GIDS = [1, 2 | 0x80000000, 3 | 0x40000000, 0, 4 | 0x20000000, 2 | 0x10000000]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from melthoen.core.board.grid import Grid
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import read_map
 from melthoen.tiled import writing

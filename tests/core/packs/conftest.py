@@ -5,7 +5,7 @@ import textwrap
 import pytest
 import support
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import add_mods, add_text, read_packs
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import limits
 from melthoen.core.packs.provenance import describe, sections
 from melthoen.core.packs.schema import pack_schema

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.provenance import describe, sections
 
 

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from melthoen.core.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
 from melthoen.core.hooks import hookimpl
 from melthoen.core.packs import limits, plugins
-from melthoen.core.packs.catalogue import installed
 from melthoen.core.packs.content import Function
+from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.reading import add_mods, read_packs
 from melthoen.core.packs.sources import Sources

@@ -6,8 +6,8 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from melthoen.core.packs.catalogue import installed
 from melthoen.core.packs.files import is_yaml
+from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import engine_pack, load_content
 from melthoen.core.packs.reading import read_map, read_packs
 from melthoen.core.packs.schema import map_schema, pack_schema

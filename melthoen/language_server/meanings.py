@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from melthoen.editor import vocabulary
-from melthoen.editor.keys import Keys
-from melthoen.editor.layout import KEYWORDS, Code, Scalar, Token, parts, tokens
-from melthoen.editor.vocabulary import Name
-from melthoen.editor.workspace import View, Workspace
 from melthoen.grammar.positions import Span
 from melthoen.grammar.words import DECLARATIONS, RESERVED
+from melthoen.language_server import vocabulary
+from melthoen.language_server.keys import Keys
+from melthoen.language_server.layout import KEYWORDS, Code, Scalar, Token, parts, tokens
+from melthoen.language_server.vocabulary import Name
+from melthoen.language_server.workspace import View, Workspace
 
 COLOURS = (
     *("keyword", "comment", "string", "number", "macro", "class", "function", "method", "event"),

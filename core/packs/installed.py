@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from melthoen.core.errors import PackError
+from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Overlay, Place, has_manifest, is_yaml, place_of, shown, stem
 from melthoen.core.packs.manifest import Manifest, read_manifest

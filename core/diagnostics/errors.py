@@ -1,28 +1,13 @@
 """Every error that the library raises on purpose, and the located problems they carry."""
 
-import difflib
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
-from melthoen.grammar.positions import Span
+from melthoen.core.diagnostics.phrases import printable
+from melthoen.grammar.positions import Source, Span
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _QUOTED_WIDTH = 120
-
-
-def printable(text: str) -> str:
-    """Escape control characters, so that a user's text cannot steer a terminal."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """The likely fix for an unknown word: the nearest known one, a short list, or nothing."""
-    names = {name.lower(): name for name in known if not name.startswith("_")}
-    if close := difflib.get_close_matches(word.lower()[:80], names, n=1):
-        return f'did you mean "{names[close[0]]}"?'
-    return f"choose from: {', '.join(names.values())}" if 0 < len(names) <= 16 else ""
 
 
 @dataclass(frozen=True)
@@ -83,3 +68,13 @@ class IllegalAction(MelthoenError):
 
 class MalformedOrder(IllegalAction):
     """The text is no order at all: an unknown action, piece or hex, or words out of place."""
+
+
+def fault(where: Span | str, message: str, hint: str = "") -> PackError:
+    """An error at a place, or over a whole file."""
+    span = Span(Source(where, "")) if isinstance(where, str) else where
+    return PackError([Problem(span, message, hint)])
+
+
+def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
+    raise fault(where, message, hint)

@@ -14,13 +14,13 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from melthoen.core.errors import Problem
-from melthoen.editor.completion import complete
-from melthoen.editor.hovering import hover, summary
-from melthoen.editor.layout import line_starts
-from melthoen.editor.meanings import COLOURS, Meanings, Word, colour_of, definition
-from melthoen.editor.workspace import Workspace
+from melthoen.core.diagnostics.errors import Problem
 from melthoen.grammar.positions import Span
+from melthoen.language_server.completion import complete
+from melthoen.language_server.hovering import hover, summary
+from melthoen.language_server.layout import line_starts
+from melthoen.language_server.meanings import COLOURS, Meanings, Word, colour_of, definition
+from melthoen.language_server.workspace import Workspace
 
 PAUSE = 0.25
 """Seconds without typing before the packs are checked."""

@@ -11,15 +11,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.language.body import FORMS, Body, Form
 from melthoen.core.language.context import Context
 from melthoen.core.language.routine import Expr, Fault, Routine
 from melthoen.core.types import Type
-from melthoen.editor.layout import PROBE, Code, tokens
 from melthoen.grammar.parser import parse
 from melthoen.grammar.positions import Excerpt, Source
 from melthoen.grammar.tree import Node, SyntaxFault
+from melthoen.language_server.layout import PROBE, Code, tokens
 
 _WATCHED = ("NAME", "field", "has", "has_no", "with", "is", "is_not")
 _CHAIN = re.compile(

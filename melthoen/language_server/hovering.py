@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from melthoen.core.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.language.context import Context
 from melthoen.core.language.routine import BROKEN
 from melthoen.core.language.rulebook import Declaration
 from melthoen.core.packs.provenance import Entry, describe
 from melthoen.core.play.game import Checked, Game
 from melthoen.core.types import record_of
-from melthoen.editor.meanings import Word
-from melthoen.editor.vocabulary import Name
+from melthoen.language_server.meanings import Word
+from melthoen.language_server.vocabulary import Name
 from melthoen.modding.usage import Usage, head_of
 
 _MOST = 20

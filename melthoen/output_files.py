@@ -6,7 +6,8 @@ import stat
 from contextlib import suppress
 from os import PathLike
 
-from melthoen.core.errors import MelthoenError, printable
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.files import is_rules, is_yaml, shown
 
 Path = str | PathLike[str]

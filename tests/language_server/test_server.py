@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 from support import DUEL, rules
 
-from melthoen.editor.meanings import COLOURS
+from melthoen.language_server.meanings import COLOURS
 from melthoen.modding.checks import check
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")

@@ -1,7 +1,7 @@
 from support import DUEL, game_of, rules
 
 from melthoen import load
-from melthoen.cards import briefing, point_card
+from melthoen.modding.briefing import briefing, point_card
 
 MOD = """
 story: The mill is wanted.

@@ -1,64 +1,20 @@
 """Collecting the problems of one load."""
 
-import difflib
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING, NoReturn
 
-from melthoen.core.errors import PackError, Problem, suggest
-from melthoen.core.packs import limits
+from melthoen.core.diagnostics.errors import PackError, Problem
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import near_miss, nearest
 from melthoen.grammar.positions import Source, Span
 
 if TYPE_CHECKING:
     from melthoen.core.packs.nodes import Node
 
 
-def fault(where: Span | str, message: str, hint: str = "") -> PackError:
-    """An error at a place, or over a whole file."""
-    span = Span(Source(where, "")) if isinstance(where, str) else where
-    return PackError([Problem(span, message, hint)])
-
-
-def refuse(where: Span | str, message: str, hint: str = "") -> NoReturn:
-    raise fault(where, message, hint)
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """`suggest`, at a bounded cost."""
-    if word[:1] in tuple("“”„‘’") or word[-1:] in tuple("“”’"):
-        return 'YAML does not know curly quotes: write plain ones, "'
-    return suggest(unicodedata.normalize("NFKC", word[:80]), islice(known, 1000))
-
-
-def near_miss(word: str, known: Iterable[str]) -> str:
-    """The known word of which this one may be a misspelling, or ""."""
-    names = {name.lower(): name for name in islice(known, 1000) if name != word}
-    close = difflib.get_close_matches(word.lower()[:80], names, n=1, cutoff=0.65)
-    return names[close[0]] if close else ""
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    close = near_miss(word, known)
-    return f'did you mean "{close}"?' if close else ""
-
-
-def quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
-
-
-def a(noun: str) -> str:
-    vowel = noun[:1] in tuple("aeiou") and not noun.startswith(("uni", "use"))
-    return f"an {noun}" if vowel else f"a {noun}"
-
-
-def listing(words: Iterable[str], joint: str = "and") -> str:
-    *others, last = words
-    if len(others) > 8:
-        return f"{', '.join(others[:8])} {joint} {len(others) - 7} more"
-    return f"{', '.join(others)} {joint} {last}" if others else last
+MOST_PROBLEMS = 100
 
 
 class Log:
@@ -91,15 +47,15 @@ class Log:
         key = problem.span, problem.message
         if key in self._problems:
             return
-        if problem.severity == "warning" and len(self._problems) - self.errors >= limits.PROBLEMS:
+        if problem.severity == "warning" and len(self._problems) - self.errors >= MOST_PROBLEMS:
             return
         if (span := problem.span).source in self.converted:
             line = Source(span.source.name, span.line_text)
             problem = replace(problem, span=Span(line, 1, span.column, span.length))
         self._problems[key] = problem
         self.errors += problem.severity == "error"
-        if self.errors >= limits.PROBLEMS:
-            self.stop(problem.span, f"stopped after {limits.PROBLEMS} errors", "mend those first")
+        if self.errors >= MOST_PROBLEMS:
+            self.stop(problem.span, f"stopped after {MOST_PROBLEMS} errors", "mend those first")
 
     def error(self, span: Span, message: str, hint: str = "") -> None:
         self.add(Problem(span, message, hint))

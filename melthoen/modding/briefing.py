@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs.content import Content, Field, Record
-from melthoen.core.packs.log import listing
 from melthoen.core.play.game import Game
 from melthoen.core.play.inspection import strength_of
 from melthoen.core.play.state import State

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from melthoen.core.errors import PackError, Problem
+from melthoen.core.diagnostics.errors import PackError, Problem
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.loading import engine_pack
 from melthoen.core.packs.nodes import parse
@@ -22,7 +22,7 @@ from melthoen.grammar.tree import SyntaxFault
 from melthoen.modding.checks import Findings, examine
 from melthoen.modding.subjects import pack_around, whole_pack
 
-_ENGINE = os.path.realpath(str(resources.files("melthoen.core") / "engine"))
+_ENGINE = os.path.realpath(str(resources.files("melthoen.core") / "engine_pack"))
 _COMMON_KEYS = frozenset(
     """after author description format from language licence name rules source start
     tables tests title variables version""".split()  # noqa: SIM905

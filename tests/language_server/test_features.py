@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from support import command
 
-from melthoen.editor.completion import complete
-from melthoen.editor.hovering import hover
-from melthoen.editor.layout import KEYWORDS
-from melthoen.editor.meanings import Meanings, definition
-from melthoen.editor.workspace import Workspace, is_ours
+from melthoen.language_server.completion import complete
+from melthoen.language_server.hovering import hover
+from melthoen.language_server.layout import KEYWORDS
+from melthoen.language_server.meanings import Meanings, definition
+from melthoen.language_server.workspace import Workspace, is_ours
 
 ROOT = Path(__file__).parents[2].resolve()
 TRICKS = """kinds:
@@ -110,7 +110,7 @@ def word_at(place):
 @pytest.mark.parametrize(
     ("name", "text", "file", "declared"),
     [
-        ("a.rules", "rule a:\n    on §enter: stop", "core/engine/pieces.rules", "event enter"),
+        ("a.rules", "rule a:\n    on §enter: stop", "core/engine_pack/pieces.rules", "event enter"),
         ("a.rules", "rule a:\n    add §archers (", "rules/melthoen/units.yaml", "archers:"),
         ("a.rules", "replace value §aim(unit) = 1", "rules/melthoen/shooting.rules", "value aim"),
         ("a.yaml", "units:\n  pikemen: {§movement: 9}", "rules/melthoen/units.yaml", "movement:"),
@@ -140,7 +140,7 @@ def test_a_description_stays_text(put):
     assert r"!\[x\](y) \<b\>" in hover(word_at(put("a.rules", text)))
 
 
-@pytest.mark.parametrize("file", ["core/engine/turns.rules", "rules/melthoen/melee.rules"])
+@pytest.mark.parametrize("file", ["core/engine_pack/turns.rules", "rules/melthoen/melee.rules"])
 def test_an_installed_file_opens_without_problems(file):
     files, path = Workspace(), str(ROOT / file)
     files.edit(path, Path(path).read_text("utf-8"))

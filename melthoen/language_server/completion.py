@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 
 from melthoen.core.language.context import Context
 from melthoen.core.packs.files import is_rules
-from melthoen.editor import vocabulary
-from melthoen.editor.keys import Keys
-from melthoen.editor.layout import ITEM, KEYWORDS, PROBE, Code, code_in, scalars, tokens
-from melthoen.editor.probing import Spot, declaration_around, guessed, mended, watching
-from melthoen.editor.vocabulary import Name, declared, keywords, phases, records, type_names
-from melthoen.editor.workspace import Workspace
 from melthoen.grammar.words import DECLARATIONS
+from melthoen.language_server import vocabulary
+from melthoen.language_server.keys import Keys
+from melthoen.language_server.layout import ITEM, KEYWORDS, PROBE, Code, code_in, scalars, tokens
+from melthoen.language_server.probing import Spot, declaration_around, guessed, mended, watching
+from melthoen.language_server.vocabulary import (
+    Name,
+    declared,
+    keywords,
+    phases,
+    records,
+    type_names,
+)
+from melthoen.language_server.workspace import Workspace
 
 _KINDS = "|".join(DECLARATIONS)
 _OPENERS = keywords(f"{', '.join(DECLARATIONS)}, optional window, replace, remove")

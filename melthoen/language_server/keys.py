@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import chain
 
 from melthoen.core.language.context import Context
-from melthoen.core.packs.catalogue import Catalogue
+from melthoen.core.packs.installed import Catalogue
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.shapes import Schema
-from melthoen.editor import vocabulary
-from melthoen.editor.layout import ITEM, Scalar
-from melthoen.editor.vocabulary import Name, of_field, of_record
+from melthoen.language_server import vocabulary
+from melthoen.language_server.layout import ITEM, Scalar
+from melthoen.language_server.vocabulary import Name, of_field, of_record
 from melthoen.modding.subjects import is_test_path
 from melthoen.ruletests.schema import tests_schema
 

@@ -6,13 +6,13 @@ import sys
 import pytest
 
 from melthoen import MelthoenError
-from melthoen.writing import check_writable, write_file
+from melthoen.output_files import check_writable, write_file
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, links and resource limits")
 
 
 def python(code, folder):
-    code = f"from melthoen.writing import write_file\n{code}"
+    code = f"from melthoen.output_files import write_file\n{code}"
     return subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True)
 
 
