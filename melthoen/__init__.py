@@ -16,7 +16,7 @@ from melthoen.core.diagnostics.errors import (
 from melthoen.core.hooks import hookimpl
 from melthoen.core.packs import plugins as _plugins
 from melthoen.core.packs.content import Content, Function
-from melthoen.core.packs.reading import read_packs as _read_packs
+from melthoen.core.packs.pack_reader import read_packs as _read_packs
 from melthoen.core.play.actions import Action
 from melthoen.core.play.bot import Bot
 from melthoen.core.play.events import Event

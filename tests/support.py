@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from textwrap import dedent, indent
 
 from melthoen.cli import main
-from melthoen.core.packs.reading import add_mods, add_text
+from melthoen.core.packs.pack_reader import add_mods, add_text
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Checked, Game
 

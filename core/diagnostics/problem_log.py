@@ -11,7 +11,7 @@ from melthoen.core.diagnostics.suggestions import near_miss, nearest
 from melthoen.grammar.positions import Source, Span
 
 if TYPE_CHECKING:
-    from melthoen.core.packs.nodes import Node
+    from melthoen.core.packs.yaml_nodes import Node
 
 
 MOST_PROBLEMS = 100

@@ -9,7 +9,7 @@ from typing import Any
 
 from melthoen.core.board.grid import Grid
 from melthoen.core.diagnostics.errors import Problem
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.types import Number, Type
 from melthoen.grammar.positions import Excerpt, Span
 

@@ -13,7 +13,7 @@ from melthoen.core.diagnostics.errors import refuse
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.text import decode_text, tidy_text
+from melthoen.core.packs.encoding import decode_text, tidy_text
 from melthoen.grammar.positions import Source, Span
 
 YAML = (".yaml", ".yml")

@@ -10,8 +10,8 @@ from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Overlay, Place, has_manifest, is_yaml, place_of, shown, stem
 from melthoen.core.packs.manifest import Manifest, read_manifest
-from melthoen.core.packs.nodes import parse
 from melthoen.core.packs.sources import NAMESAKE
+from melthoen.core.packs.yaml_nodes import parse
 
 PATH_VARIABLE = "MELTHOEN_PATH"
 SHELVES = ("packs", "scenarios", "maps")

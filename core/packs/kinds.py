@@ -9,9 +9,9 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind
-from melthoen.core.packs.layers import TOP_KEYS
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.pack_tree import TOP_KEYS
 from melthoen.core.packs.scalars import check_name, flag_in, mark_of, number_in, text_in
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.types import Type
 
 OWNERS = ("game", "side", "unit", "hex")

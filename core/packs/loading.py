@@ -10,21 +10,21 @@ from melthoen.core.packs import plugins
 from melthoen.core.packs.content import Content, Field, Pack
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.kinds import Declarations
-from melthoen.core.packs.layers import read_layer
+from melthoen.core.packs.load_order import foundations
 from melthoen.core.packs.lone_map import add_stand_ins
 from melthoen.core.packs.manifest import manifest_of
 from melthoen.core.packs.maps import MapBuilder
-from melthoen.core.packs.nodes import Node
-from melthoen.core.packs.order import foundations
+from melthoen.core.packs.pack_merging import Stack
+from melthoen.core.packs.pack_tree import read_layer
 from melthoen.core.packs.records import fill_records, make_records, with_defaults
 from melthoen.core.packs.scalars import text_in
 from melthoen.core.packs.scenario import ScenarioBuilder
-from melthoen.core.packs.shapes import check_shapes
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, PackSource, Sources
-from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.tables import read_constants, read_tables
+from melthoen.core.packs.total_size import Volume
+from melthoen.core.packs.validation import check_shapes
 from melthoen.core.packs.values import Values
-from melthoen.core.packs.volume import Volume
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Source, Span
 
 

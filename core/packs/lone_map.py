@@ -4,8 +4,8 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs.map_rows import HOLE, TILE, rows_of
 from melthoen.core.packs.merging import listed
-from melthoen.core.packs.nodes import Node
-from melthoen.core.packs.stacking import Stack
+from melthoen.core.packs.pack_merging import Stack
+from melthoen.core.packs.yaml_nodes import Node
 
 
 def add_stand_ins(stack: Stack, converted: bool) -> None:

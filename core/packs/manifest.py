@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from melthoen.core.diagnostics.errors import refuse
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs import limits
-from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.sources import PackSource
+from melthoen.core.packs.yaml_nodes import Node, parse
 from melthoen.grammar.positions import Source, Span
 
 TEXTS = ("pack", "scenario", "version", "title", "description", "author", "licence")

@@ -9,8 +9,8 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Record
-from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.values import Values
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 HOLE = "-"

@@ -9,10 +9,10 @@ from melthoen.core.packs.content import Field, Map, Record
 from melthoen.core.packs.kinds import MAP_KEYS
 from melthoen.core.packs.map_rows import RowReader
 from melthoen.core.packs.merging import is_edit, listed, merge
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.pack_merging import Stack
 from melthoen.core.packs.scalars import check_name, found, text_in
-from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.values import Values
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 GRID_CHOICES = {"tops": ("flat", "pointy"), "shifted": ("even", "odd")}

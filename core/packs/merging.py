@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 
 Path = tuple[str, ...]
 EDIT_KEYS = ("add", "remove", "before", "after")

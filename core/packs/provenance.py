@@ -11,8 +11,8 @@ from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs.content import Bands, Content, Field, Piece, Record, Table
 from melthoen.core.packs.map_rows import HOLE
 from melthoen.core.packs.merging import history, is_edit, layers_of, split_path
-from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import FLAGS, number_of
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.types import AREA, HEX, Type, plain_number
 from melthoen.grammar.positions import Span
 

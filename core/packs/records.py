@@ -10,9 +10,9 @@ from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Field, Kind, Record
 from melthoen.core.packs.kinds import RECORD_KEYS
 from melthoen.core.packs.merging import merge
-from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import check_name, found, mark_of
 from melthoen.core.packs.values import Values, stand_in
+from melthoen.core.packs.yaml_nodes import Node
 
 _NOT_INHERITED = {"terrain": ("symbol",), "phases": ("before", "after"), "sides": ("units",)}
 

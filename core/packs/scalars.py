@@ -6,7 +6,7 @@ from fractions import Fraction
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 
 MARKS = ("printed", "inferred", "designed")
 FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}

@@ -11,11 +11,11 @@ from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind, Piece, Record
 from melthoen.core.packs.merging import merge
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.pack_merging import Stack
 from melthoen.core.packs.records import check_fields, set_fields
 from melthoen.core.packs.scalars import found
-from melthoen.core.packs.stacking import Stack
 from melthoen.core.packs.values import Values
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 _PIECE_ID = re.compile(rf"\w[\w.-]{{0,{limits.ID_LENGTH - 1}}}")

@@ -13,7 +13,7 @@ from melthoen.core.packs.content import Content, Field, Kind
 from melthoen.core.packs.kinds import PLAIN_TYPES
 from melthoen.core.packs.maps import GRID_CHOICES
 from melthoen.core.packs.scalars import FLAGS, MARKS
-from melthoen.core.packs.shapes import Schema, closed, declarations, shelf
+from melthoen.core.packs.validation import Schema, closed, declarations, shelf
 from melthoen.core.types import Type, plain_number
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"

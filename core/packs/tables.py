@@ -8,12 +8,12 @@ from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.bands import FORMS, band_of, read_bands
 from melthoen.core.packs.content import Axis, Constant, Field, Table
 from melthoen.core.packs.merging import items_of, merge
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.ranges import FORMS, band_of, read_bands
 from melthoen.core.packs.scalars import check_name, text_in
 from melthoen.core.packs.values import Values, by_family, key_layers
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 

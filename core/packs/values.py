@@ -10,14 +10,14 @@ from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
-from melthoen.core.packs.bands import read_bands
+from melthoen.core.packs.areas import Places
 from melthoen.core.packs.content import Bands, Code, Field, Record
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
-from melthoen.core.packs.nodes import Node
-from melthoen.core.packs.places import Places
-from melthoen.core.packs.rosters import player_number
+from melthoen.core.packs.ranges import read_bands
 from melthoen.core.packs.scalars import FLAGS, found, number_of
+from melthoen.core.packs.sides import player_number
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.types import NEVER, Type, plain_number
 from melthoen.grammar.positions import Span
 

@@ -7,7 +7,7 @@ import typer
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
 from melthoen.core.diagnostics.errors import IllegalAction
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.reading import add_mods
+from melthoen.core.packs.pack_reader import add_mods
 from melthoen.core.play import inspection
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State

@@ -11,7 +11,7 @@ import typer
 
 from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.diagnostics.phrases import printable
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 from melthoen.core.play.game import Game
 
 Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.", show_default=False)]

@@ -7,7 +7,7 @@ from melthoen.cli.common import AsJson, note, say, say_json
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.installed import Catalogue, main_file
-from melthoen.core.packs.nodes import parse
+from melthoen.core.packs.yaml_nodes import parse
 from melthoen.saves import HUMAN
 
 _WIDTH = 100

@@ -14,8 +14,8 @@ from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.loading import load_content
+from melthoen.core.packs.pack_reader import read_map
 from melthoen.core.packs.provenance import plain_value
-from melthoen.core.packs.reading import read_map
 from melthoen.core.packs.sources import Sources
 
 

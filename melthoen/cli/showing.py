@@ -9,7 +9,7 @@ from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, 
 from melthoen.core.diagnostics.errors import MelthoenError, PackError
 from melthoen.core.packs.files import is_yaml, shown
 from melthoen.core.packs.installed import is_map, peek
-from melthoen.core.packs.reading import add_mods
+from melthoen.core.packs.pack_reader import add_mods
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Checked, Game
 from melthoen.core.play.state import State

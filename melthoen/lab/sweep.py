@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.packs.reading import add_mods
+from melthoen.core.packs.pack_reader import add_mods
 from melthoen.core.play.game import Game
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab

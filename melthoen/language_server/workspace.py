@@ -12,9 +12,9 @@ from pathlib import Path
 from melthoen.core.diagnostics.errors import PackError, Problem
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.loading import engine_pack
-from melthoen.core.packs.nodes import parse
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.shipped import DEFAULT_PACK
+from melthoen.core.packs.yaml_nodes import parse
 from melthoen.core.play.game import Checked
 from melthoen.grammar.parser import parse_rules
 from melthoen.grammar.positions import Source

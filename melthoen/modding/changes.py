@@ -10,9 +10,9 @@ from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.rulebook import Declaration
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.nodes import parse
 from melthoen.core.packs.provenance import Entry, describe, sections
 from melthoen.core.packs.sources import Sources
+from melthoen.core.packs.yaml_nodes import parse
 from melthoen.core.play.game import Checked, Game
 from melthoen.grammar.positions import Span
 from melthoen.modding.plain import words

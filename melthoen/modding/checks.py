@@ -9,7 +9,7 @@ from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
 from melthoen.core.packs.files import Place, shown
 from melthoen.core.packs.installed import is_map
 from melthoen.core.packs.manifest import manifest_of
-from melthoen.core.packs.reading import PathOrId, Unsaved
+from melthoen.core.packs.pack_reader import PathOrId, Unsaved
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Checked, Game
 from melthoen.grammar.positions import Source, Span

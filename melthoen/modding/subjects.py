@@ -10,7 +10,7 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
 from melthoen.core.packs.manifest import read_manifest
-from melthoen.core.packs.reading import PackReader, Unsaved
+from melthoen.core.packs.pack_reader import PackReader, Unsaved
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import Sources
 

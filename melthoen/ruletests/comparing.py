@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.core.board.grid import Grid, tidy_label
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18}|/[1-9][0-9]{0,17})?")
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from melthoen.core.diagnostics.errors import PackError, Problem
 from melthoen.core.packs.files import Place
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import Unsaved
+from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.grammar.parser import parse
 from melthoen.grammar.tree import SyntaxFault
 from melthoen.ruletests.positions import Position

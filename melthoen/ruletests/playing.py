@@ -16,7 +16,7 @@ from melthoen.core.diagnostics.errors import (
 from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.play import inspection
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State

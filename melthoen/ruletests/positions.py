@@ -12,11 +12,11 @@ from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import manifest
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import Place
-from melthoen.core.packs.layers import TOP_KEYS
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.nodes import Node
-from melthoen.core.packs.reading import Unsaved
+from melthoen.core.packs.pack_reader import Unsaved
+from melthoen.core.packs.pack_tree import TOP_KEYS
 from melthoen.core.packs.sources import Sources
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 from melthoen.modding.subjects import Reader
 from melthoen.ruletests.reading import NOTES, STEP_KEYS, RuleTest

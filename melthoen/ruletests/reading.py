@@ -12,8 +12,8 @@ from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import Place, fold, is_yaml
 from melthoen.core.packs.installed import is_map, main_file
-from melthoen.core.packs.nodes import Node, parse
-from melthoen.core.packs.reading import Unsaved
+from melthoen.core.packs.pack_reader import Unsaved
+from melthoen.core.packs.yaml_nodes import Node, parse
 from melthoen.grammar.positions import Span
 from melthoen.modding.subjects import Reader, is_test_path, pack_around
 

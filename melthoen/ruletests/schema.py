@@ -3,7 +3,7 @@
 from melthoen.core.packs import manifest
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.schema import pack_schema
-from melthoen.core.packs.shapes import Schema
+from melthoen.core.packs.validation import Schema
 from melthoen.ruletests.positions import HOMES
 
 _STEP = {

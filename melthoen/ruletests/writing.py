@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from melthoen.core.diagnostics.errors import Problem
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 

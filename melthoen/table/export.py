@@ -10,7 +10,7 @@ from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.content import Content, Piece
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import add_text
+from melthoen.core.packs.pack_reader import add_text
 from melthoen.core.packs.sources import PackSource, Sources
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from melthoen.core.diagnostics.errors import PackError
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.game import Game
 from melthoen.core.play.state import State

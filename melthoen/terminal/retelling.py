@@ -9,7 +9,7 @@ from typing import Any
 
 from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.reading import add_mods
+from melthoen.core.packs.pack_reader import add_mods
 from melthoen.core.packs.sources import PackSource, Sources
 from melthoen.core.play.game import Game
 from melthoen.saves import Match, ReplayError, SaveError, document

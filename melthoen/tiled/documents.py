@@ -9,7 +9,7 @@ from xml.parsers import expat
 from melthoen.core.diagnostics.errors import refuse
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs import limits
-from melthoen.core.packs.text import decode_text
+from melthoen.core.packs.encoding import decode_text
 from melthoen.grammar.positions import Source, Span
 
 ELEMENTS = 500_000

@@ -29,7 +29,7 @@ import pytest
 from support import command, rules
 
 from melthoen import MelthoenError
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 from melthoen.core.play.game import Checked
 
 ROOT = Path(__file__).parents[2]

@@ -15,7 +15,7 @@ from support import DUEL, command, game_of
 import melthoen
 from melthoen.bots import BUILT_IN, decide, make_bots
 from melthoen.core.packs.installed import installed
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 
 FOLDER = Path(__file__).parents[2] / "rules" / "examples"
 MODS = tuple(sorted(path.stem for path in FOLDER.iterdir()))

@@ -3,7 +3,7 @@
 import pytest
 from support import DUEL, game_of, rules
 
-from melthoen.core.packs.reading import add_text, read_packs
+from melthoen.core.packs.pack_reader import add_text, read_packs
 from melthoen.core.play.game import Game
 from melthoen.core.runtime.tolls import Tolls
 from melthoen.lab.job import Job

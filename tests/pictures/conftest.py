@@ -1,7 +1,7 @@
 import pytest
 
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 
 DUEL = """
 scenario: duel

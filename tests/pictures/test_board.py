@@ -8,7 +8,7 @@ import pytest
 
 from melthoen import pictures
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_map
+from melthoen.core.packs.pack_reader import read_map
 from melthoen.pictures import colours, counters, marks
 from melthoen.pictures.board import Board
 from melthoen.pictures.lines import HEXSIDE_SHAPES, chains

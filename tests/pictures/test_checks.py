@@ -5,8 +5,8 @@ import pytest
 
 from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
+from melthoen.core.packs.pack_reader import read_packs
 from melthoen.core.packs.plugins import entry_points
-from melthoen.core.packs.reading import read_packs
 from melthoen.pictures.checks import look_problems
 from melthoen.pictures.colours import NAMES
 from melthoen.pictures.lines import HEXSIDE_SHAPES

@@ -1,5 +1,5 @@
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_map
+from melthoen.core.packs.pack_reader import read_map
 from melthoen.pictures.text import as_text
 
 DUEL = """\

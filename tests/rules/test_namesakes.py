@@ -6,7 +6,7 @@ from importlib import resources
 import pytest
 
 import melthoen
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 from melthoen.core.packs.sources import Sources
 
 BOTH = ["crossroads", "crossroads.scenario"]

@@ -6,7 +6,7 @@ import pytest
 
 import melthoen
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 
 MARKS = {"P": "printed", "I": "inferred", "D": "designed"}
 

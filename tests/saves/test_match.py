@@ -6,7 +6,7 @@ from fixtures.ferry import ORDERS, SURE_BLOWS, ferry, midgame
 import melthoen
 from melthoen.bots import play_out
 from melthoen.core.packs.installed import installed
-from melthoen.core.packs.reading import add_mods, add_text
+from melthoen.core.packs.pack_reader import add_mods, add_text
 from melthoen.saves import Match, ReplayError, document
 from melthoen.saves import match as match_module
 from melthoen.saves.divergence import Comparison

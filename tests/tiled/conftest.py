@@ -2,7 +2,7 @@ import pytest
 
 from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_map
+from melthoen.core.packs.pack_reader import read_map
 
 TILESET = """<tileset firstgid="1" name="t" tilewidth="80" tileheight="70">
  <tile id="0" type="clear"/>

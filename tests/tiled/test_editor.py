@@ -10,7 +10,7 @@ import pytest
 
 from melthoen.core.board.grid import Grid
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_map
+from melthoen.core.packs.pack_reader import read_map
 from melthoen.pictures.colours import channels
 from melthoen.pictures.layout import Layout
 from melthoen.pictures.looks import Looks

@@ -2,7 +2,7 @@ import pytest
 
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.errors import PackError
-from melthoen.core.packs.reading import read_packs
+from melthoen.core.packs.pack_reader import read_packs
 
 
 @pytest.fixture

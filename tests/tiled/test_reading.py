@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from melthoen.core.diagnostics.errors import MelthoenError, PackError
-from melthoen.core.packs.reading import read_map, read_packs
+from melthoen.core.packs.pack_reader import read_map, read_packs
 
 GIDS = [1, 2 | 0x80000000, 3 | 0x40000000, 0, 4 | 0x20000000, 2 | 0x10000000]
 TERRAIN = ["clear", "wood", "hill", None, "tile_4", "wood"]

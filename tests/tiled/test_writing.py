@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from melthoen.core.board.grid import Grid
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_map
+from melthoen.core.packs.pack_reader import read_map
 from melthoen.tiled import writing
 from melthoen.tiled.exporting import export
 from melthoen.tiled.outlines import outlines

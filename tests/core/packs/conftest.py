@@ -7,7 +7,7 @@ import support
 
 from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import add_mods, add_text, read_packs
+from melthoen.core.packs.pack_reader import add_mods, add_text, read_packs
 
 DUEL = support.DUEL.lstrip().replace("start:", "  regions: {road: [A2-B1 to A2-B5]}\nstart:")
 

@@ -15,7 +15,7 @@ from melthoen.core.packs import limits, plugins
 from melthoen.core.packs.content import Function
 from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import add_mods, read_packs
+from melthoen.core.packs.pack_reader import add_mods, read_packs
 from melthoen.core.packs.sources import Sources
 
 MOD = "units:\n  pikemen:\n    strength: 10\n    polish: Żółć\n"
@@ -156,8 +156,8 @@ def test_a_link_cannot_lead_out_of_a_pack(write):
 def test_any_folder_name_in_any_locale(write):
     write({"我的 mod/pack.yaml": MOD})
     code = (
-        "import sys; from melthoen.core.packs import loading, reading;"
-        "print(loading.load_content(reading.read_packs(sys.argv[1])).records['units']"
+        "import sys; from melthoen.core.packs import loading, pack_reader;"
+        "print(loading.load_content(pack_reader.read_packs(sys.argv[1])).records['units']"
         "['pikemen']['strength'])"
     )
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

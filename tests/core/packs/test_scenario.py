@@ -7,7 +7,7 @@ import pytest
 from melthoen.core.hooks import hookimpl
 from melthoen.core.packs import plugins
 from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.reading import read_map, read_packs
+from melthoen.core.packs.pack_reader import read_map, read_packs
 
 
 def test_the_scenario_gives_pieces_and_starting_values(load):

@@ -9,7 +9,7 @@ from jsonschema import Draft7Validator
 from melthoen.core.packs.files import is_yaml
 from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import engine_pack, load_content
-from melthoen.core.packs.reading import read_map, read_packs
+from melthoen.core.packs.pack_reader import read_map, read_packs
 from melthoen.core.packs.schema import map_schema, pack_schema
 
 

@@ -9,10 +9,10 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.merging import is_edit, listed
-from melthoen.core.packs.nodes import Node
+from melthoen.core.packs.yaml_nodes import Node
 
 if TYPE_CHECKING:
-    from melthoen.core.packs.stacking import Stack
+    from melthoen.core.packs.pack_merging import Stack
 
 
 def player_number(text: str) -> int | None:

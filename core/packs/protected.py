@@ -3,9 +3,9 @@
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs.merging import Path
-from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found
 from melthoen.core.packs.sources import ENGINE
+from melthoen.core.packs.yaml_nodes import Node
 
 _ENGINES = (("kinds", 2), ("kinds", 4), ("look_fields", 2))
 _SETTLED = ("singular", "type", "per", "optional", "minimum", "maximum", "above", "never")

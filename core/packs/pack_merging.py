@@ -6,13 +6,13 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.fixed import allowed
-from melthoen.core.packs.layers import SCENARIO_KEYS, TOP_KEYS, Layer
 from melthoen.core.packs.merging import Path, history, is_edit, merge, split_path
-from melthoen.core.packs.nodes import Node
-from melthoen.core.packs.rosters import Rosters
+from melthoen.core.packs.pack_tree import SCENARIO_KEYS, TOP_KEYS, Layer
+from melthoen.core.packs.protected import allowed
+from melthoen.core.packs.sides import Rosters
 from melthoen.core.packs.sources import ENGINE, PackSource
 from melthoen.core.packs.tables import name_cells
+from melthoen.core.packs.yaml_nodes import Node
 
 
 class Stack:

@@ -15,7 +15,7 @@ from melthoen.core.diagnostics.errors import Problem, refuse
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
 from melthoen.core.packs import limits
-from melthoen.core.packs.text import span_at
+from melthoen.core.packs.encoding import span_at
 from melthoen.grammar.positions import Excerpt, Source, Span
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

@@ -9,8 +9,8 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits, manifest
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.merging import Path, listed, split_path
-from melthoen.core.packs.nodes import Node, parse
 from melthoen.core.packs.sources import PackSource
+from melthoen.core.packs.yaml_nodes import Node, parse
 from melthoen.grammar.positions import Excerpt, Source, Span
 
 DECLARATIONS = ("kinds", "variables", "constants", "tables", "look_fields", "grid", "report")

@@ -10,8 +10,8 @@ from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Record
 from melthoen.core.packs.merging import edits_of, listed
-from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found
+from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 _ROW_AND_COLUMN = re.compile(r"R([0-9]{1,4})C([0-9]{1,4})")

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import near_miss
-from melthoen.core.packs.nodes import Node
 from melthoen.core.packs.scalars import found
+from melthoen.core.packs.yaml_nodes import Node
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator

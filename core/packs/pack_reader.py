@@ -32,6 +32,7 @@ from melthoen.core.packs.installed import (
     own_name,
     peek,
 )
+from melthoen.core.packs.load_order import check_together, load_order
 from melthoen.core.packs.manifest import (
     Manifest,
     Need,
@@ -41,11 +42,10 @@ from melthoen.core.packs.manifest import (
     read_manifest,
     top_of,
 )
-from melthoen.core.packs.nodes import Node, parse
-from melthoen.core.packs.order import check_together, load_order
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, MapSource, PackSource, Sources
-from melthoen.core.packs.volume import Volume
+from melthoen.core.packs.total_size import Volume
+from melthoen.core.packs.yaml_nodes import Node, parse
 from melthoen.grammar.positions import Source, Span
 
 PathOrId = str | os.PathLike[str]

@@ -3,7 +3,7 @@
 from melthoen.core.diagnostics.errors import PackError, refuse
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.nodes import parse
+from melthoen.core.packs.yaml_nodes import parse
 from melthoen.grammar.positions import Source
 
 
