@@ -1,4 +1,4 @@
-"""Pathfinding with networkx. `reach.py` has a faster twin of `search`, which tests hold equal."""
+"""Pathfinding with networkx. `flood.py` has a faster twin of `Search`, which tests hold equal."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache

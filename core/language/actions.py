@@ -3,14 +3,14 @@
 import ast
 from dataclasses import dataclass
 
-from melthoen.core.language import py
-from melthoen.core.language.body import Body
+from melthoen.core.language import emit
+from melthoen.core.language.action_heads import CHOICES, Check, Choice, Header, Step
 from melthoen.core.language.context import Context
+from melthoen.core.language.declarations import Clause, Declaration
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.handlers import surrounded
-from melthoen.core.language.headers import CHOICES, Check, Choice, Header, Step
-from melthoen.core.language.routine import VOID, Fault, Parameter, Routine
-from melthoen.core.language.rulebook import Clause, Declaration
 from melthoen.core.language.statements import block
+from melthoen.core.language.symbols import VOID, Fault, Parameter, Routine
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.content import Record
 from melthoen.grammar.tree import Node
@@ -124,8 +124,8 @@ def compile_action(context: Context, action: Declaration, taken: set[str]) -> Co
     run.parameters = tuple(Parameter(local.name, local.type, local.span) for local in chosen)
     lets = [step.local.identifier for step in header.steps if step.lets and step.local]
     effects = surrounded(context, run, [local.identifier for local in chosen], lets, effects)
-    unpack = py.tuple_of([py.name(local.identifier) for local in around])
-    opening = py.statements("names = W", names=unpack) if around else []
+    unpack = emit.tuple_of([emit.name(local.identifier) for local in around])
+    opening = emit.statements("names = W", names=unpack) if around else []
     return _Assembly(header, opening).build(run, effects, phases, windows)
 
 
@@ -133,7 +133,7 @@ class _Assembly:
     def __init__(self, header: Header, opening: list[ast.stmt]) -> None:
         self.context, self.header, self.opening = header.context, header, opening
         self.steps = header.steps
-        self.given = py.tuple_of([py.name(step.given) for step in header.choices])
+        self.given = emit.tuple_of([emit.name(step.given) for step in header.choices])
 
     def build(
         self, run: Routine, effects: list[ast.stmt], phases: set[Record], windows: list[Routine]
@@ -147,7 +147,7 @@ class _Assembly:
         run.calls += every
         self._listing(firsts, options)
         checked = [line for step in steps for line in self._bound(step)]
-        done = py.statements("return given", given=self.given)
+        done = emit.statements("return given", given=self.given)
         context.define(bind, ["W", "R"], [*self.opening, *checked, *done])
         taken = [line for step in steps for line in (*step.lets, *_resolved(step))]
         names = ["W", *(step.given for step in self.header.choices)]
@@ -165,9 +165,9 @@ class _Assembly:
         if subject and subject.choice and subject.choice.type == ROUTE:
             subject = None
         before, after = steps[:at], steps[at:]
-        leave = py.statements("return ()")
+        leave = emit.statements("return ()")
         lines = [line for s in before for line in (*s.lets, *_guards(s.checks, leave))]
-        lines += py.statements("return tick(S, x, 100)", x=_firsts(subject, after))
+        lines += emit.statements("return tick(S, x, 100)", x=_firsts(subject, after))
         context.define(firsts, ["W"], [*self.opening, *lines])
         firsts.calls += [(part, (None,)) for s in before for part in (s.routine, *s.parts)]
         lets = [step for step in before if step.lets]
@@ -186,7 +186,7 @@ class _Assembly:
         context.define(options, ["W", subject.given if subject else "_"], [*self.opening, *lines])
 
     def _options(self, steps: list[Step], cost: ast.expr, *, outermost: bool) -> list[ast.stmt]:
-        leave = py.statements("return ()" if outermost else "continue")
+        leave = emit.statements("return ()" if outermost else "continue")
         lines: list[ast.stmt] = []
         for at, step in enumerate(steps):
             lines += step.lets
@@ -194,7 +194,7 @@ class _Assembly:
                 lines += _guards(step.checks, leave)
                 continue
             if not step.choice.listed and not step.choice.group:
-                lines += py.statements("given = None", given=py.name(step.given))
+                lines += emit.statements("given = None", given=emit.name(step.given))
                 lines += [*_resolved(step), *_guards(step.checks, leave)]
                 continue
             later = steps[at + 1 :]
@@ -202,26 +202,28 @@ class _Assembly:
             checked = step.filters or any(s.checks for s in (step, *later))
             lazy = step.is_plain and step.choice.type == ROUTE and not checked
             if outermost and lazy and not any(c.listed or c.group for c in rest):
-                earlier = py.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
-                kind = py.name("moves" if self._is_search(step.source) else "Spread")
+                earlier = emit.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
+                kind = emit.name("moves" if self._is_search(step.source) else "Spread")
                 later_ones = (None,) * len(rest)
                 template = "return kind(a, b, c)"
-                return lines + py.statements(
+                return lines + emit.statements(
                     template, kind=kind, a=earlier, b=step.source, c=later_ones
                 )
-            inside = [*_resolved(step), *_guards(step.checks, py.statements("continue"))]
+            inside = [*_resolved(step), *_guards(step.checks, emit.statements("continue"))]
             inside += self._options(later, cost, outermost=False)
-            loop = py.statements(
+            loop = emit.statements(
                 "for given in tick(S, items, cost): inside",
-                given=py.name(step.given),
+                given=emit.name(step.given),
                 items=_candidates(step),
                 cost=cost,
                 inside=inside,
             )
             if outermost:
-                return lines + py.statements("out = []\nloop\nreturn out", loop=loop)
+                return lines + emit.statements("out = []\nloop\nreturn out", loop=loop)
             return lines + loop
-        return lines + py.statements("return (x,)" if outermost else "out.append(x)", x=self.given)
+        return lines + emit.statements(
+            "return (x,)" if outermost else "out.append(x)", x=self.given
+        )
 
     def _is_search(self, source: ast.expr | None) -> bool:
         match source:
@@ -233,15 +235,15 @@ class _Assembly:
         lines = list(step.lets)
         if step.choice and step.member:
             parts = {
-                "given": py.name(step.given),
-                "item": py.name(step.member.identifier),
+                "given": emit.name(step.given),
+                "item": emit.name(step.member.identifier),
                 "at": self.header.choices.index(step),
                 "items": _items(step),
-                "passes": py.all_of(step.filters),
+                "passes": emit.all_of(step.filters),
                 "refusal": step.refusal,
             }
             if step.choice.group:
-                lines += py.statements(
+                lines += emit.statements(
                     _BIND_GROUP,
                     pool=_pool(step),
                     whole=_whole(step),
@@ -249,9 +251,11 @@ class _Assembly:
                     **parts,
                 )
             else:
-                taken = py.statements(_BIND_ONE, **parts)
+                taken = emit.statements(_BIND_ONE, **parts)
                 template = "given = None\nif when: taken" if step.when else "taken"
-                lines += py.statements(template, when=step.when, taken=taken, given=parts["given"])
+                lines += emit.statements(
+                    template, when=step.when, taken=taken, given=parts["given"]
+                )
             lines += _resolved(step)
         return lines + _refusals(step.checks)
 
@@ -280,26 +284,26 @@ given = tuple([item for item in items if item in given])
 def _firsts(subject: Step | None, steps: list[Step]) -> ast.expr:
     """Pieces of a type that can never take the action get no block at all."""
     if subject is None or subject.member is None:
-        return py.expression("(None,)")
+        return emit.expression("(None,)")
     tests = subject.filters[: subject.static_filters]
     tests += [step.checks[0].test for step in steps if step.is_static]
     if not tests:
         return _items(subject)
-    item, passes = py.name(subject.member.identifier), py.all_of(tests)
+    item, passes = emit.name(subject.member.identifier), emit.all_of(tests)
     template = "tuple([item for item in items if passes])"
-    return py.expression(template, item=item, items=_items(subject), passes=passes)
+    return emit.expression(template, item=item, items=_items(subject), passes=passes)
 
 
 def _guards(checks: list[Check], leave: list[ast.stmt]) -> list[ast.stmt]:
-    return [ast.If(py.expression("not x", x=check.test), leave, []) for check in checks]
+    return [ast.If(emit.expression("not x", x=check.test), leave, []) for check in checks]
 
 
 def _refusals(checks: list[Check]) -> list[ast.stmt]:
-    return [ast.If(py.expression("not x", x=check.test), check.refusal, []) for check in checks]
+    return [ast.If(emit.expression("not x", x=check.test), check.refusal, []) for check in checks]
 
 
 def _items(step: Step) -> ast.expr:
-    return py.expression("hexes_in(x)" if step.over_area else "x", x=step.source)
+    return emit.expression("hexes_in(x)" if step.over_area else "x", x=step.source)
 
 
 def _pool(step: Step) -> ast.expr:
@@ -307,29 +311,31 @@ def _pool(step: Step) -> ast.expr:
     tests = [*step.filters, *(check.test for check in step.member_checks)]
     if not tests:
         return _items(step)
-    return py.expression(
+    return emit.expression(
         "tuple([item for item in tick(S, items, 30) if passes])",
-        item=py.name(step.member.identifier),
+        item=emit.name(step.member.identifier),
         items=_items(step),
-        passes=py.all_of(tests),
+        passes=emit.all_of(tests),
     )
 
 
 def _whole(step: Step) -> ast.expr:
     """A function from all who could be in a group to those who are if the order does not say."""
     assert step.local
-    return py.lambda_of(step.local.identifier, step.default or py.name(step.local.identifier))
+    return emit.lambda_of(step.local.identifier, step.default or emit.name(step.local.identifier))
 
 
 def _candidates(step: Step) -> ast.expr:
     assert step.choice
     if step.choice.group:
         template = "groups(pool, whole)" if step.choice.listed else "groups(pool, whole)[:1]"
-        return py.expression(template, pool=_pool(step), whole=_whole(step))
+        return emit.expression(template, pool=_pool(step), whole=_whole(step))
     found = _pool(step)
     if step.default:
-        found = py.expression("with_default(x, default)", x=found, default=step.default)
-    return py.expression("x if when else (None,)", x=found, when=step.when) if step.when else found
+        found = emit.expression("with_default(x, default)", x=found, default=step.default)
+    return (
+        emit.expression("x if when else (None,)", x=found, when=step.when) if step.when else found
+    )
 
 
 def _resolved(step: Step) -> list[ast.stmt]:
@@ -338,5 +344,5 @@ def _resolved(step: Step) -> list[ast.stmt]:
         return []
     has_default = step.default is not None and not step.choice.group
     template = "x = default if given is None else given" if has_default else "x = given"
-    name, given = py.name(step.local.identifier), py.name(step.given)
-    return py.statements(template, x=name, given=given, default=step.default)
+    name, given = emit.name(step.local.identifier), emit.name(step.given)
+    return emit.statements(template, x=name, given=given, default=step.default)

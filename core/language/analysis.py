@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Iterable
 from operator import itemgetter
 
-from melthoen.core.language import py
+from melthoen.core.language import emit
 from melthoen.core.language.context import Context, circle_fault
-from melthoen.core.language.routine import ANYONE, IDENTITY, Origin, Routine
+from melthoen.core.language.symbols import ANYONE, IDENTITY, Origin, Routine
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.memo import Reads
-from melthoen.core.runtime.prices import Key, Tuning
 from melthoen.core.runtime.slots import TYPE, World
+from melthoen.core.runtime.step_costs import Key, Tuning
 from melthoen.grammar.positions import Span
 
 _HEAVY = 500
@@ -106,7 +106,7 @@ class Analysis:
         for definition in self.context.definitions:
             if cost := costs.get(definition.name):  # type: ignore[attr-defined]
                 template = "S[STEPS] -= cost\nif S[STEPS] < 0: spend(S, 0)"
-                definition.body[:0] = py.statements(template, cost=cost)  # type: ignore[attr-defined]
+                definition.body[:0] = emit.statements(template, cost=cost)  # type: ignore[attr-defined]
 
     def masks(self, *routines: Routine) -> Reads:
         reads = {read for routine in routines for read in self.reads[routine]}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from melthoen.core import types
-from melthoen.core.language import py
-from melthoen.core.language.body import Body, form
+from melthoen.core.language import emit
 from melthoen.core.language.expressions import combined
+from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.members import fields_of, member
-from melthoen.core.language.routine import BROKEN, Expr, Fault, Local
+from melthoen.core.language.symbols import BROKEN, Expr, Fault, Local
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import Variable
 from melthoen.core.types import Type
@@ -30,7 +30,7 @@ def place_named(body: Body, node: Node) -> Place | None:
     context = body.context
     key: ast.expr = ast.Constant(None)
     if node.kind == "call" and node[0].text == "hexside" and len(node[1].parts) == 2:
-        key = py.tuple_of([body.want(hex, types.HEX).py for hex in node[1]])
+        key = emit.tuple_of([body.want(hex, types.HEX).py for hex in node[1]])
         return Place(slots.HEXSIDES, key, types.record_of("hexsides").or_nothing())
     if node.kind == "field":
         of, name = body.present(node[0]), node[1]
@@ -82,7 +82,7 @@ def _new_value(body: Body, node: Node, type: Type, old: ast.expr) -> ast.expr:
     type = type.present()
     found = combined(body, Expr(old, type), node[0], node[1], adding=node.kind == "increase")
     if found.open:
-        found = Expr(py.expression("settled(x)", x=found.py), found.type)
+        found = Expr(emit.expression("settled(x)", x=found.py), found.type)
     return body.convert(found, type, node[1]).py
 
 
@@ -92,14 +92,14 @@ def _assign_local(body: Body, node: Node, local: Local) -> list[ast.stmt]:
     if not local.assignable or node[2]:
         hint = 'make your own with "let"' if not node[2] else "only a variable lasts for turns"
         raise Fault(node[0], f'"{local.name}" cannot be changed here', hint)
-    name = py.name(local.identifier)
+    name = emit.name(local.identifier)
     body.context.use(node[0], "local", local.span, type=local.type)
     value = _new_value(
-        body, node, local.type, py.expression("settled(x)", x=name) if local.open else name
+        body, node, local.type, emit.expression("settled(x)", x=name) if local.open else name
     )
     body.facts = frozenset(fact for fact in body.facts if f"<{local.identifier}>" not in fact)
     template = "x = fit(value)" if local.type == types.NUMBER else "x = value"
-    return py.statements(template, x=name, value=value)
+    return emit.statements(template, x=name, value=value)
 
 
 def assignment(body: Body, node: Node) -> list[ast.stmt]:
@@ -107,10 +107,10 @@ def assignment(body: Body, node: Node) -> list[ast.stmt]:
     if target.kind == "NAME" and target.text in body.locals:
         return _assign_local(body, node, body.locals[target.text])
     place = _writable(body, target)
-    key = py.name(context.fresh())
+    key = emit.name(context.fresh())
     owner = place.variable.owner if place.variable else "hex"
     template = {"game": "S[slot]", "hex": "read(S, slot, key)"}.get(owner, "S[slot][key]")
-    value = _new_value(body, node, place.type, py.expression(template, slot=place.slot, key=key))
+    value = _new_value(body, node, place.type, emit.expression(template, slot=place.slot, key=key))
     changed = target[1].text if target.kind == "field" else target.text
     body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)
     if body.handler and node.kind == "assign":
@@ -120,9 +120,9 @@ def assignment(body: Body, node: Node) -> list[ast.stmt]:
         turns = body.want(duration, types.NUMBER).py
         template = "key = of; begin(S, slot, key, value, turns, replaces)"
         replaces = node.kind == "assign"
-        return py.statements(template, slot=place.slot, turns=turns, replaces=replaces, **parts)
+        return emit.statements(template, slot=place.slot, turns=turns, replaces=replaces, **parts)
     write = context.constant(context.store.writers[place.slot])
-    return py.statements("key = of; write(S, key, value)", write=write, **parts)
+    return emit.statements("key = of; write(S, key, value)", write=write, **parts)
 
 
 @form("draw")
@@ -132,5 +132,5 @@ def _draw(body: Body, node: Node, hint: Type | None) -> Expr:
     if place is None or place.type.name != "list" or place.type.item is None:
         hint_text = '"draw from" takes the item out; "pick from" works on any list, and leaves it'
         raise Fault(node[0], "a variable that holds a list is needed here", hint_text)
-    made = py.expression("draw(S, slot, key)", slot=place.slot, key=place.key)
+    made = emit.expression("draw(S, slot, key)", slot=place.slot, key=place.key)
     return Expr(body.at(made, node), place.type.item.or_nothing())

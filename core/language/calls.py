@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from melthoen.core.diagnostics.suggestions import suggest
-from melthoen.core.language.body import Body
-from melthoen.core.language.routine import BROKEN, VOID, Expr, Fault, Parameter, Routine
+from melthoen.core.language.function_body import Body
+from melthoen.core.language.symbols import BROKEN, VOID, Expr, Fault, Parameter, Routine
 from melthoen.grammar.tree import Node
 
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.language import py
-from melthoen.core.language.body import Body, form
+from melthoen.core.language import emit
+from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.members import member, member_types, record_in, value_about
 from melthoen.core.language.names import ids_of, literal
-from melthoen.core.language.routine import EMPTY, NOTHING, Expr, Fault
+from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 
 
 def negated(found: Expr) -> Expr:
-    test = py.expression("not x", x=found.py)
+    test = emit.expression("not x", x=found.py)
     return Expr(test, types.FLAG, if_true=found.if_false, if_false=found.if_true)
 
 
@@ -26,7 +26,7 @@ def negated(found: Expr) -> Expr:
 def _compare(body: Body, node: Node, hint: Type | None) -> Expr:
     a, b = (body.want(side, types.NUMBER, open=True) for side in (node[0], node[2]))
     template = {"<": "a < b", "<=": "a <= b", ">": "a > b", ">=": "a >= b"}[node[1].text]
-    return Expr(py.expression(template, a=a.py, b=b.py), types.FLAG)
+    return Expr(emit.expression(template, a=a.py, b=b.py), types.FLAG)
 
 
 @form("exists")
@@ -37,7 +37,7 @@ def _exists(body: Body, node: Node, hint: Type | None) -> Expr:
 def _existence(body: Body, found: Expr, node: Node) -> Expr:
     if found.type.name in ("list", "area") and not found.type.optional:
         raise Fault(node, "a list or an area always exists", 'write "is not empty"')
-    test = py.expression("x is not None", x=found.py)
+    test = emit.expression("x is not None", x=found.py)
     return Expr(test, types.FLAG, if_true=frozenset([body.key(node)]))
 
 
@@ -53,17 +53,17 @@ def _in(body: Body, node: Node, hint: Type | None) -> Expr:
         among = body.present(right, types.AREA if is_place else types.list_of(item.type.present()))
     if among.type == types.AREA:
         hex = body.convert(item, types.HEX, left)
-        test = py.expression("area >> hex & 1 == 1", area=among.py, hex=hex.py)
+        test = emit.expression("area >> hex & 1 == 1", area=among.py, hex=hex.py)
     elif among.type == EMPTY:
         test = ast.Constant(False)
     else:
         items, type = items_of(body, among, right)
         item = body.convert(item, type.or_nothing() if item.type.optional else type, left)
         if type == UNIT_TYPE:
-            item = Expr(py.expression("if_present(x, base_of)", x=item.py), type)
+            item = Expr(emit.expression("if_present(x, base_of)", x=item.py), type)
         if not (right.kind == "list" or (right.kind == "call" and right[0].text == "neighbours")):
-            items = py.expression("scanned(S, x)", x=items)
-        test = py.expression("item in items", item=item.py, items=items)
+            items = emit.expression("scanned(S, x)", x=items)
+        test = emit.expression("item in items", item=item.py, items=items)
     return Expr(test, types.FLAG) if node.kind == "in" else negated(Expr(test, types.FLAG))
 
 
@@ -93,7 +93,7 @@ def _kinship(body: Body, subject: Expr, name: Node) -> Expr | None:
     template = "x is record" if alone else "id in x.family"
     if subject.type.optional and not alone:
         template = "id in family_of(x)"
-    return Expr(py.expression(template, x=subject.py, record=named.py, id=name.text), types.FLAG)
+    return Expr(emit.expression(template, x=subject.py, record=named.py, id=name.text), types.FLAG)
 
 
 def _holders(body: Body, type: Type) -> Iterator[tuple[str, Type]]:
@@ -107,7 +107,7 @@ def _described(body: Body, subject: Expr, left: Node, name: Node) -> Expr | None
     """`x is word`, where the word is a type, a yes-or-no value or field, or a state of x."""
     context, type, word = body.context, subject.type.present(), name.text
     if word == "empty" and type.name in ("list", "area"):
-        return Expr(py.expression("not x", x=subject.py), types.FLAG)
+        return Expr(emit.expression("not x", x=subject.py), types.FLAG)
     if found := _kinship(body, subject, name):
         found.if_true = frozenset([body.key(left)])
         return found
@@ -158,7 +158,7 @@ def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
             raise Fault(right, f'{noun} cannot be "{right.text}"', close) from None
         raise
     if subject.open and other.type == types.NUMBER:
-        return Expr(py.expression("lands_on(a, b)", a=subject.py, b=other.py), types.FLAG)
+        return Expr(emit.expression("lands_on(a, b)", a=subject.py, b=other.py), types.FLAG)
     type = common_type(body, subject.type, other.type)
     comparable = body.fits(subject.type, type) and body.fits(other.type, type)
     mixed = (subject.type.name == "area") != (other.type.name == "area")
@@ -175,4 +175,4 @@ def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
     template = "a == b"
     if type.present() == UNIT_TYPE and type != NOTHING:
         template = "if_present(a, base_of) is if_present(b, base_of)"
-    return Expr(py.expression(template, a=a.py, b=b.py), types.FLAG)
+    return Expr(emit.expression(template, a=a.py, b=b.py), types.FLAG)

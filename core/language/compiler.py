@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import a
-from melthoen.core.language import py
+from melthoen.core.language import emit
 from melthoen.core.language.actions import (
     ENGINE_ORDERS,
     CompiledAction,
     compile_action,
     phases_called,
 )
-from melthoen.core.language.body import Body
+from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.context import Context
-from melthoen.core.language.functions import FUNCTIONS
+from melthoen.core.language.declarations import Declaration
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.handlers import Procedure, check_targets, declare_code, run_handlers
 from melthoen.core.language.names import BUILT_IN
-from melthoen.core.language.routine import BROKEN, VOID, Fault, Parameter, Routine
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.language.values import Value
 from melthoen.core.packs.content import Function
 from melthoen.core.runtime import slots
@@ -176,8 +176,8 @@ def _moments(context: Context) -> dict[tuple[str, str], Routine]:
                     found[moment] = context.routine(key, clause.span, acts=True)
                 found[moment].calls.append((routine, ()))
     for routine in found.values():
-        callees = [py.name(callee.identifier) for callee, _ in routine.calls]
-        context.define(routine, [], [py.statements("f(S)", f=callee)[0] for callee in callees])
+        callees = [emit.name(callee.identifier) for callee, _ in routine.calls]
+        context.define(routine, [], [emit.statements("f(S)", f=callee)[0] for callee in callees])
     return found
 
 
@@ -190,6 +190,6 @@ def compile_formula(context: Context, excerpt: Excerpt) -> Routine:
         body.passive = "a formula"
         node = parse(excerpt, "lone_formula")[0]
         found = body.expr(node)
-        context.define(routine, [], [body.at(py.statements("return x", x=found.py)[0], node)])
+        context.define(routine, [], [body.at(emit.statements("return x", x=found.py)[0], node)])
         routine.result = found.type
     return routine

@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeVar
 
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.language import py
-from melthoen.core.language.routine import BROKEN, Fault, Parameter, Routine, Use
-from melthoen.core.language.rulebook import Clause, Declaration, Rulebook
+from melthoen.core.language import emit
+from melthoen.core.language.declarations import Clause, Declaration, Rulebook
+from melthoen.core.language.symbols import BROKEN, Fault, Parameter, Routine, Use
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content
@@ -69,7 +69,7 @@ class Context:
         if id(value) not in self._constants:
             self._constants[id(value)] = identifier = self.fresh("k")
             self.namespace[identifier] = value
-        return py.name(self._constants[id(value)])
+        return emit.name(self._constants[id(value)])
 
     def routine(
         self,
@@ -85,7 +85,7 @@ class Context:
         return self.routines[-1]
 
     def define(self, routine: Routine, parameters: list[str], body: list[ast.stmt]) -> None:
-        made = py.function(routine.identifier, parameters, body)
+        made = emit.function(routine.identifier, parameters, body)
         self.definitions.append(self.at(made, routine.span, routine.declaration))
 
     def at(self, node: Located, span: Span, owner: Declaration | None) -> Located:

@@ -4,11 +4,11 @@ import ast
 from fractions import Fraction
 
 from melthoen.core import types
-from melthoen.core.language import py
-from melthoen.core.language.body import Body, form
+from melthoen.core.language import emit
 from melthoen.core.language.comparisons import negated
+from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
-from melthoen.core.language.routine import EMPTY, NOTHING, Expr, Fault, Message, Parameter
+from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault, Message, Parameter
 from melthoen.core.packs.content import Axis, Table
 from melthoen.core.runtime.chance import Die
 from melthoen.core.runtime.operations import fit
@@ -47,11 +47,11 @@ def _logic(body: Body, node: Node, hint: Type | None) -> Expr:
     with body.nested(a.if_true if node.kind == "and" else a.if_false):
         b = body.want(node[1], types.FLAG)
     if node.kind == "and":
-        test = py.expression("a and b", a=a.py, b=b.py)
+        test = emit.expression("a and b", a=a.py, b=b.py)
         return Expr(
             test, types.FLAG, if_true=a.if_true | b.if_true, if_false=a.if_false & b.if_false
         )
-    test = py.expression("a or b", a=a.py, b=b.py)
+    test = emit.expression("a or b", a=a.py, b=b.py)
     return Expr(test, types.FLAG, if_true=a.if_true & b.if_true, if_false=a.if_false | b.if_false)
 
 
@@ -64,7 +64,7 @@ def _conditional(body: Body, node: Node, hint: Type | None) -> Expr:
         b = body.expr(node[2], hint or a.type)
     type = common_type(body, a.type, b.type)
     a, b = body.convert(a, type, node[1]), body.convert(b, type, node[2])
-    return Expr(py.expression("a if test else b", a=a.py, test=test.py, b=b.py), type)
+    return Expr(emit.expression("a if test else b", a=a.py, test=test.py, b=b.py), type)
 
 
 @form("otherwise")
@@ -73,12 +73,12 @@ def _otherwise(body: Body, node: Node, hint: Type | None) -> Expr:
     b = body.expr(node[1], a.type)
     type = common_type(body, a.type.present(), b.type)
     a, b = body.convert(a, type.or_nothing(), node[0]), body.convert(b, type, node[1])
-    return Expr(py.expression("otherwise(a, lambda: b)", a=a.py, b=b.py), type)
+    return Expr(emit.expression("otherwise(a, lambda: b)", a=a.py, b=b.py), type)
 
 
 @form("negative")
 def _negative(body: Body, node: Node, hint: Type | None) -> Expr:
-    return Expr(py.expression("-x", x=body.want(node[0], NUMBER).py), NUMBER)
+    return Expr(emit.expression("-x", x=body.want(node[0], NUMBER).py), NUMBER)
 
 
 @form("times", "over")
@@ -87,7 +87,7 @@ def _product(body: Body, node: Node, hint: Type | None) -> Expr:
     if node.kind == "over":
         refuse_zero(b, node[1])
     template = "times(a, b)" if node.kind == "times" else "over(a, b)"
-    return Expr(body.at(py.expression(template, a=a, b=b), node), NUMBER)
+    return Expr(body.at(emit.expression(template, a=a, b=b), node), NUMBER)
 
 
 def refuse_zero(divisor: ast.expr, node: Node) -> None:
@@ -108,19 +108,19 @@ def combined(body: Body, left: Expr, written: Node, right: Node, *, adding: bool
     type = left.type
     if type.name not in ("area", "list"):
         left, b = body.convert(left, NUMBER, written), body.want(right, NUMBER, open=True)
-        made = py.expression("a + b" if adding else "a - b", a=left.py, b=b.py)
+        made = emit.expression("a + b" if adding else "a - b", a=left.py, b=b.py)
         return Expr(made, NUMBER, open=left.open or b.open)
     b = body.present(right, type)
     if types.AREA in (type, b.type):
         left, b = body.convert(left, types.AREA, written), body.convert(b, types.AREA, right)
-        return Expr(py.expression("a | b" if adding else "a & ~b", a=left.py, b=b.py), types.AREA)
+        return Expr(emit.expression("a | b" if adding else "a & ~b", a=left.py, b=b.py), types.AREA)
     if type == EMPTY:
         type = b.type if b.type.name == "list" else types.list_of(b.type)
     assert type.item is not None or type == EMPTY
     if type.item and (b.type.name != "list" or b.type == type.item):
-        b = Expr(py.tuple_of([body.convert(b, type.item, right).py]), type)
+        b = Expr(emit.tuple_of([body.convert(b, type.item, right).py]), type)
     template = "joined(S, a, b)" if adding else "without(S, a, b)"
-    made = py.expression(template, a=left.py, b=body.convert(b, type, right).py)
+    made = emit.expression(template, a=left.py, b=body.convert(b, type, right).py)
     return Expr(body.at(made, right), type)
 
 
@@ -135,9 +135,9 @@ def position_in(body: Body, axis: Axis, key: Node) -> ast.expr:
     found = body.expr(key, axis.type, open=True)
     if found.type == types.UNIT and axis.type == types.record_of("units"):
         body.read("*family", found)
-        found = Expr(py.expression("S[TYPE][x]", x=found.py), axis.type)
+        found = Expr(emit.expression("S[TYPE][x]", x=found.py), axis.type)
     found = body.convert(found, axis.type, key)
-    made = py.expression("position(axis, key)", axis=body.context.constant(axis), key=found.py)
+    made = emit.expression("position(axis, key)", axis=body.context.constant(axis), key=found.py)
     return body.at(made, key)
 
 
@@ -154,7 +154,7 @@ def _cell(body: Body, table: Table, node: Node) -> Expr:
         type = Type("bundle", f"result of {table.id}")
         parts = tuple(Parameter(part, table.type, table.span) for part in table.parts)
         context.types.bundles[type.of] = parts
-    return Expr(py.expression("cells[row][column]", cells=cells, row=row, column=column), type)
+    return Expr(emit.expression("cells[row][column]", cells=cells, row=row, column=column), type)
 
 
 @form("lookup")
@@ -174,13 +174,13 @@ def _lookup(body: Body, node: Node, hint: Type | None) -> Expr:
     if type.name == "per" and type.item:
         key = body.want(node[1], types.SIDE if type.of == "sides" else types.record_of(type.of))
         template = "x[side_ids[key]]" if type.of == "sides" else "x[key.id]"
-        return Expr(py.expression(template, x=found.py, key=key.py), type.item)
+        return Expr(emit.expression(template, x=found.py, key=key.py), type.item)
     if type.name == "table" and type.item:
         key = body.want(node[1], NUMBER, open=True)
-        return Expr(py.expression("band(x, key)", x=found.py, key=key.py), type.item)
+        return Expr(emit.expression("band(x, key)", x=found.py, key=key.py), type.item)
     items, item = items_of(body, found, node[0])
     place = body.want(node[1], NUMBER).py
-    return Expr(py.expression("item_at(x, place)", x=items, place=place), item.or_nothing())
+    return Expr(emit.expression("item_at(x, place)", x=items, place=place), item.or_nothing())
 
 
 @form("roll")
@@ -193,11 +193,11 @@ def _roll(body: Body, node: Node, hint: Type | None) -> Expr:
         raise context.unknown(name, "there is no die", dice, advice)
     context.use(name, "dice", record.span, record["description"])
     die = context.constant(Die(record, Message("", (), (), (), body.owner, node.span)))
-    return Expr(body.at(py.expression("S[DICE].roll(S, die)", die=die), node), NUMBER, open=True)
+    return Expr(body.at(emit.expression("S[DICE].roll(S, die)", die=die), node), NUMBER, open=True)
 
 
 @form("pick")
 def _pick(body: Body, node: Node, hint: Type | None) -> Expr:
     body.act(node, "pick at random")
     items, type = items_of(body, body.expr(node[0]), node[0])
-    return Expr(py.expression("pick(S, x)", x=items), type.or_nothing())
+    return Expr(emit.expression("pick(S, x)", x=items), type.or_nothing())

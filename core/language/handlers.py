@@ -7,12 +7,12 @@ from functools import partial
 
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.language import py
-from melthoen.core.language.body import Body
+from melthoen.core.language import emit
 from melthoen.core.language.context import Context
-from melthoen.core.language.routine import BROKEN, VOID, Parameter, Routine
-from melthoen.core.language.rulebook import Clause
+from melthoen.core.language.declarations import Clause
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.statements import block, returning_block
+from melthoen.core.language.symbols import BROKEN, VOID, Parameter, Routine
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Code, Field, Kind
 from melthoen.grammar.parser import parse, parse_code
@@ -38,13 +38,13 @@ def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -
     body.handler = clause
     names = body.take(parameters, assignable=clause.kind == "before")
     if clause.kind == "before":
-        body.on_stop = py.tuple_of([py.name(name) for name in names])
+        body.on_stop = emit.tuple_of([emit.name(name) for name in names])
     lines: list[ast.stmt] = []
     with context.reporting(clause.span):
         if clause.node[1]:
             test = body.condition(clause.node[1], clause)
             body.facts |= test.if_true
-            (guard,) = py.statements("if not test: return x", test=test.py, x=body.on_stop)
+            (guard,) = emit.statements("if not test: return x", test=test.py, x=body.on_stop)
             lines.append(body.at(guard, clause.node))
         if context.mode == "trace":
             lines.append(ast.Expr(body.noted(clause, ast.Constant(None))))
@@ -53,10 +53,10 @@ def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -
     if context.mode == "count":
         own = replace(routine, identifier=context.fresh("f"))
         context.define(own, names, lines)
-        lines = py.statements(
+        lines = emit.statements(
             _IF_IT_ACTS,
-            f=py.name(own.identifier),
-            given=[py.name(name) for name in names],
+            f=emit.name(own.identifier),
+            given=[emit.name(name) for name in names],
             unchanged=body.on_stop,
             noted=ast.Expr(body.noted(clause, ast.Constant(None))),
         )
@@ -66,8 +66,8 @@ def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -
 
 def call_of(caller: Routine, callee: Routine, names: Sequence[str]) -> ast.expr:
     caller.calls.append((callee, (None,) * len(callee.parameters)))
-    given = [py.name(name) for name in names]
-    return py.expression("f(S, given)", f=py.name(callee.identifier), given=given)
+    given = [emit.name(name) for name in names]
+    return emit.expression("f(S, given)", f=emit.name(callee.identifier), given=given)
 
 
 def surrounded(
@@ -92,23 +92,23 @@ def surrounded(
         if cancel and result is not VOID and not result.optional:
             message = f'"{routine.name}" must give something back, so it cannot be cancelled'
             context.log.error(cancel.span, message, "modify a value that it uses instead")
-        made += py.statements(
+        made += emit.statements(
             "v = call\nif v is None: return None\nnames = v",
             call=call_of(routine, handler(context, clause, routine.parameters), names),
-            names=py.tuple_of([py.name(name) for name in names]),
+            names=emit.tuple_of([emit.name(name) for name in names]),
         )
     if not after:
         return made + lines
     own = replace(routine, identifier=context.fresh("f"))
     context.define(own, [*names, *inner], lines)
-    given = [py.name(name) for name in (*names, *inner)]
-    made += py.statements("result = f(S, given)", f=py.name(own.identifier), given=given)
+    given = [emit.name(name) for name in (*names, *inner)]
+    made += emit.statements("result = f(S, given)", f=emit.name(own.identifier), given=given)
     parameters = list(routine.parameters)
     if result is not VOID and all(parameter.name != "result" for parameter in parameters):
         parameters.append(Parameter("result", result, routine.span))
         names = [*names, "result"]
     made += [ast.Expr(call_of(routine, handler(context, c, parameters), names)) for c in after]
-    return made + py.statements("return result")
+    return made + emit.statements("return result")
 
 
 class Procedure:
@@ -172,11 +172,11 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
             lines = parse_code(code.excerpt, formula=not runner.acts)
             context.define(routine, names, returning_block(body, lines, Node("code", span)))
     names = [context.fresh() for _ in runner.parameters]
-    made = py.statements(
+    made = emit.statements(
         "return defined[table[code]](S, given)",
         table=context.constant(compiled),
-        code=ast.Attribute(py.name(names[0]), FIELD_PREFIX + field.name, ast.Load()),
-        given=[py.name(name) for name in names],
+        code=ast.Attribute(emit.name(names[0]), FIELD_PREFIX + field.name, ast.Load()),
+        given=[emit.name(name) for name in names],
     )
     context.define(runner, names, made)
 

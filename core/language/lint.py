@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from melthoen.core.language.context import Context
-from melthoen.core.language.rulebook import Clause, unrelated
+from melthoen.core.language.declarations import Clause, unrelated
 from melthoen.grammar.positions import Span
 
 _ADVICE = {

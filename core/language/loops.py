@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from melthoen.core import types
-from melthoen.core.language import py
-from melthoen.core.language.body import Body, form
-from melthoen.core.language.routine import EMPTY, NOTHING, Expr, Fault, Local
+from melthoen.core.language import emit
+from melthoen.core.language.function_body import Body, form
+from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault, Local
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 
@@ -24,7 +24,7 @@ class Loop:
 
     @property
     def name(self) -> ast.expr:
-        return py.name(self.item.identifier)
+        return emit.name(self.item.identifier)
 
     def lazily(self, element: ast.expr) -> ast.expr:
         return ast.GeneratorExp(element, self._clauses())
@@ -32,7 +32,7 @@ class Loop:
     def listed(self, element: ast.expr | None = None) -> ast.expr:
         if element is None and not self.tests:
             return self.source
-        return py.expression("tuple(x)", x=ast.ListComp(element or self.name, self._clauses()))
+        return emit.expression("tuple(x)", x=ast.ListComp(element or self.name, self._clauses()))
 
     def _clauses(self) -> list[ast.comprehension]:
         target = ast.Name(self.item.identifier, ast.Store())
@@ -44,7 +44,7 @@ def items_of(body: Body, found: Expr, node: Node) -> tuple[ast.expr, Type]:
     if found.type.optional:
         raise body.maybe_nothing(node)
     if found.type == types.AREA:
-        return py.expression("hexes_in(x)", x=found.py), types.HEX
+        return emit.expression("hexes_in(x)", x=found.py), types.HEX
     if found.type.name != "list" or found.type.item is None:
         what = body.context.types.words(found.type)
         hint = f'for the whole section, write "all {node.text}"' * (
@@ -62,7 +62,7 @@ def loop_through(body: Body, found: Expr, node: Node) -> Iterator[Loop]:
     source, type = items_of(body, found, node)
     routine, cost = body.routine, ast.Constant(1)
     weight, calls = routine.weight, len(routine.calls)
-    paid = body.at(py.expression("tick(S, x, cost)", x=source, cost=cost), node)
+    paid = body.at(emit.expression("tick(S, x, cost)", x=source, cost=cost), node)
     with body.nested():
         yield Loop(
             Local("it", body.context.fresh(), type, node.span), paid, found.type == types.AREA
@@ -103,16 +103,16 @@ def _sorted(body: Body, loop: Loop, node: Node) -> ast.expr:
             found = body.present(key[0], types.NUMBER)
             if found.type != types.FLAG:
                 found = body.convert(found, types.NUMBER, key[0])
-            keys.append(py.expression("-x", x=found.py) if key.kind == "highest" else found.py)
-    order = py.lambda_of(loop.item.identifier, keys[0] if len(keys) == 1 else py.tuple_of(keys))
-    return py.expression("tuple(sorted(x, key=order))", x=loop.listed(), order=order)
+            keys.append(emit.expression("-x", x=found.py) if key.kind == "highest" else found.py)
+    order = emit.lambda_of(loop.item.identifier, keys[0] if len(keys) == 1 else emit.tuple_of(keys))
+    return emit.expression("tuple(sorted(x, key=order))", x=loop.listed(), order=order)
 
 
 @form("where", "sorted")
 def _filtered(body: Body, node: Node, hint: Type | None) -> Expr:
     with loop_over(body, node) as loop:
         if loop.over_area:
-            return_type, made = types.AREA, py.expression("area_of(x)", x=loop.listed())
+            return_type, made = types.AREA, emit.expression("area_of(x)", x=loop.listed())
         else:
             return_type, made = types.list_of(loop.item.type), loop.listed()
     return Expr(made, return_type)
@@ -139,7 +139,7 @@ def common_type(body: Body, first: Type, second: Type) -> Type:
 @form("list")
 def _list(body: Body, node: Node, hint: Type | None) -> Expr:
     if not node.parts:
-        return Expr(py.tuple_of([]), EMPTY)
+        return Expr(emit.tuple_of([]), EMPTY)
     wanted = hint and (types.AREA if hint.name == "area" else hint.item)
     found: list[Expr] = []
     type = None
@@ -150,4 +150,4 @@ def _list(body: Body, node: Node, hint: Type | None) -> Expr:
     if wanted and all(body.fits(item.type, wanted) for item in found):
         type = wanted
     items = [body.convert(item, type, part).py for item, part in zip(found, node, strict=True)]
-    return Expr(py.tuple_of(items), types.list_of(type))
+    return Expr(emit.tuple_of(items), types.list_of(type))

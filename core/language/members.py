@@ -4,13 +4,13 @@ import ast
 
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import a
-from melthoen.core.language import py
-from melthoen.core.language.body import Body, form
+from melthoen.core.language import emit
 from melthoen.core.language.calls import call_with
 from melthoen.core.language.context import Context
+from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import loop_through
 from melthoen.core.language.names import UNITS, read_roster, read_variable, record_value
-from melthoen.core.language.routine import ANYONE, Expr, Fault, Routine
+from melthoen.core.language.symbols import ANYONE, Expr, Fault, Routine
 from melthoen.core.packs.content import FIELD_PREFIX, Field
 from melthoen.core.runtime import slots
 from melthoen.core.types import Type
@@ -72,10 +72,10 @@ def record_in(body: Body, of: Expr, field: str) -> ast.expr:
     """The record that holds the fields of a piece, a side or a record."""
     if of.type == types.UNIT:
         body.read(field, of)
-        return py.expression("S[TYPE][of]", of=of.py)
+        return emit.expression("S[TYPE][of]", of=of.py)
     if of.type == types.SIDE:
         sides = tuple(body.context.content.records.get("sides", {}).values())
-        return py.expression("sides[of]", sides=body.context.constant(sides), of=of.py)
+        return emit.expression("sides[of]", sides=body.context.constant(sides), of=of.py)
     return of.py
 
 
@@ -84,12 +84,12 @@ def _built_in(body: Body, of: Expr, name: str) -> Expr:
     if name in ("row", "column"):
         template = "of // columns + 1" if name == "row" else "of % columns + 1"
         columns = context.content.map.grid.columns
-        return Expr(py.expression(template, of=of.py, columns=columns), types.NUMBER)
+        return Expr(emit.expression(template, of=of.py, columns=columns), types.NUMBER)
     if of.type == types.HEX:
         body.read(slots.PIECES_AT, of)
         body.read(slots.STATUS)
         template = "units_at(S, of)" if name == "units" else "pieces_at(S, of)"
-        return Expr(py.expression(template, of=of.py), UNITS)
+        return Expr(emit.expression(template, of=of.py), UNITS)
     if name in ("units", "pieces"):
         slot = slots.UNITS_OF if name == "units" else slots.PIECES_OF
         return read_roster(body, "roster(S, slot, of)", slot, of)
@@ -121,9 +121,9 @@ def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
         for at, part in enumerate(context.types.bundles.get(type.of, ())):
             if part.name == text:
                 context.use(name, "field", part.span, type=part.type)
-                return Expr(py.expression("of[at]", of=of.py, at=at), part.type)
+                return Expr(emit.expression("of[at]", of=of.py, at=at), part.type)
     if type.name == "per" and type.item and text in context.content.records.get(type.of, ()):
-        return Expr(py.expression("of[id]", of=of.py, id=text), type.item)
+        return Expr(emit.expression("of[id]", of=of.py, id=text), type.item)
     if routine := value_about(context, type, text):
         return call_with(body, name, routine, [of])
     if type.name == "area" or (type.name == "list" and type.item):
@@ -141,10 +141,10 @@ def _of_each(body: Body, of: Expr, name: Node, node: Node) -> Expr:
     with loop_through(body, of, node) as loop:
         each = member(body, Expr(loop.name, loop.item.type), name, node)
     if each.type.optional:
-        loop.tests.append(py.expression("x is not None", x=each.py))
+        loop.tests.append(emit.expression("x is not None", x=each.py))
     listed, type = loop.listed(each.py), each.type.present()
     if type.name == "list":
-        return Expr(py.expression("flattened(S, x)", x=listed), type)
+        return Expr(emit.expression("flattened(S, x)", x=listed), type)
     return Expr(listed, types.list_of(type))
 
 
@@ -168,11 +168,11 @@ def _field(body: Body, node: Node, hint: Type | None) -> Expr:
 def is_there(body: Body, found: Expr, node: Node) -> ast.expr:
     """Whether an optional thing exists, a flag is set, or a list, an area or a number is any."""
     if found.type.optional:
-        return py.expression("x is not None", x=found.py)
+        return emit.expression("x is not None", x=found.py)
     if found.type == types.FLAG:
         return found.py
     if found.type.name in ("list", "area", "number", "text"):
-        return py.expression("not not x", x=found.py)
+        return emit.expression("not not x", x=found.py)
     what = body.context.types.words(found.type)
     raise Fault(node, f'"{node.text}" is always there: it is {what}', 'compare it with "is"')
 
@@ -184,7 +184,7 @@ def _has(body: Body, node: Node, hint: Type | None) -> Expr:
     fact = frozenset([body.key(Node("field", node.span, parts=node.parts))])
     if node.kind == "has":
         return Expr(test, types.FLAG, if_true=fact)
-    return Expr(py.expression("not x", x=test), types.FLAG, if_false=fact)
+    return Expr(emit.expression("not x", x=test), types.FLAG, if_false=fact)
 
 
 @form("with")
@@ -198,7 +198,7 @@ def _with(body: Body, node: Node, hint: Type | None) -> Expr:
         template = (
             "S[slot]" if owner.text == "hexes" and "hexes" not in body.locals else "S[slot] & x"
         )
-        return Expr(py.expression(template, slot=variable.slot + 1, x=source.py), types.AREA)
+        return Expr(emit.expression(template, slot=variable.slot + 1, x=source.py), types.AREA)
     with loop_through(body, source, owner) as loop:
         each = member(body, Expr(loop.name, loop.item.type), name, owner)
         loop.tests.append(is_there(body, each, name))

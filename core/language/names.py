@@ -7,11 +7,11 @@ from itertools import islice
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.language import py
-from melthoen.core.language.body import Body, form
+from melthoen.core.language import emit
 from melthoen.core.language.calls import call_routine
 from melthoen.core.language.context import Context
-from melthoen.core.language.routine import ANYONE, BROKEN, IDENTITY, Expr, Fault
+from melthoen.core.language.function_body import Body, form
+from melthoen.core.language.symbols import ANYONE, BROKEN, IDENTITY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
@@ -41,7 +41,7 @@ def read_variable(body: Body, variable: Variable, of: Expr | None = None) -> Exp
     if body.context.types.holds_pieces(variable.type):
         body.read(ANYONE)
     if of is None:
-        found = Expr(py.expression("S[slot]", slot=variable.slot), variable.type)
+        found = Expr(emit.expression("S[slot]", slot=variable.slot), variable.type)
         if variable.type.name == "record" and not variable.type.optional:
             body.routine.records[id(found)] = found, variable.slot, IDENTITY
         return found
@@ -50,7 +50,7 @@ def read_variable(body: Body, variable: Variable, of: Expr | None = None) -> Exp
         template = "S[slot].get(of)" if variable.default is None else "S[slot].get(of, default)"
     default = body.context.constant(variable.default)
     return Expr(
-        py.expression(template, slot=variable.slot, of=of.py, default=default), variable.type
+        emit.expression(template, slot=variable.slot, of=of.py, default=default), variable.type
     )
 
 
@@ -58,7 +58,7 @@ def read_roster(body: Body, template: str, slot: int, of: Expr | None = None) ->
     body.read(slots.PIECES_OF)
     body.read(slots.STATUS)
     sides = of.py if of else body.context.constant(tuple(range(body.context.store.sides)))
-    return Expr(py.expression(template, slot=slot, of=sides), UNITS)
+    return Expr(emit.expression(template, slot=slot, of=sides), UNITS)
 
 
 def record_value(body: Body, node: Node, record: Record) -> Expr:
@@ -136,7 +136,7 @@ def _name(body: Body, node: Node, hint: Type | None) -> Expr:
             raise Fault
         body.used.append(local)
         context.use(node, "local", local.span, type=local.type)
-        mention = Expr(py.name(local.identifier), local.type, local.origin, local.open)
+        mention = Expr(emit.name(local.identifier), local.type, local.origin, local.open)
         if local.origin is not None:
             body.routine.loose[id(mention)] = mention
         return mention
@@ -230,7 +230,7 @@ def _all(body: Body, node: Node, hint: Type | None) -> Expr:
 def _owned(body: Body, node: Node, hint: Type | None) -> Expr:
     whose, what = node.text.split()
     body.read(slots.ACTING)
-    side = Expr(py.expression("my_side(S)"), types.SIDE)
+    side = Expr(emit.expression("my_side(S)"), types.SIDE)
     if whose == "enemy":
         routine = body.context.named["value"][f"enemy_{what}"]
         return Expr(body.call(routine, [side]), body.context.result_of(routine, node))

@@ -10,20 +10,20 @@ from typing import Any
 from melthoen.core import types
 from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
 from melthoen.core.diagnostics.problem_log import Log
-from melthoen.core.language import py
+from melthoen.core.language import emit
+from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.context import Context, Mode
-from melthoen.core.language.headers import Choice
-from melthoen.core.language.routine import Routine
-from melthoen.core.language.rulebook import Declaration, Rulebook
+from melthoen.core.language.declarations import Declaration, Rulebook
+from melthoen.core.language.symbols import Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime import library, trace
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
-from melthoen.core.runtime.prices import Tuning, ValueFailure
 from melthoen.core.runtime.routes import Pathfinder
+from melthoen.core.runtime.step_costs import Tuning, ValueFailure
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
@@ -116,7 +116,7 @@ class Program:
         self._analysis.bill_entries()
         definitions, context.definitions = context.definitions, []
         for definition in definitions:
-            py.locate(definition)
+            emit.locate(definition)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", SyntaxWarning)
             exec(compile(ast.Module(definitions, []), FILE, "exec"), context.namespace)

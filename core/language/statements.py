@@ -4,13 +4,13 @@ import ast
 from collections.abc import Callable, Sequence
 
 from melthoen.core import types
-from melthoen.core.language import py
+from melthoen.core.language import emit
 from melthoen.core.language.assignments import assignment
-from melthoen.core.language.body import Body
+from melthoen.core.language.built_ins import call
 from melthoen.core.language.calls import arguments_for, call_routine
-from melthoen.core.language.functions import call
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.loops import loop_over
-from melthoen.core.language.routine import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
+from melthoen.core.language.symbols import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
 from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED
 
@@ -60,7 +60,7 @@ def _loop(body: Body, node: Node) -> list[ast.stmt]:
     with loop_over(body, node[1], node[0]) as loop:
         inside = block(body, node[2].parts)
     template = "for item in items: inside"
-    return py.statements(template, item=loop.name, items=loop.listed(), inside=inside)
+    return emit.statements(template, item=loop.name, items=loop.listed(), inside=inside)
 
 
 def _let(body: Body, node: Node) -> list[ast.stmt]:
@@ -79,7 +79,7 @@ def _let(body: Body, node: Node) -> list[ast.stmt]:
             body.declare(name.text, BROKEN, name.span)
         raise
     local = body.declare(name.text, found.type, name.span, open=found.open, assignable=True)
-    return py.statements("x = value", x=py.name(local.identifier), value=found.py)
+    return emit.statements("x = value", x=emit.name(local.identifier), value=found.py)
 
 
 def _perform(body: Body, node: Node) -> list[ast.stmt]:
@@ -101,7 +101,7 @@ def _perform(body: Body, node: Node) -> list[ast.stmt]:
 def _say(body: Body, node: Node) -> list[ast.stmt]:
     body.act(node, "say anything")
     message, arguments = body.message(node[0])
-    return py.statements("say(S, message, arguments)", message=message, arguments=arguments)
+    return emit.statements("say(S, message, arguments)", message=message, arguments=arguments)
 
 
 def _declared(body: Body, node: Node, kind: str) -> tuple[Node, Routine, Sequence[Node]]:
@@ -124,7 +124,7 @@ def _offer(body: Body, node: Node) -> list[ast.stmt]:
     arguments = [found.py for found in arguments_for(body, name, window.parameters, given)]
     side = body.want(node[1], types.SIDE).py
     template = "offer(S, name, arguments, side)"
-    return py.statements(template, name=name.text, arguments=py.tuple_of(arguments), side=side)
+    return emit.statements(template, name=name.text, arguments=emit.tuple_of(arguments), side=side)
 
 
 def _return(body: Body, node: Node) -> list[ast.stmt]:

@@ -4,8 +4,8 @@ from melthoen.core import types
 from melthoen.core.diagnostics.phrases import a
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import suggest
-from melthoen.core.language.routine import Fault, Parameter
-from melthoen.core.language.rulebook import Rulebook
+from melthoen.core.language.declarations import Rulebook
+from melthoen.core.language.symbols import Fault, Parameter
 from melthoen.core.packs.content import Content
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node

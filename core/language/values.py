@@ -6,14 +6,14 @@ result does not depend on the order of files or mods. `never` stays `never` unle
 
 import ast
 
-from melthoen.core.language import py
-from melthoen.core.language.body import Body
+from melthoen.core.language import emit
 from melthoen.core.language.context import Context
+from melthoen.core.language.declarations import MODIFIERS, Clause
 from melthoen.core.language.expressions import refuse_zero
-from melthoen.core.language.hoisting import for_many_hexes
-from melthoen.core.language.routine import BROKEN, Expr, Fault, Routine
-from melthoen.core.language.rulebook import MODIFIERS, Clause
+from melthoen.core.language.first_steps import for_many_hexes
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.statements import returning_block
+from melthoen.core.language.symbols import BROKEN, Expr, Fault, Routine
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 
@@ -77,7 +77,7 @@ class Value:
             if type.name != "number" or type.optional:
                 context.log.error(rounding.span, "only a number can be rounded")
             template = "if type(v) is not int: v = rounded(v)"
-            changes += py.statements(template, rounded=py.name(rounding.kind))
+            changes += emit.statements(template, rounded=emit.name(rounding.kind))
         chosen = [line for lines in sets for line in lines]
         if (
             routine.name == "first_step_cost"
@@ -91,8 +91,8 @@ class Value:
             context.define(routine, self.parameters, self.lines)
             return
         template = "while True:\n chosen\n v = base\n break" if chosen else "v = base"
-        lines = py.statements(template, chosen=chosen, base=self._base())
-        lines += changes + py.statements("return v")
+        lines = emit.statements(template, chosen=chosen, base=self._base())
+        lines += changes + emit.statements("return v")
         context.define(routine, self.parameters, lines)
 
     def _by_load_order(self) -> list[Clause]:
@@ -108,8 +108,8 @@ class Value:
             routine, node = self.routine, self.declaration.node[0]
             inner = Routine(self.context.fresh("f"), routine.name, routine.span)
             self.context.define(inner, self.parameters, self.lines)
-            given = [py.name(parameter) for parameter in self.parameters]
-            made = py.expression("f(S, given)", f=py.name(inner.identifier), given=given)
+            given = [emit.name(parameter) for parameter in self.parameters]
+            made = emit.expression("f(S, given)", f=emit.name(inner.identifier), given=given)
         return self.body.noted(Clause(self.declaration, node, "base"), made)
 
     def _line(self, clause: Clause, type: Type) -> list[ast.stmt]:
@@ -126,11 +126,11 @@ class Value:
             if self.context.mode == "count":
                 template = f"amount = given\nif {_TELLS[clause.kind]}: noted\n{template}"
                 noted = ast.Expr(body.noted(clause, ast.Constant(None)))
-                lines = py.statements(template, given=amount, noted=noted, x=py.name("amount"))
+                lines = emit.statements(template, given=amount, noted=noted, x=emit.name("amount"))
             else:
-                lines = py.statements(template, x=body.noted(clause, amount))
+                lines = emit.statements(template, x=body.noted(clause, amount))
             if test:
-                lines = py.statements("if test: lines", test=test.py, lines=lines)
+                lines = emit.statements("if test: lines", test=test.py, lines=lines)
             return [body.at(line, clause.node) for line in lines]
         return []
 
@@ -146,5 +146,5 @@ class Value:
 def _amount(body: Body, node: Node, type: Type) -> Expr:
     found = body.expr(node, type)
     if type.name == "list" and type.item and found.type == type.item:
-        return Expr(py.tuple_of([found.py]), type)
+        return Expr(emit.tuple_of([found.py]), type)
     return body.convert(found, type, node)

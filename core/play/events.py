@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from melthoen.core.language.routine import Message
+from melthoen.core.language.symbols import Message
 from melthoen.core.play.accounts import Account, account_of
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime.chance import Die

@@ -8,8 +8,8 @@ from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
+from melthoen.core.language.declarations import Rulebook, read_rulebook
 from melthoen.core.language.program import Program
-from melthoen.core.language.rulebook import Rulebook, read_rulebook
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.sources import Sources

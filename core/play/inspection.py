@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.language.rulebook import Clause
+from melthoen.core.language.declarations import Clause
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.runtime import slots

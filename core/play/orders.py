@@ -9,7 +9,7 @@ from melthoen.core.board.grid import tidy_label
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
 from melthoen.core.diagnostics.phrases import a, printable, quoted
 from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.language.headers import Choice
+from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.play.wording import Wording

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from melthoen.core.board.paths import distance_field
+from melthoen.core.language.declarations import Declaration
 from melthoen.core.language.program import Program
-from melthoen.core.language.rulebook import Declaration
 from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.routes import Routes
 from melthoen.core.runtime.slots import HEX, LOG, TRACE, World

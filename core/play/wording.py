@@ -6,7 +6,7 @@ from typing import Any
 
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.language.routine import Message
+from melthoen.core.language.symbols import Message
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime.chance import OpenRoll

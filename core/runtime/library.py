@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from melthoen.core.board.costs import SMALL_MAP
+from melthoen.core.board.cost_map import SMALL_MAP
 from melthoen.core.board.grid import Grid, area_of, area_of_near
 from melthoen.core.packs.content import Function, Record
 from melthoen.core.runtime import (

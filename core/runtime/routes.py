@@ -3,14 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from melthoen.core.board.floods import Floods
+from melthoen.core.board.flood import Flood, Floods
 from melthoen.core.board.grid import Grid, hexes_of, nth_hex
 from melthoen.core.board.paths import Exits, Search, Step
-from melthoen.core.board.reach import Flood
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, Spread
 from melthoen.core.runtime.operations import spend
-from melthoen.core.runtime.prices import Prices, Tuning, sound
 from melthoen.core.runtime.slots import (
     HEX,
     PIECES_AT,
@@ -23,7 +21,7 @@ from melthoen.core.runtime.slots import (
     TRACE,
     World,
 )
-from melthoen.core.runtime.tolls import Tolls
+from melthoen.core.runtime.step_costs import CostRuleCounter, StepCosts, Tuning, sound
 from melthoen.core.types import Number
 
 _MOST = limits.NUMBER
@@ -111,18 +109,18 @@ def moves(earlier: Arguments, routes: Sequence[Any], later: Arguments) -> Sequen
 class Pathfinder:
     def __init__(self, grid: Grid, rules: Mapping[str, Any], tuning: Tuning) -> None:
         self.grid, self.tuning = grid, tuning
-        self.prices, self.floods = Prices(grid, rules["step_cost"], tuning), Floods()
+        self.prices, self.floods = StepCosts(grid, rules["step_cost"], tuning), Floods()
         self.first_step_cost, self.has_room = rules["first_step_cost"], rules["has_room"]
         self.barred, self.halting = rules["barred"], rules["halting"]
         self.room_key: Any = tuning.room_key
         self.first_steps: Any = None
         """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
         self._flood_weight = 300 + grid.size // 100
-        self._tolls: Tolls | None = None
+        self._rule_counter: CostRuleCounter | None = None
 
     def share_costs(self, other: "Pathfinder") -> None:
         """For rules that count: use another's maps, so no count depends on which are at hand."""
-        self._tolls = Tolls(self.prices)
+        self._rule_counter = CostRuleCounter(self.prices)
         self.prices, self.floods = other.prices, other.floods
 
     def routes(self, world: World, unit: int, budget: Number) -> Sequence[Any]:
@@ -173,8 +171,8 @@ class Pathfinder:
         if costs:
             world[STEPS] -= self._flood_weight
             found, reach = self.floods.reach(costs, start, budget, first, barred, halting)
-            if self._tolls:
-                self._tolls.count(world, unit, reach & ~halting)
+            if self._rule_counter:
+                self._rule_counter.count(world, unit, reach & ~halting)
             return found, reach
 
         def exits(origin: int) -> Exits:

@@ -7,7 +7,6 @@ from melthoen.core.board.grid import area_of
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime import limits, slots
-from melthoen.core.runtime.land import Land, Lands
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import fit, round_down
 from melthoen.core.runtime.slots import (
@@ -30,6 +29,7 @@ from melthoen.core.runtime.slots import (
     Variable,
     World,
 )
+from melthoen.core.runtime.step_costs import Land, Lands
 from melthoen.core.types import NEVER, Number
 
 Writer = Callable[[World, Any, Any], None]

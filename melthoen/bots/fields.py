@@ -6,7 +6,7 @@ networkx's `distance_field`, which tests hold equal: it floods whole areas, only
 
 from collections.abc import Iterator
 
-from melthoen.core.board.costs import CostMap
+from melthoen.core.board.cost_map import CostMap
 from melthoen.core.board.grid import area_of, hexes_of
 from melthoen.core.board.paths import distance_field
 from melthoen.core.runtime.routes import Pathfinder

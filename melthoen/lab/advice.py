@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from melthoen.core.language.routine import Routine
-from melthoen.core.language.rulebook import MODIFIERS, Declaration
+from melthoen.core.language.declarations import MODIFIERS, Declaration
+from melthoen.core.language.symbols import Routine
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.play.game import Game
 

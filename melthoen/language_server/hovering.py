@@ -8,8 +8,8 @@ from typing import cast
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.language.context import Context
-from melthoen.core.language.routine import BROKEN
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.declarations import Declaration
+from melthoen.core.language.symbols import BROKEN
 from melthoen.core.packs.provenance import Entry, describe
 from melthoen.core.play.game import Checked, Game
 from melthoen.core.types import record_of

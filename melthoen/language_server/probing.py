@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.language.body import FORMS, Body, Form
 from melthoen.core.language.context import Context
-from melthoen.core.language.routine import Expr, Fault, Routine
+from melthoen.core.language.function_body import FORMS, Body, Form
+from melthoen.core.language.symbols import Expr, Fault, Routine
 from melthoen.core.types import Type
 from melthoen.grammar.parser import parse
 from melthoen.grammar.positions import Excerpt, Source

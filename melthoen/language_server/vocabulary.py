@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from melthoen.core import types
 from melthoen.core.language import members, names
+from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.context import Context
-from melthoen.core.language.functions import FUNCTIONS
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Field, Record
 from melthoen.core.types import Type

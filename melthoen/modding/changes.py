@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.provenance import Entry, describe, sections

@@ -8,8 +8,8 @@ from typing import Any
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import listing, printable, quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
-from melthoen.core.language.functions import FUNCTIONS
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.built_ins import FUNCTIONS
+from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs.provenance import Entry, describe, sections
 from melthoen.core.play.game import Game
 from melthoen.grammar.positions import Span

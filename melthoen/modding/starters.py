@@ -12,7 +12,7 @@ from typing import Any
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.installed import installed

@@ -4,8 +4,8 @@ import textwrap
 from functools import cached_property
 
 from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.language.routine import Use
-from melthoen.core.language.rulebook import MODIFIERS, Clause, Declaration
+from melthoen.core.language.declarations import MODIFIERS, Clause, Declaration
+from melthoen.core.language.symbols import Use
 from melthoen.core.play.game import Game
 from melthoen.core.play.orders import usage
 from melthoen.grammar.positions import Span

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs.content import Pack
 from melthoen.core.packs.files import is_rules, stem
 from melthoen.core.packs.sources import ENGINE

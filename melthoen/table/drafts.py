@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder, RuleError
-from melthoen.core.language.headers import Choice
+from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.content import Record

@@ -8,7 +8,7 @@ from support import DUEL, game_of, problems_of, rules
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.fields import Flooded, plain_field
-from melthoen.core.board.costs import CostMap
+from melthoen.core.board.cost_map import CostMap
 from melthoen.core.board.grid import Grid
 from melthoen.core.runtime.chance import Die
 from melthoen.core.types import NEVER

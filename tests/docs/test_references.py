@@ -5,7 +5,7 @@ from pathlib import Path
 import melthoen
 from melthoen.cli import COMMANDS
 from melthoen.core.language import members, names
-from melthoen.core.language.functions import FUNCTIONS
+from melthoen.core.language.built_ins import FUNCTIONS
 
 
 def missing(words, *pages):

@@ -5,7 +5,7 @@ from support import DUEL, game_of, rules
 
 from melthoen.core.packs.pack_reader import add_text, read_packs
 from melthoen.core.play.game import Game
-from melthoen.core.runtime.tolls import Tolls
+from melthoen.core.runtime.step_costs import CostRuleCounter
 from melthoen.lab.job import Job
 
 LINES = {
@@ -80,7 +80,7 @@ def test_kept_surveys_count_as_asking_afresh_does(monkeypatch, condition):
 
     smoke = rules(f"rule smoke:\n    add 1 to step_cost when {condition}")
     sources = add_text(read_packs("tithe", settings=["turns=3"]), smoke)
-    kept, count = play(), Tolls.count
+    kept, count = play(), CostRuleCounter.count
     assert any(0 < row["rules"].get("smoke", 0) < row["decisions"] for row in kept)
-    monkeypatch.setattr(Tolls, "count", afresh)
+    monkeypatch.setattr(CostRuleCounter, "count", afresh)
     assert play() == kept

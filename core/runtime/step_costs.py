@@ -1,22 +1,64 @@
-"""The cost maps of a game, one for each sort of piece and state of the land."""
+"""Asking the rules for `step_cost`, and keeping the answers as cost maps.
+
+There is one map for each sort of piece and each state of the land, and games share them.
+"""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import ne
 from typing import Any
 
-from melthoen.core.board.costs import CostMap
-from melthoen.core.board.grid import Grid
+from melthoen.core.board.cost_map import CostMap
+from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.board.paths import Exits
 from melthoen.core.runtime import limits
-from melthoen.core.runtime.land import Land
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.slots import LAND, STEPS, World
+from melthoen.core.runtime.slots import FIRED, LAND, STEPS, World
 
 Key = Callable[[World, int], Hashable]
 """All that a value reads, apart from the map. Pieces with equal keys get equal answers."""
 
 _KEPT_HEXES = 50_000
+_KEPT_SORTS = 200
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Land:
+    """A state of the land, named by the writes that led to it."""
+
+    earlier: Any = None
+    hex: int = 0
+    """Where it differs from the earlier land."""
+    depth: int = 0
+
+    def differing(self, other: "Land") -> set[int]:
+        """The hexes that were written in either since the two parted."""
+        found, land = set(), self
+        while land is not other:
+            if land.depth < other.depth:
+                land, other = other, land
+            found.add(land.hex)
+            land = land.earlier
+        return found
+
+
+class Lands:
+    """The same writes give the same `Land`, for as long as there is room to remember them."""
+
+    def __init__(self, hexes: int) -> None:
+        self.start, self._room = Land(), 2_000 + 2 * hexes
+        self._known: dict[Hashable, Land] = {}
+
+    def after(self, land: Land, slot: int, key: Any, value: Any) -> Land:
+        """The key is a hex, or the two hexes of a hexside."""
+        write = land, slot, key, value
+        found = self._known.get(write)
+        if found is None:
+            if len(self._known) > self._room:
+                self._known.clear()
+            hex = key[0] if isinstance(key, tuple) else key
+            found = self._known[write] = Land(land, hex, land.depth + 1)
+        return found
 
 
 @dataclass(frozen=True)
@@ -49,7 +91,7 @@ def sound(grid: Grid, exits: Exits, value: str) -> Exits:
     return exits
 
 
-class Prices:
+class StepCosts:
     """Games share the maps, and each is made by patching the one before."""
 
     def __init__(self, grid: Grid, step_cost: Callable[..., Any], tuning: Tuning) -> None:
@@ -126,3 +168,52 @@ class Prices:
                         found[origin] = sound(self.grid, exits, "step_cost")
         world[STEPS] = left
         return found
+
+
+@dataclass(slots=True)
+class _Survey:
+    """What is known for one sort of piece."""
+
+    land: Land
+    known: int = 0
+    """The hexes whose exits have been priced on that land."""
+    areas: dict[int, int] = field(default_factory=dict)
+    """By the rules that fired together, the hexes out of which they did."""
+
+
+class CostRuleCounter:
+    """A search reads its costs from a map, so the rules behind them have to be asked apart."""
+
+    def __init__(self, prices: StepCosts) -> None:
+        self.prices = prices
+        self._surveys: dict[Hashable, _Survey] = {}
+
+    def count(self, world: World, unit: int, origins: int) -> None:
+        """Note the rules that price any step out of an area."""
+        survey, fired = self._survey(world, unit), world[FIRED]
+        left, areas = world[STEPS], survey.areas
+        for origin in hexes_of(origins & ~survey.known):
+            world[FIRED], world[STEPS] = 0, limits.STEPS
+            self.prices.exits(world, unit, origin)
+            areas[world[FIRED]] = areas.get(world[FIRED], 0) | 1 << origin
+        survey.known |= origins
+        for rules, area in areas.items():
+            if area & origins:
+                fired |= rules
+        world[FIRED], world[STEPS] = fired, left
+
+    def _survey(self, world: World, unit: int) -> _Survey:
+        """With whatever the land has outdated dropped."""
+        key, land = self.prices.key(world, unit), world[LAND]
+        survey = self._surveys.get(key)
+        if survey is None or (survey.land is not land and not self.prices.tuning.costs_are_local):
+            if len(self._surveys) > _KEPT_SORTS:
+                self._surveys.clear()
+            survey = self._surveys[key] = _Survey(land)
+        elif survey.land is not land:
+            neighbours = self.prices.grid.neighbours
+            hexes = land.differing(survey.land)
+            others = ~area_of(near for hex in hexes for near in (hex, *neighbours[hex]))
+            survey.land, survey.known = land, survey.known & others
+            survey.areas = {rules: area & others for rules, area in survey.areas.items()}
+        return survey

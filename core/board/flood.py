@@ -1,10 +1,18 @@
-"""The tuned twin of `paths.Search`: it floods whole areas at once, as bits of one integer."""
+"""The hexes that a piece can reach: the one search that networkx does not do.
+
+It runs for every order that is listed, so it floods whole areas at once, as bits of one integer.
+Tests hold it equal to `paths.Search`.
+"""
 
 from typing import Any
 
-from melthoen.core.board.costs import SMALL_MAP, CostMap, are_whole, ways_into
+from melthoen.core.board.cost_map import SMALL_MAP, CostMap, Ground, are_whole, ways_into
 from melthoen.core.board.paths import Exits, Step, best_path
 from melthoen.core.types import Number
+
+_KEPT_BYTES = 48_000_000
+_HEXES_A_FLOOD = 8
+"""A large map holds more pieces, and one new obstacle has all their routes asked for again."""
 
 
 class Flood:
@@ -229,3 +237,48 @@ class Flood:
                     found[origin] = spent
                     waiting.append(origin)
         return found
+
+
+class Floods:
+    """Floods kept for use again: those that met nothing, and the latest of the others."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[int, Number], Flood] = {}
+        self._grounds: set[Ground] = set()
+        self._bytes = 0
+
+    def reach(
+        self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
+    ) -> tuple[Flood, int]:
+        """The hexes within a budget, and a flood that has the best route to each. It may go on."""
+        ground = costs.ground
+        wide: Flood | None = ground.floods.get(start)
+        if wide and budget > wide.budget:
+            wide = None
+        if wide and first == wide.first:
+            passed = wide.within(budget - ground.cheapest)
+            if not passed & (barred | halting | costs.drift):
+                area = wide.within(budget)
+                return wide, area ^ area & barred
+        latest = self._latest
+        flood = latest.get((start, budget))
+        if flood is None or not flood.holds(costs, first, barred, halting):
+            flood = Flood(costs, start, budget, first, barred, halting)
+            if not wide and flood.settle():
+                self._count(flood, ground)
+            else:
+                if len(latest) > min(16 + costs.grid.size // _HEXES_A_FLOOD, 2_000):
+                    latest.clear()
+                latest[start, budget] = flood
+        return flood, flood.area
+
+    def _count(self, flood: Flood, ground: Ground) -> None:
+        """Forget them all when they have grown too large."""
+        self._bytes += flood.bytes()
+        if ground not in self._grounds:  # which this keeps alive
+            self._bytes += min(500 * len(ground.exits), _KEPT_BYTES // 8)
+            self._grounds.add(ground)
+        if self._bytes > _KEPT_BYTES:
+            for each in self._grounds:
+                each.floods.clear()
+            self._grounds, self._bytes = set(), 0

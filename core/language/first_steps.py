@@ -2,7 +2,7 @@
 
 import ast
 
-from melthoen.core.language import py
+from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 
 _LOOP = """
@@ -29,28 +29,28 @@ def for_many_hexes(
         """Only the fast mode is hoisted, where asking twice leaves no more trace than once."""
         key = ast.dump(test)
         if key not in answers:
-            answers[key] = py.name(context.fresh())
-            hoisted.extend(py.statements("answer = test", answer=answers[key], test=test))
+            answers[key] = emit.name(context.fresh())
+            hoisted.extend(emit.statements("answer = test", answer=answers[key], test=test))
             hoisted[-1].lineno = line
         return answers[key]
 
     def lifted(line: ast.stmt) -> ast.stmt:
-        tests = py.conjuncts(line.test) if isinstance(line, ast.If) else []
+        tests = emit.conjuncts(line.test) if isinstance(line, ast.If) else []
         count = next((at for at, test in enumerate(tests) if _mentions(test, hex, "v")), len(tests))
         if not (count and isinstance(line, ast.If)):
             signs.append(ast.Constant(True))
             return line
-        answer = answer_to(py.all_of(tests[:count]), line.lineno)
-        made = ast.If(py.all_of([answer, *tests[count:]]), line.body, [])
-        signs.append(py.all_of([answer, *([] if tests[count:] else _bites(line.body, hex))]))
+        answer = answer_to(emit.all_of(tests[:count]), line.lineno)
+        made = ast.If(emit.all_of([answer, *tests[count:]]), line.body, [])
+        signs.append(emit.all_of([answer, *([] if tests[count:] else _bites(line.body, hex))]))
         made.lineno = signs[-1].lineno = line.lineno
         return made
 
     chosen = [lifted(line) for line in sets]
-    inside = py.statements("while True:\n chosen\n v = base\n break", chosen=chosen)
+    inside = emit.statements("while True:\n chosen\n v = base\n break", chosen=chosen)
     inside += [lifted(line) for line in changes]
     any_sign = ast.BoolOp(ast.Or(), [ast.Constant(False), ast.Constant(False), *signs])
-    return hoisted + py.statements(_LOOP, signs=any_sign, hex=py.name(hex), inside=inside)
+    return hoisted + emit.statements(_LOOP, signs=any_sign, hex=emit.name(hex), inside=inside)
 
 
 def _bites(lines: list[ast.stmt], hex: str) -> list[ast.expr]:
@@ -58,7 +58,7 @@ def _bites(lines: list[ast.stmt], hex: str) -> list[ast.expr]:
     match lines:
         case [ast.Assign(value=bound), ast.If(test=ast.Compare(left=ast.Name("bound")))]:
             if not _mentions(bound, hex):
-                return [py.expression("bases and bound < max(bases.values())", bound=bound)]
+                return [emit.expression("bases and bound < max(bases.values())", bound=bound)]
     return []
 
 

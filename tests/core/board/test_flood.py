@@ -7,8 +7,8 @@ import networkx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from melthoen.core.board.costs import CostMap
-from melthoen.core.board.floods import Floods
+from melthoen.core.board.cost_map import CostMap
+from melthoen.core.board.flood import Floods
 from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.board.paths import Search
 from melthoen.core.types import NEVER

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from melthoen.core import types
-from melthoen.core.language import py
+from melthoen.core.language import emit
 from melthoen.core.language.context import Context, Located
-from melthoen.core.language.routine import (
+from melthoen.core.language.declarations import Clause, Declaration
+from melthoen.core.language.symbols import (
     EMPTY,
     NOTHING,
     Expr,
@@ -18,7 +19,6 @@ from melthoen.core.language.routine import (
     Routine,
     Test,
 )
-from melthoen.core.language.rulebook import Clause, Declaration
 from melthoen.core.runtime.slots import HEX
 from melthoen.core.types import Type
 from melthoen.grammar.parser import parse_message
@@ -112,7 +112,7 @@ class Body:
         for argument in arguments:
             self.routine.loose.pop(id(argument), None)
         given = [argument.py for argument in arguments]
-        return py.expression("f(S, given)", f=py.name(routine.identifier), given=given)
+        return emit.expression("f(S, given)", f=emit.name(routine.identifier), given=given)
 
     def expr(self, node: Node, hint: Type | None = None, *, open: bool = False) -> Expr:
         self.routine.weight += 1
@@ -121,7 +121,7 @@ class Body:
         if found.type.optional and self.facts and self.key(node) in self.facts:
             found.type = found.type.present()
         if found.open and not open:
-            return Expr(py.expression("settled(x)", x=found.py), found.type)
+            return Expr(emit.expression("settled(x)", x=found.py), found.type)
         return found
 
     def want(self, node: Node, type: Type, *, open: bool = False) -> Expr:
@@ -171,11 +171,11 @@ class Body:
                 return None
             if have == NOTHING:
                 return Expr(found.py, type)
-            each = Expr(py.name(self.context.fresh()), have.present())
+            each = Expr(emit.name(self.context.fresh()), have.present())
             if (inner := self.converted(each, type.present())) is None:
                 return None
-            use = py.lambda_of(each.py.id, inner.py)  # type: ignore[attr-defined]
-            return Expr(py.expression("if_present(x, use)", x=found.py, use=use), type)
+            use = emit.lambda_of(each.py.id, inner.py)  # type: ignore[attr-defined]
+            return Expr(emit.expression("if_present(x, use)", x=found.py, use=use), type)
         if type.optional:
             inner = self.converted(found, type.present())
             return inner and Expr(inner.py, type)
@@ -186,7 +186,7 @@ class Body:
             return None
         if types.UNIT in (have, have.item):
             self.read(HEX, found)
-        return Expr(py.expression(template, x=found.py), type)
+        return Expr(emit.expression(template, x=found.py), type)
 
     def condition(self, node: Node, clause: Clause | None = None) -> Expr:
         """A test that changes nothing. When tracing, each part of a rule's is recorded."""
@@ -199,20 +199,20 @@ class Body:
                 found = self.want(part, types.FLAG)
                 self.facts |= found.if_true
                 subjects = tuple(local for local in outer if local in self.used[start:])
-                test = py.expression(
+                test = emit.expression(
                     "tested(S, part, subjects, lambda: found)",
                     part=self.context.constant(Test(clause, part, subjects)),
-                    subjects=py.tuple_of([py.name(local.identifier) for local in subjects]),
+                    subjects=emit.tuple_of([emit.name(local.identifier) for local in subjects]),
                     found=found.py,
                 )
                 tests.append(test)
-            return Expr(py.all_of(tests), types.FLAG, if_true=self.facts)
+            return Expr(emit.all_of(tests), types.FLAG, if_true=self.facts)
 
     def noted(self, clause: Clause, amount: ast.expr) -> ast.expr:
         """An amount that, outside the fast mode, also records that its line took effect."""
         if self.context.mode == "fast" or (self.context.mode == "count" and not clause.bit):
             return amount
-        return py.expression("note(S, line, x)", line=self.context.constant(clause), x=amount)
+        return emit.expression("note(S, line, x)", line=self.context.constant(clause), x=amount)
 
     def message(self, text: Node) -> tuple[ast.expr, ast.expr]:
         """A quoted text's `Message`, and the tuple that fills its gaps."""
@@ -227,7 +227,7 @@ class Body:
         names, found = tuple(name for name, _ in gaps), [gap for _, gap in gaps]
         kinds = tuple(gap.type for gap in found)
         message = Message(text.text[1:-1], tuple(parts), names, kinds, self.owner, text.span)
-        return self.context.constant(message), py.tuple_of([gap.py for gap in found])
+        return self.context.constant(message), emit.tuple_of([gap.py for gap in found])
 
     def within(self, routine: Routine, owner: Declaration | None = None) -> "Body":
         """The same names, for code that is accounted to another routine."""

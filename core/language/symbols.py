@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.language.rulebook import Declaration
+from melthoen.core.language.declarations import Declaration
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import ABSENT, Node

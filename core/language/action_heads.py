@@ -7,12 +7,12 @@ import ast
 from dataclasses import dataclass, field
 
 from melthoen.core import types
-from melthoen.core.language import py
-from melthoen.core.language.body import Body
+from melthoen.core.language import emit
+from melthoen.core.language.declarations import Clause, Declaration
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.loops import items_of
-from melthoen.core.language.routine import BROKEN, Fault, Local, Message, Routine
-from melthoen.core.language.rulebook import Clause, Declaration
 from melthoen.core.language.statements import block
+from melthoen.core.language.symbols import BROKEN, Fault, Local, Message, Routine
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.runtime import limits
 from melthoen.core.types import Type
@@ -149,7 +149,7 @@ class Header:
         if node.kind == "choose_flag":
             step.local = step.member = body.declare(name.text, types.FLAG, name.span)
             step.choice = Choice(name.text, types.FLAG, name.text.casefold(), optional=True)
-            step.source, step.default = py.expression("(True,)"), ast.Constant(False)
+            step.source, step.default = emit.expression("(True,)"), ast.Constant(False)
             return
         group = node.kind == "choose_group"
         marker, source = (node[2], node[3]) if group else (node[1], node[2])
@@ -190,7 +190,7 @@ class Header:
         if step.over_area:
             step.source = found.py
         elif type != ROUTE and source.kind != "OWNED" and not source.text.startswith("neighbours("):
-            step.source = py.expression("distinct(x)", x=step.source)
+            step.source = emit.expression("distinct(x)", x=step.source)
         if type.name not in _CHOOSABLE and (type != ROUTE or node.kind == "choose_group"):
             message = f"an order cannot name {self.context.types.words(type)}"
             raise Fault(source, message, "choose a piece, hex, direction, number, side or record")
@@ -231,8 +231,10 @@ class Header:
             for allow in exceptions:
                 when = allow.node[2]
                 lifted = body.condition(when, allow).py if when else ast.Constant(True)
-                lifted = py.expression("a and b", a=lifted, b=body.noted(allow, ast.Constant(True)))
-                test = py.expression("a and not b", a=test, b=lifted)
+                lifted = emit.expression(
+                    "a and b", a=lifted, b=body.noted(allow, ast.Constant(True))
+                )
+                test = emit.expression("a and not b", a=test, b=lifted)
             places = [at for at, s in enumerate(self.steps) if {s.local, s.member} & {*body.used}]
             step = self.steps[max(places, default=0)]
             checks = step.checks
@@ -240,17 +242,17 @@ class Header:
                 if member in body.used and its is step and step.local not in body.used:
                     checks = step.member_checks
                 elif member in body.used and member and its.local:
-                    each, among = py.name(member.identifier), py.name(its.local.identifier)
+                    each, among = emit.name(member.identifier), emit.name(its.local.identifier)
                     template = "for each in among:\n if test: refusal"
-                    refusal = py.statements(
+                    refusal = emit.statements(
                         template, each=each, among=among, test=test, refusal=refusal
                     )
-                    test = py.expression(
+                    test = emit.expression(
                         "any(test for each in among)", test=test, each=each, among=among
                     )
             if self.context.mode != "fast":
-                test = py.expression("a and b", a=test, b=body.noted(clause, ast.Constant(True)))
-            checks.append(Check(body.at(py.expression("not x", x=test), clause.node), refusal))
+                test = emit.expression("a and b", a=test, b=body.noted(clause, ast.Constant(True)))
+            checks.append(Check(body.at(emit.expression("not x", x=test), clause.node), refusal))
             step.parts.append(body.routine)
 
 
@@ -264,9 +266,9 @@ def _refusal(
         parts = (0, f" {reason}") if subject else (reason,)
         names, kinds = tuple(s.name for s in subjects), tuple(s.type for s in subjects)
         message = body.context.constant(Message(reason, parts, names, kinds, body.owner, line.span))
-        arguments = py.tuple_of([py.name(s.identifier) for s in subjects])
+        arguments = emit.tuple_of([emit.name(s.identifier) for s in subjects])
     template = "raise Refusal(message, arguments)"
     return [
         body.at(made, line)
-        for made in py.statements(template, message=message, arguments=arguments)
+        for made in emit.statements(template, message=message, arguments=arguments)
     ]

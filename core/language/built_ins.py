@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from melthoen.core import types
-from melthoen.core.language import py
+from melthoen.core.language import emit
 from melthoen.core.language.assignments import place_named
-from melthoen.core.language.body import Body, form
 from melthoen.core.language.calls import arguments_for, call_routine, call_with
 from melthoen.core.language.expressions import position_in, table_named
+from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import items_of, loop_over
 from melthoen.core.language.members import member, record_in, section_of
 from melthoen.core.language.names import read_roster
-from melthoen.core.language.routine import IDENTITY, VOID, Expr, Fault, Parameter
+from melthoen.core.language.symbols import IDENTITY, VOID, Expr, Fault, Parameter
 from melthoen.core.language.typenames import ROUTE, UNIT_TYPE
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime import slots
@@ -50,7 +50,7 @@ def _plain(usage: str, takes: list[Type], gives: Type, template: str, descriptio
         parameters = [Parameter(*pair, name.span) for pair in zip(names, takes, strict=True)]
         found = arguments_for(body, name, parameters, given)
         parts = {key: argument.py for key, argument in zip(names, found, strict=True)}
-        return Expr(py.expression(template, **parts), gives)
+        return Expr(emit.expression(template, **parts), gives)
 
     _special(usage, description)(compile)
 
@@ -71,26 +71,26 @@ def _one_list(body: Body, name: Node, given: list[Node]) -> tuple[ast.expr, Type
 def _count(body: Body, name: Node, given: list[Node]) -> Expr:
     found = body.present(_counted(name, given, 1)[0])
     if found.type == AREA:
-        return Expr(py.expression("x.bit_count()", x=found.py), NUMBER)
-    return Expr(py.expression("len(x)", x=items_of(body, found, given[0])[0]), NUMBER)
+        return Expr(emit.expression("x.bit_count()", x=found.py), NUMBER)
+    return Expr(emit.expression("len(x)", x=items_of(body, found, given[0])[0]), NUMBER)
 
 
 @_special("sum(numbers)", "The total of a list of numbers.")
 def _sum(body: Body, name: Node, given: list[Node]) -> Expr:
     numbers = body.want(_counted(name, given, 1)[0], list_of(NUMBER))
-    return Expr(py.expression("total(x)", x=numbers.py), NUMBER)
+    return Expr(emit.expression("total(x)", x=numbers.py), NUMBER)
 
 
 @_special("min(a, b)", "The least of some numbers, or of a list (nothing if it is empty).")
 @_special("max(a, b)", "The greatest of some numbers, or of a list (nothing if it is empty).")
 def _extreme(body: Body, name: Node, given: list[Node]) -> Expr:
-    which = py.name("min" if name.text == "min" else "max")
+    which = emit.name("min" if name.text == "min" else "max")
     if len(_counted(name, given, *range(1, 100))) == 1:
         numbers = body.want(given[0], list_of(NUMBER))
-        made = py.expression("which(x, default=None)", which=which, x=numbers.py)
+        made = emit.expression("which(x, default=None)", which=which, x=numbers.py)
         return Expr(made, NUMBER.or_nothing())
     found = [body.want(node, NUMBER, open=True) for node in given]
-    made = py.expression("which(x)", which=which, x=[number.py for number in found])
+    made = emit.expression("which(x)", which=which, x=[number.py for number in found])
     return Expr(made, NUMBER, open=any(number.open for number in found))
 
 
@@ -101,49 +101,49 @@ def _round_down(body: Body, name: Node, given: list[Node]) -> Expr:
         case ast.Call(func=ast.Name(id="over") as divide):
             divide.id = "quotient"
             return Expr(number.py, NUMBER)
-    return Expr(py.expression("round_down(n)", n=number.py), NUMBER)
+    return Expr(emit.expression("round_down(n)", n=number.py), NUMBER)
 
 
 @_special("any(list)", "Whether a list has a yes in it or, for other lists, anything at all.")
 @_special("all(flags)", "Whether a list holds nothing but yes.")
 def _quantifier(body: Body, name: Node, given: list[Node]) -> Expr:
     (node,) = _counted(name, given, 1)
-    which = py.name("any" if name.text == "any" else "all")
+    which = emit.name("any" if name.text == "any" else "all")
     with loop_over(body, *((node[2], node[1]) if node.kind == "each" else (node,))) as loop:
         each = body.present(node[0]) if node.kind == "each" else Expr(loop.name, loop.item.type)
     if each.type != FLAG and (name.text == "all" or node.kind == "each"):
         hint = f"write it like {name.text}(unit.side is my side for unit in hex.units)"
         raise Fault(node, f'"{name.text}" needs a yes or no for each item', hint)
     test = each.py if each.type == FLAG else ast.Constant(True)
-    return Expr(py.expression("which(x)", which=which, x=loop.lazily(test)), FLAG)
+    return Expr(emit.expression("which(x)", which=which, x=loop.lazily(test)), FLAG)
 
 
 @_special("first(list)", "Its first item, or nothing. first(list, 2) is a list of the first two.")
 def _first(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, _counted(name, given, 1, 2)[:1])
     if len(given) == 1:
-        return Expr(py.expression("first(x)", x=items), type.or_nothing())
+        return Expr(emit.expression("first(x)", x=items), type.or_nothing())
     count = body.want(given[1], NUMBER).py
-    return Expr(py.expression("first_few(x, count)", x=items, count=count), list_of(type))
+    return Expr(emit.expression("first_few(x, count)", x=items, count=count), list_of(type))
 
 
 @_special("last(list)", "Its last item, or nothing.")
 def _last(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, given)
-    return Expr(py.expression("last(x)", x=items), type.or_nothing())
+    return Expr(emit.expression("last(x)", x=items), type.or_nothing())
 
 
 @_special("distinct(list)", "The list with each item only once.")
 def _distinct(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, given)
-    return Expr(py.expression("distinct(scanned(S, x))", x=items), list_of(type))
+    return Expr(emit.expression("distinct(scanned(S, x))", x=items), list_of(type))
 
 
 @_special("occurrences(list, item)", "How many times an item is in a list.")
 def _occurrences(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, _counted(name, given, 2)[:1])
     item = body.want(given[1], type).py
-    return Expr(py.expression("scanned(S, x).count(item)", x=items, item=item), NUMBER)
+    return Expr(emit.expression("scanned(S, x).count(item)", x=items, item=item), NUMBER)
 
 
 @_special("distance(hex, other)", "The distance in hexes, or that to the nearest hex of an area.")
@@ -153,7 +153,7 @@ def _distance(body: Body, name: Node, given: list[Node]) -> Expr:
     single = b.type in (HEX, UNIT)
     b = body.convert(b, HEX if single else AREA, given[1])
     template = "distance(a, b)" if single else "distance_to_area(S, a, b)"
-    return Expr(py.expression(template, a=a.py, b=b.py), NUMBER)
+    return Expr(emit.expression(template, a=a.py, b=b.py), NUMBER)
 
 
 @_special("hexside(hex, other)", "What lies between two neighbours, or nothing. It can be set.")
@@ -161,7 +161,7 @@ def _hexside(body: Body, name: Node, given: list[Node]) -> Expr:
     a, b = (body.want(node, HEX) for node in _counted(name, given, 2))
     body.read(slots.HEXSIDES, a)
     body.read(slots.HEXSIDES, b)
-    made = py.expression("S[HEXSIDES].get((a, b))", a=a.py, b=b.py)
+    made = emit.expression("S[HEXSIDES].get((a, b))", a=a.py, b=b.py)
     return Expr(made, types.record_of("hexsides").or_nothing())
 
 
@@ -184,7 +184,7 @@ def _heading(body: Body, name: Node, given: list[Node]) -> Expr:
     if axis is None:
         raise Fault(given[0], "this table has no columns")
     labels, at = body.context.constant(axis.labels), position_in(body, axis, given[1])
-    return Expr(py.expression("labels[at]", labels=labels, at=at), types.TEXT)
+    return Expr(emit.expression("labels[at]", labels=labels, at=at), types.TEXT)
 
 
 @_special(
@@ -205,7 +205,7 @@ def _lasting(body: Body, name: Node, given: list[Node]) -> Expr:
     if name.text == "expire":
         body.act(name, "change anything")
     template = "expire(S, among, key)" if name.text == "expire" else "lasting(S, among, key)"
-    made = py.expression(template, among=body.context.constant(among), key=key)
+    made = emit.expression(template, among=body.context.constant(among), key=key)
     return Expr(made, VOID if name.text == "expire" else NUMBER)
 
 
@@ -218,7 +218,7 @@ def _rosters(body: Body, name: Node, given: list[Node]) -> Expr:
 
 @_special("_occupied(hex)", "")
 def _occupied(body: Body, name: Node, given: list[Node]) -> Expr:
-    return Expr(py.expression("S[PIECES_AT][x] != ()", x=body.want(given[0], HEX).py), FLAG)
+    return Expr(emit.expression("S[PIECES_AT][x] != ()", x=body.want(given[0], HEX).py), FLAG)
 
 
 _HEXES = list_of(HEX)
@@ -306,7 +306,7 @@ def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
     if name.text in context.book["type"] and name.text in context.types.bundles:
         context.use_declared(name, context.book["type"][name.text])
         parts = arguments_for(body, name, context.types.bundles[name.text], given)
-        return Expr(py.tuple_of([part.py for part in parts]), Type("bundle", name.text))
+        return Expr(emit.tuple_of([part.py for part in parts]), Type("bundle", name.text))
     is_engine = body.owner is not None and body.owner.pack.id == ENGINE
     if (builtin := FUNCTIONS.get(name.text)) and (is_engine or name.text[0] != "_"):
         context.use(name, "function", None, f"{builtin.usage}: {builtin.description}")
