@@ -2,6 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Many containers set this, and then each process that a test starts compiles the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint benchmark
 
 demo: .venv/installed
