@@ -181,7 +181,8 @@ def unquote(node: Node) -> str:
     return re.sub(r"\\(.)", r"\1", node.text[1:-1])
 
 
-def parse_message(node: Node) -> list[str | Node]:
+@lru_cache(maxsize=1024)
+def parse_message(node: Node) -> tuple[str | Node, ...]:
     """Split a quoted text into its plain stretches and the formulas in its braces."""
     parts: list[str | Node] = []
     text, span, done = node.text[1:-1], node.span, 0
@@ -197,4 +198,4 @@ def parse_message(node: Node) -> list[str | Node]:
             raise SyntaxFault(at, "this brace has no partner, or holds nothing", hint)
         else:
             parts.append(found.group()[1])
-    return [part for part in [*parts, text[done:]] if part != ""]
+    return tuple(part for part in [*parts, text[done:]] if part != "")
