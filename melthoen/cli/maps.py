@@ -77,7 +77,7 @@ def _load(sources: Sources, target: str, layer: str | None) -> Content:
     if not content.map.grid.hexes:
         raise MelthoenError(f"{shown(target)} has no map; give a map or a scenario")
     for source in (source for pack in sources.packs for source in pack.maps if source.converted):
-        from melthoen.tiled.reading import passed_over
+        from melthoen.tiled.from_tiled import passed_over
 
         if objects := passed_over(source.file.text):
             note(f"{source.file.name}: note: no class, so nothing is placed by {listing(objects)}")

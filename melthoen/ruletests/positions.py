@@ -20,7 +20,7 @@ from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 from melthoen.modding.subjects import Reader
 from melthoen.ruletests.reading import NOTES, STEP_KEYS, RuleTest
-from melthoen.ruletests.writing import Transcript
+from melthoen.ruletests.transcript import Transcript
 
 SIZE, TURNS = 12, 10
 HOMES = {"red": "west", "blue": "east", "green": "north", "yellow": "south"}
@@ -88,8 +88,7 @@ class Position:
         return reader.finish(subject.settings)
 
     def _lay(self, id: str, tree: Node, place: Place | None) -> None:
-        self.transcripts.append(transcript := Transcript(f"<test {id}>"))
-        transcript.write(tree)
+        self.transcripts.append(transcript := Transcript(f"<test {id}>", tree))
         self.reader.take_text(f"test-{id}", transcript.name, transcript.text, place)
 
     def _find(self, node: Node, place: Place | None, shelf: str) -> Place | None:

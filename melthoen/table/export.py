@@ -21,7 +21,8 @@ from melthoen.pictures.looks import field_of, written
 from melthoen.pictures.snapshot import Snapshot
 from melthoen.table.setup import hastened
 from melthoen.tiled.spelling import own_values, spelt
-from melthoen.tiled.yaml_writing import flow, map_yaml
+from melthoen.tiled.to_map_file import map_sections
+from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
 
 _WRITTEN_AFRESH = (
     *("scenario", "title", "requires", "turns", "start", "sides", "regions", "map"),
@@ -78,33 +79,31 @@ def _notes(state: State, needed: list[str], left_out: list[str], fresh: bool) ->
         lines.append(f"It needs {', '.join(needed)}: give each with --mod.")
     if left_out:
         lines.append(f"It was set up under {', '.join(left_out)}, which it can do without.")
-    return "".join(f"# {' '.join(line.split())}\n" for line in lines)
+    return "".join(f"{as_comment(line)}\n" for line in lines)
 
 
 def _text(state: State, id: str, requires: list[str], base: Sources, fresh: bool) -> str:
     game, content = state.game, _content_now(state, fresh)
     turns = content.turns if fresh else max(1, content.turns + 1 - max(1, state.turn))
+    start = _start(state, content, fresh)
     head = {
         "scenario": id,
         "title": content.title,
-        "requires": requires,
+        "requires": inline(requires),
         "turns": str(turns),
-        "start": _start(state, content, fresh),
+        "start": start and inline(start),
     }
     rules = next(pack.rules for pack in content.packs if pack.id == _scenario(game).id)
     code = "\n\n".join(textwrap.dedent(excerpt.text).strip() for excerpt in rules)
-    lines = map_yaml(replace(content, pieces=())).splitlines(keepends=True)
-    blocks = [
-        "".join(
-            f"{key}: {flow(value)}\n" for key, value in head.items() if value or key == "requires"
-        ),
-        _sides(state, content, base),
+    sections = map_sections(replace(content, pieces=()))
+    map = {key: value for part in sections for key, value in part.items() if key != "requires"}
+    return to_yaml(
+        {key: value for key, value in head.items() if value},
+        {"sides": _sides(state, content, base)},
         _copied(_scenario(game)),
-        code and f"rules: |\n{textwrap.indent(code, '  ')}\n",
-        "map:\n"
-        + "".join(f"  {line}" for line in lines if line.strip() and line[:9] != "requires:"),
-    ]
-    return "\n".join(filter(None, blocks))
+        {"rules": scalar(f"{code}\n", "|")} if code else {},
+        {"map": map},
+    )
 
 
 def _content_now(state: State, fresh: bool) -> Content:
@@ -138,13 +137,12 @@ def _start(state: State, content: Content, fresh: bool) -> dict[str, Any]:
 
 
 def _look(look: Any) -> dict[str, Any]:
-    words = {key: {True: "yes", False: "no"}.get(value, value) for key, value in look.items()}
-    return {"look": words} if words else {}
+    return {"look": look} if look else {}
 
 
-def _sides(state: State, content: Content, base: Sources) -> str:
+def _sides(state: State, content: Content, base: Sources) -> dict[str, Any]:
     inherited = load_content(base).pieces if _has_scenario(content, base) else ()
-    lines = ["sides:"]
+    sides: dict[str, Any] = {}
     for index, (id, side) in enumerate(content.records["sides"].items()):
         fields = {
             name: spelt(content, value, field.type)
@@ -152,24 +150,15 @@ def _sides(state: State, content: Content, base: Sources) -> str:
             if (value := field_of(side, name)) not in (None, "", field.default, id)
         }
         fields |= _look(written(side)) | _unusual(state, content, "side", index)
-        lines += [
-            f"  {flow(id)}:",
-            *(f"    {name}: {flow(value)}" for name, value in fields.items()),
-        ]
+        sides[id] = {name: inline(value) for name, value in fields.items()}
         units = [
-            flow(_unit(content, piece))
+            inline(_unit(content, piece))
             for piece, status in zip(content.pieces, state.world[STATUS], strict=True)
             if piece.side == index and status.id in ("present", "waiting")
         ]
-        if old := [piece.id for piece in inherited if piece.side == index]:
-            lines += [
-                "    units:",
-                f"      remove: {flow(old)}",
-                f"      add: [{', '.join(units)}]",
-            ]
-        else:
-            lines += ["    units:" + " []" * (not units), *(f"      - {unit}" for unit in units)]
-    return "\n".join(lines) + "\n"
+        old = [piece.id for piece in inherited if piece.side == index]
+        sides[id]["units"] = {"remove": inline(old), "add": units} if old else units
+    return sides
 
 
 def _has_scenario(content: Content, base: Sources) -> bool:
@@ -187,15 +176,15 @@ def _unit(content: Content, piece: Piece) -> dict[str, Any]:
     return found | own_values(content, piece) | _look(look)
 
 
-def _copied(scenario: PackSource) -> str:
+def _copied(scenario: PackSource) -> yaml.MappingNode:
     """All else that the scenario's files say, such as its story, aims and own unit types."""
     whole = yaml.MappingNode("tag:yaml.org,2002:map", [])
     for file in scenario.files:
-        root = None if is_rules(file.name) else yaml.compose(file.text, yaml.SafeLoader)
+        root = None if is_rules(file.name) else yaml.compose(file.text, yaml.BaseLoader)
         if isinstance(root, yaml.MappingNode):
             root.value = [pair for pair in root.value if pair[0].value not in _WRITTEN_AFRESH]
             _merge(whole, root)
-    return str(yaml.serialize(whole, allow_unicode=True, width=100)) if whole.value else ""
+    return whole
 
 
 def _merge(into: yaml.MappingNode, more: yaml.MappingNode) -> None:

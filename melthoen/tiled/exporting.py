@@ -38,11 +38,12 @@ def _files(content: Content, out: Path) -> dict[str, bytes]:
 
         return {out.name: Board(content).picture().encode()}
     if ending in (".yaml", ".yml"):
-        from melthoen.tiled.yaml_writing import map_yaml
+        from melthoen.tiled.to_map_file import map_sections
+        from melthoen.yaml_text import to_yaml
 
-        return {out.name: map_yaml(content).encode()}
+        return {out.name: to_yaml(*map_sections(content)).encode()}
     if ending == ".tmx":
-        from melthoen.tiled.writing import tiled_files
+        from melthoen.tiled.to_tiled import tiled_files
 
         return tiled_files(content, out.name)
     raise _error(out, "a map is written as .svg (a picture), .tmx (for Tiled) or .yaml")
@@ -52,7 +53,7 @@ def _spare_tilesets(companions: list[Path]) -> None:
     """The user named only the map, so a tileset of their own must not be written over."""
     if not companions:
         return
-    from melthoen.tiled.writing import MADE_BY
+    from melthoen.tiled.to_tiled import MADE_BY
 
     tileset, image = companions
     ours = tileset.is_file() and MADE_BY in tileset.read_bytes()

@@ -22,6 +22,6 @@ def melthoen_read_map(path: str, read: Callable[[str], bytes], layer: str | None
         raise MelthoenError(f"this is {_NOT_MAPS[ending]}, not a map; give a .tmx or .tmj file")
     if ending not in ("tmx", "tmj", "json"):
         return None
-    from melthoen.tiled.reading import convert
+    from melthoen.tiled.from_tiled import convert
 
     return convert(path, read, layer)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.map_rows import HOLE
@@ -13,9 +13,10 @@ from melthoen.tiled.documents import Entry, parse
 from melthoen.tiled.geometry import Cell, Geometry
 from melthoen.tiled.objects import Placer, Thing, thing_of
 from melthoen.tiled.tiles import Files, Tilesets, cells_of
+from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
 
 OBJECTS = 50_000
-_PASSED_OVER = "# passed over: "
+_PASSED_OVER = "passed over: "
 _OWN_KEYS = ("name", "description", "requires", "grid", "legend", "rows", "from", "layer", "format")
 _SINGULAR = {"units": "unit", "regions": "region", "notes": "note"}
 _SINGULAR |= dict.fromkeys(("hexsides", "edge", "edges"), "hexside")
@@ -30,20 +31,20 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     cells = cells_of(ground)
     xs, ys = _extent(map, ground, cells)
     own = map.properties()
-    lines = [f"{key}: {_yaml(own[key])}" for key in ("name", "description") if key in own]
+    head: dict[str, Any] = {key: own[key] for key in ("name", "description") if key in own}
     if "requires" in own:
-        lines.append(f"requires: {_yaml(re.split(r' *, *(?=[A-Za-z_])', own['requires'].strip()))}")
+        head["requires"] = inline(re.split(r" *, *(?=[A-Za-z_])", own["requires"].strip()))
     first_is_shifted = geometry.shifted(ys.start if geometry.pointy else xs.start)
     grid = {
         "tops": "pointy" if geometry.pointy else "flat",
         "shifted": "odd" if first_is_shifted else "even",
     }
     grid |= {key: own[key] for key in ("labels",) if key in own}
-    lines += [f"grid: {_yaml(grid)}", "legend:"]
-    for gid in sorted(set(cells.values())):
-        lines.append(f'  "{gid}": {_yaml(tiles.terrain(gid))}  # the class of tile {gid}')
-    lines.append("rows:")
-    lines += [f'  - "{" ".join(str(cells.get((x, y), HOLE)) for x in xs)}"' for y in ys]
+    legend = {
+        scalar(str(gid), '"', f"the class of tile {gid}"): tiles.terrain(gid)
+        for gid in sorted(set(cells.values()))
+    }
+    rows = [scalar(" ".join(str(cells.get((x, y), HOLE)) for x in xs), '"') for y in ys]
     objects = [
         (entry, group, at - origin) for group, at in layers for entry in group.entries("objects")
     ]
@@ -52,22 +53,13 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     sections = _Sections(Placer(geometry, xs, ys, cells.__contains__))
     for entry, group, offset in objects:
         sections.add(thing_of(entry, group, offset, tiles, files))
-    return "\n".join([*lines, *sections.lines(), ""])
+    text = to_yaml(head | {"grid": inline(grid), "legend": legend, "rows": rows}, sections.data())
+    return text + "".join(f"{as_comment(_PASSED_OVER + name)}\n" for name in sections.ignored)
 
 
 def passed_over(converted: str) -> list[str]:
     """The objects that had no class, from the comments that `convert` wrote for them."""
-    return re.findall(f"^{_PASSED_OVER}(.*)", converted, re.MULTILINE)
-
-
-def _yaml(value: object) -> str:
-    """A value on one line. Words are left bare, as a modder would type `yes`, `none` or `7`."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_yaml(key)}: {_yaml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, str) and re.fullmatch(r"-?\w[\w./]*", value):
-        return value
-    text = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]", "?", text)
+    return re.findall(f"^# {_PASSED_OVER}(.*)", converted, re.MULTILINE)
 
 
 def _geometry(map: Entry) -> Geometry:
@@ -129,8 +121,8 @@ class _Sections:
     def __init__(self, placer: Placer) -> None:
         self.placer = placer
         self.ignored: list[str] = []
-        self.units: list[str] = []
-        self.lists: dict[str, dict[str, dict[str, Thing]]] = {"edges": {}, "regions": {}}
+        self.units: list[Any] = []
+        self.lists: dict[str, dict[str, dict[Any, Thing]]] = {"edges": {}, "regions": {}}
         self.layers: dict[str, dict[str, Thing]] = {}
 
     def label(self, cell: Cell) -> str:
@@ -139,17 +131,13 @@ class _Sections:
     def add(self, thing: Thing) -> None:
         kind = _SINGULAR.get(thing.kind, thing.kind)
         if not kind and "text" not in thing.entry:
-            self.ignored.append(f"{_PASSED_OVER}{_comment(thing)}")
+            self.ignored.append(_comment(thing))
         elif kind == "unit":
-            self.units.append(f"  - {_yaml(self.unit(thing))}  # {_comment(thing)}")
+            self.units.append(inline(self.unit(thing)))
         elif kind in ("hexside", "region"):
             if not thing.value:
                 thing.fail("has no name", f"its name says which {kind} it is")
-            if kind == "region":
-                key, found = "regions", list(map(self.label, self.placer.cells(thing)))
-            else:
-                pairs = (sorted(map(self.label, pair)) for pair in self.placer.hexsides(thing))
-                key, found = "edges", [f"[{a}, {b}]" for a, b in pairs]
+            key, found = self.places(thing, kind)
             self.lists[key].setdefault(thing.value, {}).update(dict.fromkeys(found, thing))
         elif kind in _OWN_KEYS:
             thing.fail(f'has the class "{kind}", which places nothing', 'give it the class "note"')
@@ -160,6 +148,12 @@ class _Sections:
                 if other.value != thing.value:
                     thing.fail(f"is in the same hex as {other}", "move or delete one of them")
 
+    def places(self, thing: Thing, kind: str) -> tuple[str, list[Any]]:
+        if kind == "region":
+            return "regions", [self.label(cell) for cell in self.placer.cells(thing)]
+        pairs = self.placer.hexsides(thing)
+        return "edges", [tuple(sorted(map(self.label, pair))) for pair in pairs]
+
     def unit(self, thing: Thing) -> dict[str, Any]:
         unit: dict[str, Any] = {"id": thing.name} if thing.name else {}
         unit |= {key: _structured(value) for key, value in thing.properties.items()}
@@ -168,26 +162,31 @@ class _Sections:
         for key in ("side", "type"):
             if key not in unit:
                 thing.fail(f"is a unit with no {key}", f'add the custom property "{key}"')
-        return unit | {"at": self.label(self.placer.cell(thing))}
+        return unit | {"at": scalar(self.label(self.placer.cell(thing)), comment=_comment(thing))}
 
-    def lines(self) -> Iterator[str]:
+    def data(self) -> dict[Any, Any]:
+        found: dict[Any, Any] = {}
         for key, named in self.lists.items():
-            yield from [f"{key}:"] * bool(named)
-            for name, items in named.items():
-                yield f"  {_yaml(name)}:  # {_comment(next(iter(items.values())))}"
-                yield from (f"    - {item}" for item in items)
+            found[key] = {
+                _key(name, *places.values()): [inline(place) for place in places]
+                for name, places in named.items()
+            }
         for key, layer in self.layers.items():
-            yield f"{_yaml(key)}:  # the class of {_comment(next(iter(layer.values())))}"
-            for label, thing in layer.items():
-                value = _yaml(_structured(thing.value or "yes"))
-                yield f"  {label}: {value}  # {_comment(thing)}"
-        yield from ["units:"] * bool(self.units)
-        yield from self.units
-        yield from self.ignored
+            found[_key(key, *layer.values(), lead="the class of ")] = {
+                _key(label, thing): inline(_structured(thing.value or "yes"))
+                for label, thing in layer.items()
+            }
+        found["units"] = self.units
+        return {key: value for key, value in found.items() if value}
+
+
+def _key(text: str, first: Thing, *_: Thing, lead: str = "") -> Any:
+    """A key whose line names the first object that gave rise to it."""
+    return scalar(text, comment=lead + _comment(first))
 
 
 def _comment(thing: Thing) -> str:
-    return re.sub("[\ufffe\uffff]", "?", printable(" ".join(str(thing).split())))[:200]
+    return str(thing)[:200]
 
 
 def _structured(value: str) -> object:
@@ -197,4 +196,4 @@ def _structured(value: str) -> object:
             return json.loads(value)
         except ValueError:
             pass
-    return value
+    return None if value == "null" else value

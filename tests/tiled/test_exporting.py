@@ -6,7 +6,7 @@ from melthoen.core.board.grid import Grid
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
-from melthoen.tiled import writing
+from melthoen.tiled import to_tiled
 from melthoen.tiled.exporting import export
 from melthoen.tiled.outlines import outlines
 
@@ -26,7 +26,7 @@ sides:
 
 @pytest.fixture
 def no_image(monkeypatch):
-    monkeypatch.setattr(writing, "sheet", lambda *_: b"")
+    monkeypatch.setattr(to_tiled, "sheet", lambda *_: b"")
 
 
 def facts(content):
@@ -90,7 +90,7 @@ def test_any_hexsides_and_regions_survive(tmp_path_factory, data, pointy, shifte
     content = load_content(read_map(folder / "m.yaml"))
     assert set(content.map.hexsides) == sides
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writing, "sheet", lambda *_: b"")
+        patch.setattr(to_tiled, "sheet", lambda *_: b"")
         assert facts(through(content, folder / "n.tmx", folder / "n.yaml")) == facts(content)
 
 
@@ -113,7 +113,7 @@ def test_a_bad_destination(load, tmp_path, name, cause):
 
 def test_a_file_name_that_the_locale_could_not_decode(load, no_image):
     name = "łąka.tmx".encode().decode("ascii", "surrogateescape")
-    files = writing.tiled_files(load("rows: ['. w']", "m.yaml"), name)
+    files = to_tiled.tiled_files(load("rows: ['. w']", "m.yaml"), name)
     assert 'source="łąka.tsx"' in files[name].decode()
 
 
