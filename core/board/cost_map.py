@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from melthoen.core.board.grid import Grid, area_of
-from melthoen.core.board.paths import Exits
+from melthoen.core.board.paths import DistanceField, Exits
 from melthoen.core.types import NEVER, Number
 
 Ways = tuple[int, int, int, tuple[tuple[Number, int], ...]]
@@ -18,6 +18,7 @@ Unless all the costs of a flood are whole numbers, they are all among the others
 SMALL_MAP = 1_500
 """In hexes. On a larger one, a flood works in a window of rows."""
 _KEPT_WAYS = 3_000
+_KEPT_FIELDS = 64
 
 
 @lru_cache(maxsize=8)
@@ -88,8 +89,7 @@ class CostMap:
         self.cheapest: Number = NEVER
         self.is_whole = True
         """False if any cost is a fraction, or was in a map that this was made from."""
-        self.fields: dict[Any, Any] = {}
-        """Distance fields that have been asked for, by their goal."""
+        self._fields: dict[int, DistanceField] = {}
         self._by_cost: dict[Number, int] = {}
         self._unusual = 0
         self._masks: dict[tuple[int, bool], tuple[Any, ...]] = {}
@@ -139,6 +139,17 @@ class CostMap:
                     unusual.append(origin)
                     break
         self._unusual = old._unusual & ~area_of(doubtful) | area_of(unusual)
+
+    @cached_property
+    def all_exits(self) -> list[Exits]:
+        return self.exits.whole() if self.exits else self.ground.exits
+
+    def distance_field(self, goals: int) -> DistanceField:
+        if goals not in self._fields:
+            if len(self._fields) > _KEPT_FIELDS:
+                self._fields.clear()
+            self._fields[goals] = DistanceField(self.grid, goals, self.all_exits, 3 * self.cheapest)
+        return self._fields[goals]
 
     def masks(self, offset: int, whole: bool) -> tuple[Any, ...]:
         """Without the hexes before `offset`, which keeps the integers short on a large map."""

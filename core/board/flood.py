@@ -7,7 +7,7 @@ Tests hold it equal to `paths.Search`.
 from typing import Any
 
 from melthoen.core.board.cost_map import SMALL_MAP, CostMap, Ground, are_whole, ways_into
-from melthoen.core.board.paths import Exits, Step, best_path
+from melthoen.core.board.paths import Exits, FoundRoute, Step
 from melthoen.core.types import Number
 
 _KEPT_BYTES = 48_000_000
@@ -149,8 +149,8 @@ class Flood:
                     return spent
         return None
 
-    def route(self, goal: int) -> tuple[int, Number, tuple[Step, ...], tuple[()]]:
-        """A `Route` of the rules language. Most are the first shortest path, so that is tried."""
+    def route(self, goal: int) -> FoundRoute:
+        """As `Search.route`. Most are the first shortest path, so that is tried."""
         grid, exits = self._grid, self._exits
         around, origin, ways = grid.around, self.start, self.first
         path: list[Step] = []
@@ -168,9 +168,7 @@ class Flood:
                 self._stops and self._is_hindered(path)
             ):
                 return goal, spent, tuple(path), ()
-        path = self._direct(goal) or best_path(
-            self.start, goal, self._costs_towards(goal), self._exits_of
-        )
+        path = self._best_path(goal)
         return goal, sum([cost for _, _, cost in path]), tuple(path), ()
 
     def _is_hindered(self, path: list[Step]) -> bool:
@@ -180,63 +178,28 @@ class Flood:
                 return True
         return False
 
-    def _exits_of(self, hex: int) -> Exits:
-        if hex == self.start:
-            return self.first
-        return {} if self._stops >> hex - self.floor & 1 else self._exits[hex]
-
-    def _direct(self, goal: int) -> list[Step] | None:
-        """A cheapest path that nears the goal at every step, if there is one. None is shorter."""
-        grid, layers, offset, stops = self._grid, self._layers, self.floor, self._stops
-        around, exits = grid.around, self._exits
-        course = grid.course(self.start, goal)
-        one, other = course[0], course[-1]
-        ones = course.count(one)
-        others = len(course) - ones
+    def _best_path(self, goal: int) -> list[Step]:
+        """Go back from the goal along every cheapest path, one step at a time, to the start."""
+        layers, offset, stops, exits = self._layers, self.floor, self._stops, self._exits
+        neighbours, first = self._grid.neighbours, self.first
+        rounds: list[dict[int, Any]] = [{goal: self.cost(goal)}]
+        while not any(first.get(hex) == spent for hex, spent in rounds[-1].items()):
+            earlier = {}
+            for hex, spent in rounds[-1].items():
+                for origin in neighbours[hex]:
+                    before = spent - exits[origin][hex]
+                    if before in layers and origin >= offset:
+                        bit = 1 << origin - offset
+                        if layers[before] & bit and not stops & bit:
+                            earlier[origin] = before
+            rounds.append(earlier)
         path: list[Step] = []
-        dead: set[int] = set()
-        spent: Number = 0
-        origin, ways = self.start, self.first
-        while origin != goal:
-            for direction in (one, other) if ones and others else (one,) if ones else (other,):
-                hex = around[origin][direction]
-                if hex is None or hex in dead or hex < offset:
-                    continue
-                cost = ways[hex]
-                bit = 1 << hex - offset
-                if layers.get(spent + cost, 0) & bit and (hex == goal or not stops & bit):
-                    path.append((origin, hex, cost))
-                    ones, others = (ones - 1, others) if direction == one else (ones, others - 1)
-                    origin, spent, ways = hex, spent + cost, exits[hex]
-                    break
-            else:
-                if not path:
-                    return None
-                dead.add(origin)
-                origin, hex, cost = path.pop()
-                ones, others = (
-                    (ones + 1, others) if around[origin][one] == hex else (ones, others + 1)
-                )
-                spent, ways = spent - cost, exits[origin] if path else self.first
+        origin, ways, spent = self.start, first, 0
+        for costs in reversed(rounds):
+            hex = next(hex for hex in ways if costs.get(hex) == spent + ways[hex])
+            path.append((origin, hex, ways[hex]))
+            origin, ways, spent = hex, exits[hex], costs[hex]
         return path
-
-    def _costs_towards(self, goal: int) -> dict[int, Number]:
-        """The cost of each hex that lies on a cheapest path to a goal."""
-        layers, offset, exits = self._layers, self.floor, self._exits
-        found: dict[int, Any] = {goal: self.cost(goal)}
-        waiting = [goal]
-        for hex in waiting:
-            for origin in self._grid.neighbours[hex]:
-                spent = found[hex] - exits[origin][hex]
-                if (
-                    spent in layers
-                    and origin not in found
-                    and origin >= offset
-                    and layers[spent] >> origin - offset & 1
-                ):
-                    found[origin] = spent
-                    waiting.append(origin)
-        return found
 
 
 class Floods:

@@ -161,6 +161,22 @@ class Grid:
             self._discs[centre, radius] = area
         return area
 
+    def spread(self, area: int) -> int:
+        """An area and the hexes next to it."""
+        found = area
+        for shift, origins in self._shifts.items():
+            found |= (area & origins) << shift if shift > 0 else (area & origins) >> -shift
+        return found
+
+    @cached_property
+    def _shifts(self) -> dict[int, int]:
+        """By how much a step changes the number of a hex, the hexes that have such a step."""
+        found: dict[int, list[int]] = {}
+        for hex in self.hexes:
+            for other in self.neighbours[hex]:
+                found.setdefault(other - hex, []).append(hex)
+        return {shift: area_of(origins) for shift, origins in found.items()}
+
     def direction(self, a: int, b: int) -> int:
         """The direction that points most nearly from one hex to another; the first of equals."""
         q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]

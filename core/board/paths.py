@@ -1,7 +1,8 @@
-"""Pathfinding with networkx. `flood.py` has a faster twin of `Search`, which tests hold equal."""
+"""Every search for a path, done by networkx. Only `flood.py` has a search of its own."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from melthoen.core.board.grid import Grid, area_of, hexes_of
@@ -14,7 +15,13 @@ Exits = Mapping[int, Number]
 """What it costs to step from a hex into each neighbour, clockwise. It may be `never`."""
 
 Step = tuple[int, int, Number]
-"""Where from, where to, and the cost."""
+"""A `Step` of the rules language: where from, where to, and the cost."""
+
+FoundRoute = tuple[int, Number, tuple[Step, ...], tuple[int, ...]]
+"""A `Route` of the rules language: its end, its cost, its steps and its `via`."""
+
+_ANY_COST = sys.float_info.max
+"""A cut-off that only `never` is above."""
 
 
 @lru_cache(maxsize=4)
@@ -27,12 +34,21 @@ def graph_of(grid: Grid) -> "networkx.Graph[int]":
     return graph
 
 
+def _least_costs(
+    grid: Grid, starts: Sequence[int], weight: Callable[..., Any], most: Any = _ANY_COST
+) -> Mapping[int, Number]:
+    """By hex, the cheapest first. `weight` is given the two hexes of a step, and may give None."""
+    import networkx
+
+    if not starts:
+        return {}
+    return networkx.multi_source_dijkstra_path_length(graph_of(grid), starts, most, weight)
+
+
 def path_length(grid: Grid, start: int, goal: int, through: int) -> Number:
     """The fewest steps from a hex to an area, entering only the hexes of another."""
     import networkx
 
-    if goal >> start & 1:
-        return 0
     allowed, goals = {start, *hexes_of(through)}, set(hexes_of(goal))
     view = networkx.subgraph_view(graph_of(grid), filter_node=allowed.__contains__)
     for steps, layer in enumerate(networkx.bfs_layers(view, [start])):
@@ -41,50 +57,78 @@ def path_length(grid: Grid, start: int, goal: int, through: int) -> Number:
     return NEVER
 
 
-def _possible(exits: Exits) -> Exits:
-    return {hex: cost for hex, cost in exits.items() if cost < NEVER}
+@lru_cache(maxsize=256)
+def reachable(grid: Grid, area: int, through: int) -> tuple[int, Number]:
+    """All that an area leads to through another, and how many steps the farthest hex takes."""
+    ones = dict.fromkeys(hexes_of(through), 1)
+    steps = _least_costs(grid, hexes_of(area), lambda origin, hex, _: ones.get(hex))
+    return area_of(steps), max(steps.values(), default=0)
 
 
 def distance_field(
     grid: Grid, goals: Iterable[int], exits: Callable[[int], Exits]
 ) -> Mapping[int, Number]:
     """What it costs to get from each hex to the nearest goal."""
-    import networkx
-
-    costs = {hex: _possible(exits(hex)) for hex in grid.hexes}
-    if not (sources := list(goals)):
-        return {}
-
-    def weight(hex: int, origin: int, _: Any) -> Any:
-        return costs[origin].get(hex)
-
-    return networkx.multi_source_dijkstra_path_length(graph_of(grid), sources, weight=weight)
+    costs = {hex: exits(hex) for hex in grid.hexes}
+    return _least_costs(grid, list(goals), lambda hex, origin, _: costs[origin].get(hex))
 
 
-def best_path(
-    start: int, goal: int, costs: Mapping[int, Number], exits: Callable[[int], Exits]
-) -> list[Step]:
-    """Among the cheapest paths, the one with the fewest hexes and then the first by direction.
+class DistanceField:
+    """`distance_field` as one area for each distance, searched only as far as it is read.
 
-    `costs` gives the least cost of every hex that could be on it.
+    Going through it gives each distance with its area, the nearest first. The search goes `stride`
+    further each time that it must go on.
     """
-    came: dict[int, Step] = {}
-    layer: list[tuple[int, Number]] = [(start, 0)]
-    while layer and goal not in came:
-        layer, last = [], layer
-        for origin, spent in last:
-            for hex, cost in exits(origin).items():
-                if hex in costs and hex not in came and costs[hex] == spent + cost:
-                    came[hex] = origin, hex, cost
-                    layer.append((hex, costs[hex]))
-    steps = [came[goal]]
-    while steps[-1][0] != start:
-        steps.append(came[steps[-1][0]])
-    return steps[::-1]
+
+    def __init__(self, grid: Grid, goals: int, exits: Sequence[Exits], stride: Number) -> None:
+        self._grid, self._exits, self._stride = grid, exits, stride
+        self._layers: list[tuple[Number, int]] = [(0, goals)] if goals else []
+        self._unknown = grid.area ^ goals
+        self._searched: Any = 0
+
+    def __iter__(self) -> Iterator[tuple[Number, int]]:
+        at = 0
+        while at < len(self._layers) or self._search_on():
+            yield self._layers[at]
+            at += 1
+
+    def distance(self, hex: int) -> Number | None:
+        """None if no goal can be reached from there."""
+        bit = 1 << hex
+        while self._unknown & bit:
+            if not self._search_on():
+                return None
+        return next(distance for distance, area in self._layers if area & bit)
+
+    def _search_on(self) -> bool:
+        """Add some layers, unless there are no more. After an empty stride, all the rest are."""
+        if self._searched == _ANY_COST:
+            return False
+        stride = max(self._stride, self._searched // 2)
+        return self._search(min(self._searched + stride, _ANY_COST)) or self._search(_ANY_COST)
+
+    def _search(self, most: Number) -> bool:
+        """Start from the rim of what is known. A step out of it carries the rim's own distance."""
+        grid, exits = self._grid, self._exits
+        near = grid.spread(self._unknown)
+        rim = {hex: far for far, area in self._layers for hex in hexes_of(area & near)}
+        is_unknown = f"{self._unknown:0{grid.size}b}"[::-1]
+
+        def weight(hex: int, origin: int, _: Any) -> Number | None:
+            return exits[origin][hex] + rim.get(hex, 0) if is_unknown[origin] == "1" else None
+
+        layers: dict[Number, int] = {}
+        for hex, distance in _least_costs(grid, list(rim), weight, most).items():
+            if distance:
+                layers[distance] = layers.get(distance, 0) | 1 << hex
+        self._layers += layers.items()
+        self._unknown ^= sum(layers.values())
+        self._searched = most
+        return bool(layers)
 
 
 class Search:
-    """The least cost of every hex within a budget of a start."""
+    """The least cost of every hex within a budget of a start, and the best route to each."""
 
     floor = 0
     """No hex before this one is reached."""
@@ -92,28 +136,37 @@ class Search:
     def __init__(
         self, grid: Grid, start: int, budget: Number, exits: Callable[[int], Exits]
     ) -> None:
-        import networkx
-
         known: dict[int, Exits] = {}
 
-        def weight(origin: int, hex: int, _: Any) -> Any:
+        def weight(origin: int, hex: int, _: Any) -> Number | None:
             if origin not in known:
-                known[origin] = _possible(exits(origin))
+                known[origin] = exits(origin)
             return known[origin].get(hex)
 
-        self._costs: Mapping[int, Number] = networkx.single_source_dijkstra_path_length(
-            graph_of(grid),
-            start,
-            cutoff=budget,  # type: ignore[arg-type]
-            weight=weight,
-        )
-        self.start, self._known = start, known
+        self._costs = _least_costs(grid, [start], weight, budget)
+        self.start, self._grid, self._exits = start, grid, known
         self.area = area_of(self._costs) & ~(1 << start)
 
     def cost(self, hex: int) -> Number | None:
         return self._costs.get(hex)
 
-    def route(self, hex: int) -> tuple[int, Number, tuple[Step, ...], tuple[()]]:
-        """A `Route` of the rules language: its end, cost and steps, and no `via`."""
-        steps = best_path(self.start, hex, self._costs, self._known.__getitem__)
-        return hex, self._costs[hex], tuple(steps), ()
+    @cached_property
+    def _origins(self) -> dict[int, int]:
+        """The hex before each on its best route: a breadth-first tree of the cheapest paths."""
+        import networkx
+
+        def onward(origin: int) -> Iterator[int]:
+            spent, exits = self._costs[origin], self._exits.get(origin, {})
+            return (hex for hex in exits if self._costs.get(hex) == spent + exits[hex])
+
+        edges = networkx.generic_bfs_edges(graph_of(self._grid), self.start, onward)
+        return {hex: origin for origin, hex in edges}
+
+    def route(self, goal: int) -> FoundRoute:
+        """Of the cheapest paths, the one with the fewest hexes and then the first by direction."""
+        steps, hex = [], goal
+        while hex != self.start:
+            origin = self._origins[hex]
+            steps.append((origin, hex, self._exits[origin][hex]))
+            hex = origin
+        return goal, self._costs[goal], tuple(reversed(steps)), ()

@@ -1,10 +1,9 @@
 """The built-in functions that need only the grid."""
 
-from functools import cached_property
 from typing import Any
 
 from melthoen.core.board import paths
-from melthoen.core.board.grid import Grid, area_of, hexes_of
+from melthoen.core.board.grid import Grid, hexes_of
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
@@ -51,26 +50,17 @@ class Geometry:
         """An area and all that is within a distance of it."""
         if radius < 0:
             return 0
-        return self.reachable(world, area, self.grid.area, radius)
-
-    def reachable(self, world: World, area: int, through: int, steps: Number = NEVER) -> int:
-        for _ in range(whole(steps)):
+        for _ in range(whole(radius)):
             spend(world, 10 * self._weight)
-            near = 0
-            for step, origins in self._steps.items():
-                near |= (area & origins) << step if step > 0 else (area & origins) >> -step
-            if not near & through & ~area:
+            area, before = self.grid.spread(area), area
+            if area == before:
                 break
-            area |= near & through
         return area
 
-    @cached_property
-    def _steps(self) -> dict[int, int]:
-        found: dict[int, list[int]] = {}
-        for hex in self.grid.hexes:
-            for other in self.grid.neighbours[hex]:
-                found.setdefault(other - hex, []).append(hex)
-        return {step: area_of(origins) for step, origins in found.items()}
+    def reachable(self, world: World, area: int, through: int) -> int:
+        found, steps = paths.reachable(self.grid, area, through)
+        spend(world, 10 * self._weight * (int(steps) + 1))
+        return found
 
     def distance_to_area(self, world: World, hex: int, area: int) -> Number:
         if not area:

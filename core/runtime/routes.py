@@ -5,7 +5,7 @@ from typing import Any
 
 from melthoen.core.board.flood import Flood, Floods
 from melthoen.core.board.grid import Grid, hexes_of, nth_hex
-from melthoen.core.board.paths import Exits, Search, Step
+from melthoen.core.board.paths import DistanceField, Exits, FoundRoute, Search, Step
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, Spread
 from melthoen.core.runtime.operations import spend
@@ -156,37 +156,55 @@ class Pathfinder:
         return self._with_room(world, unit, budget, found, reach)
 
     def _search(
-        self, world: World, unit: int, budget: Number, start: int | None = None
+        self, world: World, unit: int, budget: Number, onward_from: int | None = None
     ) -> tuple[Flood | Search, int]:
-        """From where a piece stands, or onward from a hex that it has come to."""
+        """From where a piece stands, or from a hex that it has come to.
+
+        Only the first can be a flood, and only where the rules let step costs be kept as a map.
+        """
         barred, halting = self.barred(world, unit), self.halting(world, unit)
         costs = self.prices.kept(world, unit) if self.prices.key else None
         budget = min(budget, _MOST)
-        if start is None:
+        if onward_from is None:
             start, cost_of = world[HEX][unit], self.first_step_cost
             first: Exits = {hex: cost_of(world, unit, hex) for hex in self.grid.neighbours[start]}
             sound(self.grid, first, "first_step_cost")
         else:
+            start = onward_from
             first = {} if halting >> start & 1 else self.prices.exits(world, unit, start)
-        if costs:
-            world[STEPS] -= self._flood_weight
-            found, reach = self.floods.reach(costs, start, budget, first, barred, halting)
-            if self._rule_counter:
-                self._rule_counter.count(world, unit, reach & ~halting)
-            return found, reach
 
         def exits(origin: int) -> Exits:
-            spend(world, 300)
-            if origin != start and halting >> origin & 1:
+            if not costs:
+                spend(world, 300)
+            if origin == start:
+                ways = first
+            elif halting >> origin & 1:
                 return {}
-            found = first if origin == start else self.prices.exits(world, unit, origin)
-            return {hex: cost for hex, cost in found.items() if not barred >> hex & 1}
+            else:
+                ways = costs.exits[origin] if costs else self.prices.exits(world, unit, origin)
+            return {hex: cost for hex, cost in ways.items() if not barred >> hex & 1}
 
-        search = Search(self.grid, start, budget, exits)
-        return search, search.area
+        found: Flood | Search
+        if costs and onward_from is None:
+            found, reach = self.floods.reach(costs, start, budget, first, barred, halting)
+        else:
+            found = Search(self.grid, start, budget, exits)
+            reach = found.area
+        if costs:
+            world[STEPS] -= self._flood_weight
+            if self._rule_counter:
+                self._rule_counter.count(world, unit, reach & ~halting)
+        return found, reach
 
-    def steered(self, world: World, routes: Routes, stops: Sequence[int]) -> tuple[Any, ...] | None:
-        """The route that calls at some hexes in turn, if it is within the budget."""
+    def distance_field(self, world: World, unit: int, goals: int) -> DistanceField:
+        """How far each hex is from an area, by a piece's step costs. No piece is in the way."""
+        return self.prices.cost_map(world, unit).distance_field(goals)
+
+    def steered(self, world: World, routes: Routes, stops: Sequence[int]) -> FoundRoute | None:
+        """The route that calls at some hexes in turn, if it is within the budget.
+
+        Its first leg is the listed route to the first of them.
+        """
         steps: list[Step] = []
         spent: Number = 0
         found, reach = routes.found, routes.reach

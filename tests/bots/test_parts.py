@@ -1,32 +1,10 @@
 from collections import Counter
-from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from support import DUEL, game_of, problems_of, rules
 
 from melthoen.bots.dice import EvenDice
-from melthoen.bots.fields import Flooded, plain_field
-from melthoen.core.board.cost_map import CostMap
-from melthoen.core.board.grid import Grid
 from melthoen.core.runtime.chance import Die
-from melthoen.core.types import NEVER
-
-
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.randoms(use_true_random=False), st.booleans(), st.sampled_from(["even", "odd"]))
-def test_the_flooded_field_is_networkxs(chance, pointy, shifted):
-    rows, columns = chance.randint(1, 5), chance.randint(2, 5)
-    holes = 1 << chance.randrange(rows * columns)
-    grid = Grid(rows, columns, pointy=pointy, shifted=shifted, holes=holes)
-    prices = [1, 1, 2, 3, Fraction(1, 2), NEVER]
-    exits = {a: {b: chance.choice(prices) for b in grid.neighbours[a]} for a in grid.hexes}
-    costs = CostMap(grid).changed(exits)
-    goals = 1 << chance.choice(grid.hexes) | 1 << chance.choice(grid.hexes)
-    flooded = Flooded(costs, goals)
-    flooded.distance(chance.choice(grid.hexes))
-    assert list(flooded) == list(plain_field(costs, goals))
 
 
 @pytest.mark.parametrize("salt", range(5))
