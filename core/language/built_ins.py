@@ -104,8 +104,8 @@ def _round_down(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(emit.expression("round_down(n)", n=number.py), NUMBER)
 
 
-@_special("any(list)", "Whether a list has a yes in it or, for other lists, anything at all.")
-@_special("all(flags)", "Whether a list holds nothing but yes.")
+@_special("any(list)", "Whether any item is yes. For a list of other things, whether it has any.")
+@_special("all(flags)", "Whether every item of a list is yes.")
 def _quantifier(body: Body, name: Node, given: list[Node]) -> Expr:
     (node,) = _counted(name, given, 1)
     which = emit.name("any" if name.text == "any" else "all")
@@ -190,7 +190,7 @@ def _heading(body: Body, name: Node, given: list[Node]) -> Expr:
 @_special(
     "lasting(thing)", "How many changes made `for N turns` a piece, hex or variable is under."
 )
-@_special("expire(thing)", "Ends those changes now.")
+@_special("expire(thing)", "Ends the lasting changes of a piece, hex or variable now.")
 def _lasting(body: Body, name: Node, given: list[Node]) -> Expr:
     (node,) = _counted(name, given, 1)
     layout = body.context.layout
@@ -232,7 +232,7 @@ _plain("remainder(a, b)", [NUMBER, NUMBER], NUMBER, "remainder(a, b)",
 _plain("numbers(low, high)", [NUMBER, NUMBER], list_of(NUMBER), "numbers(S, low, high)",
        "The whole numbers from one to the other.")
 _plain("player(n)", [NUMBER], SIDE.or_nothing(), "item_at(all_sides, n)",
-       "The side in that place in the scenario, or nothing.")
+       "The scenario's first side for 1, and so on; or nothing.")
 _plain("area(things)", [AREA], AREA, "things", "The area of some hexes, pieces or areas.")
 _plain("overlap(a, b)", [AREA, AREA], AREA, "a & b", "The hexes that are in both areas.")
 _plain("neighbours(hex)", [HEX], _HEXES, "neighbours_of[hex]",
@@ -246,7 +246,7 @@ _plain("ring(hex, radius)", [HEX, NUMBER], AREA, "ring(S, hex, radius)",
 _plain("around(area, radius)", [AREA, NUMBER], AREA, "around(S, area, radius)",
        "An area and the hexes no farther than that from it.")
 _plain("reachable(area, through)", [AREA, AREA], AREA, "reachable(S, area, through)",
-       "An area and all that can be reached from it, entering only hexes of another.")
+       "An area, and every hex that can be reached from it by way of `through`.")
 _plain("direction(hex, other)", [HEX, HEX], DIRECTION, "direction(hex, other)",
        "The direction that points most nearly from one hex to another.")
 _plain("turned(towards, steps)", [DIRECTION, NUMBER], DIRECTION, "turned(towards, steps)",
@@ -254,11 +254,11 @@ _plain("turned(towards, steps)", [DIRECTION, NUMBER], DIRECTION, "turned(towards
 _plain("angle(a, b)", [DIRECTION, DIRECTION], NUMBER, "angle(a, b)",
        "How many hexsides apart two directions are, from 0 to 3.")
 _plain("ray(hex, towards, length)", [HEX, DIRECTION, NUMBER], _HEXES, "ray(hex, towards, length)",
-       "The hexes in a straight row, without the first.")
+       "That many hexes in a straight row, starting next to the hex.")
 _plain("in_line(hex, other)", [HEX, HEX], FLAG, "in_line(hex, other)",
        "Whether two hexes lie on one straight row.")
 _plain("line(hex, other)", [HEX, HEX], list_of(_HEXES), "line(hex, other)",
-       "What a line between two centres crosses: single hexes, and pairs along a hexside.")
+       "The hexes between two, as a list of lists: a pair where the line runs on a hexside.")
 _plain("border_hexes(border)", [_BORDER], AREA, "border_hexes(border)",
        "The hexes along an edge of the map.")
 _plain("distance_to_border(hex, border)", [HEX, _BORDER], NUMBER,
@@ -267,7 +267,8 @@ _plain("path_length(hex, goal, through)", [HEX, AREA, AREA], NUMBER,
        "path_length(S, hex, goal, through)",
        "The fewest steps to a goal, entering only hexes of an area; never if there is no way.")
 _plain("path_exists(hex, goal, through)", [HEX, AREA, AREA], FLAG,
-       "path_length(S, hex, goal, through) < never", "Whether there is such a way at all.")
+       "path_length(S, hex, goal, through) < never",
+       "Whether a goal can be reached, entering only hexes of an area.")
 _plain("_phase_after(phase)", [_PHASE], _PHASE.or_nothing(), "phase_after[phase]", "")
 _plain("_place(unit, hex)", [UNIT, HEX], VOID, "place(S, unit, hex)", "")
 _plain("_take_off(unit, status)", [UNIT, _STATUS], VOID, "take_off(S, unit, status)", "")

@@ -4,7 +4,8 @@ Each page is followed from top to bottom in a scratch folder that already holds 
 
 - A block whose first line is a comment holding only a file name is written to that file.
 - `yaml` and `rules` blocks must load, alone or on top of the page's earlier ones, and any rule
-  tests in them must pass. `python` blocks run in one namespace. `json` blocks must parse.
+  tests in them must pass. A page's plain `rules` blocks are compiled together, as one mod.
+- `python` blocks run in one namespace. `json` blocks must parse.
 - `sh` blocks hold commands that must succeed. In `console` blocks a command follows `$ `, and the
   lines under it are compared with its output, where `...` stands for any text.
 - Batches and games of the search bot are cut short, and their output is not compared. Servers are
@@ -21,7 +22,7 @@ import shlex
 import subprocess
 import sys
 import urllib.request
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -146,6 +147,7 @@ class Reader:
         self.names = {"__name__": "__main__"}
         self.earlier = []
         self.unchecked = {}
+        self.rules = []
         self.faults = []
         scenarios = (ROOT / "docs" / "scenarios.md").read_text("utf-8")
         Path("duel.yaml").write_text(next(blocks_of(scenarios)).text, "utf-8")
@@ -156,6 +158,9 @@ class Reader:
                 self.check_packs()
             self.attempt(block, self.read, block)
         self.check_packs()
+        if self.rules:
+            whole = replace(self.rules[0], text="\n".join(block.text for block in self.rules))
+            self.take_pack(whole, self.as_file(whole))
         return self.faults
 
     def attempt(self, block, step, *arguments):
@@ -173,7 +178,9 @@ class Reader:
         if named:
             Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(named[1]).write_text(block.text, "utf-8")
-        if block.language in ("yaml", "rules"):
+        if block.language == "rules" and not (named or block.note):
+            self.rules.append(block)
+        elif block.language in ("yaml", "rules"):
             self.take_pack(block, Path(named[1]).resolve() if named else self.as_file(block))
         elif block.language == "python":
             self.run_python(block)
