@@ -1,11 +1,14 @@
 """Writing a map that Tiled opens: the .tmx, its tileset and the tileset's image."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from resvg_py import svg_to_bytes
 
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.phrases import printable
@@ -17,9 +20,8 @@ from melthoen.pictures.layout import Layout
 from melthoen.pictures.lines import chains
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.snapshot import Counter
-from melthoen.pictures.svg import path, xy
+from melthoen.pictures.svg import document, group, path, xy
 from melthoen.tiled.geometry import Geometry
-from melthoen.tiled.raster import sheet
 from melthoen.tiled.spelling import layer_variables, own_values, requirements, spelt
 
 MADE_BY = b"<!-- Written by melthoen map, which may replace it. -->"
@@ -46,8 +48,23 @@ def tiled_files(content: Content, name: str) -> dict[str, bytes]:
         tileset: _xml(writer.tileset(shown(stem), shown(image))).replace(
             b"\n", b"\n" + MADE_BY + b"\n", 1
         ),
-        image: sheet(pictures, writer.geometry.width, writer.geometry.height, _COLUMNS),
+        image: tile_image(pictures, writer.geometry.width, writer.geometry.height, _COLUMNS),
     }
+
+
+def tile_image(pictures: list[str], width: int, height: int, columns: int) -> bytes:
+    """A PNG of SVG fragments in rows, each about the middle of its own cell and cut off there.
+
+    Not every Tiled can show SVG. No font is loaded, so the tiles have no lettering and are the
+    same on every machine.
+    """
+    cells = []
+    for number, picture in enumerate(pictures):
+        row, column = divmod(number, columns)
+        place = f'x="{column * width}" y="{row * height}" width="{width}" height="{height}"'
+        cells.append(f"<svg {place}>{group(picture, complex(width, height) / 2)}</svg>")
+    size = complex(width * columns, height * math.ceil(len(pictures) / columns))
+    return svg_to_bytes(document("".join(cells), size), skip_system_fonts=True)
 
 
 def _xml(top: Element) -> bytes:
@@ -107,7 +124,7 @@ class _Writer:
         top = _add(Element(""), "tileset", version="1.8", tiledversion="1.8.2", name=name)
         top.attrib |= {"tilewidth": str(width), "tileheight": str(height)}
         top.attrib |= {"tilecount": str(len(tiles)), "columns": str(_COLUMNS)}
-        rows = -(-len(tiles) // _COLUMNS)
+        rows = math.ceil(len(tiles) / _COLUMNS)
         _add(top, "image", source=image, width=width * _COLUMNS, height=height * rows)
         for id, tile in enumerate(tiles):
             _properties(_add(top, "tile", id=id, type=tile.kind), tile.properties)

@@ -16,7 +16,7 @@ from melthoen.pictures.layout import Layout
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import path
 from melthoen.tiled.exporting import export
-from melthoen.tiled.raster import sheet
+from melthoen.tiled.to_tiled import tile_image
 
 pytestmark = pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")
 
@@ -39,7 +39,7 @@ def test_hexes_that_touch_in_tiled_are_neighbours(load, tmx, tmp_path, axis, ind
     width, height = (80, 70) if axis == "x" else (70, 80)
     hexagon = Layout(Grid(0, 0, pointy=axis == "y")).hexagon(inset=-1)
     tiles = [path(hexagon, f"#{20 * gid:02x}8000") for gid in range(1, 10)]
-    (tmp_path / "t.png").write_bytes(sheet(tiles, width, height, 9))
+    (tmp_path / "t.png").write_bytes(tile_image(tiles, width, height, 9))
     size = f'tilewidth="{width}" tileheight="{height}"'
     tileset = f'<tileset firstgid="1" {size}><image source="t.png"/></tileset>'
     cells = "1,2,3,4,5,6,7,8,9"

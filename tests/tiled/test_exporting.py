@@ -1,3 +1,6 @@
+import struct
+from xml.etree import ElementTree
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +11,6 @@ from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
 from melthoen.tiled import to_tiled
 from melthoen.tiled.exporting import export
-from melthoen.tiled.outlines import outlines
 
 SCENARIO = """
 scenario: duel
@@ -22,11 +24,6 @@ sides:
   red: {units: [{id: r1, type: archers, at: A1-B1, strength: 3, endurance: 60, state: panicked}]}
   blue: {units: [{id: b1, type: pikemen, at: A2-B3}, {id: b2, type: commander, at: A2-B3}]}
 """
-
-
-@pytest.fixture
-def no_image(monkeypatch):
-    monkeypatch.setattr(to_tiled, "sheet", lambda *_: b"")
 
 
 def facts(content):
@@ -53,7 +50,7 @@ def through(content, *paths):
     return content
 
 
-def test_the_village_survives_a_round_trip(tmp_path, no_image):
+def test_the_village_survives_a_round_trip(tmp_path):
     village = load_content(read_map("village"))
     back = through(village, tmp_path / "v.tmx", tmp_path / "v.yaml")
     assert facts(back) == facts(village)
@@ -61,7 +58,7 @@ def test_the_village_survives_a_round_trip(tmp_path, no_image):
 
 
 @pytest.mark.parametrize("name", ["out.tmx", "out.yaml"])
-def test_pieces_and_markers_survive(load, tmp_path, name, no_image):
+def test_pieces_and_markers_survive(load, tmp_path, name):
     duel = load(SCENARIO, "duel.yaml")
     assert facts(through(duel, tmp_path / name)) == facts(duel)
 
@@ -89,12 +86,10 @@ def test_any_hexsides_and_regions_survive(tmp_path_factory, data, pointy, shifte
     )
     content = load_content(read_map(folder / "m.yaml"))
     assert set(content.map.hexsides) == sides
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(to_tiled, "sheet", lambda *_: b"")
-        assert facts(through(content, folder / "n.tmx", folder / "n.yaml")) == facts(content)
+    assert facts(through(content, folder / "n.tmx", folder / "n.yaml")) == facts(content)
 
 
-def test_nothing_of_the_users_is_written_over(load, tmp_path, no_image):
+def test_nothing_of_the_users_is_written_over(load, tmp_path):
     content = load("rows: ['. w']", "m.yaml")
     with pytest.raises(MelthoenError, match="being read"):
         export(content, tmp_path / "m.yaml", keep=[tmp_path / "m.yaml"])
@@ -111,15 +106,23 @@ def test_a_bad_destination(load, tmp_path, name, cause):
         export(load("rows: ['. w']", "m.yaml"), tmp_path / name)
 
 
-def test_a_file_name_that_the_locale_could_not_decode(load, no_image):
+def test_a_file_name_that_the_locale_could_not_decode(load):
     name = "łąka.tmx".encode().decode("ascii", "surrogateescape")
     files = to_tiled.tiled_files(load("rows: ['. w']", "m.yaml"), name)
     assert 'source="łąka.tsx"' in files[name].decode()
 
 
-def test_outlines():
-    assert outlines("m1,1 2,0v2H1z") == [[1 + 1j, 3 + 1j, 3 + 3j, 1 + 3j, 1 + 1j]]
-    (arc,) = outlines("M0,0A5,5 0 0 1 10,0")
-    assert arc[4] == pytest.approx(5 - 5j)
-    (wave,) = outlines("M0,0Q1,-2 2,0T4,0")
-    assert (wave[4], wave[12]) == (1 - 1j, 3 + 1j)
+def test_the_image_has_the_size_that_the_tileset_states(load):
+    files = to_tiled.tiled_files(load(SCENARIO, "duel.yaml"), "m.tmx")
+    stated = ElementTree.fromstring(files["m.tsx"]).find("image").attrib
+    image = files[stated["source"]]
+    assert image.startswith(b"\x89PNG")
+    assert struct.unpack(">II", image[16:24]) == (int(stated["width"]), int(stated["height"]))
+
+
+def test_a_tile_is_cut_off_at_its_cell():
+    def image(reach):
+        square = f'<path d="M-{reach},-{reach}H{reach}V{reach}H-{reach}Z" fill="#a00"/>'
+        return to_tiled.tile_image(["", square, ""], 20, 20, 2)
+
+    assert image(30) == image(10) != image(5)
