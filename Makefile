@@ -1,4 +1,4 @@
-# Each target sets up .venv by itself. It needs only Python 3.11 or later.
+# Each target sets up .venv by itself. It needs only Python 3.11 or later; `lint` needs npm too.
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -13,16 +13,20 @@ demo: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest -n auto -rs
 
-lint: .venv/installed-test .venv/installed-lint
+lint: .venv/installed-test .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --ignore-missing-imports benchmarks examples/plugin/melthoen_siege
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 benchmark: .venv/installed
 	$(BIN)/python -m pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python benchmarks/speed.py
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,15 @@ from markupsafe import Markup
 from melthoen.core.diagnostics.phrases import printable
 
 _HERE = Path(__file__).parent
+_IMPORT = re.compile(r' from "\./([\w-]+\.js)";$', re.MULTILINE)
+_STARTER = """
+const script = document.createElement("script");
+document.body.append(Object.assign(script, { type: "module", src: import.meta.resolve("%s") }));
+"""
+"""Under 'strict-dynamic' a script that a trusted one adds may import, but one in markup may not.
+
+So the policy need not allow `data:`, which would let any script in smuggled markup run.
+"""
 
 
 def _shown(value: Any) -> Any:
@@ -39,23 +49,25 @@ def render(
     *,
     title: str,
     styles: Sequence[str] = (),
-    scripts: Sequence[str] = (),
+    script: str = "",
     data: Any = None,
     served: bool = False,
     **values: Any,
 ) -> str:
     """A page from a template that extends `base.html`.
 
-    `styles` (after `base.css`) and `scripts` are files in `static`, and are written into the page.
-    The browser runs no others, and ignores `style` attributes. A script finds `data` as JSON in
-    the element `#data`. Only a `served` page may make requests, and only to its own server.
+    `styles` (after `base.css`) and `script`, a module, are files in `static`. They are written into
+    the page, with every module that the script imports. The browser runs no others, and ignores
+    `style` attributes. A script finds `data` as JSON in the element `#data`. Only a `served` page
+    may make requests, and only to its own server.
     """
     css = "\n".join(map(_static, ("base.css", *styles)))
-    code = [_static(name) for name in scripts]
+    imports = json.dumps({"imports": _modules(script)}) if script else ""
+    starter = _STARTER % script
     policy = [
         "default-src 'none'",
         f"style-src {_hash(css)}",
-        f"script-src {' '.join(map(_hash, code))}" if code else "",
+        f"script-src {_hash(imports)} {_hash(starter)} 'strict-dynamic'" if script else "",
         "connect-src 'self'" if served else "",
         "img-src data:",
         "base-uri 'none'",
@@ -65,7 +77,8 @@ def render(
         "title": title,
         "policy": "; ".join(filter(None, policy)),
         "css": Markup(css),
-        "scripts": list(map(Markup, code)),
+        "imports": Markup(imports),
+        "starter": Markup(starter),
         "data": None if data is None else _embedded(data),
     }
     return environment().get_template(template).render(page=page, **values)
@@ -75,8 +88,23 @@ def _static(name: str) -> str:
     return (_HERE / "static" / name).read_text(encoding="utf-8")
 
 
+def _modules(name: str) -> dict[str, str]:
+    """A module and all that it imports, as `data:` URLs by name."""
+    code = _static(name)
+    bare = _IMPORT.sub(r' from "\1";', code)  # nothing is relative to a data: URL
+    labelled = f"{bare}//# sourceURL={name}\n"
+    found = {name: f"data:text/javascript;base64,{_base64(labelled.encode())}"}
+    for imported in _IMPORT.findall(code):
+        found |= _modules(imported)
+    return found
+
+
 def _hash(text: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+    return f"'sha256-{_base64(hashlib.sha256(text.encode()).digest())}'"
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def _embedded(data: Any) -> Markup:

@@ -12,8 +12,6 @@ from melthoen.pages.stage import Scene, Stage
 from melthoen.pages.steps import retold
 from melthoen.saves import Match
 
-SHARED_SCRIPTS = ("dom.js", "camera.js", "board.js", "panels.js", "journal.js", "screen.js")
-
 
 class _Film:
     """Scenes as their differences. Each distinct value is kept once, and known by its number."""
@@ -59,7 +57,7 @@ def replay_page(match: Match) -> str:
         "replay.html",
         title=f"{settings[0]['title']}: a replay",
         styles=["game.css"],
-        scripts=[*SHARED_SCRIPTS, "replay.js"],
+        script="replay.js",
         data={"packed": base64.b64encode(packed).decode()},
         board=Markup(board),
         seed=match.start.seed,

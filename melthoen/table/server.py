@@ -16,7 +16,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.pages.rendering import render
-from melthoen.pages.replay import SHARED_SCRIPTS
 from melthoen.saves import document
 from melthoen.table.commands import COMMANDS, BadRequest, carry_out
 from melthoen.table.session import Table
@@ -66,7 +65,7 @@ def application(table: Table, port: int) -> Starlette:
         "table.html",
         title="Melthoen",
         styles=["game.css", "table.css"],
-        scripts=[*SHARED_SCRIPTS, "odds.js", "orders.js", "setup.js", "table.js"],
+        script="table.js",
         served=True,
         board="",
     )

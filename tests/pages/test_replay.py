@@ -89,7 +89,8 @@ def test_the_map_zooms_and_pans(watch):
     window.keyboard.press("+")
     counter.hover()
     window.mouse.wheel(0, -500)
-    window.wait_for_function("() => byId('sheet').offsetWidth > byId('viewport').offsetWidth")
+    width = "document.getElementById('{}').offsetWidth".format
+    window.wait_for_function(f"() => {width('sheet')} > {width('viewport')}")
     near = counter.bounding_box()
     assert near["width"] > 1.5 * before["width"]
     window.mouse.down()
@@ -130,6 +131,22 @@ def test_the_file_holds_no_users_markup_and_names_no_other_place():
     html = replay_page(played(hostile(FIELD)))
     assert "<img" not in html
     assert set(re.findall(r"https?://[\w.]+", html)) == {"http://www.w3.org"}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "<script>document.title = 'ran'</script>",
+        "<script type=module src=\"data:text/javascript,document.title = 'ran'\"></script>",
+    ],
+    ids=["inline", "data"],
+)
+def test_a_script_in_the_markup_does_not_run(browser, tmp_path, script):  # noqa: F811
+    html = replay_page(played()).replace("<body>", f"<body>{script}")
+    with browser.new_page() as window:
+        window.goto(write(tmp_path, "replay.html", html).as_uri())
+        window.wait_for_selector("body.ready")
+        assert window.title().endswith("a replay")
 
 
 def test_run_and_replay_write_the_same_page(tmp_path):

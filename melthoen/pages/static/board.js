@@ -1,8 +1,9 @@
-"use strict";
 // The map. The land is one picture, and the counters and marks are another above it, so that
 // moving a counter does not repaint the land.
 
-class BoardView {
+import { byId, fill, isCalm, shape } from "./dom.js";
+
+export class BoardView {
   constructor() {
     this.counters = new Map();
     this.opening = new Map();

@@ -1,7 +1,6 @@
-"use strict";
 // Panning and zooming. (x, y) is the point of the map in the middle of the viewport.
 
-class Camera {
+export class Camera {
   constructor(viewport, sheet) {
     Object.assign(this, { viewport, sheet, x: 0, y: 0, zoom: 1, size: [1, 1] });
     this.onClick = () => {};

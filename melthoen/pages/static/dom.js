@@ -1,12 +1,11 @@
-"use strict";
 // Making elements. Strings always become text; only `picture` takes markup, and only the markup
 // that the board renderer has escaped.
 
-const byId = (id) => document.getElementById(id);
-const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const byId = (id) => document.getElementById(id);
+export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** `el("li.row.open", {title: "…"}, child, …)`. The properties are optional; empty children drop out. */
-function el(name, ...children) {
+export function el(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes);
@@ -14,31 +13,45 @@ function el(name, ...children) {
   return fill(element, children);
 }
 
-function fill(element, ...children) {
+export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
 }
 
-function shape(tag, attributes = {}, ...children) {
+export function shape(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return fill(element, children);
 }
 
-function picture(markup, viewBox, className) {
+export function picture(markup, viewBox, className) {
   const svg = shape("svg", { viewBox, class: className, "aria-hidden": "true" });
   svg.innerHTML = markup;
   return svg;
 }
 
 /** A side's colour with its band, which tells it without the colour. */
-function flag(side) {
+export function flag(side) {
   const cloth = `<path d="M-24,-14h48v40h-48z" fill="${side.colour}"/>`;
   return picture(`${cloth}<g transform="scale(1,1.6)">${side.band}</g>`, "-24 -14 48 40", "flag");
 }
 
+export function chip(label, chosen, properties) {
+  const button = el("button.chip", properties, label);
+  button.setAttribute("aria-pressed", chosen);
+  return button;
+}
+
+export function menu(label, options, value, choose) {
+  const items = options.map(([word, text]) => el("option", { value: word }, text));
+  const select = el("select", { onchange: () => choose(select.value) }, items);
+  select.setAttribute("aria-label", label);
+  select.value = value;
+  return select;
+}
+
 /** Acts on keys, except those that a field, a button or a dialog has a use for. */
-function onKeys(actions) {
+export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const typing = event.target.matches("input[type=text], select, textarea") && key !== "Escape";

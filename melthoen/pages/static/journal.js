@@ -1,10 +1,11 @@
-"use strict";
 // The story of each order, with its dice and the working of its figures.
+
+import { byId, el, fill, flag, shape } from "./dom.js";
 
 const STEPS_SHOWN = 50;
 
 /** Whether an order was aimed at something, and dice decided it. */
-function isFight({ lines, strikes, losses, order }) {
+export function isFight({ lines, strikes, losses, order }) {
   const aimed = strikes.length > 0 || (losses.length > 0 && order !== "end");
   return aimed && lines.some((line) => line.kind === "roll");
 }
@@ -34,7 +35,7 @@ function accountRows({ lines, parts }) {
   );
 }
 
-function accountLine(account, open) {
+export function accountLine(account, open) {
   const { name, about, result } = account;
   const words = el("span", name, about && el("span.faint", ` ${about}`));
   if (!account.lines.length && !account.parts.length) {
@@ -68,7 +69,7 @@ function storyLines(lines, open) {
   return found;
 }
 
-function showJournal(setting, steps) {
+export function showJournal(setting, steps) {
   const from = Math.max(0, steps.length - STEPS_SHOWN);
   const items = steps.slice(from).map((step, at, shown) => {
     const [side, latest] = [setting.sides[step.side], at === shown.length - 1];

@@ -1,5 +1,7 @@
-"use strict";
 // The odds of an order, before it is given: see outlook.py.
+
+import { el, flag } from "./dom.js";
+import { accountLine } from "./journal.js";
 
 function percent(chance) {
   if (chance > 0 && chance < 0.005) return "<1%";
@@ -12,7 +14,7 @@ function chanceCell(chance) {
   return el("td.chance", el("div", bar, el("span.number", percent(chance))));
 }
 
-function oddsPanel(setting, { margin, story, sides, rows, rest, expected, effects, accounts }) {
+export function oddsPanel(setting, { margin, story, sides, rows, rest, expected, effects, accounts }) {
   const lost = (losses) =>
     losses.map((loss) => el("td.loss", loss < 0 ? `+${-loss}` : loss ? `−${loss}` : "–"));
   const heads = sides.map((side) => setting.sides[side]);

@@ -1,25 +1,14 @@
-"use strict";
 // Making an order by pointing. The page knows no action: it sends its draft, and the server says
 // what is asked next and where a click would answer it. See drafts.py.
+
+import { byId, chip, el, fill, menu, shape } from "./dom.js";
+import { oddsPanel } from "./odds.js";
+import { pieceHeading } from "./panels.js";
 
 const MOST_CHIPS = 16;
 const NO_DRAFT = { piece: null, action: null, given: {}, via: [] };
 
-function chip(label, chosen, properties) {
-  const button = el("button.chip", properties, label);
-  button.setAttribute("aria-pressed", chosen);
-  return button;
-}
-
-function menu(label, options, value, choose) {
-  const items = options.map(([word, text]) => el("option", { value: word }, text));
-  const select = el("select", { onchange: () => choose(select.value) }, items);
-  select.setAttribute("aria-label", label);
-  select.value = value;
-  return select;
-}
-
-class OrderDesk {
+export class OrderDesk {
   constructor(table) {
     this.table = table;
     this.screen = table.screen;
@@ -331,13 +320,4 @@ class OrderDesk {
         [...pause.hexes, ...offer.spots.map((s) => s.hex)].map((h) => board.centre(h)),
       );
   }
-}
-
-function pieceHeading(scene, id) {
-  const { facts } = scene.pieces.get(id);
-  return el(
-    "div.with-counter.in-hand",
-    picture(scene.counters.get(id), "-32 -32 64 68", "counter"),
-    el("div", el("b", `${id} ${scene.types.get(id).title}`), el("p.faint", facts.join(", "))),
-  );
 }

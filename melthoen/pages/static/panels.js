@@ -1,10 +1,11 @@
-"use strict";
 // What stands round the map: the turn track, the gauges, the point cards and the briefing.
+
+import { byId, el, fill, flag, picture, shape } from "./dom.js";
 
 const TURNS_SHOWN = 20;
 const MOST_BOXES = 15;
 
-function showCourse(setting, { turn, last, phase, verdict }) {
+export function showCourse(setting, { turn, last, phase, verdict }) {
   const first = Math.max(1, Math.min(turn - TURNS_SHOWN / 2, last - TURNS_SHOWN + 1));
   const count = Math.max(0, Math.min(TURNS_SHOWN, last));
   const when = (at, now) => (at < now || verdict ? "li.past" : at === now ? "li.now" : "li");
@@ -48,7 +49,7 @@ function rose(directions, angle) {
   );
 }
 
-function gauge(setting, { label, words, about, angle, art }) {
+export function gauge(setting, { label, words, about, angle, art }) {
   const sign =
     angle === undefined
       ? art && picture(art, "0 0 100 100", "sign")
@@ -86,7 +87,16 @@ function pieceRow(scene, id) {
   return row;
 }
 
-function pointCard(setting, scene, index) {
+export function pieceHeading(scene, id) {
+  const { facts } = scene.pieces.get(id);
+  return el(
+    "div.with-counter.in-hand",
+    picture(scene.counters.get(id), "-32 -32 64 68", "counter"),
+    el("div", el("b", `${id} ${scene.types.get(id).title}`), el("p.faint", facts.join(", "))),
+  );
+}
+
+export function pointCard(setting, scene, index) {
   const [side, { gauges, aims }] = [setting.sides[index], scene.sides.get(String(index))];
   const groups = new Map();
   for (const [id, piece] of scene.pieces) {
@@ -107,7 +117,7 @@ function pointCard(setting, scene, index) {
   return el("section", el("h2", flag(side), el("span", side.name)), el("ul", figures, pieces));
 }
 
-function showScores(setting, scene) {
+export function showScores(setting, scene) {
   const acting = scene.game.get("course").side;
   const rows = setting.sides.map((side, index) => {
     const { score, out } = scene.sides.get(String(index));
@@ -140,7 +150,7 @@ function detail({ title, about = "", facts = [] }, ...more) {
 }
 
 /** All that is in a hex, with one piece's figures in full. */
-function hexDetails(setting, scene, hex, chosen) {
+export function hexDetails(setting, scene, hex, chosen) {
   const [label, , , opening] = setting.hexes[hex];
   const cards = (scene.hexes.get(String(hex)) ?? opening).map((key) =>
     Object.hasOwn(setting.cards, key) ? { ...setting.cards[key], about: "" } : { title: key },
@@ -164,7 +174,7 @@ function hexDetails(setting, scene, hex, chosen) {
   return [pieces, cards.map((card) => detail(card))];
 }
 
-function showBriefing(setting, scene) {
+export function showBriefing(setting, scene) {
   const shared = new Map();
   setting.sides.forEach((side, index) => {
     for (const aim of scene.sides.get(String(index)).aims) {

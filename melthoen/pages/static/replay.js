@@ -1,5 +1,8 @@
-"use strict";
 // Stepping, playing and scrubbing through a finished record: see replay.py.
+
+import { byId, el, fill, onKeys } from "./dom.js";
+import { isFight, showJournal } from "./journal.js";
+import { GameScreen } from "./screen.js";
 
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));

@@ -1,7 +1,12 @@
-"use strict";
 // The map and the panels together. A scene is an object of Maps: see stage.py.
 
-class GameScreen {
+import { BoardView } from "./board.js";
+import { Camera } from "./camera.js";
+import { byId, el, fill, onKeys } from "./dom.js";
+import { isFight } from "./journal.js";
+import { gauge, hexDetails, pointCard, showBriefing, showCourse, showScores } from "./panels.js";
+
+export class GameScreen {
   constructor() {
     this.board = new BoardView();
     this.camera = new Camera(byId("viewport"), byId("sheet"));

@@ -1,7 +1,9 @@
-"use strict";
 // Set-up mode: see setup.py.
 
-class SetUpDesk {
+import { chip, el, menu } from "./dom.js";
+import { pieceHeading } from "./panels.js";
+
+export class SetUpDesk {
   constructor(table) {
     this.table = table;
     this.screen = table.screen;

@@ -1,5 +1,10 @@
-"use strict";
 // The play table. The server holds the game; the page shows its latest view. See commands.py.
+
+import { byId, el, fill, flag, menu, onKeys } from "./dom.js";
+import { isFight, showJournal } from "./journal.js";
+import { OrderDesk } from "./orders.js";
+import { GameScreen } from "./screen.js";
+import { SetUpDesk } from "./setup.js";
 
 const LOOK_EVERY = 400;
 const BOT_PAUSE = { move: 450, fight: 1800 };
