@@ -7,15 +7,14 @@ import random
 import sys
 import traceback
 from collections import Counter
+from collections.abc import Iterable
 from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, combinations
 from pathlib import Path
 
 import melthoen
+from melthoen.core.api.lookahead import Lookahead
 from melthoen.core.packs.installed import installed
-from melthoen.core.play.inspection import strength_of
-from melthoen.core.runtime.slots import HEX, ID, PIECES_AT, SIDE, STATUS
-from melthoen.grammar.positions import Excerpt, Source
 
 EXAMPLES = sorted(path.stem for path in Path(str(files("melthoen.rules")), "examples").iterdir())
 STACKING = "all(count(unit.hex.units) <= capacity(unit.hex) for unit in units)"
@@ -36,31 +35,31 @@ def setups() -> list[tuple[str, list[str], float]]:
 
 
 def check_pieces(state: melthoen.State) -> None:
-    world = state.world
-    for piece, id in enumerate(world[ID]):
-        assert strength_of(state, piece) >= 0, f"{id} has negative strength"
-        if world[STATUS][piece].id == "present":
-            here = world[PIECES_AT][world[HEX][piece]]
-            assert piece in here, f"{id} is not where the index has it"
-            for other in here:
-                sides = world[SIDE][piece], world[SIDE][other]
-                assert not state.ask("hostile", *sides), f"{id} shares a hex with an enemy"
+    position, ahead = state.snapshot(), Lookahead(state)
+    for piece in position.pieces:
+        assert piece.strength >= 0, f"{piece.id} has negative strength"
+    for hex, stack in position.stacks().items():
+        assert [*ahead.pieces_at[hex]] == [piece.index for piece in stack], "the index is wrong"
+        for one, other in combinations(stack, 2):
+            assert not state.ask("hostile", one.side, other.side), f"{one.id} is with an enemy"
 
 
-def play(game: melthoen.Game, seed: int, stacking: object) -> int:
+def play(game: melthoen.Game, seed: int, stacks: bool) -> int:
     """Half of the games pick a sort of action first, so that rare ones are taken often."""
     state, dice = game.start(seed), random.Random(seed)
     while not state.finished:
         actions, phase = state.legal_actions(), state.phase
         action = dice.choice(actions)
         if seed % 2:
-            blocks = [(v, b) for v, b in zip(actions.verbs, actions.blocks, strict=True) if b]
-            verb, block = dice.choice(blocks)
-            action = melthoen.Action(verb, dice.choice(block), action._moment)
+            groups: list[Iterable[melthoen.Action]] = [
+                *actions.groups(),
+                *([[actions.way_out]] if actions.way_out else []),
+            ]
+            action = dice.choice([*dice.choice(groups)])
         state.apply(action)
         if state.phase != phase or action.name != "move":
             check_pieces(state)
-            assert not callable(stacking) or stacking(state.world), "a hex is overstacked"
+            assert not stacks or state.evaluate(STACKING), "a hex is overstacked"
     assert game.restore(state.to_json()).hash == state.hash, "the position does not save whole"
     return state.decisions
 
@@ -70,13 +69,12 @@ def main(games: int) -> int:
     marks = list(accumulate((share for *_, share in every), initial=0.0))
     firsts = [round(games * mark / marks[-1]) for mark in marks]
     for at, (scenario, mods, _) in enumerate(every):
-        game, stacking = melthoen.load(scenario, mods), None
-        if any(pack.id == "melthoen" for pack in game.content.packs):
-            stacking, _ = game.program.formula(Excerpt(Source("stacking", STACKING), STACKING), ())
+        game = melthoen.load(scenario, mods)
+        stacks = any(pack.id == "melthoen" for pack in game.content.packs)
         for seed in range(firsts[at], firsts[at + 1]):
             tally["games"] += 1
             try:
-                tally["decisions"] += play(game, seed, stacking)
+                tally["decisions"] += play(game, seed, stacks)
             except Exception:
                 tally["failed"] += 1
                 print(f"{scenario} {mods} seed {seed}:", traceback.format_exc(limit=-3), flush=True)

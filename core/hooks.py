@@ -23,9 +23,9 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
+    from melthoen.core.api.bot import Bot
     from melthoen.core.diagnostics.errors import Problem
     from melthoen.core.packs.content import Content, Function
-    from melthoen.core.play.bot import Bot
     from melthoen.core.play.events import Event
 
 ENTRY_POINT_GROUP = "melthoen.plugins"

@@ -4,24 +4,25 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from melthoen.core.board.grid import Grid
-from melthoen.core.diagnostics.errors import (
+from melthoen.core.api import (
+    Action,
+    Bot,
+    Content,
+    Event,
+    Function,
+    Game,
+    Grid,
     IllegalAction,
     MalformedOrder,
     MelthoenError,
     PackError,
     Problem,
     RuleError,
+    State,
+    hookimpl,
 )
-from melthoen.core.hooks import hookimpl
 from melthoen.core.packs import plugins as _plugins
-from melthoen.core.packs.content import Content, Function
 from melthoen.core.packs.pack_reader import read_packs as _read_packs
-from melthoen.core.play.actions import Action
-from melthoen.core.play.bot import Bot
-from melthoen.core.play.events import Event
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
 from melthoen.pictures import plugin as _looks
 from melthoen.tiled import plugin as _tiled
 

@@ -6,8 +6,7 @@ import stat
 from contextlib import suppress
 from os import PathLike
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import MelthoenError, printable
 from melthoen.core.packs.files import is_rules, is_yaml, shown
 
 Path = str | PathLike[str]

@@ -17,7 +17,7 @@ from typing import Any
 
 import yaml
 
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import printable
 
 _PROSE_WIDTH = 92
 _SPECIAL = ("", "~", "null", "<<")

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from functools import cache
 
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game
 from melthoen.table.reloading import Files
 from melthoen.table.session import Table
 

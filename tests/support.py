@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from textwrap import dedent, indent
 
 from melthoen.cli import main
+from melthoen.core.api import Game
 from melthoen.core.packs.pack_reader import add_mods, add_text
 from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Checked, Game
+from melthoen.core.play.compiled_game import Checked
 
 DUEL = """
 scenario: duel

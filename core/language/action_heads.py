@@ -45,6 +45,15 @@ class Choice:
         """Whether it is one item of its list, always."""
         return not (self.group or self.optional or self.conditional)
 
+    @property
+    def is_route(self) -> bool:
+        return self.type == ROUTE
+
+    @property
+    def whole_type(self) -> Type:
+        """Of all that it says: for a group, a list."""
+        return types.list_of(self.type) if self.group else self.type
+
 
 @dataclass
 class Check:

@@ -4,8 +4,10 @@ import ast
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
-from typing import Any
+from types import FrameType
+from typing import Any, NamedTuple
 
 from melthoen.core import types
 from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
@@ -19,6 +21,7 @@ from melthoen.core.language.declarations import Declaration, Rulebook
 from melthoen.core.language.symbols import Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
+from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime import library, trace
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
@@ -45,22 +48,63 @@ FAILURES = (
 """What running a faulty rule can raise."""
 
 
+class Line(NamedTuple):
+    """A line of the packs, and the declaration that it is in."""
+
+    span: Span
+    owner: Declaration | None
+
+
 @dataclass(frozen=True, eq=False)
-class ActionCode:
-    """See `CompiledAction` for what each function takes and gives."""
+class ActionType:
+    """A declared action: what its orders say, and when they may be given."""
 
     name: str
     declaration: Declaration
     choices: tuple[Choice, ...]
     phases: frozenset[Record]
     windows: frozenset[str]
+
+    @cached_property
+    def starts_with_piece(self) -> bool:
+        return any(choice.is_plain and choice.type == types.UNIT for choice in self.choices[:1])
+
+    @cached_property
+    def route_at(self) -> int | None:
+        """Which choice is a route, if any is."""
+        return next((at for at, choice in enumerate(self.choices) if choice.is_route), None)
+
+    @cached_property
+    def moves_its_piece(self) -> bool:
+        """Whether each of its orders names a piece and then a route."""
+        return self.starts_with_piece and any(c.is_route and c.is_plain for c in self.choices)
+
+    @property
+    def usage(self) -> str:
+        """How its orders are written, such as "move UNIT HEX [via HEX...]"."""
+        plain = [self.name]
+        marked: list[str] = []
+        for choice in self.choices:
+            shown = "HEX" if choice.is_route else choice.name.upper()
+            words = [choice.marker] if choice.marker else []
+            words += [] if choice.type.name == "flag" else [shown + "..." * choice.group]
+            text = " ".join(words)
+            text = f"[{text}]" if choice.optional or choice.conditional else text
+            (marked if choice.marker else plain).append(text)
+            marked += ["[via HEX...]"] * choice.is_route
+        return " ".join(plain + marked)
+
+
+@dataclass(frozen=True, eq=False)
+class ActionCode(ActionType):
+    """See `CompiledAction` for what each function takes and gives."""
+
     firsts: Function
     options: Function
     bind: Function
     run: Function
     first_reads: Reads
     option_reads: Reads
-    starts_with_piece: bool
 
 
 class Program:
@@ -168,9 +212,6 @@ class Program:
                 run=space[action.run.identifier],
                 first_reads=analysis.masks(action.firsts),
                 option_reads=analysis.masks(action.options),
-                starts_with_piece=any(
-                    c.is_plain and c.type == types.UNIT for c in action.choices[:1]
-                ),
             )
             for action in self._compiled.actions
         }
@@ -189,6 +230,16 @@ class Program:
         self._analysis.study([routine])
         self._define()
         return context.namespace.pop(routine.identifier), routine.result
+
+    def running_line(self, frame: FrameType | None) -> Line | None:
+        """The innermost line of a pack that is being run. The engine's own pack does not count."""
+        while frame:
+            if frame.f_globals is self.context.namespace:
+                span, owner = self.context.lines[frame.f_lineno - 1]
+                if owner and owner.pack.id != ENGINE:
+                    return Line(span, owner)
+            frame = frame.f_back
+        return None
 
     def failure(self, error: BaseException) -> BaseException:
         """What a rule raised, as an error that names its line. Our own faults stay as they are."""

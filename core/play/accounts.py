@@ -46,6 +46,11 @@ class Account:
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
+    @property
+    def is_telling(self) -> bool:
+        """False for a bare zero that no rule has touched."""
+        return bool(self.parts or len(self.lines) > 1 or self.result != "0")
+
     def _rows(self, indent: str) -> Iterator[str]:
         yield f"{indent}{self.about}{': ' * bool(self.about)}{self.value} is {self.result}"
         width = max((len(line.label) for line in self.lines), default=0)
@@ -71,13 +76,9 @@ def account_of(wording: Wording, world: World, working: Working) -> Account | No
         for argument, parameter in zip(working.arguments, routine.parameters, strict=True)
         if parameter.type in (types.UNIT, types.HEX, types.SIDE)
     ]
-    telling = (part for part in parts if part and _tells_something(part))
+    telling = (part for part in parts if part and part.is_telling)
     result = number_text(working.result)
     return Account(routine.name, ", ".join(about), result, lines, tuple(dict.fromkeys(telling)))
-
-
-def _tells_something(account: Account) -> bool:
-    return bool(account.parts or len(account.lines) > 1 or account.result != "0")
 
 
 def _lines(

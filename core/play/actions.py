@@ -1,24 +1,30 @@
 """One order that a side may give, and the lazy list of all of them."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, overload
 
-from melthoen.core.language.program import ActionCode
+from melthoen.core.board.grid import area_of
+from melthoen.core.language.action_heads import Choice
+from melthoen.core.language.program import ActionCode, ActionType
 from melthoen.core.play.wording import Wording
-from melthoen.core.runtime.choices import Arguments
-from melthoen.core.runtime.routes import Moves
+from melthoen.core.runtime.choices import Arguments, Spread
+from melthoen.core.runtime.routes import Moves, Route, Routes
 from melthoen.core.runtime.slots import ID
-from melthoen.core.types import HEX, list_of
+from melthoen.core.types import HEX, UNIT, Number
 
 Verb = ActionCode | str
 """A declared action, or "end" or "pass"."""
 
 
-Moment = tuple[Wording, tuple[str, ...]]
-"""A game's wording and its pieces' ids. Each position has its own, and an action that holds that
-very one was listed there, so it needs no second check there."""
+class Moment:
+    """One position. An action that holds this very one was listed there, and needs no new check."""
+
+    __slots__ = ("piece_ids", "wording")
+
+    def __init__(self, wording: Wording, piece_ids: tuple[str, ...]) -> None:
+        self.wording, self.piece_ids = wording, piece_ids
 
 
 class Action:
@@ -36,26 +42,61 @@ class Action:
         return self._verb if isinstance(self._verb, str) else self._verb.name
 
     @property
+    def type(self) -> ActionType | None:
+        """None for `end` and `pass`."""
+        return None if isinstance(self._verb, str) else self._verb
+
+    @property
+    def arguments(self) -> Arguments:
+        """A value for each of its type's choices: a tuple for a group, None for one left out."""
+        return self._arguments
+
+    @property
+    def mover(self) -> int | None:
+        """The piece that it starts with, if it starts with one."""
+        return self._arguments[0] if self.type and self.type.starts_with_piece else None
+
+    @property
+    def pieces(self) -> list[int]:
+        """Every piece that it names."""
+        return [item for choice, item in self.items() if choice.type == UNIT]
+
+    @property
+    def hexes(self) -> list[int]:
+        """Every hex that it names. Of a route, that is the last."""
+        named = [(c, item) for c, item in self.items() if c.is_route or c.type == HEX]
+        return [item[0] if choice.is_route else item for choice, item in named]
+
+    def items(self) -> Iterator[tuple[Choice, Any]]:
+        """Each thing that it names, with its choice. A group's members come one by one."""
+        for choice, value in self._said():
+            if value is not None:
+                yield from ((choice, item) for item in (value if choice.group else [value]))
+
+    def _said(self) -> Iterator[tuple[Choice, Any]]:
+        return zip(self.type.choices if self.type else (), self._arguments, strict=True)
+
+    @property
     def choices(self) -> dict[str, Any]:
         """What it says, as ids and labels, by the name of each choice. A route is its last hex."""
         found = {}
-        for choice, value in zip(getattr(self._verb, "choices", ()), self._arguments, strict=True):
-            type = list_of(choice.type) if choice.group else choice.type
-            if type.name == "bundle" and value is not None:
-                type, value = HEX, value[0]
-            found[choice.name] = self._moment[0].plain(self._names(), value, type)
+        for choice, value in self._said():
+            held = choice.whole_type
+            if held.name == "bundle" and value is not None:
+                held, value = HEX, value[0]
+            found[choice.name] = self._moment.wording.plain(self._names(), value, held)
         return found
 
     def _names(self) -> Any:
-        return {ID: self._moment[1]}
+        return {ID: self._moment.piece_ids}
 
     def __str__(self) -> str:
-        words, wording, names = [self.name], self._moment[0], self._names()
+        words, wording, names = [self.name], self._moment.wording, self._names()
         marked: list[str] = []
-        for choice, value in zip(getattr(self._verb, "choices", ()), self._arguments, strict=True):
+        for choice, value in self._said():
             if value is None:
                 continue
-            if choice.type.name == "bundle" and type(value) is int:
+            if choice.type.name == "bundle" and isinstance(value, int):
                 value = value, 0, (), ()
             part = [choice.marker] if choice.marker else []
             if choice.type.name != "flag":
@@ -75,15 +116,67 @@ class Action:
     def __hash__(self) -> int:
         return hash(str(self))
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[[str], str], tuple[str]]:
         """It travels between processes as its order, which `apply` takes just as well."""
         return str, (str(self),)
+
+
+class OrderGroup:
+    """The legal orders of one action that start with the same choice."""
+
+    __slots__ = ("_block", "_moment", "_verb", "piece", "type")
+
+    def __init__(self, verb: ActionCode, block: Sequence[Arguments], moment: Moment) -> None:
+        self._verb, self._block, self._moment = verb, block, moment
+        self.type: ActionType = verb
+        self.piece: int | None = None
+        """The piece that they all start with, if the action starts with one."""
+        if verb.starts_with_piece:
+            self.piece = (getattr(block, "earlier", None) or block[0])[0]
+
+    def __len__(self) -> int:
+        return len(self._block)
+
+    def __iter__(self) -> Iterator[Action]:
+        return (Action(self._verb, arguments, self._moment) for arguments in self._block)
+
+
+class Destinations:
+    """The orders of an action that `moves_its_piece`, by the hex where they end."""
+
+    def __init__(self, group: OrderGroup) -> None:
+        self._group, block = group, group._block
+        self._moves = None
+        self._orders: dict[int, list[Arguments]] = {}
+        if isinstance(block, Spread) and isinstance(block.last, Routes):
+            self._moves, self.area = block, block.last.area
+            self._found = block.last.found
+            return
+        choices = enumerate(group.type.choices)
+        self._at = next(at for at, choice in choices if choice.is_route and choice.is_plain)
+        for arguments in block:
+            self._orders.setdefault(arguments[self._at][0], []).append(arguments)
+        self.area = area_of(self._orders)
+
+    def cost(self, hex: int) -> Number:
+        cost: Any = (
+            self._found.cost(hex) if self._moves is not None else self._orders[hex][0][self._at][1]
+        )
+        return cost  # type: ignore[no-any-return]
+
+    def actions(self, hex: int) -> list[Action]:
+        """More than one if the action has further choices."""
+        if (moves := self._moves) is not None:
+            orders = [(*moves.earlier, Route(self._found, hex), *moves.later)]
+        else:
+            orders = self._orders[hex]
+        return [Action(self._group._verb, arguments, self._group._moment) for arguments in orders]
 
 
 class LegalActions(Sequence[Action]):
     """The orders of one position, in a fixed order. None is made until it is asked for."""
 
-    __slots__ = ("_moment", "_starts", "blocks", "verbs")
+    __slots__ = ("_blocks", "_moment", "_starts", "_verbs")
 
     def __init__(
         self,
@@ -92,7 +185,7 @@ class LegalActions(Sequence[Action]):
         sizes: Sequence[int],
         moment: Moment,
     ) -> None:
-        self.verbs, self.blocks, self._moment = verbs, blocks, moment
+        self._verbs, self._blocks, self._moment = verbs, blocks, moment
         self._starts = [0, *accumulate(sizes)]
 
     def __len__(self) -> int:
@@ -111,18 +204,32 @@ class LegalActions(Sequence[Action]):
                 raise IndexError("there are not that many legal actions")
             index = range(len(self))[index]
         at = bisect_right(starts, index) - 1
-        block, index = self.blocks[at], index - starts[at]
+        block, index = self._blocks[at], index - starts[at]
         if type(block) is not Moves:
-            return Action(self.verbs[at], block[index], self._moment)
+            return Action(self._verbs[at], block[index], self._moment)
         action = Action.__new__(Action)
-        action._verb, action._moment = self.verbs[at], self._moment
+        action._verb, action._moment = self._verbs[at], self._moment
         action._arguments, action._brief = block.pick(index)
         return action
 
     def __iter__(self) -> Iterator[Action]:
-        for verb, block in zip(self.verbs, self.blocks, strict=True):
+        for verb, block in zip(self._verbs, self._blocks, strict=True):
             for arguments in block:
                 yield Action(verb, arguments, self._moment)
+
+    def groups(self) -> list[OrderGroup]:
+        """All but `end` and `pass`, in the same order. No order is made for this."""
+        pairs = zip(self._verbs, self._blocks, strict=True)
+        return [
+            OrderGroup(verb, block, self._moment)
+            for verb, block in pairs
+            if block and not isinstance(verb, str)
+        ]
+
+    @property
+    def way_out(self) -> Action | None:
+        """`end` or `pass`, if it is legal."""
+        return self[-1] if self._verbs and isinstance(self._verbs[-1], str) else None
 
     def __contains__(self, order: object) -> bool:
         wanted = str(order).casefold().split()

@@ -17,10 +17,9 @@ from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.effects import Effect
 from melthoen.core.runtime.operations import fit
-from melthoen.core.runtime.slots import Variable, World
+from melthoen.core.runtime.slots import HEXSIDE, Variable, World
 from melthoen.core.types import Type, list_of, record_of
 
-_HEXSIDE = Variable("hexside", "hexside", record_of("hexsides").or_nothing(), slots.HEXSIDES)
 _SHAPES: dict[str, Any] = {"flag": bool, "list": list, "area": list, "bundle": list}
 _AS_THEY_ARE = {(int, "number"), (bool, "flag")}
 _PAIR = list_of(types.HEX)
@@ -92,7 +91,7 @@ class Codec:
             ],
             "hexes": hexes,
             "hexsides": [
-                [exact(pair, _PAIR), exact(found, _HEXSIDE.type)]
+                [exact(pair, _PAIR), exact(found, HEXSIDE.type)]
                 for pair, found in sorted(world[slots.HEXSIDES].items())
                 if pair[0] < pair[1] and found is not original.hexsides.get(pair)
             ],
@@ -107,7 +106,7 @@ class Codec:
         return [parameter.type for parameter in self.context.named["window"][window].parameters]
 
     def _effect(self, world: World, effect: Effect) -> dict[str, Any]:
-        variable = self.layout.by_slot.get(effect.slot, _HEXSIDE)
+        variable = self.layout.variable(effect.slot)
         return {
             "owner": variable.owner,
             "variable": variable.name,
@@ -183,7 +182,7 @@ class _Decoder:
         for pair, found in data["hexsides"]:
             a, b = self.value(pair, _PAIR)
             world[slots.HEXSIDES][a, b] = world[slots.HEXSIDES][b, a] = self.value(
-                found, _HEXSIDE.type
+                found, HEXSIDE.type
             )
         world[slots.WINDOWS] = tuple(self._window(*window) for window in data["windows"])
         world[slots.EFFECTS] = tuple(filter(None, map(self._effect, data["effects"])))
@@ -225,7 +224,7 @@ class _Decoder:
 
     def _effect(self, data: Any) -> Effect | None:
         owner = data["owner"]
-        v = _HEXSIDE if owner == "hexside" else self.layout.variables[owner].get(data["variable"])
+        v = HEXSIDE if owner == "hexside" else self.layout.variables[owner].get(data["variable"])
         if v is None:
             return None
         if v.fixed or (owner == "game") != (data["of"] is None):

@@ -1,7 +1,7 @@
 """What happened, as typed records. Text, pages and statistics all read these."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from melthoen.core.language.symbols import Message
@@ -37,45 +37,60 @@ class Event:
     """The file and line that it came from."""
     template: str | None = None
     account: Account | None = None
+    message_id: str = field(default="", compare=False, repr=False)
+    """Its text with named gaps, by which it can be translated. For `say` it is the template."""
+    gaps: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def as_json(self) -> dict[str, Any]:
-        found = {key: value for key, value in vars(self).items() if value is not None}
+        given = ((part.name, getattr(self, part.name)) for part in fields(self) if part.repr)
+        found = {key: value for key, value in given if value is not None}
         return found | ({"account": self.account.as_json()} if self.account else {})
 
 
 def events_of(wording: Wording, world: World, log: Iterable[tuple[Any, Any]]) -> list[Event]:
-    found = (_event(wording, world, what, arguments) for what, arguments in log)
+    found = (event_of(wording, world, what, arguments) for what, arguments in log)
     return [event for event in found if event]
 
 
-def _event(wording: Wording, world: World, what: Any, arguments: Any) -> Event | None:
+def event_of(wording: Wording, world: World, what: Any, arguments: Any) -> Event | None:
+    """The event for one entry of the world's log."""
     if isinstance(what, Working):
         account = account_of(wording, world, what)
         if account is None:
             return None
         return Event("account", str(account), rule=account.value, account=account)
     if isinstance(what, Message):
-        values = zip(what.names, arguments, what.types, strict=True)
+        values = list(zip(what.names, arguments, what.types, strict=True))
         data = {name: wording.plain(world, value, type) for name, value, type in values}
-        text = wording.message(world, what, arguments)
-        return Event("say", text, data, *_origin(what), what.template)
+        gaps = {name: wording.text(world, value, type) for name, value, type in values}
+        text, template = wording.message(world, what, arguments), what.template
+        return Event("say", text, data, *_origin(what), template, message_id=template, gaps=gaps)
     if isinstance(what, Die):
-        result = wording.plain(world, arguments[0], NUMBER)
-        data = {"die": what.record.id, "result": result, "faces": list(arguments[1:])}
-        return Event("roll", f"{what.record.id} rolls {result}", data, *_origin(what.rolled_by))
+        die, result = what.record.id, wording.plain(world, arguments[0], NUMBER)
+        data = {"die": die, "result": result, "faces": list(arguments[1:])}
+        event = _told("roll", data, "{die} rolls {result}", die=die, result=str(result))
+        rule, place = _origin(what.rolled_by)
+        return replace(event, rule=rule, place=place)
     if what == "turn":
-        return Event("turn", f"Turn {arguments[0]}", {"turn": arguments[0]})
+        return _told("turn", {"turn": arguments[0]}, "Turn {turn}", turn=str(arguments[0]))
     if what == "end":
         winners = [wording.sides[side] for side in arguments]
-        text = f"Victory for {' and '.join(s.name for s in winners)}" if winners else "A draw"
-        return Event("end", text, {"winners": [side.id for side in winners]})
+        data, names = {"winners": [s.id for s in winners]}, " and ".join(s.name for s in winners)
+        return _told("end", data, "Victory for {sides}" if winners else "A draw", sides=names)
     subject, index = arguments
     side = None if index is None else wording.sides[index]
     data = {"side": side and side.id}
     if what == "order":
-        return Event("order", str(subject), {"order": str(subject), "action": subject.name} | data)
-    text = f"{subject.name}: {side.name}" if side else subject.name
-    return Event("phase", text, {"phase": subject.id} | data)
+        data = {"order": str(subject), "action": subject.name} | data
+        return _told("order", data, "{order}", order=str(subject))
+    data = {"phase": subject.id} | data
+    if side is None:
+        return _told("phase", data, "{phase}", phase=subject.name)
+    return _told("phase", data, "{phase}: {side}", phase=subject.name, side=side.name)
+
+
+def _told(kind: Kind, data: Mapping[str, Any], message_id: str, /, **gaps: str) -> Event:
+    return Event(kind, message_id.format_map(gaps), data, message_id=message_id, gaps=gaps)
 
 
 def _origin(message: Message) -> tuple[str | None, str]:

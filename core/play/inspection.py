@@ -1,116 +1,79 @@
-"""Questions about a position: where everything is, where a piece can go, which rules fired."""
+"""Questions that run the rules and change nothing: a formula, a piece's moves, why a rule fires."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from melthoen.core.board.grid import Grid
 from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.declarations import Clause
-from melthoen.core.language.typenames import ROUTE
+from melthoen.core.language.program import Program
+from melthoen.core.packs.files import text_source
+from melthoen.core.play.actions import LegalActions
 from melthoen.core.play.listing import plain_blocks
+from melthoen.core.play.odds import traced_runs
+from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.runtime import slots
-from melthoen.core.runtime.operations import whole
-from melthoen.core.runtime.slots import FIRED, HEX, ID, SIDE, STATUS, TRACE, TYPE
+from melthoen.core.runtime.slots import FIRED, ID, SIDE, TRACE
 from melthoen.core.types import plain_number
-
-if TYPE_CHECKING:
-    from melthoen.core.play.state import State
+from melthoen.grammar.positions import Excerpt
 
 
-def strength_of(state: "State", piece: int) -> Any:
-    """The variable that the packs report as strength, or else 1 for a piece that stands."""
-    if state.world[STATUS][piece].id == "eliminated":
-        return 0
-    name = state.game.content.report.get("strength", "")
-    variable = state.game.store.layout.variables["unit"].get(name)
-    if variable is None:
-        return 1
-    value = state.world[variable.slot][piece] or 0
-    return whole(value) if isinstance(value, float) else value
+def evaluate(play: Playthrough, formula: str | Excerpt, program: Program) -> Any:
+    if isinstance(formula, str):
+        source = text_source("formula", formula.strip())
+        formula = Excerpt(source, source.text)
+    compute, type = program.formula(formula, play.world[ID])
+    with play.running(program):
+        return play.game.wording.plain(play.world, compute(play.world), type)
 
 
-def position(state: "State") -> dict[str, Any]:
-    game, world = state.game, state.world
-    wording, layout = game.wording, game.store.layout
-
-    def values(owner: str, key: int | None) -> dict[str, Any]:
-        read = game.store.read
-        return {
-            v.name: wording.plain(world, read(world, v.slot, key), v.type) for v in layout.of(owner)
-        }
-
-    units = {}
-    for piece, id in enumerate(world[ID]):
-        variables, status = values("unit", piece), world[STATUS][piece].id
-        units[id] = {
-            "side": game.sides[world[SIDE][piece]],
-            "type": world[TYPE][piece].id,
-            "status": status,
-            "at": wording.grid.label(world[HEX][piece]) if status == "present" else None,
-            "strength": plain_number(strength_of(state, piece)),
-            "state": variables.get(game.content.report.get("state", "")),
-            "variables": variables,
-        }
-    data = state.to_json()
-    return {
-        "turn": state.turn,
-        "phase": state.phase,
-        "side": state.side,
-        "window": state.window,
-        "finished": state.finished,
-        "winner": state.winner,
-        "winners": state.winners,
-        "scores": state.scores,
-        "units": units,
-        "variables": values("game", None),
-        "sides": {id: values("side", side) for side, id in enumerate(game.sides)},
-        "hexes": data["hexes"],
-        "decisions": state.decisions,
-        "hash": state.hash,
-    }
-
-
-def moves(state: "State", piece: int) -> dict[str, int | float | str]:
-    game = state.game
-    turns, side = game.turns("fast"), state.world[SIDE][piece]
-    now = state.world[slots.PHASE].index
-    found: dict[int, Any] = {}
+def moves(play: Playthrough, piece: int) -> dict[str, int | float | str]:
+    game = play.game
+    turns, side = game.turns("fast"), play.world[SIDE][piece]
+    now = play.world[slots.PHASE].index
     for phase in turns.phases[now:] + turns.phases[:now]:
-        actions = [a for a in turns.in_phase[phase] if any(c.type == ROUTE for c in a.choices)]
-        trial = state.in_mode("fast")
+        actions = [a for a in turns.in_phase[phase] if a.route_at is not None]
+        trial = play.copy()
         world = trial.world
         with trial.running():
             for slot, value in ((slots.PHASE, phase), (slots.WINDOWS, ()), (slots.WINNERS, None)):
                 turns.set(world, slot, value)
             if not actions or turns.ask["phase_side"](world) != side:
                 continue
-            just_begun = phase is state.world[slots.PHASE] and not (
-                world[slots.ORDERS_GIVEN] or state.finished
+            just_begun = phase is play.world[slots.PHASE] and not (
+                world[slots.ORDERS_GIVEN] or play.world[slots.WINNERS] is not None
             )
             if not just_begun:
                 turns.open_phase(world)
             turns.set(world, slots.ACTING, side)
-            for verb, block in zip(*plain_blocks(world, actions, (), piece), strict=True):
-                at = [choice.type for choice in verb.choices].index(ROUTE)  # type: ignore[union-attr]
-                for route in filter(None, (arguments[at] for arguments in block)):
-                    found[route[0]] = min(route[1], found.get(route[0], route[1]))
-        if found:
-            break
-    return {game.wording.grid.label(hex): plain_number(found[hex]) for hex in sorted(found)}
+            verbs, blocks = plain_blocks(world, actions, (), piece)
+        legal = LegalActions(verbs, blocks, list(map(len, blocks)), play.step.moment)
+        if found := least_costs(legal, game.wording.grid):
+            return found
+    return {}
 
 
-def fired(state: "State") -> list[str]:
+def least_costs(legal: LegalActions, grid: Grid) -> dict[str, int | float | str]:
+    """The cheapest route that any of some orders takes to each hex, by its label."""
+    found: dict[int, Any] = {}
+    for route in (item for order in legal for choice, item in order.items() if choice.is_route):
+        found[route[0]] = min(route[1], found.get(route[0], route[1]))
+    return {grid.label(hex): plain_number(found[hex]) for hex in sorted(found)}
+
+
+def fired(play: Playthrough) -> list[str]:
     """The rules that took effect in the last step of a state that counts or explains."""
-    bits = state.world[FIRED]
-    return [name for at, name in enumerate(state.game.rules["rule"]) if bits >> at & 1]
+    bits = play.world[FIRED]
+    return [name for at, name in enumerate(play.game.rules["rule"]) if bits >> at & 1]
 
 
-def fired_in_listing(state: "State", piece: int | None = None) -> list[str]:
+def fired_in_listing(play: Playthrough, piece: int | None = None) -> list[str]:
     """The rules that take effect when the orders of one piece, or of all, are listed."""
-    if state.finished:
+    if play.world[slots.WINNERS] is not None:
         return []
-    trial, turns = state.in_mode("count"), state.game.turns("count")
+    trial, turns = play.copy("count"), play.game.turns("count")
     trial.world[FIRED] = 0
     with trial.running(turns.program):
         plain_blocks(trial.world, *turns.offered(trial.world), piece)
@@ -127,11 +90,9 @@ class Verdict:
     """Each part of its condition that was asked, whom it was asked about, and the answer."""
 
 
-def why(state: "State", order: str, rule: str) -> list[Verdict]:
+def why(play: Playthrough, order: str, rule: str) -> list[Verdict]:
     """Why each line of a rule takes effect or not, over the ways in which an order can turn out."""
-    from melthoen.core.play.odds import traced_runs
-
-    game = state.game
+    game = play.game
     if rule not in game.rules["rule"]:
         hint = nearest(rule, game.rules["rule"])
         raise MelthoenError(f"there is no rule {quoted(rule)}{'; ' * bool(hint)}{hint}")
@@ -139,7 +100,7 @@ def why(state: "State", order: str, rule: str) -> list[Verdict]:
     tests: dict[Clause, dict[tuple[str, str, bool], None]] = {clause: {} for clause in clauses}
     done: set[Clause] = set()
 
-    def take(trial: "State") -> None:
+    def take(trial: Playthrough) -> None:
         recorder, text = trial.world[TRACE], game.wording.text
         done.update(recorder.noted)
         for test, answers in recorder.verdicts.items():
@@ -148,7 +109,7 @@ def why(state: "State", order: str, rule: str) -> list[Verdict]:
                 about = [text(trial.world, v, s.type) for s, v in pairs if s.type.name != "bundle"]
                 tests[test.clause][test.node.phrase, ", ".join(about), answer] = None
 
-    traced = state.in_mode("trace")
+    traced = play.copy("trace")
     try:
         traced_runs(traced, order, take)
     except IllegalAction:

@@ -4,17 +4,15 @@ import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from melthoen.core.play.accounts import Account
 from melthoen.core.play.actions import Action
-from melthoen.core.play.inspection import strength_of
+from melthoen.core.play.events import events_of
+from melthoen.core.play.playthrough import Playthrough, Trial
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.chance import REAL_DICE, Branches, seed_of
-from melthoen.core.runtime.slots import DICE, FACES, ID, JOURNAL, RANDOM
-
-if TYPE_CHECKING:
-    from melthoen.core.play.state import State
+from melthoen.core.runtime.slots import ACTING, DICE, FACES, ID, JOURNAL, RANDOM, WINDOWS
 
 BRANCHES = 25_000
 """Past this many ways, or this many steps, the odds are sampled instead."""
@@ -53,24 +51,22 @@ class Odds:
 
 
 def each_way(
-    state: "State", order: Action | str, visit: Callable[[int, int], None], most: int
+    play: Playthrough, order: Action | str, visit: Callable[[int, int], None], most: int
 ) -> bool:
     """Visit the state after each way that an order can go, with that way's chance as two numbers.
 
     Gives False if it stopped at `most` ways. The state ends as it began.
     """
-    world, branches, steps = state.world, Branches(), 0
+    world, branches, steps = play.world, Branches(), 0
     for _ in range(most):
-        saved = state.mark()
-        world[DICE] = branches
-        try:
-            state.apply(order)
-            world[DICE] = REAL_DICE
-            steps += _steps_used(state)
+        with Trial(play):
+            world[DICE] = branches
+            try:
+                play.apply(order)
+            finally:
+                world[DICE] = REAL_DICE
+            steps += _steps_used(play)
             visit(branches.ways, branches.out_of)
-        finally:
-            world[DICE] = REAL_DICE
-            state.rewind(saved)
         if not branches.next_run():
             return True
         if steps > STEPS:
@@ -78,42 +74,48 @@ def each_way(
     return False
 
 
-def _steps_used(state: "State") -> int:
-    return int(limits.STEPS - state.world[slots.STEPS])
+def _steps_used(play: Playthrough) -> int:
+    return int(limits.STEPS - play.world[slots.STEPS])
 
 
-def traced_runs(traced: "State", order: Action | str, visit: Callable[["State"], None]) -> None:
+def traced_runs(
+    traced: Playthrough, order: Action | str, visit: Callable[[Playthrough], None]
+) -> None:
     each_way(traced, str(order), lambda *_: visit(traced), _TRACED_RUNS)
 
 
-def odds_of(original: "State", order: Action | str) -> Odds:
-    state = original.in_mode("fast")
-    world = state.world
+def odds_of(original: Playthrough, order: Action | str) -> Odds:
+    play = original.copy()
+    game, world = play.game, play.world
     world[FACES] = ()
-    strengths = [strength_of(state, piece) for piece in range(len(world[ID]))]
-    before = state.game.store.copy(world)
+    strengths = [game.strength_of(world, piece) for piece in range(len(world[ID]))]
+    before = game.store.copy(world)
     outcomes: dict[Hashable, Outcome] = {}
 
     def visit(ways: int, out_of: int) -> None:
-        cells = _changed_cells(state, before)
+        cells = _changed_cells(play, before)
         if (key := frozenset(cells.items())) not in outcomes:
-            lost = {id: strengths[p] - strength_of(state, p) for p, id in enumerate(before[ID])}
-            story = [event.text for event in state.events if event.kind == "say"]
-            losses = {id: loss for id, loss in lost.items() if loss}
-            forced = state.window and state.window not in state.game.turns("fast").optional
-            waits_for = state.side if forced else None
-            outcomes[key] = Outcome(Fraction(0), _described(state, cells), losses, story, waits_for)
+            lost = {
+                id: strengths[p] - game.strength_of(world, p) for p, id in enumerate(before[ID])
+            }
+            story = [
+                e.text for e in events_of(game.wording, world, play.step.log) if e.kind == "say"
+            ]
+            losses: dict[str, Any] = {id: loss for id, loss in lost.items() if loss}
+            forced = world[WINDOWS] and world[WINDOWS][0][0] not in game.fast_turns.optional
+            waits_for = game.wording.sides[world[ACTING]].id if forced else None
+            outcomes[key] = Outcome(Fraction(0), _described(play, cells), losses, story, waits_for)
         outcomes[key].probability += Fraction(ways, out_of)
 
-    exact = each_way(state, order, visit, BRANCHES)
+    exact = each_way(play, order, visit, BRANCHES)
     samples = steps = 0
     if not exact:
         outcomes.clear()
         while samples < SAMPLES and steps < STEPS:
-            with state.trial():
+            with Trial(play):
                 world[RANDOM] = seed_of("odds", samples)
-                state.apply(order)
-                steps, samples = steps + _steps_used(state), samples + 1
+                play.apply(order)
+                steps, samples = steps + _steps_used(play), samples + 1
                 visit(1, 1)
     ranked = sorted(outcomes.values(), key=lambda outcome: -outcome.probability)
     for outcome in ranked:
@@ -128,21 +130,21 @@ def odds_of(original: "State", order: Action | str) -> Odds:
     return Odds(str(order), exact, ranked, losses, samples, error, _accounts(original, order))
 
 
-def _accounts(state: "State", order: Action | str) -> list[Account]:
+def _accounts(play: Playthrough, order: Action | str) -> list[Account]:
     """Each number as it is first worked out, in any of the first ways that the order can go."""
     found: dict[tuple[str, str], Account] = {}
 
-    def take(traced: "State") -> None:
-        for event in traced.events:
+    def take(traced: Playthrough) -> None:
+        for event in events_of(traced.game.wording, traced.world, traced.step.log):
             if event.account:
                 found.setdefault((event.account.value, event.account.about), event.account)
 
-    traced_runs(state.in_mode("trace"), order, take)
+    traced_runs(play.copy("trace"), order, take)
     return list(found.values())
 
 
-def _changed_cells(state: "State", before: slots.World) -> dict[tuple[int, Any], Any]:
-    store, world = state.game.store, state.world
+def _changed_cells(play: Playthrough, before: slots.World) -> dict[tuple[int, Any], Any]:
+    store, world = play.game.store, play.world
     shown = store.layout.by_slot.keys() - {ID} | {slots.HEXSIDES, slots.WINNERS}
     cells = {}
     for slot, key, _ in world[JOURNAL]:
@@ -156,13 +158,13 @@ def _changed_cells(state: "State", before: slots.World) -> dict[tuple[int, Any],
     return cells
 
 
-def _described(state: "State", cells: dict[tuple[int, Any], Any]) -> dict[str, Any]:
-    game, world = state.game, state.world
-    label = game.wording.grid.label
+def _described(play: Playthrough, cells: dict[tuple[int, Any], Any]) -> dict[str, Any]:
+    game, world = play.game, play.world
+    label, sides = game.wording.grid.label, [side.id for side in game.wording.sides]
     found: dict[str, Any] = {}
     for (slot, key), value in cells.items():
         if slot == slots.WINNERS:
-            found.setdefault("game", {})["winners"] = state.winners
+            found.setdefault("game", {})["winners"] = [sides[side] for side in value or ()]
         elif slot == slots.HEXSIDES:
             found.setdefault("hexsides", {})[" ".join(map(label, sorted(key)))] = value and value.id
         else:
@@ -172,7 +174,7 @@ def _described(state: "State", cells: dict[tuple[int, Any], Any]) -> dict[str, A
             else:
                 section, name_of = {
                     "unit": ("units", world[ID].__getitem__),
-                    "side": ("sides", game.sides.__getitem__),
+                    "side": ("sides", sides.__getitem__),
                     "hex": ("hexes", label),
                 }[variable.owner]
                 values = found.setdefault(section, {}).setdefault(name_of(key), {})

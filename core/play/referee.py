@@ -1,15 +1,16 @@
 """Checking an order against the rules, and carrying it out."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
 from melthoen.core.diagnostics.phrases import listing, printable, quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.program import ActionCode
-from melthoen.core.play.actions import Action
+from melthoen.core.play.actions import Action, Moment
+from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.play.listing import plain_blocks
-from melthoen.core.play.orders import OrderReader, malformed, words_of
+from melthoen.core.play.order_reader import OrderReader, malformed, words_of
 from melthoen.core.play.refusals import Obstacles, cited
 from melthoen.core.play.turns import Turns, order_limit
 from melthoen.core.runtime.choices import Refusal
@@ -26,9 +27,6 @@ from melthoen.core.runtime.slots import (
     WINNERS,
     World,
 )
-
-if TYPE_CHECKING:
-    from melthoen.core.play.game import Game
 
 
 def carry_out(turns: Turns, world: World, action: Action) -> None:
@@ -60,7 +58,7 @@ def may_end(turns: Turns, world: World) -> bool:
 class Referee:
     """Turns text into a legal action, first declining any optional window that it is not for."""
 
-    def __init__(self, game: "Game", turns: Turns, world: World, order: str) -> None:
+    def __init__(self, game: CompiledGame, turns: Turns, world: World, order: str) -> None:
         self.game, self.turns, self.world = game, turns, world
         self.words = words_of(order)
         self.name = self.words[0].casefold()
@@ -97,7 +95,7 @@ class Referee:
         return self._made("end", ())
 
     def _made(self, verb: ActionCode | str, arguments: tuple[Any, ...]) -> Action:
-        return Action(verb, arguments, (self.game.wording, self.world[ID]))
+        return Action(verb, arguments, Moment(self.game.wording, self.world[ID]))
 
     def _bind(self, code: ActionCode) -> tuple[Any, ...]:
         world, wording = self.world, self.game.wording

@@ -136,9 +136,10 @@ class Turns:
         self.set(world, STAGE, PHASE_OPEN)
         self.set(world, ORDERS_GIVEN, 0)
         at = len(world[LOG])
+        world[LOG].append(None)  # its heading comes first, but its rules may choose the side
         self._take_side(world)
         self._run(world, "start", f"phase {world[PHASE].id}")
-        world[LOG].insert(at, ("phase", (world[PHASE], self.ask["phase_side"](world))))
+        world[LOG][at] = "phase", (world[PHASE], self.ask["phase_side"](world))
 
     def _take_side(self, world: World) -> int | None:
         side: int | None = self.ask["phase_side"](world)

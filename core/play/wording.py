@@ -110,3 +110,30 @@ class Wording:
             else self.text(world, arguments[part], message.types[part])
             for part in message.parts
         )
+
+
+class Words:
+    """Words for the values of one game in play, whose pieces it knows."""
+
+    def __init__(self, wording: Wording, world: World) -> None:
+        self._wording, self._world = wording, world
+
+    def piece(self, piece: int) -> str:
+        """Such as "b1 pikemen"."""
+        return self._wording.piece(self._world, piece)
+
+    def hex(self, hex: int) -> str:
+        """Its label, with the name of what is built there."""
+        return self.text(hex, HEX)
+
+    def text(self, value: Any, type: Type) -> str:
+        """As a sentence gives it."""
+        return self._wording.text(self._world, value, type)
+
+    def word(self, value: Any, type: Type) -> str:
+        """As an order gives it."""
+        return self._wording.word(self._world, value, type)
+
+    def plain(self, value: Any, type: Type) -> Any:
+        """As JSON gives it: ids and labels."""
+        return self._wording.plain(self._world, value, type)

@@ -1,7 +1,8 @@
 """Dice: the real ones, which live in the world, and those that walk every branch for odds."""
 
 import hashlib
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -91,6 +92,23 @@ class RealDice:
 
 
 REAL_DICE = RealDice()
+
+
+class ChosenDice:
+    """Dice for trying an order. Told in how many ways one can fall, a function picks the way."""
+
+    def __init__(self, choose: Callable[[int], int]) -> None:
+        self._choose = choose
+
+    def index(self, world: World, count: int) -> int:
+        return self._choose(count)
+
+    def roll(self, world: World, die: Die) -> int:
+        way = self._choose(die.ways(die.low, die.high))
+        if die.digits or die.count == 1:
+            return die.low + way
+        results = range(die.low, die.high + 1)
+        return die.low + bisect_right(results, way, key=lambda top: die.ways(die.low, top))
 
 
 def pick(world: World, items: Sequence[Any]) -> Any:

@@ -77,6 +77,9 @@ class Variable:
         return self.declared.default if self.declared else None
 
 
+HEXSIDE = Variable("hexside", "hexside", types.record_of("hexsides").or_nothing(), HEXSIDES)
+
+
 class Layout:
     """The slot of every variable of a set of packs."""
 
@@ -103,10 +106,16 @@ class Layout:
                     variables[name] = Variable(owner, name, field.type, self.size, field)
                     self.declared.append(variables[name])
                     self.size += 2 if owner == "hex" else 1
+        self._declared_for = {
+            owner: [v for v in self.declared if v.owner == owner] for owner in self.variables
+        }
         self.by_slot = {v.slot: v for found in self.variables.values() for v in found.values()}
         self.piece_slots = frozenset(v.slot for v in self.variables["unit"].values()) - {ID}
         self.hex_slots = frozenset(v.slot for v in self.variables["hex"].values()) | {HEXSIDES}
 
     def of(self, owner: str) -> list[Variable]:
         """The variables that packs declare for the game, a side, a unit or a hex."""
-        return [variable for variable in self.declared if variable.owner == owner]
+        return self._declared_for[owner]
+
+    def variable(self, slot: int) -> Variable:
+        return HEXSIDE if slot == HEXSIDES else self.by_slot[slot]

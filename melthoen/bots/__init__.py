@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.search import SearchBot
 from melthoen.bots.simple import IdleBot, RandomBot
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.diagnostics.suggestions import suggest
-from melthoen.core.play.actions import Action
-from melthoen.core.play.bot import Bot, BotFactory
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
-from melthoen.core.runtime.chance import seed_of
+from melthoen.core.api import (
+    Action,
+    Bot,
+    BotFactory,
+    Game,
+    MelthoenError,
+    State,
+    quoted,
+    seed_of,
+    suggest,
+)
 
 BUILT_IN: dict[str, BotFactory] = {
     "idle": IdleBot,
@@ -51,7 +54,6 @@ def make_bots(game: Game, names: Sequence[str], seed: int) -> dict[str, Bot]:
 
 def decide(bot: Bot, state: State, seed: int) -> Action | str:
     """A bot's order. It sees a view whose dice tell nothing of the game's."""
-    state.legal_actions()  # the view inherits the list, which the state keeps up to date cheaply
     return bot.choose(state.view(state.side, (seed, state.decisions)))
 
 

@@ -1,10 +1,8 @@
 """Dice for judging an order by a few runs, spread evenly over what each roll can show."""
 
-from bisect import bisect_right
 from math import gcd
 
-from melthoen.core.runtime.chance import Die, next_random
-from melthoen.core.runtime.slots import World
+from melthoen.core.api import next_random
 
 _FINE = 1 << 20
 
@@ -24,7 +22,7 @@ class EvenDice:
     def begin(self, run: int) -> None:
         self.run, self.rolled = run, 0
 
-    def index(self, world: World, count: int) -> int:
+    def choose(self, count: int) -> int:
         nth, whole = self.rolled, self.runs * _FINE
         self.rolled += 1
         if nth == len(self._offsets):
@@ -32,10 +30,3 @@ class EvenDice:
             self._offsets.append(bits % whole)
         stride = self._strides[nth % len(self._strides)]
         return (self.run * stride * _FINE + self._offsets[nth]) % whole * count // whole
-
-    def roll(self, world: World, die: Die) -> int:
-        way = self.index(world, die.ways(die.low, die.high))
-        if die.digits or die.count == 1:
-            return die.low + way
-        results = range(die.low, die.high + 1)
-        return die.low + bisect_right(results, way, key=lambda top: die.ways(die.low, top))

@@ -5,21 +5,16 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from melthoen.core.board.grid import hexes_of
-from melthoen.core.diagnostics.errors import Problem, RuleError
-from melthoen.core.language.program import ActionCode
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
-from melthoen.core.runtime.choices import Arguments
-from melthoen.core.runtime.slots import HEX, PIECES_OF, SIDE, STATUS, UNITS_OF, WINNERS, World
-from melthoen.core.types import Number, list_of
+from melthoen.core.api import Action, ActionType, Game, Number, Problem, RuleError, State, hexes_of
+from melthoen.core.api.lookahead import Lookahead
+from melthoen.core.api.supposing import Supposition
 
 PROMISE = "promise_"
 VICTORY = 10_000
 """What winning is worth, in hundredths of a point."""
 _HUGE = 10**20
 
-Promise = Callable[[World, Arguments], Number]
+Promise = Callable[[State, Action], Number]
 
 
 def whole(number: Number) -> int:
@@ -37,59 +32,50 @@ class Hints:
     """The hints of one game. Nothing in it depends on what has been played."""
 
     def __init__(self, game: Game) -> None:
-        values = game.program.values
-        self.game, self.pathfinder = game, game.program.pathfinder
-        self.goals, self.posts = values["goals"], values["posts"]
-        self.standing, self.urgency = values["standing"], values["urgency"]
-        self._score, self._prospects = values["score"], values["prospects"]
-        self._strength_worth, self._hostile = values["strength_worth"], values["hostile"]
-        self._sides = range(len(game.sides))
-        name = game.content.report.get("strength", "")
-        variable = game.store.layout.variables["unit"].get(name)
-        self._strength = variable.slot if variable and variable.type.name == "number" else None
-        self.promises = {code: self._promise(code) for code in game.program.actions.values()}
+        self.game, self._sides = game, range(len(game.sides))
+        self.promises = {action: self._promise(action) for action in game.actions.values()}
         rules = game.rules
         self.guided = bool(rules.touching("value", "goals") or rules["value"]["goals"].replaced)
         """Whether any pack says where pieces should go."""
 
-    def _promise(self, action: ActionCode) -> Promise | None:
+    def _promise(self, action: ActionType) -> Promise | None:
         name = PROMISE + action.name
-        routine = self.game.program.context.named["value"].get(name)
-        if routine is None:
+        parameters = self.game.parameters_of(name)
+        if parameters is None:
             return None
         names, places = [choice.name for choice in action.choices], []
-        for parameter in routine.parameters:
+        for parameter in parameters:
             choice = (
                 action.choices[names.index(parameter.name)] if parameter.name in names else None
             )
-            wanted = choice and (list_of(choice.type) if choice.group else choice.type)
-            if wanted != parameter.type.present():
-                if action.declaration.replaced and routine.declaration.pack.shipped:  # type: ignore[union-attr]
+            if choice is None or choice.whole_type != parameter.type.present():
+                if action.declaration.replaced and self.game.rules["value"][name].pack.shipped:
                     return None  # it was written for the action that a mod has replaced
                 message = f'"{action.name}" has no choice "{parameter.name}" of this type'
                 raise RuleError([Problem(parameter.span, message, f"it has: {', '.join(names)}")])
             needed = not parameter.type.optional and parameter.type.name != "flag"
             places.append((names.index(parameter.name), needed))
-        value = self.game.program.values[name]
 
-        def promise(world: World, arguments: Arguments) -> Any:
+        def promise(state: State, order: Action) -> Any:
+            arguments = order.arguments
             if any(needed and arguments[at] is None for at, needed in places):
                 return 1
-            return value(world, *[arguments[at] for at, _ in places]) or 0
+            return state.ask(name, *[arguments[at] for at, _ in places]) or 0
 
         return promise
 
-    def enemies(self, world: World, side: int) -> list[bool]:
-        return [other != side and self._hostile(world, side, other) for other in self._sides]
+    def enemies(self, state: State, side: int) -> list[bool]:
+        return [other != side and state.ask("hostile", side, other) for other in self._sides]
 
-    def value(self, world: World, side: int, enemies: list[bool]) -> int:
+    def value(self, ahead: Lookahead, side: int, enemies: list[bool]) -> int:
         """A side's and its allies' fortunes less their enemies', the leader counting for most."""
-        winners = world[WINNERS]
+        winners, ask = ahead.winners, ahead.state.ask
         own, others = 0, []
         for other in self._sides:
-            fortune = _hundredths(self._score(world, other))
+            fortune = _hundredths(ask("score", other))
             if winners is None:
-                fortune += _hundredths(self._prospects(world, other)) + self._forces(world, other)
+                fortune += _hundredths(ask("prospects", other))
+                fortune += whole(_strength(ahead, other) * ask("strength_worth"))
             if enemies[other]:
                 others.append(fortune)
             else:
@@ -98,53 +84,35 @@ class Hints:
             own -= (max(others) + sum(others) // len(others)) // 2
         return own + (VICTORY if side in winners else -VICTORY) if winners else own
 
-    def _forces(self, world: World, side: int) -> int:
-        if self._strength is None:
-            strength = 3 * len(world[UNITS_OF][side])
-        else:
-            column = world[self._strength]
-            strength = sum([column[piece] or 0 for piece in world[PIECES_OF][side]])
-        return whole(strength * self._strength_worth(world))
-
     @cached_property
     def lures(self) -> list[int]:
         """For each side, the hexes where a unit's mere presence raises its value at the start."""
-        state = State(self.game, self.game._setting, "fast").view()  # which no plugin observes
-        state.begin()
-        world, found = state.world, []
+        opening = Supposition.as_written(self.game)
+        opening.begin()
+        ahead, found = Lookahead(opening.state), []
         for side in self._sides:
-            scouts = [piece for piece, its in enumerate(world[SIDE]) if its == side]
-            scouts = [*world[UNITS_OF][side], *scouts][:1]
+            scouts = [piece for piece, its in enumerate(ahead.sides) if its == side]
+            scouts = [*ahead.units_of[side], *scouts][:1]
             area = self.game.content.map.grid.area
-            found.append(self.paying(state, scouts[0], area) if scouts else 0)
-        return found
-
-    def paying(self, state: State, piece: int, area: int) -> int:
-        """The hexes of an area in which a piece would raise its side's score by being there."""
-        world, context, found = state.world, self.game.program.context, 0
-        place = context.namespace[context.named["procedure"]["place"].identifier]
-        side = world[SIDE][piece]
-        with state.trial():
-            if world[STATUS][piece] is self.game.store.present:
-                self.game.store.take_off(world, piece, self.game.store.waiting)
-            before = state.ask("score", side)
-            for hex in hexes_of(area):
-                # No order need lead to this hex, so the rules may well fail on it.
-                with suppress(RuleError), state.trial(), state.running():
-                    place(world, piece, hex)
-                    found |= (self._score(world, side) > before) << hex
+            found.append(paying(opening.state, scouts[0], area) if scouts else 0)
         return found
 
 
-def hex_of(state: State, piece: int) -> int | None:
-    """Where a piece stands, if it is on the map."""
-    world = state.world
-    return world[HEX][piece] if world[STATUS][piece] is state.game.store.present else None
+def _strength(ahead: Lookahead, side: int) -> Number:
+    if (strengths := ahead.strengths) is None:
+        return 3 * len(ahead.units_of[side])
+    return sum([strengths[piece] or 0 for piece in ahead.pieces_of[side]])
 
 
-def hints_of(game: Game) -> Hints:
-    """They are kept with the game, and go when it goes."""
-    found: Hints | None = vars(game).get("_hints")
-    if found is None:
-        found = vars(game)["_hints"] = Hints(game)
+def paying(state: State, piece: int, area: int) -> int:
+    """The hexes of an area in which a piece would raise its side's score by being there."""
+    supposed, found, scout = Supposition(state), 0, state.piece(piece)
+    if scout.hex is not None:
+        supposed.take_off(piece)
+    before = supposed.state.ask("score", scout.side)
+    for hex in hexes_of(area):
+        # No order need lead to this hex, so the rules may well fail on it.
+        with suppress(RuleError), supposed.state.trial():
+            supposed.place(piece, hex)
+            found |= (supposed.state.ask("score", scout.side) > before) << hex
     return found

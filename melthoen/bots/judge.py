@@ -4,15 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from melthoen.bots.dice import EvenDice
-from melthoen.bots.fields import Field, field_to
-from melthoen.bots.hints import hex_of, hints_of, whole
-from melthoen.core.play.actions import Action
-from melthoen.core.play.odds import each_way
-from melthoen.core.play.state import State
-from melthoen.core.runtime import limits
-from melthoen.core.runtime.chance import REAL_DICE
-from melthoen.core.runtime.slots import ACTING, DICE, STEPS, WINDOWS
-from melthoen.core.types import NEVER, Number
+from melthoen.bots.hints import Hints, paying, whole
+from melthoen.core.api import NEVER, Action, Number
+from melthoen.core.api.lookahead import DistanceField, Lookahead
 
 _WINDOWS_FOLLOWED = 4
 _REPLIES_TRIED = 6
@@ -44,20 +38,18 @@ class Breadth(NamedTuple):
 class Judge:
     """Weighs orders in one position, for the side that must decide. It changes nothing."""
 
-    def __init__(self, state: State, dice: EvenDice, salt: int, breadth: Breadth) -> None:
+    def __init__(self, ahead: Lookahead, dice: EvenDice, salt: int, breadth: Breadth) -> None:
         self.breadth = breadth
-        self.state, self.world, self.dice, self.salt = state, state.world, dice, salt
-        self.hints = hints_of(state.game)
-        self.side: int = self.world[ACTING]
-        self.enemies = self.hints.enemies(self.world, self.side)
+        self.ahead, self.state, self.dice, self.salt = ahead, ahead.state, dice, salt
+        self.hints, self.side = self.state.game.study(Hints), ahead.acting
+        self.enemies = self.hints.enemies(self.state, self.side)
         self.runs = 0
         """How many orders it has run."""
-        self._bearings: dict[int, tuple[Field | None, Number]] = {}
+        self._bearings: dict[int, tuple[DistanceField | None, Number]] = {}
         self._now: int | None = None
 
     def value(self) -> int:
-        self.world[STEPS] = limits.STEPS
-        return self.hints.value(self.world, self.side, self.enemies)
+        return self.hints.value(self.ahead, self.side, self.enemies)
 
     @property
     def now(self) -> int:
@@ -65,16 +57,15 @@ class Judge:
             self._now = self.value()
         return self._now
 
-    def bearings(self, piece: int) -> tuple[Field | None, Number]:
+    def bearings(self, piece: int) -> tuple[DistanceField | None, Number]:
         """The way to a piece's goals, and its urgency."""
         if piece not in self._bearings:
-            world, hints = self.world, self.hints
-            world[STEPS] = limits.STEPS
-            goals = hints.goals(world, piece)
+            state, hints = self.state, self.hints
+            goals = state.ask("goals", piece)
             if not hints.guided and (lures := hints.lures[self.side]):
-                goals = hints.paying(self.state, piece, lures) or goals
-            field = field_to(hints.pathfinder, world, piece, goals) if goals else None
-            self._bearings[piece] = field, hints.urgency(world, piece)
+                goals = paying(state, piece, lures) or goals
+            field = self.ahead.distances(piece, goals) if goals else None
+            self._bearings[piece] = field, state.ask("urgency", piece)
         return self._bearings[piece]
 
     def placing(
@@ -85,26 +76,23 @@ class Judge:
         if distance is None:
             distance = field.distance(hex) if field else 0
         toil = urgency * (_LOST_WAY if distance is None else distance)
-        return whole(self.hints.standing(self.world, piece, hex, cost)) - whole(toil)
+        return whole(self.state.ask("standing", piece, hex, cost)) - whole(toil)
 
     def weigh(self, action: Action, piece: int | None = None, runs: int | None = None) -> Option:
         """Run an order. If it shifts the piece, the change of hex counts too."""
         state, dice, now = self.state, self.dice, self.now
-        origin = None if piece is None else hex_of(state, piece)
+        origin = None if piece is None else self.ahead.hex_of(piece)
         count = runs or dice.runs
         gains: list[int] = []
         shifts: list[int] = []
         while len(gains) < count:
-            saved = state.mark()
-            try:
+            with state.trial():
                 self.play(action, len(gains) * dice.runs // count)
                 gain = self.value() - now
-                hex = None if piece is None else hex_of(state, piece)
+                hex = None if piece is None else self.ahead.hex_of(piece)
                 shifted = piece if hex is not None and hex != origin else None
                 if shifted in self._bearings and shifted is not None and hex is not None:
                     gain += self.placing(shifted, hex)
-            finally:
-                state.rewind(saved)
             if shifted is not None:
                 if shifted not in self._bearings:
                     self.bearings(shifted)  # they must be those of before the order
@@ -133,43 +121,35 @@ class Judge:
             self.runs += 1
             gains.append((self.value() - now) * ways // out_of)
 
-        each_way(self.state, action, visit, _RARE_WAYS)
+        self.ahead.each_way(action, visit, _RARE_WAYS)
         return sum(gains)
 
     def play(self, action: Action, run: int) -> None:
         """Give an order with the dice of one run, and answer the windows that it opens."""
-        state, world = self.state, self.world
         self.dice.begin(run)
-        world[DICE] = self.dice
-        try:
-            self.runs += 1
-            state.apply(action)
-            for _ in range(_WINDOWS_FOLLOWED):
-                if not world[WINDOWS]:
-                    break
-                state.apply(self._reply())
-        finally:
-            world[DICE] = REAL_DICE
+        self.runs += 1
+        self.ahead.apply_with(action, self.dice.choose)
+        for _ in range(_WINDOWS_FOLLOWED):
+            if not self.state.window:
+                break
+            self.ahead.apply_with(self._reply(), self.dice.choose)
 
     def _reply(self) -> Action:
         """The best answer to a window at a glance, for whichever side must give it."""
-        state, world, dice = self.state, self.world, self.dice
+        state, ahead, dice = self.state, self.ahead, self.dice
         legal = state.legal_actions()
         count = len(legal)
         if count == 1:
             return legal[0]
-        side, rolled = world[ACTING], dice.rolled
-        enemies = self.hints.enemies(world, side)
+        side, rolled = ahead.acting, dice.rolled
+        enemies = self.hints.enemies(state, side)
         best, tried = None, min(count, _REPLIES_TRIED)
         for nth in range(tried):
             reply = legal[count - 1 - nth * count // tried]
-            saved = state.mark()
-            try:
+            with state.trial():
                 self.runs += 1
-                state.apply(reply)
-                value = self.hints.value(world, side, enemies)
-            finally:
-                state.rewind(saved)
+                ahead.apply_with(reply, dice.choose)
+                value = self.hints.value(ahead, side, enemies)
             dice.rolled = rolled
             if best is None or value > best.gain:
                 best = Option(value, reply)

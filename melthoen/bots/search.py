@@ -5,15 +5,10 @@ from dataclasses import dataclass
 
 from melthoen.bots.agenda import Item, agenda
 from melthoen.bots.dice import EvenDice
-from melthoen.bots.greedy import choice, every_option, judge_of, options, way_out
-from melthoen.bots.hints import hex_of
+from melthoen.bots.greedy import choice, every_option, judge_of, options
 from melthoen.bots.judge import Breadth, Judge, Option
-from melthoen.core import types
-from melthoen.core.language.program import FAILURES
-from melthoen.core.play.actions import Action, LegalActions
-from melthoen.core.play.state import State
-from melthoen.core.runtime.chance import next_random, seed_of
-from melthoen.core.runtime.slots import ACTING, HEX, PHASES_PLAYED, PIECES_OF, WINDOWS
+from melthoen.core.api import Action, LegalActions, State, next_random, seed_of
+from melthoen.core.api.lookahead import Lookahead
 
 BUDGET = 100
 """A decision that has had this many steps starts no new round. A step is one order that is run."""
@@ -57,19 +52,16 @@ class SearchBot:
         legal = view.legal_actions()
         if len(legal) == 1:
             return legal[0]
-        try:
-            return self._choice(judge_of(view, self.seed, _OWN_RUNS, _OWN_BREADTH), legal)
-        except FAILURES as error:
-            raise view.game.program.failure(error) from None
+        return self._choice(judge_of(view, self.seed, _OWN_RUNS, _OWN_BREADTH), legal)
 
     def _choice(self, judge: Judge, legal: LegalActions) -> Action:
-        if way_out(legal) is None or judge.world[WINDOWS]:
+        if legal.way_out is None or judge.state.window:
             best = self._best(judge, [_Line(o) for o in every_option(judge, legal)], (), None)
             assert best
             return best.action
         resting: list[int | None] = []
-        for item in agenda(judge.state, legal, once=True):
-            lines = _lines(judge, item, legal)
+        for item in agenda(judge.ahead, legal, once=True):
+            lines = _lines(judge, item)
             if best := self._best(judge, lines, [*resting, item.piece], item.piece):
                 return best.action
             if any(line.gain > 0 for line in lines):
@@ -87,39 +79,40 @@ class SearchBot:
         while len(lines) > 1 and steps < self.budget:
             round += 1
             for line in lines:
-                ahead = _Future(judge, seed_of(judge.salt, round), idle)
-                line.total += ahead.value_after(line.option, () if line.option else resting)
+                future = _Future(judge, seed_of(judge.salt, round), idle)
+                line.total += future.value_after(line.option, () if line.option else resting)
                 line.played += 1
-                steps += ahead.steps
+                steps += future.steps
             lines.sort(key=lambda line: -line.merit)
             lines = [line for line in lines if line.merit > lines[0].merit - _HOPELESS]
             del lines[max(2, (len(lines) + 1) // 2) :]
         return lines[0].option
 
 
-def _lines(judge: Judge, item: Item, legal: LegalActions) -> list[_Line]:
+def _lines(judge: Judge, item: Item) -> list[_Line]:
     """A piece's candidates. An order that is no move and risks nothing needs no second thought."""
-    for first in options(judge, item, legal)[:1] if item.deeds else ():
-        moves = any(first.action._verb is verb for verb, _ in item.moves)
+    for first in options(judge, item)[:1] if item.others else ():
+        moves = any(first.action.type is group.type for group in item.moves)
         if first.gain > 0 and min(first.outcomes) >= 0 and not moves:
             return [_Line(first)]
-    found = options(judge, item, legal, _CANDIDATES, any_gain=True)
+    found = options(judge, item, _CANDIDATES, any_gain=True)
     return [_Line(None), *(_Line(option) for option in found if option.gain)]
 
 
 def _bystanders(judge: Judge, piece: int | None, lines: list[_Line]) -> set[int | None]:
     """The pieces that are too far from a decision to be worth playing on."""
-    world = judge.world
-    pieces = [other for own in world[PIECES_OF] for other in own]
-    centres = [] if piece is None else [hex_of(judge.state, piece)]
+    ahead = judge.ahead
+    pieces = [other for own in ahead.pieces_of for other in own]
+    centres = [] if piece is None else [ahead.hex_of(piece)]
     for action in (line.option.action for line in lines if line.option):
-        chosen = zip(getattr(action._verb, "choices", ()), action._arguments, strict=True)
-        centres += [hex for kind, hex in chosen if kind.type == types.HEX and not kind.group]
+        centres += [
+            hex for kind, hex in action.items() if kind.type.name == "hex" and not kind.group
+        ]
     centre = next((hex for hex in centres if hex is not None), None)
     if centre is None:
         return set()
     distance = judge.state.game.content.map.grid.distance
-    pieces.sort(key=lambda other: (distance(centre, world[HEX][other]), other))
+    pieces.sort(key=lambda other: (distance(centre, ahead.last_hexes[other]), other))
     return set(pieces[_CAST:])
 
 
@@ -137,24 +130,24 @@ class _Future:
 
     def value_after(self, first: Option | None, resting: Collection[int | None]) -> int:
         state, root = self.state, self.root
-        world, turn = state.world, state.turn
-        phase = turn, world[PHASES_PLAYED]
+        ahead, turn = Lookahead(state), state.turn
+        phase = turn, ahead.phases_played
         resting = {*resting, *self.idle}
         if first:
-            self._take(Judge(state, root.dice, root.salt, root.breadth), first)
+            self._take(Judge(ahead, root.dice, root.salt, root.breadth), first)
         dice, dice_phase = root.dice, None
         while not state.finished and self.steps < _LONGEST:
-            if state.turn > turn and world[ACTING] == root.side and not world[WINDOWS]:
+            if state.turn > turn and ahead.acting == root.side and not state.window:
                 break
-            now = state.turn, world[PHASES_PLAYED]
+            now = state.turn, ahead.phases_played
             if now != dice_phase:
                 _, salt = next_random(self.salt + (now[0] << 20) + now[1])
                 dice, dice_phase = EvenDice(salt, _RUNS_AHEAD), now
-            judge, legal = Judge(state, dice, salt, _BREADTH_AHEAD), state.legal_actions()
+            judge, legal = Judge(ahead, dice, salt, _BREADTH_AHEAD), state.legal_actions()
             self._take(
                 judge, choice(judge, legal, resting if now == phase else self.idle, once=True)
             )
-        return root.hints.value(world, root.side, root.enemies) - self.luck
+        return root.hints.value(ahead, root.side, root.enemies) - self.luck
 
     def _take(self, judge: Judge, option: Option) -> None:
         outcomes = option.outcomes or judge.weigh(option.action).outcomes

@@ -1,8 +1,6 @@
 """The bots that do not think."""
 
-from melthoen.core.play.actions import Action
-from melthoen.core.play.state import State
-from melthoen.core.runtime.chance import next_random
+from melthoen.core.api import Action, State, next_random
 
 
 class RandomBot:
@@ -25,4 +23,4 @@ class IdleBot:
 
     def choose(self, view: State) -> Action:
         actions = view.legal_actions()
-        return actions[-1] if actions[-1].name in ("end", "pass") else actions[0]
+        return actions.way_out or actions[0]

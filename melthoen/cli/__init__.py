@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import INTERRUPTED, discard, note, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError, PackError
+from melthoen.core.api import MelthoenError, PackError
 
 COMMANDS = {
     "list": "listing:list_installed",

@@ -5,12 +5,9 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
-from melthoen.core.diagnostics.errors import IllegalAction
+from melthoen.core.api import Game, IllegalAction, State, explanations
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.pack_reader import add_mods
-from melthoen.core.play import inspection
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
 from melthoen.saves import Match, is_save
 from melthoen.terminal import answers
 
@@ -68,7 +65,7 @@ def odds(
 ) -> None:
     """Show how an order can turn out, and the rule behind each number."""
     state, text = _position(target, mods, settings, seed), shown(" ".join(order))
-    verdicts = {rule: inspection.why(state, text, rule) for rule in why or ()}
+    verdicts = {rule: explanations.why(state, text, rule) for rule in why or ()}
     reasons = [line for pair in verdicts.items() for line in ("", *answers.why(state, *pair))]
     try:
         found = state.odds(text)

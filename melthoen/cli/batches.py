@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import INTERRUPTED, AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import MelthoenError
 from melthoen.lab import Summary, comparison, text, words
 from melthoen.lab.batch import Lab
 from melthoen.lab.cluster import cluster
@@ -216,7 +216,7 @@ class _Options:
 
     def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
         lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
-        if not any(plan.job.game.observers for plan in plans):  # which may hold unflushed files
+        if not any(plan.job.game.is_observed for plan in plans):  # which may hold unflushed files
             atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
         with ExitStack() as stack:
             if self.scheduler is not None:

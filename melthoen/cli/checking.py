@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, is_heard, note, report, say, say_json
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import listing
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.modding.checks import Findings, examine

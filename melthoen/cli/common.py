@@ -9,10 +9,8 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from melthoen.core.diagnostics.errors import MelthoenError, Problem
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import Game, MelthoenError, Problem, printable
 from melthoen.core.packs.pack_reader import read_packs
-from melthoen.core.play.game import Game
 
 Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.", show_default=False)]
 Mods = Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import MelthoenError
 
 
 def lsp(

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from melthoen.bots import BUILT_IN
 from melthoen.cli.common import AsJson, note, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import MelthoenError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.installed import Catalogue, main_file
 from melthoen.core.packs.yaml_nodes import parse

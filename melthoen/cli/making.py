@@ -8,10 +8,8 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError, PackError
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import Game, MelthoenError, PackError, listing
 from melthoen.core.packs.files import is_rules, is_yaml, shown
-from melthoen.core.play.game import Game
 from melthoen.modding.subjects import current_pack, pack_around, read_together, whole_pack
 from melthoen.output_files import write_file
 

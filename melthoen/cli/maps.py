@@ -9,14 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError, PackError
-from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.packs.content import Content
+from melthoen.core.api import Content, MelthoenError, PackError, Sources, listing
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
 from melthoen.core.packs.provenance import plain_value
-from melthoen.core.packs.sources import Sources
 
 
 def map(

@@ -23,10 +23,8 @@ from melthoen.cli.common import (
     say,
     say_json,
 )
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.api import MelthoenError, Source, quoted
 from melthoen.core.packs.files import shown
-from melthoen.grammar.positions import Source
 from melthoen.output_files import check_page, check_spares_packs, check_writable, write_file
 from melthoen.saves import HUMAN, Match, is_save
 from melthoen.terminal import narration

@@ -11,8 +11,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import Mods, Scenario, Settings, report, say
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game, MelthoenError
 from melthoen.saves import is_save
 
 

@@ -6,13 +6,11 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError, PackError
+from melthoen.core.api import Game, MelthoenError, PackError, Sources, State
 from melthoen.core.packs.files import is_yaml, shown
 from melthoen.core.packs.installed import is_map, peek
 from melthoen.core.packs.pack_reader import add_mods
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Checked, Game
-from melthoen.core.play.state import State
+from melthoen.core.play.compiled_game import Checked
 from melthoen.modding.subjects import Reader, pack_around, read_together
 
 

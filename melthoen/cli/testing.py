@@ -5,10 +5,9 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
-from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
-from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.api import MelthoenError, PackError, Problem, quoted
 from melthoen.core.packs.files import shown
-from melthoen.core.play.game import Checked
+from melthoen.core.play.compiled_game import Checked
 from melthoen.modding.subjects import Reader, current_pack
 from melthoen.ruletests.reading import RuleTest, Subject, find_tests
 from melthoen.ruletests.running import run_tests

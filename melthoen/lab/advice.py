@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from melthoen.core.api import Game
 from melthoen.core.language.declarations import MODIFIERS, Declaration
 from melthoen.core.language.symbols import Routine
 from melthoen.core.packs.sources import ENGINE
-from melthoen.core.play.game import Game
 
 _HINTS = "bots.rules"
 

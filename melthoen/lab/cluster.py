@@ -14,10 +14,7 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game, MelthoenError, Sources, quoted
 from melthoen.lab import Row
 from melthoen.lab.job import Job, Runner, Task
 

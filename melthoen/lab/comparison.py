@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 from pathlib import Path
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import MelthoenError
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.batch import Lab, summary_of
 from melthoen.lab.folder import check_free, has_summary, write_summary

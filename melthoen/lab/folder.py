@@ -19,10 +19,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import MelthoenError, Sources, listing
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.sources import Sources
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.plan import Plan, Setup, fingerprints
 from melthoen.lab.rows import check_format, csv_heading, csv_row, fits, is_row

@@ -7,11 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.bots import decide, make_bots
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.play.actions import Action
-from melthoen.core.play.game import Game
-from melthoen.core.play.inspection import fired, fired_in_listing
-from melthoen.core.play.state import State
+from melthoen.core.api import Action, Game, MelthoenError, State
+from melthoen.core.api.explanations import fired_in_listing
 from melthoen.core.runtime.slots import LOG
 from melthoen.lab import FORMAT, Row
 from melthoen.lab.losses import Losses, named_by
@@ -46,11 +43,11 @@ class Job:
     def _played(self, state: State, seed: int) -> Row:
         """The loop of `play_out`, with counting added."""
         bots, losses = make_bots(self.game, self.bots, seed), Losses(state)
-        rules = Counter({*fired(state), *fired_in_listing(state)})
+        rules = Counter({*state.rules_fired, *fired_in_listing(state)})
         actions: Counter[str] = Counter()
         while (side := state.side) is not None:
             state.apply(decide(bots[side], state, seed))
-            took_effect, log = set(fired(state)), state.world[LOG]
+            took_effect, log = set(state.rules_fired), state.world[LOG]
             action, actor = next(details for what, details in log if what == "order")
             opened = state.window or any(what == "phase" for what, _ in log)
             took_effect.update(fired_in_listing(state, None if opened else _mover(state, action)))

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from melthoen.core.play.actions import Action
-from melthoen.core.play.inspection import strength_of
-from melthoen.core.play.state import State
+from melthoen.core.api import Action, State
 from melthoen.core.runtime.slots import HEX, ID, SIDE, STATUS, TYPE
 
 FIGURES = ("pieces", "dealt", "taken", "eliminated")
@@ -48,7 +46,7 @@ class Losses:
         lost = {}
         for piece, before in enumerate(self._strengths):
             account, status = self._accounts[piece], world[STATUS][piece]
-            if (points := before - strength_of(self.state, piece)) > 0:
+            if (points := before - self.state.piece(piece).strength) > 0:
                 lost[piece] = float(points)
                 account["taken"] += lost[piece]
             if status.id == "eliminated" and self._statuses[piece] is not status:
@@ -91,4 +89,4 @@ class Losses:
             self._accounts.append(account)
         self._column, self._statuses = world[self._slot].copy(), world[STATUS].copy()
         self._hexes = world[HEX].copy()
-        self._strengths = [strength_of(self.state, piece) for piece in range(len(world[ID]))]
+        self._strengths = [self.state.piece(piece).strength for piece in range(len(world[ID]))]

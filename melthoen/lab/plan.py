@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from melthoen.bots import for_each_side, make_bots
+from melthoen.core.api import Game, Sources
 from melthoen.core.packs.pack_reader import read_packs
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Game
 from melthoen.lab.job import Job
 
 

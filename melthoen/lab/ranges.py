@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import prod
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.api import MelthoenError, quoted
 
 MOST = 200
 """Batches in one sweep."""

@@ -6,8 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import MelthoenError, printable
 from melthoen.lab import FORMAT, Row
 from melthoen.lab.job import figure
 

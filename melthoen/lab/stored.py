@@ -4,10 +4,9 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import Game, MelthoenError
 from melthoen.core.packs.files import has_manifest, shown
 from melthoen.core.packs.installed import Catalogue
-from melthoen.core.play.game import Game
 from melthoen.lab.comparison import HALVES
 from melthoen.lab.folder import BATCH, ROWS, SUMMARY, holds_batch, read_batch, read_summary
 from melthoen.lab.job import Job

@@ -8,9 +8,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import Game, listing
 from melthoen.core.packs.pack_reader import add_mods
-from melthoen.core.play.game import Game
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
 from melthoen.lab.folder import check_free, read_summary, write_summary

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game
 from melthoen.lab import Row, Summary
 from melthoen.lab.advice import advice
 from melthoen.lab.intervals import Mean, proportion

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import printable
 from melthoen.lab import Summary, words
 from melthoen.lab.comparison import like_for_like
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import listing
 from melthoen.lab import Summary
 
 Interval = Mapping[str, Any]

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import Game, MelthoenError
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.language.symbols import BROKEN
 from melthoen.core.packs.provenance import Entry, describe
-from melthoen.core.play.game import Checked, Game
+from melthoen.core.play.compiled_game import Checked
 from melthoen.core.types import record_of
 from melthoen.language_server.meanings import Word
 from melthoen.language_server.vocabulary import Name

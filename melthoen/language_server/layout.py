@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
+from melthoen.core.api import Content
 from melthoen.core.packs import limits
-from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import is_rules
 
 PROBE = "zz_cursor_zz"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from melthoen.grammar.positions import Span
+from melthoen.core.api import Span
 from melthoen.grammar.words import DECLARATIONS, RESERVED
 from melthoen.language_server import vocabulary
 from melthoen.language_server.keys import Keys

@@ -14,8 +14,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from melthoen.core.diagnostics.errors import Problem
-from melthoen.grammar.positions import Span
+from melthoen.core.api import Problem, Span
 from melthoen.language_server.completion import complete
 from melthoen.language_server.hovering import hover, summary
 from melthoen.language_server.layout import line_starts

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from melthoen.core import types
+from melthoen.core.api import Field, Record, Span, Type
 from melthoen.core.language import members, names
 from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.context import Context
 from melthoen.core.language.typenames import UNIT_TYPE
-from melthoen.core.packs.content import Field, Record
-from melthoen.core.types import Type
-from melthoen.grammar.positions import Span
 
 
 @dataclass(frozen=True)

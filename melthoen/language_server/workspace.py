@@ -9,15 +9,14 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from melthoen.core.diagnostics.errors import PackError, Problem
+from melthoen.core.api import PackError, Problem, Source
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.loading import engine_pack
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.yaml_nodes import parse
-from melthoen.core.play.game import Checked
+from melthoen.core.play.compiled_game import Checked
 from melthoen.grammar.parser import parse_rules
-from melthoen.grammar.positions import Source
 from melthoen.grammar.tree import SyntaxFault
 from melthoen.modding.checks import Findings, examine
 from melthoen.modding.subjects import pack_around, whole_pack

@@ -5,12 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.packs.content import Content, Field, Record
-from melthoen.core.play.game import Game
-from melthoen.core.play.inspection import strength_of
-from melthoen.core.play.state import State
-from melthoen.core.play.wording import number_text
+from melthoen.core.api import Content, Field, Game, Record, State, listing, number_text
 from melthoen.core.runtime.slots import HEX, ID, SIDE, STATUS, TYPE
 from melthoen.modding.scenario_records import own_records
 
@@ -78,7 +73,7 @@ def point_card(state: State, side: str, *, in_play: bool = True) -> str:
     units = [
         unit for unit, of in enumerate(state.world[SIDE]) if of == index and _fights(state, unit)
     ]
-    strength = number_text(sum(strength_of(state, unit) for unit in units))
+    strength = number_text(sum(state.piece(unit).strength for unit in units))
     standing = sum(state.world[STATUS][unit].id != "eliminated" for unit in units)
     title = (
         f"{_capital(state.game.wording.sides[index].name)}: {standing} units, strength {strength}"
@@ -133,7 +128,7 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
         name = (
             type.name if type.name == type.base.name else f"{type.name} ({type.base.name.lower()})"
         )
-        strength = number_text(strength_of(state, unit)) if type["fights"] else ""
+        strength = number_text(state.piece(unit).strength) if type["fights"] else ""
         if strength and reported in content.kinds["units"].fields and in_play:
             strength += f"/{number_text(type[reported] or 0)}"
         group = type[grouping].name if grouping and type[grouping] else ""

@@ -6,15 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import Content, Game, Sources, Span, listing
 from melthoen.core.language.declarations import Declaration
-from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.provenance import Entry, describe, sections
-from melthoen.core.packs.sources import Sources
 from melthoen.core.packs.yaml_nodes import parse
-from melthoen.core.play.game import Checked, Game
-from melthoen.grammar.positions import Span
+from melthoen.core.play.compiled_game import Checked
 from melthoen.modding.plain import words
 from melthoen.modding.usage import code_of, effect_of
 

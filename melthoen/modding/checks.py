@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
+from melthoen.core.api import Game, MelthoenError, PackError, Problem, Source, Sources, Span
 from melthoen.core.packs.files import Place, shown
 from melthoen.core.packs.installed import is_map
 from melthoen.core.packs.manifest import manifest_of
 from melthoen.core.packs.pack_reader import PathOrId, Unsaved
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Checked, Game
-from melthoen.grammar.positions import Source, Span
+from melthoen.core.play.compiled_game import Checked
 from melthoen.modding.subjects import Reader, whole_pack
 
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from melthoen.core.packs.content import Content
+from melthoen.core.api import Content
 from melthoen.core.packs.provenance import Entry, Setting
 from melthoen.modding.plain import columns, words
 

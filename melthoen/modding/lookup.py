@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import listing, printable, quoted
-from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
+from melthoen.core.api import (
+    Game,
+    MelthoenError,
+    Span,
+    did_you_mean,
+    listing,
+    nearest,
+    printable,
+    quoted,
+)
 from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs.provenance import Entry, describe, sections
-from melthoen.core.play.game import Game
-from melthoen.grammar.positions import Span
 from melthoen.grammar.words import DECLARATIONS
 from melthoen.modding import entries
 from melthoen.modding.plain import columns

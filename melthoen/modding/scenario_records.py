@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from melthoen.core.packs.content import Content, Record
+from melthoen.core.api import Content, Record
 from melthoen.core.packs.merging import layers_of
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from melthoen.core.packs.content import Content
+from melthoen.core.api import Content
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.ruletests.schema import tests_schema
 

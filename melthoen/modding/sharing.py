@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from melthoen.core.diagnostics.errors import MelthoenError, Problem
+from melthoen.core.api import MelthoenError, Problem
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import Folder, Place, is_rules, is_yaml, shown
 from melthoen.core.packs.installed import is_map, peek

@@ -9,9 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import listing, quoted
-from melthoen.core.diagnostics.suggestions import did_you_mean
+from melthoen.core.api import Game, MelthoenError, did_you_mean, listing, quoted
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import shown
@@ -19,7 +17,6 @@ from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE
-from melthoen.core.play.game import Game
 from melthoen.modding.schemas import schema_files
 from melthoen.modding.subjects import Reader, read_together
 from melthoen.modding.usage import code_of

@@ -3,18 +3,26 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from melthoen.core.board.grid import area_of, hexes_of
+from melthoen.core.api import (
+    NEVER,
+    Content,
+    Game,
+    IllegalAction,
+    Number,
+    PackError,
+    Piece,
+    Problem,
+    Record,
+    Span,
+    State,
+    area_of,
+    hexes_of,
+    listing,
+)
 from melthoen.core.board.paths import Exits, distance_field
-from melthoen.core.diagnostics.errors import IllegalAction, PackError, Problem
-from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.packs.content import Content, Piece, Record
-from melthoen.core.play.game import Game
 from melthoen.core.play.refusals import Obstacles
-from melthoen.core.play.state import State
 from melthoen.core.runtime.routes import Routes
 from melthoen.core.runtime.slots import HEX, HEXSIDES, ID, PIECES_AT, SIDE, STATUS
-from melthoen.core.types import NEVER, Number
-from melthoen.grammar.positions import Span
 from melthoen.modding.scenario_records import own_records
 
 _IDLE_ORDERS = 200

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import MelthoenError, Sources
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
 from melthoen.core.packs.manifest import read_manifest
 from melthoen.core.packs.pack_reader import PackReader, Unsaved
 from melthoen.core.packs.shipped import DEFAULT_PACK
-from melthoen.core.packs.sources import Sources
 
 
 class Reader(PackReader):

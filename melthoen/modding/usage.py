@@ -3,12 +3,9 @@
 import textwrap
 from functools import cached_property
 
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import Game, Span, listing
 from melthoen.core.language.declarations import MODIFIERS, Clause, Declaration
 from melthoen.core.language.symbols import Use
-from melthoen.core.play.game import Game
-from melthoen.core.play.orders import usage
-from melthoen.grammar.positions import Span
 
 _EFFECTS = {
     **dict.fromkeys(MODIFIERS, "modifies"),
@@ -85,7 +82,7 @@ class Usage:
     def signature(self, found: Declaration) -> str:
         """Its parameters with their types or, for an action, how its order is written."""
         if found.kind == "action":
-            return usage(self.game.program.actions[found.name.casefold()])
+            return self.game.actions[found.name.casefold()].usage
         routine = self.context.named.get(found.kind, {}).get(found.name)
         return self.routine_signature(found.kind, found.name) if routine else found.name
 

@@ -2,11 +2,9 @@
 
 from typing import Any, TypedDict
 
-from melthoen.core.packs.content import Field, Record
-from melthoen.core.types import Type
+from melthoen.core.api import Field, PieceState, Position, Record, Type
 from melthoen.pictures import counters, marks
 from melthoen.pictures.looks import Looks, field_of, look_of, spoken, stands_out
-from melthoen.pictures.snapshot import Counter, Snapshot
 
 _UNTOLD = ("text", "code", "table", "unit", "bundle", "area")
 
@@ -49,7 +47,7 @@ def record_card(looks: Looks, record: Record) -> Card:
     return {"title": heading(record.name), "about": about, "facts": facts}
 
 
-def piece_facts(looks: Looks, piece: Counter) -> list[str]:
+def piece_facts(looks: Looks, piece: PieceState) -> list[str]:
     """The variables in which a piece is not as usual."""
     found = []
     for name, variable in looks.content.variables.get("unit", {}).items():
@@ -60,7 +58,7 @@ def piece_facts(looks: Looks, piece: Counter) -> list[str]:
     return found
 
 
-def hex_contents(looks: Looks, snapshot: Snapshot, hex: int) -> list[Record | str]:
+def hex_contents(looks: Looks, snapshot: Position, hex: int) -> list[Record | str]:
     """What lies in a hex and round it. What has no record is given in words."""
     grid, terrain = looks.content.map.grid, snapshot.terrain[hex]
     found: list[Record | str] = [terrain] if terrain else []

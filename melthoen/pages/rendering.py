@@ -12,7 +12,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import printable
 
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r' from "\./([\w-]+\.js)";$', re.MULTILINE)

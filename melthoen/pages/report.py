@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game
 from melthoen.lab import Summary, words
 from melthoen.lab.comparison import MARGIN, like_for_like
 from melthoen.lab.text import batches_of, failures

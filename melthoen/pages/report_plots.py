@@ -7,12 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game, Position
 from melthoen.core.types import HEX
 from melthoen.lab import words
 from melthoen.pictures import colours
 from melthoen.pictures.board import Board
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.svg import INK, circle, document, fit, group, path, polygon, text, title, xy
 
 GREY = "#8b8270"
@@ -171,7 +170,7 @@ def heat_map(game: Game, fallen: Mapping[str, int], most: int, prefix: str) -> M
                 pointer_events="all",
                 font_weight="bold",
             )
-    bare = replace(Snapshot.of(game.content), pieces=())
+    bare = replace(Position.as_written(game.content), pieces=())
     return Markup(board.picture(bare, overlay, with_key=False))
 
 

@@ -7,18 +7,13 @@ by entry. Only `board`, `key`, `band`, `art` and `counters` hold markup. The res
 import re
 from typing import Any
 
-from melthoen.core.packs.content import Record
-from melthoen.core.play.game import Game
-from melthoen.core.play.inspection import strength_of
-from melthoen.core.play.state import State
+from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number
 from melthoen.core.runtime.slots import STATUS
-from melthoen.core.types import plain_number
 from melthoen.pages import facts, standing
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import entries
 from melthoen.pictures.looks import field_of
-from melthoen.pictures.snapshot import Counter, Snapshot
 
 Scene = dict[str, dict[Any, Any]]
 _KEPT_COUNTERS = 5_000
@@ -33,7 +28,7 @@ class Stage:
     def __init__(self, game: Game) -> None:
         self.game, self.board = game, Board(game.content)
         self.looks, self.grid = self.board.looks, game.content.map.grid
-        self._opening = Snapshot.of(game.content)
+        self._opening = Position.as_written(game.content)
         self._land = _without_pieces(self._opening)
         self._contents = {hex: self._hex(self._land, hex) for hex in self.grid.hexes}
         self._art: dict[str, str] = {}
@@ -88,7 +83,7 @@ class Stage:
             ],
         }
 
-    def scene(self, state: State, snapshot: Snapshot) -> Scene:
+    def scene(self, state: State, snapshot: Position) -> Scene:
         self._follow_land(_without_pieces(snapshot))
         scene: Scene = {"art": self._art, "hexes": self._hexes, "counters": {}, "pieces": {}}
         for at, piece in enumerate(snapshot.pieces):
@@ -104,7 +99,7 @@ class Stage:
             },
         }
 
-    def _follow_land(self, land: Snapshot) -> None:
+    def _follow_land(self, land: Position) -> None:
         """Bring up to date how the map differs from the one in the setting."""
         if land != self._land:
             changes = self.board.changes(self._land, land)
@@ -113,7 +108,7 @@ class Stage:
             self._hexes = {hex: found for hex, found in now.items() if found != self._contents[hex]}
             self._land = land
 
-    def _hex(self, snapshot: Snapshot, hex: int) -> list[str]:
+    def _hex(self, snapshot: Position, hex: int) -> list[str]:
         """Keys of the setting's `cards`, or else plain words."""
         found = facts.hex_contents(self.looks, snapshot, hex)
         return [item if isinstance(item, str) else repr(item) for item in found]
@@ -123,18 +118,18 @@ class Stage:
             self._cards[record] = facts.record_card(self.looks, record)
         return self._cards[record]
 
-    def _piece(self, state: State, at: int, piece: Counter) -> tuple[str, dict[str, Any]]:
+    def _piece(self, state: State, at: int, piece: PieceState) -> tuple[str, dict[str, Any]]:
         """Its counter, and its line on the point card."""
         status = state.world[STATUS][at].id
         key = piece.id, piece.side, piece.type, status, repr(piece.variables)
         if key not in self._drawn:
             if len(self._drawn) > _KEPT_COUNTERS:
                 self._drawn.clear()
-            line = self._line(piece, status, plain_number(strength_of(state, at)))
+            line = self._line(piece, status, plain_number(state.piece(at).strength))
             self._drawn[key] = untitled(self.board.counter(piece)), line
         return self._drawn[key]
 
-    def _line(self, piece: Counter, status: str, strength: Any) -> dict[str, Any]:
+    def _line(self, piece: PieceState, status: str, strength: Any) -> dict[str, Any]:
         leader = counters.is_leader(piece)
         full = field_of(piece.type, self.game.content.report.get("strength", ""))
         banners = counters.readings(self.looks, piece)["banner"]
@@ -150,7 +145,7 @@ class Stage:
             "facts": facts.piece_facts(self.looks, piece),
         }
 
-    def _places(self, snapshot: Snapshot) -> dict[str, list[float]]:
+    def _places(self, snapshot: Position) -> dict[str, list[float]]:
         """For each piece on the map: its hex, its centre and its scale."""
         found = {}
         for hex, stack in snapshot.stacks().items():
@@ -160,5 +155,5 @@ class Stage:
         return found
 
 
-def _without_pieces(snapshot: Snapshot) -> Snapshot:
-    return Snapshot(snapshot.terrain, snapshot.hexsides, snapshot.hex_variables)
+def _without_pieces(snapshot: Position) -> Position:
+    return Position(snapshot.terrain, snapshot.hexsides, snapshot.hex_variables)

@@ -2,12 +2,7 @@
 
 from typing import Any
 
-from melthoen.core.board.grid import hexes_of
-from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.packs.content import Field, Record
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
-from melthoen.core.play.wording import number_text
+from melthoen.core.api import Field, Game, Record, State, hexes_of, listing, number_text
 from melthoen.core.runtime.slots import ACTING, HEX, ID, PHASE, STATUS, WINDOWS, WINNERS
 from melthoen.core.types import HEX as A_HEX
 from melthoen.core.types import UNIT

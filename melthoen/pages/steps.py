@@ -3,20 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from melthoen.core.play.accounts import Account
-from melthoen.core.play.actions import Action
-from melthoen.core.play.events import Event
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
+from melthoen.core.api import Account, Action, Event, Game, Position, State, plain_number
 from melthoen.core.runtime.slots import HEX, JOURNAL, LOG
-from melthoen.core.types import plain_number
 from melthoen.pages.facts import heading
 from melthoen.pictures.looks import spoken
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.saves import Match
 
 
-def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Snapshot, dict[str, Any]]]:
+def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Position, dict[str, Any]]]:
     """Play a game again, giving each position from an order on with the step that led to it.
 
     Explaining is slow, so an order is explained only once it is known to roll dice. Where the
@@ -30,17 +24,17 @@ def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Snapshot, dict
             if earlier and any(event.kind == "roll" for event in state.events):
                 earlier.apply(state.orders[-1])
                 state = earlier
-            after = Snapshot.of_state(state)
+            after = state.snapshot()
             step = step_of(state, before, after)
             if state.decisions == 0 and 0 in rearranged:
                 state = match.rewound(0).state
-                after = Snapshot.of_state(state)
+                after = state.snapshot()
             yield state, after, step
             before = None if state.decisions in rearranged - {0} else after
             earlier = None if match.changes else state.in_mode("trace")
 
 
-def step_of(state: State, before: Snapshot | None, after: Snapshot) -> dict[str, Any]:
+def step_of(state: State, before: Position | None, after: Position) -> dict[str, Any]:
     """Of the order just given, or of the start. Ask before the next orders are listed."""
     given = next((found for what, found in state.world[LOG] if what == "order"), None)
     step = {
@@ -108,7 +102,7 @@ def working(game: Game, account: Account) -> dict[str, Any]:
     }
 
 
-def _trails(state: State, before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
+def _trails(state: State, before: Position, after: Position) -> list[dict[str, Any]]:
     """Each piece that moved, with every hex of its way."""
     found = []
     for at, (old, new) in enumerate(zip(before.pieces, after.pieces, strict=False)):
@@ -121,7 +115,7 @@ def _trails(state: State, before: Snapshot, after: Snapshot) -> list[dict[str, A
     return found
 
 
-def strikes(game: Game, action: Action, before: Snapshot, after: Snapshot) -> list[list[int]]:
+def strikes(game: Game, action: Action, before: Position, after: Position) -> list[list[int]]:
     """From the hex of each piece that an order sets to work, to each other place that it names."""
     code = game.program.actions.get(action.name.casefold())
     pieces = {piece.id: piece for piece in before.pieces}
@@ -141,7 +135,7 @@ def strikes(game: Game, action: Action, before: Snapshot, after: Snapshot) -> li
     return sorted([origin, hex] for origin, hex in arrows if origin is not None and hex is not None)
 
 
-def _losses(game: Game, before: Snapshot, after: Snapshot) -> list[list[Any]]:
+def _losses(game: Game, before: Position, after: Position) -> list[list[Any]]:
     """Each hex where strength was lost, with how much."""
     name, lost = game.content.report.get("strength", ""), {}  # type: ignore[var-annotated]
     for old, new in zip(before.pieces, after.pieces, strict=False):
@@ -152,7 +146,7 @@ def _losses(game: Game, before: Snapshot, after: Snapshot) -> list[list[Any]]:
     return [[hex, plain_number(loss)] for hex, loss in lost.items()]
 
 
-def _changed(game: Game, before: Snapshot, after: Snapshot) -> list[int]:
+def _changed(game: Game, before: Position, after: Position) -> list[int]:
     """The hexes where a piece has appeared, or the terrain is another."""
     was = {piece.id for piece in before.pieces if piece.hex is not None}
     found = {p.hex for p in after.pieces if p.hex is not None and p.id not in was}

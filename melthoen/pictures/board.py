@@ -8,12 +8,12 @@ a page needs only::
 
 from collections.abc import Iterable, Sequence
 
+from melthoen.core.api import PieceState, Position
 from melthoen.core.packs.content import Content, Record
 from melthoen.pictures import colours, counters, ground, lines, marks
 from melthoen.pictures.key import key
 from melthoen.pictures.layout import MARGIN, Layout
 from melthoen.pictures.looks import Looks
-from melthoen.pictures.snapshot import Counter, Snapshot
 from melthoen.pictures.svg import INK, PAPER, Point, document, escape, group, path, text, title, xy
 from melthoen.pictures.textures import VARIANTS
 
@@ -33,10 +33,10 @@ class Board:
         self._terrains = {t: at for at, t in enumerate(content.records["terrain"].values())}
 
     def picture(
-        self, snapshot: Snapshot | None = None, overlay: str = "", *, with_key: bool = True
+        self, snapshot: Position | None = None, overlay: str = "", *, with_key: bool = True
     ) -> str:
         """A complete `<svg>` element. Without a snapshot it shows the scenario as it is set up."""
-        snapshot = snapshot or Snapshot.of(self.content)
+        snapshot = snapshot or Position.as_written(self.content)
         size, hexes, stacks = self.layout.size, self.grid.hexes, snapshot.stacks()
         name = self.content.title or self.content.map.name
         legend = ""
@@ -61,7 +61,7 @@ class Board:
         ]
         return document("\n".join(layers), size, class_="board")
 
-    def changes(self, before: Snapshot, after: Snapshot) -> dict[str, str]:
+    def changes(self, before: Position, after: Position) -> dict[str, str]:
         """The fragments that turn the picture of one position into that of another, by id."""
         found: dict[str, str] = {}
         grid = self.grid
@@ -91,7 +91,7 @@ class Board:
                 found[f"stack-{hex}"] = drawn
         return {self.prefix + name: drawn for name, drawn in found.items()}
 
-    def ground(self, snapshot: Snapshot, hex: int) -> str:
+    def ground(self, snapshot: Position, hex: int) -> str:
         """A hex's terrain, about (0, 0), with the tooltip that says all that is in the hex."""
         terrain = snapshot.terrain[hex]
         if terrain is None:
@@ -105,20 +105,20 @@ class Board:
         texture = self._texture_id(terrain, ground.variant_of(hex))
         return f'{title(", ".join(said))}{colour}<use xlink:href="#{texture}"/>'
 
-    def lines(self, snapshot: Snapshot) -> str:
+    def lines(self, snapshot: Position) -> str:
         """All linked terrain and all hexsides."""
         parts = self.looks, self.layout, snapshot
         return lines.tracks(*parts) + lines.hexsides(*parts)
 
-    def marks(self, snapshot: Snapshot, hex: int) -> str:
+    def marks(self, snapshot: Position, hex: int) -> str:
         """A hex's variables, about (0, 0)."""
         return marks.draw(self.looks, self.layout, list(marks.shown(self.looks, snapshot, hex)))
 
-    def counter(self, piece: Counter) -> str:
+    def counter(self, piece: PieceState) -> str:
         """One counter, about (0, 0) and 50 across. It needs nothing else of the picture."""
         return counters.draw(self.looks, self.layout, piece)
 
-    def stack(self, pieces: Sequence[Counter]) -> str:
+    def stack(self, pieces: Sequence[PieceState]) -> str:
         """The counters of one hex, about (0, 0). `counters.places` says where each one goes."""
         placed = zip(pieces, counters.places(pieces), strict=True)
         # From the bottom up, so that no banner is hidden, and those that do not fight on top.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from melthoen.core.api import PieceState
 from melthoen.core.packs.content import Field, Record
 from melthoen.pictures import colours
 from melthoen.pictures.layout import Layout, heading
@@ -18,7 +19,6 @@ from melthoen.pictures.looks import (
     stands_out,
     written,
 )
-from melthoen.pictures.snapshot import Counter
 from melthoen.pictures.svg import INK, PAPER, Point, circle, fitted, group, path, title
 from melthoen.pictures.symbols import symbol
 
@@ -50,11 +50,11 @@ def band(side: Look) -> str:
     return path("".join(f"M{x},-4{motif}" for x in range(-24, 24, 8)), side.ink)
 
 
-def is_leader(piece: Counter) -> bool:
+def is_leader(piece: PieceState) -> bool:
     return field_of(piece.type, "fights") is False
 
 
-def readings(looks: Looks, piece: Counter) -> dict[str, list[tuple[Field, Any]]]:
+def readings(looks: Looks, piece: PieceState) -> dict[str, list[tuple[Field, Any]]]:
     """The variables that show on a piece, by place."""
     found: dict[str, list[tuple[Field, Any]]] = {place: [] for place in PLACES}
     for variable in looks.content.variables.get("unit", {}).values():
@@ -74,14 +74,14 @@ def reading(looks: Looks, variable: Field, value: Any) -> str:
     return name if value is True else words if isinstance(value, Record) else f"{name} {words}"
 
 
-def describe(looks: Looks, piece: Counter) -> str:
+def describe(looks: Looks, piece: PieceState) -> str:
     """Such as "b1 Pikemen (Blue): strength 9"."""
     said = [reading(looks, *pair) for pairs in readings(looks, piece).values() for pair in pairs]
     head = f"{piece.id} {piece.type.name} ({looks.side_records[piece.side].name})"
     return f"{head}: {', '.join(said)}" if said else head
 
 
-def draw(looks: Looks, layout: Layout, piece: Counter) -> str:
+def draw(looks: Looks, layout: Layout, piece: PieceState) -> str:
     """A counter 50 across: square, or round for a piece that does not fight."""
     side, look, shown = looks.sides[piece.side], looks.thing(piece.type), readings(looks, piece)
     leader, ink = is_leader(piece), side.ink
@@ -132,7 +132,7 @@ def draw(looks: Looks, layout: Layout, piece: Counter) -> str:
     return "".join(parts)
 
 
-def _tag(piece: Counter) -> str:
+def _tag(piece: PieceState) -> str:
     """Its id, or just its number if it is numbered within its type."""
     number = piece.id.removeprefix(f"{piece.type.id}_")
     return f"#{number}" if number != piece.id and number.isdigit() else piece.id
@@ -164,7 +164,7 @@ def _banner(words: str, look: Look, at: Point) -> str:
     return group(ribbon + said, at + (11j if at.imag > 0 else -6j))
 
 
-def places(pieces: Sequence[Counter]) -> list[tuple[Point, float]]:
+def places(pieces: Sequence[PieceState]) -> list[tuple[Point, float]]:
     """For each piece of a stack, its offset from the hex's centre and its scale."""
     troops = sum(not is_leader(piece) for piece in pieces)
     leaders = len(pieces) - troops

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
+from melthoen.core.api import Position
 from melthoen.core.packs.content import Record
 from melthoen.pictures import counters, ground, lines, marks
 from melthoen.pictures.layout import MARGIN, Layout
 from melthoen.pictures.looks import Looks, initials, look_of, spoken, stands_out
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.svg import INK, SERIF, Point, fit, group, path, text, width_of
 from melthoen.pictures.symbols import symbol
 
 _ROW = 54
 
 
-def key(looks: Looks, layout: Layout, snapshot: Snapshot, name: str) -> tuple[str, Point]:
+def key(looks: Looks, layout: Layout, snapshot: Position, name: str) -> tuple[str, Point]:
     """The key, from (0, 0) down, and its width and height."""
     width = max(layout.size.real, 440)
     drawn, x, y = "", float(MARGIN), 24.0
@@ -44,7 +44,7 @@ def swatch(looks: Looks, layout: Layout, terrain: Record) -> str:
     return drawn + path(layout.hexagon(), stroke=INK, opacity=0.4)
 
 
-def entries(looks: Looks, layout: Layout, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+def entries(looks: Looks, layout: Layout, snapshot: Position) -> Iterator[tuple[str, str]]:
     """A sample, about (0, 0), and a name for each sort of thing that a position shows."""
     records = looks.content.records
     used = {*snapshot.terrain, *snapshot.hexsides.values()}

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from melthoen.core.api import Position
 from melthoen.core.packs.content import Record
 from melthoen.pictures.colours import darker, lighter
 from melthoen.pictures.layout import APOTHEM, Layout
 from melthoen.pictures.looks import Look, Looks
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.svg import Point, circle, group, path, xy
 
 CROSSINGS = ("bridge", "ford", "gate")
@@ -45,7 +45,7 @@ def chains(links: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
             yield run
 
 
-def tracks(looks: Looks, layout: Layout, snapshot: Snapshot) -> str:
+def tracks(looks: Looks, layout: Layout, snapshot: Position) -> str:
     """Every linked terrain, with water underneath the rest."""
     present = dict.fromkeys(filter(None, snapshot.terrain))
     used = [t for t in (*present, *map(looks.under, present)) if t and looks.land(t).linked]
@@ -64,7 +64,7 @@ def track(look: Look, course: str) -> str:
 
 
 def _course(
-    looks: Looks, layout: Layout, snapshot: Snapshot, terrain: Record, wet: dict[Record, bool]
+    looks: Looks, layout: Layout, snapshot: Position, terrain: Record, wet: dict[Record, bool]
 ) -> str:
     grid, centres = layout.grid, layout.centres
     bearers = {other for other in wet if terrain in (other, looks.under(other))}
@@ -126,7 +126,7 @@ def _through(points: list[Point]) -> str:
     return data
 
 
-def hexsides(looks: Looks, layout: Layout, snapshot: Snapshot) -> str:
+def hexsides(looks: Looks, layout: Layout, snapshot: Position) -> str:
     """Every hexside, each on top of the one that it is `over`."""
     below: dict[Record, list[tuple[Point, Point]]] = {}
     above: dict[Record, list[tuple[Point, Point]]] = {}

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from melthoen.core.api import Position
 from melthoen.core.packs.content import Field, Record
 from melthoen.pictures import colours
 from melthoen.pictures.counters import band
 from melthoen.pictures.layout import Layout, heading
 from melthoen.pictures.looks import Look, Looks, initials, look_of, spoken, stands_out
 from melthoen.pictures.scenery import SCENERY
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.svg import (
     INK,
     PAPER,
@@ -28,7 +28,7 @@ from melthoen.pictures.symbols import symbol
 _TOKEN_ANGLES = (180, 0, 140, 40, 220, 320, 90, 270)
 
 
-def shown(looks: Looks, snapshot: Snapshot, hex: int) -> Iterator[tuple[Field, Any]]:
+def shown(looks: Looks, snapshot: Position, hex: int) -> Iterator[tuple[Field, Any]]:
     """The variables that show in a hex, with their values."""
     for variable in looks.marks:
         value = snapshot.hex_variables.get(variable.name, {}).get(hex)

@@ -4,11 +4,11 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from melthoen.core.api import PieceState, Position
 from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.content import Content, Record
 from melthoen.pictures import counters, marks
 from melthoen.pictures.looks import Looks, field_of, initials, written
-from melthoen.pictures.snapshot import Counter, Snapshot
 
 _STEP = 4
 """Characters from one column of hexes to the next."""
@@ -18,7 +18,7 @@ _HEXSIDE_SIGNS = "~:#|%*^$@&"
 
 def as_text(
     content: Content,
-    snapshot: Snapshot | None = None,
+    snapshot: Position | None = None,
     *,
     width: int = 140,
     around: Iterable[int] = (),
@@ -29,7 +29,7 @@ def as_text(
     Given hexes to look `around`, it shows only the rows and columns within `reach` of them. A map
     that is wider than `width` comes in strips. The text holds no control character.
     """
-    snapshot, grid = snapshot or Snapshot.of(content), content.map.grid
+    snapshot, grid = snapshot or Position.as_written(content), content.map.grid
     sheet = _Sheet(content, snapshot)
     rows, columns = range(grid.rows), range(grid.columns)
     if places := [divmod(hex, grid.columns) for hex in around]:
@@ -56,7 +56,7 @@ def _narrow(words: str, most: int) -> str:
 class _Sheet:
     """Each hex is three characters. A hexside's sign stands between its two hexes."""
 
-    def __init__(self, content: Content, snapshot: Snapshot) -> None:
+    def __init__(self, content: Content, snapshot: Position) -> None:
         self.looks, self.grid, self.snapshot = Looks(content), content.map.grid, snapshot
         self.stacks = snapshot.stacks()
         self.meanings: dict[tuple[str, str], None] = {}
@@ -121,7 +121,7 @@ class _Sheet:
         return "\n".join(lines).replace("\0", " ")
 
     def roster(self) -> Iterator[str]:
-        placed: list[tuple[Counter, int]] = [(p, h) for h, ps in self.stacks.items() for p in ps]
+        placed: list[tuple[PieceState, int]] = [(p, h) for h, ps in self.stacks.items() for p in ps]
         order = {piece.id: at for at, piece in enumerate(self.snapshot.pieces)}
         labels = {hex: self.grid.label(hex) for hex in self.stacks}
         room = max(map(len, labels.values()), default=0)

@@ -4,12 +4,10 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from melthoen.core.diagnostics.phrases import listing
+from melthoen.core.api import Game, Pack, listing
 from melthoen.core.language.declarations import Declaration
-from melthoen.core.packs.content import Pack
 from melthoen.core.packs.files import is_rules, stem
 from melthoen.core.packs.sources import ENGINE
-from melthoen.core.play.game import Game
 from melthoen.modding import briefing
 from melthoen.modding.usage import Usage, code_of
 from melthoen.rulebook.figures import Figures, titled

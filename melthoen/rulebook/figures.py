@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from melthoen.core.packs.content import Field, Kind, Record
+from melthoen.core.api import Field, Game, Kind, Record
 from melthoen.core.packs.provenance import Entry, describe
-from melthoen.core.play.game import Game
 from melthoen.modding.plain import words
 from melthoen.rulebook.parts import Article, Block, Cell, Row, Table
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import printable
 from melthoen.rulebook.parts import MARKS, Article, Book, Cell, Row, Table
 
 _SIGNS = re.compile(r"[\\`*\[\]<>|&~#$]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)](?= )")

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from melthoen.core.packs.content import Record
+from melthoen.core.api import Record
 from melthoen.pages.rendering import render
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import swatch

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from melthoen.core.packs.content import Record
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game, Record
 
 MARKS = {
     "printed": "stated in the game's own rulebook",

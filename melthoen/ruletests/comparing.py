@@ -4,7 +4,8 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from melthoen.core.board.grid import Grid, tidy_label
+from melthoen.core.api import Grid
+from melthoen.core.board.grid import tidy_label
 from melthoen.core.packs.yaml_nodes import Node
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18}|/[1-9][0-9]{0,17})?")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from melthoen.core.diagnostics.errors import PackError, Problem
+from melthoen.core.api import PackError, Problem
 from melthoen.core.packs.files import Place
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import Unsaved

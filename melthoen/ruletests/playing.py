@@ -5,24 +5,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from melthoen.core.diagnostics.errors import (
+from melthoen.core.api import (
+    Excerpt,
+    Game,
     IllegalAction,
     MalformedOrder,
     MelthoenError,
     PackError,
     Problem,
+    Span,
+    State,
+    explanations,
+    listing,
+    nearest,
+    quoted,
     refuse,
 )
-from melthoen.core.diagnostics.phrases import listing, quoted
-from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.core.play import inspection
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
-from melthoen.core.runtime.slots import FACES, FIRED, ID
+from melthoen.core.runtime.slots import FACES
 from melthoen.grammar.parser import parse
-from melthoen.grammar.positions import Excerpt, Span
 from melthoen.modding.plain import words
 from melthoen.ruletests.comparing import matches
 from melthoen.ruletests.reading import RuleTest, faces, lines, pairs
@@ -102,7 +104,7 @@ class Play:
         self.ever_fired.update(names)
 
     def _note_events(self) -> None:
-        self._note_fired(inspection.fired(self.state))
+        self._note_fired(self.state.rules_fired)
         for event in self.state.events:
             self.story.append(f"> {event.text}" if event.kind == "order" else event.text)
             self.said += [event.text] * (event.kind == "say")
@@ -113,7 +115,7 @@ class Play:
         except IllegalAction as error:
             return error
         finally:
-            self._note_fired(inspection.fired(state))
+            self._note_fired(state.rules_fired)
         return None
 
     def _tried(self, order: Node) -> IllegalAction | None:
@@ -190,12 +192,8 @@ class Play:
             return of_the_game(self.state)
         if self.mode == "fast":
             return self.state.evaluate(formula)
-        trial, program = self.state.copy(), self.game.turns(self.mode).program
-        compute, type = program.formula(formula, trial.world[ID])
-        trial.world[FIRED] = 0
-        with trial.running(program):
-            value = self.game.wording.plain(trial.world, compute(trial.world), type)
-        self._note_fired(inspection.fired(trial))
+        value, fired = explanations.fired_in_formula(self.state, formula)
+        self._note_fired(fired)
         return value
 
     def _do_expect(self, node: Node) -> None:
@@ -255,7 +253,7 @@ class Play:
         index = self._at(piece.span, lambda: self.state.piece_index(piece.text))
         moves = self.state.moves(piece.text)
         if self.mode == "count":
-            self._note_fired(inspection.fired_in_listing(self.state, index))
+            self._note_fired(explanations.fired_in_listing(self.state, index))
         if not wanted.is_mapping:
             labels = {self._label(item) for item in ([] if wanted.is_nothing else wanted.items)}
             if labels != moves.keys():

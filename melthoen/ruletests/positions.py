@@ -5,19 +5,25 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from melthoen.core.diagnostics.errors import PackError, Problem, fault, refuse
-from melthoen.core.diagnostics.phrases import listing, quoted
+from melthoen.core.api import (
+    Content,
+    PackError,
+    Problem,
+    Sources,
+    Span,
+    did_you_mean,
+    fault,
+    listing,
+    quoted,
+    refuse,
+)
 from melthoen.core.diagnostics.problem_log import Log
-from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import manifest
-from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import Place
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.core.packs.pack_tree import TOP_KEYS
-from melthoen.core.packs.sources import Sources
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.grammar.positions import Span
 from melthoen.modding.subjects import Reader
 from melthoen.ruletests.reading import NOTES, STEP_KEYS, RuleTest
 from melthoen.ruletests.transcript import Transcript

@@ -5,16 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from melthoen.core.diagnostics.errors import PackError, Problem
-from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.api import PackError, Problem, Span, nearest, quoted
 from melthoen.core.diagnostics.problem_log import Log
-from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import Place, fold, is_yaml
 from melthoen.core.packs.installed import is_map, main_file
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.core.packs.yaml_nodes import Node, parse
-from melthoen.grammar.positions import Span
 from melthoen.modding.subjects import Reader, is_test_path, pack_around
 
 DOINGS = ("dice", "orders", "until")

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from melthoen.core.diagnostics.errors import PackError
-from melthoen.core.diagnostics.phrases import printable
-from melthoen.core.packs.sources import ENGINE, Sources
-from melthoen.core.play.game import Game
+from melthoen.core.api import Game, PackError, Sources, printable
+from melthoen.core.packs.sources import ENGINE
 from melthoen.ruletests.playing import Failure, Play
 from melthoen.ruletests.positions import BYSTANDERS, Position
 from melthoen.ruletests.reading import RuleTest

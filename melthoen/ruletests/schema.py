@@ -1,7 +1,7 @@
 """The JSON Schema of a file of rule tests, for editors."""
 
+from melthoen.core.api import Content
 from melthoen.core.packs import manifest
-from melthoen.core.packs.content import Content
 from melthoen.core.packs.schema import pack_schema
 from melthoen.core.packs.validation import Schema
 from melthoen.ruletests.positions import HOMES

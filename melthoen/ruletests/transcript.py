@@ -8,9 +8,8 @@ from typing import Any
 
 import yaml
 
-from melthoen.core.diagnostics.errors import Problem
+from melthoen.core.api import Problem, Span
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.grammar.positions import Span
 from melthoen.yaml_text import scalar, to_yaml
 
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
+from melthoen.core.api import Game, Sources, State
 from melthoen.saves.match import Match, ReplayError
 
 

@@ -8,13 +8,19 @@ from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
-from melthoen.core.diagnostics.phrases import listing, quoted
-from melthoen.core.diagnostics.suggestions import did_you_mean
+from melthoen.core.api import (
+    MelthoenError,
+    PackError,
+    Problem,
+    Source,
+    Span,
+    did_you_mean,
+    listing,
+    quoted,
+)
 from melthoen.core.packs.encoding import decode_text
 from melthoen.core.packs.files import existing, shown
 from melthoen.core.play.codec import digest
-from melthoen.grammar.positions import Source, Span
 from melthoen.output_files import Path
 
 FORMAT = 1

@@ -8,16 +8,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError, RuleError
-from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.api import (
+    Action,
+    Bot,
+    Game,
+    MelthoenError,
+    RuleError,
+    Sources,
+    State,
+    printable,
+    quoted,
+    seed_of,
+)
 from melthoen.core.packs.files import shown
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.actions import Action
-from melthoen.core.play.bot import Bot
 from melthoen.core.play.codec import digest
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
-from melthoen.core.runtime.chance import seed_of
 from melthoen.core.runtime.slots import ID, World
 from melthoen.output_files import Path, write_file
 from melthoen.saves import document

@@ -6,8 +6,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import MelthoenError, printable
 from melthoen.pages.replay import replay_page
 from melthoen.saves import Match
 from melthoen.table.drafts import Draft

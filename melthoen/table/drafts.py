@@ -7,14 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder, RuleError
-from melthoen.core.language.action_heads import Choice
+from melthoen.core.api import (
+    Action,
+    Choice,
+    IllegalAction,
+    MalformedOrder,
+    Record,
+    RuleError,
+    State,
+    number_text,
+)
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.typenames import ROUTE
-from melthoen.core.packs.content import Record
-from melthoen.core.play.actions import Action
-from melthoen.core.play.state import State
-from melthoen.core.play.wording import number_text
+from melthoen.core.play.actions import Moment
 from melthoen.core.runtime.choices import Arguments
 from melthoen.core.runtime.slots import ACTING, HEX, ID, RANDOM, SIDE, STATUS
 from melthoen.pages.facts import heading, record_card
@@ -63,7 +68,7 @@ class Drafter:
         self.plain: list[str] = []
         """Which of "end" and "pass" are legal."""
         legal = state.legal_actions()
-        for verb, block in zip(legal.verbs, legal.blocks, strict=True):
+        for verb, block in zip(legal._verbs, legal._blocks, strict=True):
             if isinstance(verb, str):
                 self.plain.append(verb)
             elif block:
@@ -213,7 +218,7 @@ class Drafter:
 
     def _completed(self, code: ActionCode, questions: list[Question], via: list[str]) -> Any:
         values = [question.value for question in questions]
-        order = str(Action(code, tuple(values), (self.wording, self.world[ID])))
+        order = str(Action(code, tuple(values), Moment(self.wording, self.world[ID])))
         if via and any(question.choice.type == ROUTE for question in questions):
             order = " ".join([order, "via", *via])
         refusal, chance = self._try(order)

@@ -6,19 +6,15 @@ from typing import Any
 
 import yaml
 
-from melthoen.core.diagnostics.errors import PackError
-from melthoen.core.packs.content import Content, Piece
+from melthoen.core.api import Content, Game, PackError, Piece, Sources, State
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import add_text
-from melthoen.core.packs.sources import PackSource, Sources
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
+from melthoen.core.packs.sources import PackSource
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.slots import PHASE, STATUS
 from melthoen.modding.starts import start_problems
 from melthoen.pictures.looks import field_of, written
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.table.setup import hastened
 from melthoen.tiled.spelling import own_values, spelt
 from melthoen.tiled.to_map_file import map_sections
@@ -108,7 +104,7 @@ def _text(state: State, id: str, requires: list[str], base: Sources, fresh: bool
 
 def _content_now(state: State, fresh: bool) -> Content:
     """The content as if its files gave the map and all the pieces as they stand."""
-    content, now = state.game.content, Snapshot.of_state(state)
+    content, now = state.game.content, state.snapshot()
     span = content.packs[-1].span
     pieces = []
     for piece in now.pieces:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from operator import mul
 from typing import Any
 
-from melthoen.core.play.odds import Odds, Outcome
-from melthoen.core.play.state import State
+from melthoen.core.api import Odds, Outcome, State
 from melthoen.core.runtime.slots import ID, SIDE
 from melthoen.pages.facts import label_of
 from melthoen.pages.steps import tells, working

@@ -4,11 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from melthoen.core.diagnostics.errors import PackError
+from melthoen.core.api import Game, PackError, Sources, State
 from melthoen.core.packs.pack_reader import read_packs
-from melthoen.core.packs.sources import Sources
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
 from melthoen.modding.watching import stamps
 
 
@@ -67,4 +64,4 @@ def carried(state: State, game: Game) -> dict[str, Any]:
 
 
 def _as_written(game: Game) -> dict[str, Any]:
-    return game.codec.encode(game.store.new_world())
+    return game._compiled.codec.encode(game.store.new_world())

@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.api import MelthoenError
 from melthoen.pages.rendering import render
 from melthoen.saves import document
 from melthoen.table.commands import COMMANDS, BadRequest, carry_out

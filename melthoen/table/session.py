@@ -11,14 +11,10 @@ from functools import cached_property
 from typing import Any
 
 from melthoen import bots
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.play.game import Game
-from melthoen.core.play.state import State
+from melthoen.core.api import Game, MelthoenError, State, quoted
 from melthoen.core.runtime.slots import FACES, RANDOM
 from melthoen.pages.stage import Scene, Stage
 from melthoen.pages.steps import retold, step_of
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.saves import HUMAN, Match, ReplayError
 from melthoen.table.drafts import Drafter
 from melthoen.table.reloading import Files, carried
@@ -49,7 +45,7 @@ class Moment:
 
     @cached_property
     def scene(self) -> Scene:
-        return self.stage.scene(self.state, Snapshot.of_state(self.state))
+        return self.stage.scene(self.state, self.state.snapshot())
 
     @cached_property
     def drafter(self) -> Drafter:
@@ -122,7 +118,7 @@ class Table:
     def _apply(self, match: Match, order: str) -> None:
         now, before = self.now, self.now.match.state
         match.apply(order)
-        step = step_of(match.state, Snapshot.of_state(before), Snapshot.of_state(match.state))
+        step = step_of(match.state, before.snapshot(), match.state.snapshot())
         rolled = any(before.world[slot] != match.state.world[slot] for slot in (RANDOM, FACES))
         steps = (*now.steps[1 - _STEPS_KEPT :], step)
         self._keep(Moment(match, now.stage, steps, None if rolled else now))
@@ -242,7 +238,7 @@ class Table:
 
 
 def _opening(match: Match, stage: Stage) -> Moment:
-    return Moment(match, stage, (step_of(match.state, None, Snapshot.of_state(match.state)),))
+    return Moment(match, stage, (step_of(match.state, None, match.state.snapshot()),))
 
 
 def _note(words: str) -> dict[str, Any]:

@@ -4,10 +4,8 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.packs.content import Record
-from melthoen.core.play.state import State
+from melthoen.core.api import MelthoenError, Record, State, quoted
+from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import Variable
@@ -41,7 +39,7 @@ class SetUp:
             world[slot] = state.world[slot]
         world[slots.ACTING] = state.world[slots.ACTING] or 0
         world[slots.WINDOWS], world[slots.WINNERS] = (), None
-        return cls(State(state.game, world, "fast"), fresh=fresh)
+        return cls(State(state.game, Playthrough.of(state.game._compiled, world)), fresh=fresh)
 
     def copy(self) -> "SetUp":
         other = SetUp(self.state.copy(), fresh=self.fresh)
@@ -131,7 +129,7 @@ class SetUp:
         world, turns = state.world, state.game.turns("fast")
         if self.fresh:
             world[slots.ACTING] = None
-            state.begin()
+            state._play.begin()
         else:
             with state.running():
                 turns.open_phase(world)

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from melthoen.core.api import Odds, Outcome, State
+from melthoen.core.api.explanations import Verdict
 from melthoen.core.language.typenames import ROUTE
-from melthoen.core.play.inspection import Verdict
-from melthoen.core.play.odds import Odds, Outcome
-from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import ACTING, SIDE
-from melthoen.core.types import plain_number
 from melthoen.terminal.narration import is_telling, number
 
 WIDTH = 100
@@ -48,7 +46,7 @@ def value_text(value: Any) -> str:
 
 
 def piece_name(state: State, id: str) -> str:
-    return state.game.wording.piece(state.world, state.piece_index(id))
+    return state.words.piece(state.piece_index(id))
 
 
 def moves(state: State, id: str, found: Mapping[str, Any], width: int = WIDTH) -> Iterator[str]:
@@ -74,14 +72,7 @@ def moves_now(state: State, piece: int) -> dict[str, Any] | None:
     moving = [action for action in offered if any(c.type == ROUTE for c in action.choices)]
     if not moving or state.world[SIDE][piece] != state.world[ACTING]:
         return None
-    legal = state.actions_of(piece)
-    found: dict[int, Any] = {}
-    for verb, block in zip(legal.verbs, legal.blocks, strict=True):
-        for at, choice in enumerate(getattr(verb, "choices", ())):
-            for route in (arguments[at] for arguments in block if choice.type == ROUTE):
-                if route:
-                    found[route[0]] = min(route[1], found.get(route[0], route[1]))
-    return {state.game.wording.grid.label(hex): plain_number(found[hex]) for hex in sorted(found)}
+    return state.moves_now(piece)
 
 
 def percent(chance: Fraction | float) -> str:

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from melthoen.core.diagnostics.phrases import listing
-from melthoen.core.play.accounts import Account
-from melthoen.core.play.events import Event
-from melthoen.core.play.state import State
+from melthoen.core.api import Account, Event, State, listing
 from melthoen.core.runtime.slots import PHASE
 from melthoen.saves import Match
 

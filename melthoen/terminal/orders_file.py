@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError, PackError, Problem
+from melthoen.core.api import MalformedOrder, MelthoenError, PackError, Problem, Source, Span
 from melthoen.core.packs import limits
-from melthoen.grammar.positions import Source, Span
 from melthoen.output_files import Path
 from melthoen.saves.document import read_text
 

@@ -6,15 +6,19 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError, PackError
-from melthoen.core.diagnostics.phrases import printable, quoted
-from melthoen.core.diagnostics.suggestions import did_you_mean, suggest
+from melthoen.core.api import (
+    MalformedOrder,
+    MelthoenError,
+    PackError,
+    State,
+    did_you_mean,
+    printable,
+    quoted,
+    suggest,
+)
 from melthoen.core.packs.files import shown
-from melthoen.core.play.orders import usage
-from melthoen.core.play.state import State
 from melthoen.core.runtime.slots import FACES, ORDERS_GIVEN, PHASES_PLAYED, RANDOM
 from melthoen.modding import briefing
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.text import as_text
 from melthoen.saves import Match, is_save
 from melthoen.terminal import answers
@@ -159,10 +163,10 @@ class Prompt:
     def _help(self, _: str) -> Iterator[str]:
         state, actions = self.state, self.state.game.program.actions
         offered, _window = state.game.turns("fast").offered(state.world)
-        rows = {usage(action): action.declaration.description for action in offered}
+        rows = {action.usage: action.declaration.description for action in offered}
         if not state.window:
             rows["end"] = "End the phase."
-        elif "pass" in state.legal_actions().verbs:
+        elif state.legal_actions().way_out:
             rows["pass"] = "Decline."
         asks = {"/" * (entry.split()[0] in actions) + entry: text for entry, text in HELP.items()}
         room = max(map(len, rows | asks))
@@ -178,7 +182,7 @@ class Prompt:
 
     def _board(self, where: str) -> Iterable[str]:
         state = self.state
-        content, snapshot = state.game.content, Snapshot.of_state(state)
+        content, snapshot = state.game.content, state.snapshot()
         around, reach = list(snapshot.stacks()), 2
         if where.casefold() == "all":
             around = []

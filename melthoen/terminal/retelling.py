@@ -7,11 +7,10 @@ from functools import lru_cache
 from textwrap import indent
 from typing import Any
 
-from melthoen.core.diagnostics.errors import MelthoenError, Problem
+from melthoen.core.api import Game, MelthoenError, Problem, Sources
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.pack_reader import add_mods
-from melthoen.core.packs.sources import PackSource, Sources
-from melthoen.core.play.game import Game
+from melthoen.core.packs.sources import PackSource
 from melthoen.saves import Match, ReplayError, SaveError, document
 from melthoen.saves.divergence import Comparison, Parting
 from melthoen.saves.match import engine_version

@@ -5,10 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import count
 
-from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.play.actions import Action
-from melthoen.grammar.positions import Source
+from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, quoted
 from melthoen.saves import HUMAN, Match
 from melthoen.terminal.interrupts import Interrupts
 from melthoen.terminal.narration import Narrator, side_name
@@ -89,7 +86,8 @@ class Session:
                 advice = 'give "pass" first' if self.match.state.side == side else "stop here"
                 raise IllegalAction(f"{quoted(order)} must wait, as {other} will decide; {advice}")
             offered = trial.legal_actions()
-            verbs = {verb if isinstance(verb, str) else verb.name for verb in offered.verbs}
+            verbs = {group.type.name for group in offered.groups()}
+            verbs |= {offered.way_out.name} if offered.way_out else set()
             if "pass" not in verbs or _verb(order) in map(str.casefold, verbs):
                 return
             if _verb(order) not in ("end", *self.match.game.program.actions):

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from resvg_py import svg_to_bytes
 
+from melthoen.core.api import PieceState
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.content import Content, Record
@@ -19,7 +20,6 @@ from melthoen.pictures.key import swatch
 from melthoen.pictures.layout import Layout
 from melthoen.pictures.lines import chains
 from melthoen.pictures.looks import Looks
-from melthoen.pictures.snapshot import Counter
 from melthoen.pictures.svg import document, group, path, xy
 from melthoen.tiled.geometry import Geometry
 from melthoen.tiled.spelling import layer_variables, own_values, requirements, spelt
@@ -116,7 +116,7 @@ class _Writer:
                 yield (variable.name, value), tile
         for index, side in enumerate(self.sides):
             for unit in content.records["units"].values():
-                picture = counters.draw(looks, layout, Counter("", index, unit, None))
+                picture = counters.draw(looks, layout, PieceState("", index, unit, None))
                 yield (index, unit), _Tile("unit", {"side": side, "type": unit.id}, picture)
 
     def tileset(self, name: str, image: str) -> Element:

@@ -4,7 +4,7 @@ import pytest
 from support import DUEL, game_of, problems_of, rules
 
 from melthoen.bots.dice import EvenDice
-from melthoen.core.runtime.chance import Die
+from melthoen.core.runtime.chance import ChosenDice, Die
 
 
 @pytest.mark.parametrize("salt", range(5))
@@ -20,7 +20,7 @@ def test_even_dice_give_every_roll_its_true_share(record, runs, expected, salt):
     dice, die, rolls = EvenDice(salt, runs), Die(record, None), []
     for run in range(runs):
         dice.begin(run)
-        rolls.append([dice.roll([], die) for _ in range(3)])
+        rolls.append([ChosenDice(dice.choose).roll([], die) for _ in range(3)])
     for nth in zip(*rolls, strict=True):
         assert Counter(nth) == expected
 

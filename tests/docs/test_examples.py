@@ -31,7 +31,7 @@ from support import command, rules
 
 from melthoen import MelthoenError
 from melthoen.core.packs.pack_reader import read_packs
-from melthoen.core.play.game import Checked
+from melthoen.core.play.compiled_game import Checked
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

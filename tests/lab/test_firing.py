@@ -3,8 +3,8 @@
 import pytest
 from support import DUEL, game_of, rules
 
+from melthoen.core.api import Game
 from melthoen.core.packs.pack_reader import add_text, read_packs
-from melthoen.core.play.game import Game
 from melthoen.core.runtime.step_costs import CostRuleCounter
 from melthoen.lab.job import Job
 

@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 import pytest
 
 from melthoen import pictures
+from melthoen.core.api import Position
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
 from melthoen.pictures import colours, counters, marks
 from melthoen.pictures.board import Board
 from melthoen.pictures.lines import HEXSIDE_SHAPES, chains
 from melthoen.pictures.scenery import SCENERY
-from melthoen.pictures.snapshot import Snapshot
 from melthoen.pictures.svg import width_of
 from melthoen.pictures.symbols import SYMBOLS
 from melthoen.pictures.textures import TEXTURES
@@ -60,7 +60,7 @@ def slots(picture):
 
 def test_the_village_names_every_building_in_full():
     village = load_content(read_map("village"))
-    board, snapshot = Board(village), Snapshot.of(village)
+    board, snapshot = Board(village), Position.as_written(village)
     boxes = []
     for hex, building in village.map.layers["building"].items():
         lines, size = marks.name_lines(building.name, 78)
@@ -74,7 +74,7 @@ def test_the_village_names_every_building_in_full():
 
 def test_a_counter_shows_its_id_strength_and_state(duel):
     content = duel()
-    archers, leader, pikemen, waiting = Snapshot.of(content).pieces
+    archers, leader, pikemen, waiting = Position.as_written(content).pieces
     board = Board(content)
     assert words(board.counter(archers)) == ["r1", "4"]
     assert words(board.counter(leader)) == ["r2"]
@@ -85,7 +85,7 @@ def test_a_counter_shows_its_id_strength_and_state(duel):
 
 def test_a_mod_with_no_look_still_shows(duel):
     content = duel(BARE_MOD)
-    board, snapshot = Board(content), Snapshot.of(content)
+    board, snapshot = Board(content), Position.as_written(content)
     terrain = content.records["terrain"]
     assert len({board.looks.land(terrain[id]).colour for id in ("lava", "thicket", "wood")}) == 3
     assert {"La", "Th", "Lava", "Rampart", "Smoke", "Third"} <= set(words(board.picture()))
@@ -127,17 +127,17 @@ def test_users_words_stay_inert(duel):
 
 def test_own_art_replaces_the_shape(duel):
     content = duel("units: {archers: {look: {art: 'M10,90 L50,10 L90,90 Z', ink: '#0f0'}}}")
-    drawn = Board(content).counter(Snapshot.of(content).pieces[0])
+    drawn = Board(content).counter(Position.as_written(content).pieces[0])
     assert '<path d="M10,90 L50,10 L90,90 Z" fill="#00ff00"' in drawn
 
 
 def test_changes_turn_one_picture_into_the_other(duel):
     content = duel()
-    board, before = Board(content, "a-"), Snapshot.of(content)
+    board, before = Board(content, "a-"), Position.as_written(content)
     terrain = list(before.terrain)
     terrain[2] = terrain[9] = content.records["terrain"]["ruins"]
     first, *others = before.pieces
-    after = Snapshot(
+    after = Position(
         terrain,
         {},
         {"fire": {3: True}, "holder": {0: 0}, "lit_on_turn": {1: 4}},
@@ -153,7 +153,7 @@ def test_changes_turn_one_picture_into_the_other(duel):
 
 @pytest.mark.parametrize("count", range(1, 13))
 def test_a_stack_hides_no_counter(duel, count):
-    archers, leader, *_ = Snapshot.of(duel()).pieces
+    archers, leader, *_ = Position.as_written(duel()).pieces
     spots = counters.places([archers] * count + [leader] * 2)
     for (a, scale), (b, _) in combinations(spots[:count], 2):
         assert max(abs((a - b).real), abs((a - b).imag)) > 0.85 * 50 * scale
@@ -164,7 +164,7 @@ def test_a_stack_hides_no_counter(duel, count):
 def test_a_road_is_one_line_from_edge_to_edge(duel):
     content = duel()
     board = Board(content)
-    course = parsed(board.lines(Snapshot.of(content)))[0].get("d")
+    course = parsed(board.lines(Position.as_written(content)))[0].get("d")
     xs = [float(x) for x in re.findall(r"([\d.]+),", course)]
     assert course.count("M") == 1
     assert min(xs) < board.centre(5)[0] - 20 < board.centre(9)[0] + 20 < max(xs)
@@ -176,7 +176,7 @@ def test_a_river_runs_on_under_a_bridge_hex(duel):
         "  span: {cost: 1, look: {linked: yes, over: river}}\n"
         "map: {terrain: {A1-B3: river, A2-B3: span, A3-B3: river}}"
     )
-    drawn = parsed(Board(content).lines(Snapshot.of(content)))
+    drawn = parsed(Board(content).lines(Position.as_written(content)))
     (course,) = (line.get("d") for line in drawn if line.get("stroke") == "#0000ff")
     assert course.count("M") == 1
 
@@ -203,7 +203,7 @@ def test_every_ready_made_picture_is_its_own(duel):
             for section, looks in sections.items()
         )
     )
-    board, start = Board(content), Snapshot.of(content)
+    board, start = Board(content), Position.as_written(content)
     new = {s: list(content.records[s].values())[-len(looks) :] for s, looks in sections.items()}
     drawn = [board.lines(replace(start, hexsides={(0, 1): it})) for it in new["hexsides"]]
     drawn += [

@@ -142,11 +142,12 @@ def brawl(mod):
 
 def uncached_orders(state):
     """From the rules that use no cache, and networkx for every route."""
-    world, turns = state.game.store.copy(state.world), state.game.turns("trace")
+    play = state._play.copy("trace")
+    world, turns = play.world, play.turns
     world[TRACE], world[LOG] = Recorder(), []
     world[TRACE].quiet = 1
     verbs, blocks = plain_blocks(world, *turns.offered(world))
-    return [str(a) for a in LegalActions(verbs, blocks, list(map(len, blocks)), state._moment)]
+    return [str(a) for a in LegalActions(verbs, blocks, list(map(len, blocks)), play.step.moment)]
 
 
 def choose(dice, actions):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from melthoen.core.api.game import State
 from melthoen.core.play.actions import Action
-from melthoen.core.play.state import State
 
 
 class Bot(Protocol):

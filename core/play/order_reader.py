@@ -35,21 +35,6 @@ def words_of(order: str) -> list[str]:
     return words
 
 
-def usage(action: ActionCode) -> str:
-    """How its orders are written, such as "move UNIT HEX [via HEX...]"."""
-    plain = [action.name]
-    marked: list[str] = []
-    for choice in action.choices:
-        shown = "HEX" if choice.type == ROUTE else choice.name.upper()
-        words = [choice.marker] if choice.marker else []
-        words += [] if choice.type.name == "flag" else [shown + "..." * choice.group]
-        text = " ".join(words)
-        text = f"[{text}]" if choice.optional or choice.conditional else text
-        (marked if choice.marker else plain).append(text)
-        marked += ["[via HEX...]"] * (choice.type == ROUTE)
-    return " ".join(plain + marked)
-
-
 def malformed(message: str, hint: str = "") -> NoReturn:
     raise MalformedOrder(printable(f"{message}; {hint}" if hint else message))
 
@@ -78,7 +63,7 @@ class OrderReader:
 
     def _fail(self, message: str, hint: str = "") -> NoReturn:
         malformed(
-            message, hint if hint.startswith(("did", "the")) else f"write {usage(self.action)}"
+            message, hint if hint.startswith(("did", "the")) else f"write {self.action.usage}"
         )
 
     def take(self, at: int) -> Any:

@@ -1,0 +1,422 @@
+"""`Game` and `State`. docs/api.md lists their public members; the rest serve our tools."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from enum import Flag, auto
+from heapq import merge
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from melthoen.core.diagnostics.errors import MelthoenError, RuleError
+from melthoen.core.language.context import Mode
+from melthoen.core.language.program import FAILURES, ActionType
+from melthoen.core.language.symbols import Parameter
+from melthoen.core.packs.content import Record
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play import inspection
+from melthoen.core.play.actions import Action, LegalActions, Moment
+from melthoen.core.play.changes import Change, changes_of
+from melthoen.core.play.codec import digest
+from melthoen.core.play.compiled_game import Checked, CompiledGame
+from melthoen.core.play.events import Event, event_of, events_of
+from melthoen.core.play.odds import Odds, odds_of
+from melthoen.core.play.playthrough import Playthrough, Trial
+from melthoen.core.play.position import (
+    Course,
+    PieceState,
+    Position,
+    course_of,
+    piece_of,
+    position_of,
+)
+from melthoen.core.play.wording import Words
+from melthoen.core.runtime import limits, slots
+from melthoen.core.runtime.chance import REAL_DICE, seed_of
+from melthoen.core.types import plain_number
+from melthoen.grammar.positions import Excerpt
+
+Study = TypeVar("Study")
+
+
+class Watch(Flag):
+    """What a state notes about each order, beyond its events. Each costs time."""
+
+    NOTHING = 0
+    CHANGES = auto()
+    """What changed and why, for `State.changes`."""
+    RULES = auto()
+    """Which rules took effect, for `State.rules_fired`."""
+    WORKINGS = auto()
+    """That, and the account of every number."""
+
+
+def _mode(watch: Watch) -> Mode:
+    return "trace" if Watch.WORKINGS in watch else "count" if Watch.RULES in watch else "fast"
+
+
+class Game:
+    """The rules and the scenario. It never changes, and it pickles as its sources."""
+
+    def __init__(self, sources: Sources | Checked) -> None:
+        checked = sources if isinstance(sources, Checked) else Checked(sources)
+        self._compiled = compiled = CompiledGame(checked)
+        self._studies: dict[Any, Any] = {}
+        self.sources, self.content, self.rules = checked.sources, checked.content, checked.rules
+        self.warnings = checked.problems
+        self.side_records: tuple[Record, ...] = compiled.wording.sides
+        self.actions: Mapping[str, ActionType] = compiled.program.actions
+        """By name, in lower case."""
+        self.is_observed = bool(compiled.observers)
+        """Whether a plugin is told its events."""
+
+    def __reduce__(self) -> tuple[type, tuple[Sources]]:
+        return Game, (self.sources,)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.content.scenario or 'with no scenario'}>"
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """Their ids, player 1 first."""
+        return tuple(side.id for side in self.side_records)
+
+    @property
+    def words(self) -> Words:
+        """Words for values, with the pieces as the scenario names them."""
+        return Words(self._compiled.wording, self._compiled.new_world())
+
+    def start(self, seed: int = 0, *, dice: Iterable[int] = (), explain: bool = False) -> "State":
+        """A new game. `dice` are the next faces, after which the seed takes over.
+
+        With `explain`, the events include the account of every number.
+        """
+        return self.start_watched(Watch.WORKINGS if explain else Watch.NOTHING, seed, dice)
+
+    def start_watched(self, watch: Watch, seed: int = 0, dice: Iterable[int] = ()) -> "State":
+        self.check_playable()
+        world = self._compiled.new_world()
+        world[slots.RANDOM] = seed_of("dice", seed)
+        state = self._state(world, (), watch)
+        state.force_dice(dice)
+        state._play.begin()
+        return state
+
+    def restore(self, data: Any, orders: Iterable[str] = (), *, explain: bool = False) -> "State":
+        """The state whose `to_json` gave this, and the orders that led to it."""
+        self.check_playable()
+        world = self._compiled.codec.decode(data)
+        world[slots.DICE] = REAL_DICE
+        return self._state(world, orders, Watch.WORKINGS if explain else Watch.NOTHING)
+
+    def _state(self, world: slots.World, orders: Iterable[str], watch: Watch) -> "State":
+        state = State(self, Playthrough.of(self._compiled, world, orders))
+        state._play.observed = self.is_observed
+        state.watch(watch)
+        return state
+
+    def check_playable(self) -> None:
+        """Raises `MelthoenError` unless the packs hold a scenario with sides and phases."""
+        self._compiled.check_playable()
+
+    def prepare(self, watch: Watch) -> None:
+        """Compile now what such states need, so that forked processes inherit it."""
+        self._compiled.turns(_mode(watch))
+
+    def actions_in(self, phase: Record) -> Sequence[ActionType]:
+        return self._compiled.fast_turns.in_phase[phase]
+
+    def parameters_of(self, value: str) -> tuple[Parameter, ...] | None:
+        """What a declared value takes, or None if there is no such value."""
+        routine = self._compiled.program.context.named["value"].get(value)
+        return routine.parameters if routine else None
+
+    def study(self, work_out: Callable[["Game"], Study]) -> Study:
+        """What a tool works out about the rules, once. It is kept as long as the game is."""
+        if work_out not in self._studies:
+            self._studies[work_out] = work_out(self)
+        found: Study = self._studies[work_out]
+        return found
+
+    # TRANSITIONAL
+    def start_in(self, mode: Mode, seed: int = 0, dice: Iterable[int] = ()) -> "State":
+        watch = {"fast": Watch.NOTHING, "count": Watch.RULES, "trace": Watch.WORKINGS}[mode]
+        return self.start_watched(watch, seed, dice)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("store", "program", "wording", "codec", "turns"):
+            return getattr(self._compiled, name)
+        raise AttributeError(name)
+
+    # END TRANSITIONAL
+
+
+class State:
+    """One game in play. Only `apply` changes it, and an order that fails leaves it as it was."""
+
+    __slots__ = ("_play", "game")
+
+    def __init__(self, game: Game, play: Playthrough) -> None:
+        self.game, self._play = game, play
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.game.restore, (self.to_json(), self.orders)
+
+    def __repr__(self) -> str:
+        return f"<State turn {self.turn}, {'finished' if self.finished else self.phase}>"
+
+    # TRANSITIONAL
+    def __getattr__(self, name: str) -> Any:
+        if name in ("world", "running"):
+            return getattr(self._play, name)
+        raise AttributeError(name)
+
+    def piece_index(self, id: str) -> int:
+        return self._play.piece_index(id)
+
+    def in_mode(self, mode: Mode) -> "State":
+        return State(self.game, self._play.copy(mode))
+
+    # END TRANSITIONAL
+
+    # Where the game stands
+
+    @property
+    def turn(self) -> int:
+        return int(self._play.world[slots.TURN])
+
+    @property
+    def phase(self) -> str:
+        return str(self._play.world[slots.PHASE].id)
+
+    @property
+    def side(self) -> str | None:
+        """Who must decide now. In a window it need not be the side whose phase it is."""
+        side = self._play.world[slots.ACTING]
+        return None if side is None else self.game.side_records[side].id
+
+    @property
+    def window(self) -> str | None:
+        windows = self._play.world[slots.WINDOWS]
+        return windows[0][0] if windows else None
+
+    @property
+    def finished(self) -> bool:
+        return self._play.world[slots.WINNERS] is not None
+
+    @property
+    def winners(self) -> list[str]:
+        return [self.game.side_records[side].id for side in self.course.winners or ()]
+
+    @property
+    def winner(self) -> str | None:
+        return next(iter(self.winners), None)
+
+    @property
+    def scores(self) -> dict[str, int | float | str]:
+        sides = enumerate(self.game.sides)
+        return {id: plain_number(self.ask("score", side)) for side, id in sides}
+
+    @property
+    def course(self) -> Course:
+        return course_of(self._play.game, self._play.world)
+
+    # What is where
+
+    def snapshot(self) -> Position:
+        return position_of(self._play.game, self._play.world)
+
+    @property
+    def piece_ids(self) -> Sequence[str]:
+        ids: Sequence[str] = self._play.world[slots.ID]
+        return ids
+
+    def piece(self, which: str | int) -> PieceState:
+        """By id, in any letter case, or by number."""
+        index = self._play.piece_index(which) if isinstance(which, str) else which
+        return piece_of(self._play.game, self._play.world, index)
+
+    @property
+    def words(self) -> Words:
+        return Words(self._play.game.wording, self._play.world)
+
+    def ask(self, value: str, *arguments: Any) -> Any:
+        """A declared value, such as `ask("score", 0)`. `core.types` says how things are held."""
+        play = self._play
+        world, program = play.world, play.game.program
+        world[slots.STEPS] = limits.STEPS
+        try:
+            return program.values[value](world, *arguments)
+        except FAILURES as error:
+            raise program.failure(error) from None
+
+    def evaluate(self, formula: str | Excerpt) -> Any:
+        """What an expression of the rules language comes to now, as plain JSON."""
+        return inspection.evaluate(self._play, formula, self._play.game.program)
+
+    def position(self) -> dict[str, Any]:
+        """What `melthoen run --json` prints."""
+        snapshot, words, content = self.snapshot(), self.words, self.game.content
+        data, sides = self.to_json(), self.game.sides
+
+        def plain(owner: str, values: Mapping[str, Any]) -> dict[str, Any]:
+            declared = self._play.game.store.layout.of(owner)
+            return {v.name: words.plain(values[v.name], v.type) for v in declared}
+
+        units = {}
+        for piece in snapshot.pieces:
+            variables = plain("unit", piece.variables)
+            units[piece.id] = {
+                "side": sides[piece.side],
+                "type": piece.type.id,
+                "status": piece.status,
+                "at": None if piece.hex is None else content.map.grid.label(piece.hex),
+                "strength": plain_number(piece.strength),
+                "state": variables.get(content.report.get("state", "")),
+                "variables": variables,
+            }
+        own = zip(sides, snapshot.side_variables, strict=True)
+        return {
+            "turn": self.turn,
+            "phase": self.phase,
+            "side": self.side,
+            "window": self.window,
+            "finished": self.finished,
+            "winner": self.winner,
+            "winners": self.winners,
+            "scores": self.scores,
+            "units": units,
+            "variables": plain("game", snapshot.variables),
+            "sides": {id: plain("side", values) for id, values in own},
+            "hexes": data["hexes"],
+            "decisions": self.decisions,
+            "hash": digest(data),
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        """All of the position, as `Game.restore` takes it."""
+        return self._play.game.codec.encode(self._play.world)
+
+    @property
+    def hash(self) -> str:
+        return digest(self.to_json())
+
+    # What can be done
+
+    def legal_actions(self, piece: str | None = None) -> LegalActions:
+        """Every legal order, or those that start with one piece. It is empty only at the end."""
+        play = self._play
+        return play.legal_actions() if piece is None else play.actions_of(play.piece_index(piece))
+
+    @property
+    def offered(self) -> Sequence[ActionType]:
+        """The actions of this phase or window, whether or not any order of theirs is legal."""
+        return self._play.turns.offered(self._play.world)[0]
+
+    def odds(self, order: Action | str) -> Odds:
+        """Every way in which a legal order can turn out. The state does not change."""
+        return odds_of(self._play, order)
+
+    def moves(self, piece: str) -> dict[str, int | float | str]:
+        """Where a piece could end a move, and at what cost, if its phase had just begun."""
+        return inspection.moves(self._play, self._play.piece_index(piece))
+
+    def moves_now(self, piece: int) -> dict[str, int | float | str]:
+        """Where its legal orders can take a piece, and at what cost."""
+        return inspection.least_costs(self._play.actions_of(piece), self.game.content.map.grid)
+
+    def apply(self, action: Action | str) -> None:
+        """Give an order. Raises `IllegalAction`, with the reason, if the rules refuse it."""
+        self._play.apply(action)
+
+    def force_dice(self, faces: Iterable[int]) -> None:
+        """Give the next die faces, in place of any that are left. 0 is a die's highest face."""
+        given = tuple(faces)
+        if any(type(face) is not int or not 0 <= face <= limits.LIST for face in given):
+            raise MelthoenError("a die face is a whole number from 0 to the die's number of sides")
+        self._play.game.store.set(self._play.world, slots.FACES, given)
+
+    # What has happened
+
+    @property
+    def decisions(self) -> int:
+        """How many orders have been given."""
+        return self._play.step.decisions
+
+    @property
+    def orders(self) -> list[str]:
+        """Every order so far."""
+        wording, found = self._play.game.wording, []
+        for verb, arguments, ids, _ in self._play.past_orders():
+            said = verb if arguments is None else Action(verb, arguments, Moment(wording, ids))
+            found.append(str(said))
+        return found[::-1]
+
+    @property
+    def last_action(self) -> Action | None:
+        """The order that has just been given. A new or a restored game has none."""
+        return self._play.step.action
+
+    @property
+    def events(self) -> list[Event]:
+        """What was said and rolled from the last order, or from the start, up to now."""
+        return events_of(self._play.game.wording, self._play.world, self._play.step.log)
+
+    @property
+    def changes(self) -> list[Change]:
+        """What changed in that time, in a state that is watched for changes."""
+        return [change for _, change in self._placed_changes()]
+
+    @property
+    def story(self) -> list[Event | Change]:
+        """The events and the changes, in the order in which they happened."""
+        play = self._play
+        events = (event_of(play.game.wording, play.world, *entry) for entry in play.step.log)
+        placed = [(at, event) for at, event in enumerate(events) if event]
+        both: Iterable[tuple[int, Event | Change]]
+        both = merge(self._placed_changes(), placed, key=itemgetter(0))
+        return [entry for _, entry in both]
+
+    def _placed_changes(self) -> Iterable[tuple[int, Change]]:
+        play = self._play
+        assert play.step.writes is not None, "this state is not watched for changes"
+        return changes_of(play.game.store, play.world, play.step.action, play.step.writes)
+
+    @property
+    def rules_fired(self) -> list[str]:
+        """The rules that took effect in that time, in a state that is watched for them."""
+        return inspection.fired(self._play)
+
+    def watch(self, watch: Watch) -> None:
+        """Say what to note about the orders that are given from now on."""
+        self._play.turns = self._play.game.turns(_mode(watch))
+        self._play.records = Watch.CHANGES in watch
+        self._play.world[slots.TRACE] = None
+
+    # Trying things out
+
+    def copy(self) -> "State":
+        """An independent state with the same dice to come, watched and observed as this one is."""
+        play, other = self._play, self._play.copy(self._play.turns.mode)
+        other.observed, other.records = play.observed, play.records
+        return State(self.game, other)
+
+    def sandbox(self, watch: Watch = Watch.NOTHING) -> "State":
+        """A copy to try orders on, which no plugin observes."""
+        other = self._play.copy(_mode(watch))
+        other.records = Watch.CHANGES in watch
+        return State(self.game, other)
+
+    def view(self, side: str | None = None, seed: object = 0) -> "State":
+        """What a side may know, to try orders on: a copy whose dice follow another seed.
+
+        It comes with its legal orders, which this state keeps up to date far more cheaply.
+        """
+        with suppress(RuleError):  # it is raised again when the view is asked for them
+            self._play.legal_actions()
+        other = self._play.copy()
+        other.world[slots.RANDOM], other.world[slots.FACES] = seed_of("view", side, seed), ()
+        return State(self.game, other)
+
+    def trial(self) -> Trial:
+        """Take back, at the end of a `with` block, every order given in it."""
+        return Trial(self._play)

@@ -1,0 +1,101 @@
+"""What a bot asks as it tries orders: dense columns, chosen dice, and the ways to its goals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from melthoen.core.api.game import State
+from melthoen.core.board.paths import DistanceField
+from melthoen.core.language.program import ActionType
+from melthoen.core.packs.content import Record
+from melthoen.core.play.actions import Action, LegalActions
+from melthoen.core.play.odds import each_way
+from melthoen.core.runtime import slots
+from melthoen.core.runtime.chance import REAL_DICE, ChosenDice
+from melthoen.core.types import Number
+
+__all__ = ["DistanceField", "Lookahead", "PieceOrder"]
+
+
+class PieceOrder(NamedTuple):
+    piece: int
+    type: ActionType
+
+
+class Lookahead:
+    """Questions about a state that is a bot's own. The columns are live, and only to be read."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self._play = state, state._play
+        self._world = world = self._play.world
+        self.types: Sequence[Record] = world[slots.TYPE]
+        self.sides: Sequence[int] = world[slots.SIDE]
+        self.last_hexes: Sequence[int] = world[slots.HEX]
+        """Where each piece is or last was. Ask only of one that has been on the map."""
+        self.pieces_at: Sequence[Sequence[int]] = world[slots.PIECES_AT]
+        self.pieces_of: Sequence[Sequence[int]] = world[slots.PIECES_OF]
+        """For each side, its pieces on the map."""
+        self.units_of: Sequence[Sequence[int]] = world[slots.UNITS_OF]
+        """Those of them that fight."""
+        strength = self._play.game.strength
+        self.strengths: Sequence[Number | None] | None = None
+        """For each piece, if the packs report a number as strength."""
+        if strength and strength.type.name == "number":
+            self.strengths = world[strength.slot]
+
+    @property
+    def acting(self) -> int:
+        side: int = self._world[slots.ACTING]
+        return side
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        winners: tuple[int, ...] | None = self._world[slots.WINNERS]
+        return winners
+
+    @property
+    def phases_played(self) -> int:
+        return int(self._world[slots.PHASES_PLAYED])
+
+    def hex_of(self, piece: int) -> int | None:
+        """Where a piece stands, if it is on the map."""
+        world = self._world
+        on_map = world[slots.STATUS][piece] is self._play.game.store.present
+        return world[slots.HEX][piece] if on_map else None
+
+    def distances(self, piece: int, goals: int) -> DistanceField:
+        """How far each hex is from an area, by a piece's step costs. No piece is in the way."""
+        with self._play.running():
+            return self._play.game.program.pathfinder.distance_field(self._world, piece, goals)
+
+    def actions_of(self, piece: int) -> LegalActions:
+        return self._play.actions_of(piece)
+
+    def orders_this_phase(self) -> Iterator[PieceOrder]:
+        """Those that start with a piece, the latest first."""
+        play = self._play
+        for verb, arguments, _, _ in islice(play.past_orders(), self._world[slots.ORDERS_GIVEN]):
+            words = str(verb).casefold().split() if arguments is None else []
+            verb = play.game.program.actions.get(words[0], words[0]) if words else verb
+            if verb == "end":
+                return
+            if isinstance(verb, str) or not (verb.starts_with_piece and verb.phases):
+                continue
+            if arguments is not None:
+                yield PieceOrder(arguments[0], verb)
+            else:
+                marker = verb.choices[0].marker
+                id = words[words.index(marker, 1) + 1 if marker else 1]
+                yield PieceOrder(play.piece_index(id), verb)
+
+    def apply_with(self, action: Action, choose: Callable[[int], int]) -> None:
+        """Give an order. Told in how many ways a roll or a draw can go, `choose` picks one."""
+        self._world[slots.DICE] = ChosenDice(choose)
+        try:
+            self._play.apply(action)
+        finally:
+            self._world[slots.DICE] = REAL_DICE
+
+    def each_way(self, action: Action, visit: Callable[[int, int], None], most: int) -> None:
+        """Call `visit(ways, out_of)` after each way that an order can go, and take it back."""
+        each_way(self._play, action, visit, most)

@@ -1,0 +1,64 @@
+"""Supposing: if this piece stood there, or that variable were so, what would the rules say?"""
+
+from typing import Any
+
+from melthoen.core.api.game import Game, State
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.packs.content import Record
+from melthoen.core.play.playthrough import Playthrough
+from melthoen.core.runtime import slots
+from melthoen.core.runtime.chance import seed_of
+from melthoen.core.runtime.limits import Failure
+
+
+class Supposition:
+    """A copy of a game that is edited with no rule in the way. Put questions to its `state`."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state.sandbox()
+        self._play = self.state._play
+        self._store, self._world = self._play.game.store, self._play.world
+
+    @classmethod
+    def as_written(cls, game: Game) -> "Supposition":
+        """The scenario before any rule has run. `begin` runs them."""
+        game.check_playable()
+        world = game._compiled.new_world()
+        world[slots.RANDOM] = seed_of("view", None, 0)
+        return cls(State(game, Playthrough.of(game._compiled, world)))
+
+    def put(self, piece: int, hex: int) -> None:
+        self._store.place(self._world, piece, hex)
+        self._play.edited()
+
+    def place(self, piece: int, hex: int) -> None:
+        """As `place` in the rules does it, with all that they do before and after."""
+        context = self._play.game.program.context
+        with self._play.running():
+            context.namespace[context.named["procedure"]["place"].identifier](
+                self._world, piece, hex
+            )
+        self._play.edited()
+
+    def take_off(self, piece: int, status: str = "waiting") -> None:
+        self._store.take_off(self._world, piece, self._store.content.records["statuses"][status])
+        self._play.edited()
+
+    def create(self, type: Record, side: int, hex: int) -> int:
+        try:
+            piece = self._store.create(self._world, type, side)
+        except Failure as failure:
+            raise MelthoenError(failure.message) from None
+        self.put(piece, hex)
+        return piece
+
+    def set(self, owner: str, of: int | None, variable: str, value: Any) -> None:
+        """Such as `set("unit", 3, "strength", 5)`. A piece's `type` and `side` can be set too."""
+        slot = self._store.layout.variables[owner][variable].slot
+        self._store.writers[slot](self._world, of, value)
+        self._play.edited()
+
+    def begin(self) -> None:
+        """Start the game from here."""
+        self._world[slots.ACTING] = None
+        self._play.begin()

@@ -1,0 +1,91 @@
+"""A set of packs, checked and compiled once: all that the games played by them share."""
+
+from functools import cached_property
+
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.language import lint
+from melthoen.core.language.context import Mode
+from melthoen.core.language.declarations import Rulebook, read_rulebook
+from melthoen.core.language.program import Program
+from melthoen.core.packs.content import Content
+from melthoen.core.packs.loading import load_content
+from melthoen.core.packs.sources import Sources
+from melthoen.core.play.codec import Codec
+from melthoen.core.play.turns import Turns
+from melthoen.core.play.wording import Wording
+from melthoen.core.runtime.chance import REAL_DICE
+from melthoen.core.runtime.operations import whole
+from melthoen.core.runtime.slots import DICE, STATUS, Layout, World
+from melthoen.core.runtime.store import Store
+from melthoen.core.types import Number
+
+
+class Checked:
+    """Packs with every fault in them found. It is as complete as those faults allow."""
+
+    def __init__(self, sources: Sources, *, thorough: bool = False) -> None:
+        self.sources = sources
+        self.content: Content = load_content(sources, thorough=thorough)
+        log = Log()
+        log.broken |= self.content.broken
+        for problem in self.content.problems:
+            log.add(problem)
+        self.rules: Rulebook = read_rulebook(self.content, log)
+        self.store = Store(self.content, Layout(self.content))
+        self.program = Program(self.content, self.rules, self.store, log, "fast")
+        own = (file for pack in sources.packs if not pack.shipped for file in pack.files)
+        lint.warn(self.program.context, frozenset(file.name for file in own))
+        self.problems: tuple[Problem, ...] = log.problems
+        self.errors = log.errors
+
+
+class CompiledGame:
+    def __init__(self, checked: Checked) -> None:
+        if checked.errors:
+            raise PackError(checked.problems)
+        self.content, self.rules = checked.content, checked.rules
+        self.store, self.program = checked.store, checked.program
+        self.program.link()
+        self.wording = Wording(self.content, self.program.context.types)
+        self.codec = Codec(self.program, self.wording)
+        self.observers = checked.sources.observers()
+        self.fast_turns = Turns(self.program, self.program)
+        self._turns: dict[Mode, Turns] = {"fast": self.fast_turns}
+        reported = self.content.report.get("strength", "")
+        self.strength = self.store.layout.variables["unit"].get(reported)
+        """The variable that the packs report as strength."""
+
+    def turns(self, mode: Mode) -> Turns:
+        """The rules that count or trace are compiled when they are first wanted."""
+        if mode not in self._turns:
+            program = Program(self.content, self.rules, self.store, Log(), mode)
+            program.link(self.program)
+            self._turns[mode] = Turns(program, self.program)
+        return self._turns[mode]
+
+    def check_playable(self) -> None:
+        if not self.content.scenario or not self.wording.sides:
+            hint = "name a scenario, and give a mod with --mod"
+            raise MelthoenError(f"there is nothing to play: these packs hold no scenario; {hint}")
+        if not self.fast_turns.phases:
+            raise MelthoenError('there is nothing to play: these packs declare no "phases"')
+
+    def new_world(self) -> World:
+        """The scenario as it is written, before any rule has run."""
+        return self.store.copy(self._as_written)
+
+    @cached_property
+    def _as_written(self) -> World:
+        world = self.store.new_world()
+        world[DICE] = REAL_DICE
+        return world
+
+    def strength_of(self, world: World, piece: int) -> Number:
+        """A piece's reported strength. If the packs report none, a piece that stands has 1."""
+        if world[STATUS][piece].id == "eliminated":
+            return 0
+        if self.strength is None:
+            return 1
+        value = world[self.strength.slot][piece] or 0
+        return whole(value) if isinstance(value, float) else value

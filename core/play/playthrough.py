@@ -1,0 +1,237 @@
+"""One game in play: its world, the orders that led to it, and the step to the next order."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import nearest
+from melthoen.core.language.context import Mode
+from melthoen.core.language.program import FAILURES, Program
+from melthoen.core.play.actions import Action, LegalActions, Moment, Verb
+from melthoen.core.play.changes import Write, WriteRecorder
+from melthoen.core.play.compiled_game import CompiledGame
+from melthoen.core.play.events import events_of
+from melthoen.core.play.listing import Listing, plain_blocks
+from melthoen.core.play.referee import Referee, carry_out
+from melthoen.core.play.turns import order_limit
+from melthoen.core.runtime import limits
+from melthoen.core.runtime.choices import Arguments
+from melthoen.core.runtime.slots import (
+    DEPTH,
+    FIRED,
+    ID,
+    JOURNAL,
+    LOG,
+    ORDERS_GIVEN,
+    PHASE,
+    STEPS,
+    TRACE,
+    WINDOWS,
+    WINNERS,
+    World,
+)
+from melthoen.core.runtime.trace import Recorder
+
+_LONG_JOURNAL = 2_000
+
+
+class PastOrder(NamedTuple):
+    """A link in the chain of orders. One from a save has its text for a verb, and no arguments."""
+
+    verb: Verb
+    arguments: Arguments | None
+    piece_ids: tuple[str, ...]
+    earlier: "PastOrder | None"
+
+
+class Step:
+    """One order and all that followed from it. The start of a game is a step with no order."""
+
+    __slots__ = ("action", "decisions", "history", "legal", "log", "moment", "writes")
+
+    def __init__(
+        self,
+        moment: Moment,
+        history: PastOrder | None,
+        decisions: int,
+        action: Action | None,
+        log: list[tuple[Any, Any]],
+        writes: list[Write] | None,
+    ) -> None:
+        self.moment, self.history, self.decisions = moment, history, decisions
+        self.action, self.log, self.writes = action, log, writes
+        self.legal: LegalActions | None = None
+        """The orders that can follow, once they have been listed."""
+
+
+class Playthrough:
+    """It changes only through `apply`, and an order that fails leaves it as it was."""
+
+    __slots__ = ("game", "listing", "observed", "records", "step", "trials", "turns", "world")
+
+    def __init__(self, game: CompiledGame, world: World, step: Step) -> None:
+        self.game, self.world, self.step = game, world, step
+        self.turns = game.fast_turns
+        self.listing: Listing | None = None
+        self.trials = 0
+        self.observed = False
+        """Whether plugins are told its events."""
+        self.records = False
+        """Whether each write is kept with its cause."""
+
+    @classmethod
+    def of(cls, game: CompiledGame, world: World, orders: Iterable[str] = ()) -> "Playthrough":
+        history, count = None, 0
+        for order in orders:
+            history, count = PastOrder(order, None, (), history), count + 1
+        moment = Moment(game.wording, world[ID])
+        return cls(game, world, Step(moment, history, count, None, [], []))
+
+    def copy(self, mode: Mode = "fast") -> "Playthrough":
+        """One that nobody observes."""
+        other = Playthrough(self.game, self.game.store.copy(self.world), self.step)
+        other.turns, other.world[TRACE] = self.game.turns(mode), None
+        return other
+
+    def past_orders(self) -> Iterator[PastOrder]:
+        """The latest first."""
+        link = self.step.history
+        while link:
+            yield link
+            link = link.earlier
+
+    def legal_actions(self) -> LegalActions:
+        step = self.step
+        if step.legal is None:
+            self.world[STEPS] = limits.STEPS
+            try:
+                step.legal = self._list()
+            except BaseException as error:
+                self.listing = None
+                if isinstance(error, FAILURES):
+                    raise self.game.program.failure(error) from None
+                raise
+        return step.legal
+
+    def actions_of(self, piece: int) -> LegalActions:
+        world, turns = self.world, self.game.fast_turns
+        if world[WINNERS] is not None or (
+            not world[WINDOWS] and world[ORDERS_GIVEN] >= order_limit(world)
+        ):
+            return LegalActions((), (), (), self.step.moment)
+        with self.running():
+            verbs, blocks = plain_blocks(world, *turns.offered(world), piece)
+        return LegalActions(verbs, blocks, list(map(len, blocks)), self.step.moment)
+
+    def _list(self) -> LegalActions:
+        world, turns, moment = self.world, self.game.fast_turns, self.step.moment
+        if world[WINNERS] is not None:
+            return LegalActions((), (), (), moment)
+        if world[WINDOWS]:
+            verbs, blocks = plain_blocks(world, *turns.offered(world))
+            if world[WINDOWS][0][0] in turns.optional:
+                verbs, blocks = [*verbs, "pass"], [*blocks, ((),)]
+            return LegalActions(verbs, blocks, list(map(len, blocks)), moment)
+        if world[ORDERS_GIVEN] >= order_limit(world):
+            return LegalActions(("end",), (((),),), (1,), moment)
+        listing = None if self.trials else self.listing
+        if listing is None or not listing.update(world):
+            listing = Listing(turns.planners[world[PHASE]], world)
+        if not self.trials:
+            self.listing = listing
+            world[JOURNAL].clear()
+        if turns.may_end(world) or sum(listing.sizes) == 1:
+            return LegalActions(listing.verbs.copy(), listing.blocks.copy(), listing.sizes, moment)
+        return LegalActions(listing.verbs[:-1], listing.blocks[:-1], listing.sizes[:-1], moment)
+
+    def begin(self) -> None:
+        """Run the rules up to the first decision."""
+        self._take_step(None)
+
+    def apply(self, order: Action | str) -> None:
+        self._take_step(order)
+
+    def _take_step(self, order: Action | str | None) -> None:
+        game, world, turns, last = self.game, self.world, self.turns, self.step
+        journal, mode = world[JOURNAL], turns.mode
+        if not self.trials and (self.listing is None or len(journal) > _LONG_JOURNAL):
+            self.listing = None
+            journal.clear()
+        length = len(journal)
+        log: list[tuple[Any, Any]] = []
+        writes: list[Write] | None = None
+        world[LOG], world[STEPS], world[DEPTH], world[FIRED] = log, limits.STEPS, 0, 0
+        if mode == "trace":
+            world[TRACE] = Recorder()
+        if self.records:
+            world[JOURNAL] = WriteRecorder(journal, log, writes := [], turns.program)
+        try:
+            if order is None:
+                action = None
+                turns.begin(world)
+            else:
+                if type(order) is Action and order._moment is last.moment and mode == "fast":
+                    action = order
+                else:
+                    action = Referee(game, turns, world, str(order)).action()
+                carry_out(turns, world, action)
+            world[JOURNAL] = journal
+            if self.observed and not self.trials:
+                for event in events_of(game.wording, world, log):
+                    for observe in game.observers:
+                        observe(event)
+        except BaseException as error:
+            world[JOURNAL] = journal
+            game.store.undo(world, length)
+            if isinstance(error, FAILURES):
+                raise turns.program.failure(error) from None
+            raise
+        history, count = last.history, last.decisions
+        if action is not None:
+            history = PastOrder(action._verb, action._brief, action._moment.piece_ids, history)
+            count += 1
+        self.step = Step(Moment(game.wording, world[ID]), history, count, action, log, writes)
+
+    def edited(self) -> None:
+        """Its world has been written to outside any order, so nothing listed before still holds."""
+        last, moment = self.step, Moment(self.game.wording, self.world[ID])
+        self.step, self.listing = Step(moment, last.history, last.decisions, None, [], []), None
+
+    @contextmanager
+    def running(self, program: Program | None = None) -> Iterator[None]:
+        """Run compiled rules with a fresh budget, and turn a failure into a `RuleError`."""
+        self.world[STEPS] = limits.STEPS
+        try:
+            yield
+        except FAILURES as error:
+            raise (program or self.game.program).failure(error) from None
+
+    def piece_index(self, id: str) -> int:
+        ids = self.world[ID]
+        for at, other in enumerate(ids):
+            if other.casefold() == id.casefold():
+                return at
+        hint = nearest(id, ids)
+        raise MelthoenError(f"there is no piece {quoted(id)}{'; ' * bool(hint)}{hint}")
+
+
+class Trial:
+    """A `with` block whose orders are all taken back at its end."""
+
+    __slots__ = ("_mark", "_play", "_step")
+
+    def __init__(self, play: Playthrough) -> None:
+        self._play = play
+
+    def __enter__(self) -> None:
+        play = self._play
+        play.trials += 1
+        self._mark, self._step = play.game.store.mark(play.world), play.step
+
+    def __exit__(self, *_: object) -> None:
+        play = self._play
+        play.game.store.rewind(play.world, self._mark)
+        play.step = self._step
+        play.trials -= 1
