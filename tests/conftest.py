@@ -1,5 +1,6 @@
 """Fixtures for the whole suite."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -8,6 +9,19 @@ from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
+
+
+# Compiling makes a great many objects, and by default a third of its time goes on scanning them.
+gc.set_threshold(500_000)
+
+SLOW_FIXTURES = {"browser", "launch", "machines"}
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,9 @@ import io
 import json
 from dataclasses import dataclass
 from textwrap import dedent, indent
+from unittest import mock
+
+from shared_games import shared_games
 
 from melthoen.cli import main
 from melthoen.core.api import Game
@@ -73,9 +76,14 @@ class Result:
 
 
 def command(*arguments):
-    """Run the command line in this process."""
+    """Run the command line in this process, with the games that earlier commands compiled."""
     out, err, status = io.StringIO(), io.StringIO(), 0
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+    with (
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        shared_games(),
+        mock.patch("gc.set_threshold"),  # keeps the one from conftest.py
+    ):
         try:
             main([str(argument) for argument in arguments])
         except SystemExit as exit:

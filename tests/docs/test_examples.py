@@ -27,6 +27,7 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
+from shared_games import shared_games
 from support import command, rules
 
 from melthoen import MelthoenError
@@ -132,6 +133,7 @@ def greet_language_server(words):
     need(b"capabilities" in done.stdout, f"it did not answer: {done.stderr.decode()}")
 
 
+@shared_games()
 def errors_in(*packs):
     try:
         checked = Checked(read_packs(None, packs))
