@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from unittest import mock
 
-from melthoen.core.play.game import Checked, Game
+from melthoen.core.api import Game
+from melthoen.core.play.compiled_game import Checked
 
 STEADY_PLUGINS = {"magic", "fantasy"}
 """Tests install other plugins, whose code differs under one name."""
