@@ -45,6 +45,20 @@ def chains(links: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
             yield run
 
 
+def joined(sides: Iterable[tuple[Point, Point]]) -> Iterator[list[Point]]:
+    """Hexsides, each a pair of corners, joined into runs. Corners in one pixel are the same."""
+    numbers: dict[tuple[int, int], int] = {}
+    corners: dict[int, Point] = {}
+
+    def number(corner: Point) -> int:
+        key = round(corner.real + 0.0137), round(corner.imag + 0.0137)  # none is then on a half
+        corners[numbers.setdefault(key, len(numbers))] = corner
+        return numbers[key]
+
+    for run in chains([(number(a), number(b)) for a, b in sides]):
+        yield [corners[node] for node in run]
+
+
 def tracks(looks: Looks, layout: Layout, snapshot: Position) -> str:
     """Every linked terrain, with water underneath the rest."""
     present = dict.fromkeys(filter(None, snapshot.terrain))
@@ -165,17 +179,8 @@ def hexside(look: Look, sides: list[tuple[Point, Point]]) -> str:
 
 
 def _along(sides: list[tuple[Point, Point]], rounded: bool) -> str:
-    numbers: dict[tuple[int, int], int] = {}
-    corners: dict[int, Point] = {}
-
-    def number(corner: Point) -> int:
-        key = round(corner.real + 0.0137), round(corner.imag + 0.0137)
-        corners[numbers.setdefault(key, len(numbers))] = corner
-        return numbers[key]
-
     data = ""
-    for run in chains([(number(a), number(b)) for a, b in sides]):
-        points = [corners[node] for node in run]
+    for points in joined(sides):
         if not rounded:
             data += f"M{xy(*points)}"
             continue

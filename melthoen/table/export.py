@@ -16,8 +16,8 @@ from melthoen.core.runtime.slots import PHASE, STATUS
 from melthoen.modding.starts import start_problems
 from melthoen.pictures.looks import field_of, written
 from melthoen.table.setup import hastened
-from melthoen.tiled.spelling import own_values, spelt
 from melthoen.tiled.to_map_file import map_sections
+from melthoen.tiled.values import own_values, spelt
 from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
 
 _WRITTEN_AFRESH = (

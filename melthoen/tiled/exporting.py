@@ -8,6 +8,10 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.files import shown
+from melthoen.pictures.board import Board
+from melthoen.tiled.to_map_file import map_sections
+from melthoen.tiled.to_tiled import MADE_BY, tiled_files
+from melthoen.yaml_text import to_yaml
 
 
 def export(content: Content, out: Path, keep: Iterable[str] = ()) -> list[Path]:
@@ -18,7 +22,8 @@ def export(content: Content, out: Path, keep: Iterable[str] = ()) -> list[Path]:
         if os.path.realpath(path) in kept:
             raise _error(path, "this is one of the files being read; write to another name")
     try:
-        _spare_tilesets(list(files)[1:])
+        if companions := list(files)[1:]:
+            _spare_tileset(*companions)
         out.parent.mkdir(parents=True, exist_ok=True)
         for path, data in reversed(files.items()):
             path.write_bytes(data)
@@ -34,28 +39,16 @@ def _error(path: str | Path, cause: str) -> MelthoenError:
 def _files(content: Content, out: Path) -> dict[str, bytes]:
     ending = out.suffix.lower()
     if ending == ".svg":
-        from melthoen.pictures.board import Board
-
         return {out.name: Board(content).picture().encode()}
     if ending in (".yaml", ".yml"):
-        from melthoen.tiled.to_map_file import map_sections
-        from melthoen.yaml_text import to_yaml
-
         return {out.name: to_yaml(*map_sections(content)).encode()}
     if ending == ".tmx":
-        from melthoen.tiled.to_tiled import tiled_files
-
         return tiled_files(content, out.name)
     raise _error(out, "a map is written as .svg (a picture), .tmx (for Tiled) or .yaml")
 
 
-def _spare_tilesets(companions: list[Path]) -> None:
+def _spare_tileset(tileset: Path, image: Path) -> None:
     """The user named only the map, so a tileset of their own must not be written over."""
-    if not companions:
-        return
-    from melthoen.tiled.to_tiled import MADE_BY
-
-    tileset, image = companions
     ours = tileset.is_file() and MADE_BY in tileset.read_bytes()
     for path in (tileset, image):
         if path.exists() and not ours:

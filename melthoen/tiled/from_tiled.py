@@ -9,10 +9,10 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.map_rows import HOLE
-from melthoen.tiled.documents import Entry, parse
 from melthoen.tiled.geometry import Cell, Geometry
-from melthoen.tiled.objects import Placer, Thing, thing_of
-from melthoen.tiled.tiles import Files, Tilesets, cells_of
+from melthoen.tiled.objects import MapObject, Placer, read_object
+from melthoen.tiled.parsing import Entry, parse
+from melthoen.tiled.tilesets import Files, Tilesets, cells_of
 from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
 
 OBJECTS = 50_000
@@ -52,9 +52,9 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
         map.fail(f"the map has more than {OBJECTS:,} objects, which is the limit")
     sections = _Sections(Placer(geometry, xs, ys, cells.__contains__))
     for entry, group, offset in objects:
-        sections.add(thing_of(entry, group, offset, tiles, files))
+        sections.add(read_object(entry, group, offset, tiles, files))
     text = to_yaml(head | {"grid": inline(grid), "legend": legend, "rows": rows}, sections.data())
-    return text + "".join(f"{as_comment(_PASSED_OVER + name)}\n" for name in sections.ignored)
+    return text + "".join(f"{as_comment(_PASSED_OVER + str(it))}\n" for it in sections.ignored)
 
 
 def passed_over(converted: str) -> list[str]:
@@ -116,45 +116,43 @@ def _extent(map: Entry, layer: Entry, cells: dict[Cell, int]) -> tuple[range, ra
 
 
 class _Sections:
-    """What the objects come to. Each line ends in a comment that names its object."""
+    """What the objects come to. Comments name the objects, since an error shows the line."""
 
     def __init__(self, placer: Placer) -> None:
         self.placer = placer
-        self.ignored: list[str] = []
+        self.ignored: list[MapObject] = []
         self.units: list[Any] = []
-        self.lists: dict[str, dict[str, dict[Any, Thing]]] = {"edges": {}, "regions": {}}
-        self.layers: dict[str, dict[str, Thing]] = {}
+        self.edges: dict[str, dict[Any, MapObject]] = {}
+        self.regions: dict[str, dict[str, MapObject]] = {}
+        self.layers: dict[str, dict[str, MapObject]] = {}
 
     def label(self, cell: Cell) -> str:
         return f"R{cell[1] - self.placer.ys.start + 1}C{cell[0] - self.placer.xs.start + 1}"
 
-    def add(self, thing: Thing) -> None:
+    def add(self, thing: MapObject) -> None:
         kind = _SINGULAR.get(thing.kind, thing.kind)
-        if not kind and "text" not in thing.entry:
-            self.ignored.append(_comment(thing))
+        if kind in ("hexside", "region") and not thing.value:
+            thing.fail("has no name", f"its name says which {kind} it is")
+        if kind in _OWN_KEYS:
+            thing.fail(f'has the class "{kind}", which places nothing', 'give it the class "note"')
+        if not kind:
+            self.ignored.append(thing)
         elif kind == "unit":
             self.units.append(inline(self.unit(thing)))
-        elif kind in ("hexside", "region"):
-            if not thing.value:
-                thing.fail("has no name", f"its name says which {kind} it is")
-            key, found = self.places(thing, kind)
-            self.lists[key].setdefault(thing.value, {}).update(dict.fromkeys(found, thing))
-        elif kind in _OWN_KEYS:
-            thing.fail(f'has the class "{kind}", which places nothing', 'give it the class "note"')
-        elif kind not in ("", "note"):
+        elif kind == "hexside":
+            pairs = (tuple(sorted(map(self.label, pair))) for pair in self.placer.hexsides(thing))
+            self.edges.setdefault(thing.value, {}).update(dict.fromkeys(pairs, thing))
+        elif kind == "region":
+            labels = map(self.label, self.placer.cells(thing))
+            self.regions.setdefault(thing.value, {}).update(dict.fromkeys(labels, thing))
+        elif kind != "note":
             layer = self.layers.setdefault(kind, {})
             for cell in self.placer.cells(thing):
                 other = layer.setdefault(self.label(cell), thing)
                 if other.value != thing.value:
                     thing.fail(f"is in the same hex as {other}", "move or delete one of them")
 
-    def places(self, thing: Thing, kind: str) -> tuple[str, list[Any]]:
-        if kind == "region":
-            return "regions", [self.label(cell) for cell in self.placer.cells(thing)]
-        pairs = self.placer.hexsides(thing)
-        return "edges", [tuple(sorted(map(self.label, pair))) for pair in pairs]
-
-    def unit(self, thing: Thing) -> dict[str, Any]:
+    def unit(self, thing: MapObject) -> dict[str, Any]:
         unit: dict[str, Any] = {"id": thing.name} if thing.name else {}
         unit |= {key: _structured(value) for key, value in thing.properties.items()}
         if "id" not in unit:
@@ -162,31 +160,28 @@ class _Sections:
         for key in ("side", "type"):
             if key not in unit:
                 thing.fail(f"is a unit with no {key}", f'add the custom property "{key}"')
-        return unit | {"at": scalar(self.label(self.placer.cell(thing)), comment=_comment(thing))}
+        return unit | {"at": scalar(self.label(self.placer.cell(thing)), comment=str(thing))}
 
     def data(self) -> dict[Any, Any]:
-        found: dict[Any, Any] = {}
-        for key, named in self.lists.items():
-            found[key] = {
-                _key(name, *places.values()): [inline(place) for place in places]
-                for name, places in named.items()
-            }
+        found: dict[Any, Any] = {"edges": _lists(self.edges), "regions": _lists(self.regions)}
         for key, layer in self.layers.items():
-            found[_key(key, *layer.values(), lead="the class of ")] = {
-                _key(label, thing): inline(_structured(thing.value or "yes"))
+            found[scalar(key, comment=f"the class of {_first(layer)}")] = {
+                scalar(label, comment=str(thing)): inline(_structured(thing.value or "yes"))
                 for label, thing in layer.items()
             }
         found["units"] = self.units
         return {key: value for key, value in found.items() if value}
 
 
-def _key(text: str, first: Thing, *_: Thing, lead: str = "") -> Any:
-    """A key whose line names the first object that gave rise to it."""
-    return scalar(text, comment=lead + _comment(first))
+def _lists(named: dict[str, dict[Any, MapObject]]) -> dict[Any, Any]:
+    return {
+        scalar(name, comment=_first(places)): [inline(place) for place in places]
+        for name, places in named.items()
+    }
 
 
-def _comment(thing: Thing) -> str:
-    return str(thing)[:200]
+def _first(places: dict[Any, MapObject]) -> str:
+    return str(next(iter(places.values())))
 
 
 def _structured(value: str) -> object:

@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import NoReturn
 
 from melthoen.core.diagnostics.phrases import quoted
-from melthoen.tiled.documents import Entry
 from melthoen.tiled.geometry import Cell, Geometry
-from melthoen.tiled.tiles import TILE_BITS, Files, Tilesets
+from melthoen.tiled.parsing import Entry
+from melthoen.tiled.tilesets import TILE_BITS, Files, Tilesets
 
 WORK = 2_000_000
 """A bound on the rows, corners and cells that the shapes of one map may make us look at."""
@@ -19,7 +19,7 @@ _HEXSIDE_WORK = 40
 
 
 @dataclass(frozen=True)
-class Thing:
+class MapObject:
     """An object, with all that it takes from its template, its tile and its layer."""
 
     entry: Entry
@@ -45,7 +45,9 @@ class Thing:
         return complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
 
 
-def thing_of(entry: Entry, layer: Entry, offset: complex, tiles: Tilesets, files: Files) -> Thing:
+def read_object(
+    entry: Entry, layer: Entry, offset: complex, tiles: Tilesets, files: Files
+) -> MapObject:
     own = entry.properties()
     if entry.text("template"):
         template = files.open(entry, "template", "template")
@@ -64,8 +66,8 @@ def thing_of(entry: Entry, layer: Entry, offset: complex, tiles: Tilesets, files
     points, closed = _shape(entry, tileset)
     turn = cmath.rect(1, math.radians(entry.number("rotation")))
     points = [entry.point() + offset + point * turn for point in points]
-    kind = "" if "text" in entry else kind.lower()
-    return Thing(entry, kind, name, inherited | own, value.strip(), points, closed)
+    kind = "note" if "text" in entry else kind.lower()
+    return MapObject(entry, kind, name, inherited | own, value.strip(), points, closed)
 
 
 def _shape(entry: Entry, tileset: Entry | None) -> tuple[list[complex], bool]:
@@ -95,19 +97,19 @@ class Placer:
         self.geometry, self.xs, self.ys, self.present = geometry, xs, ys, present
         self.work = 0
 
-    def spend(self, thing: Thing, amount: float) -> None:
+    def spend(self, thing: MapObject, amount: float) -> None:
         self.work += math.ceil(amount)
         if self.work > WORK:
             thing.fail("is one too many: the map's shapes are too large or too many to place")
 
-    def cell(self, thing: Thing) -> Cell:
+    def cell(self, thing: MapObject) -> Cell:
         self.spend(thing, _HEXSIDE_WORK)
         cell = self.geometry.nearest(thing.middle)[0]
         if not self.present(cell):
             thing.fail("is off the map", "move it on to a hex that has a terrain tile")
         return cell
 
-    def cells(self, thing: Thing) -> list[Cell]:
+    def cells(self, thing: MapObject) -> list[Cell]:
         """The hexes whose centres a shape covers, or else the one at its middle."""
         if not thing.closed:
             return [self.cell(thing)]
@@ -119,7 +121,7 @@ class Placer:
         self.spend(thing, len(covered) * 4)
         return list(filter(self.present, covered)) or [self.cell(thing)]
 
-    def hexsides(self, thing: Thing) -> list[tuple[Cell, Cell]]:
+    def hexsides(self, thing: MapObject) -> list[tuple[Cell, Cell]]:
         """Those that a line runs along, or the one that a point is on or a short line crosses."""
         geometry = self.geometry
         points = [*thing.points, thing.points[0]] if thing.closed else thing.points

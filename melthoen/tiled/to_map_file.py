@@ -9,7 +9,7 @@ from melthoen.core.board.grid import Grid, hexes_of
 from melthoen.core.packs.content import Content, Field, Record
 from melthoen.core.packs.map_rows import HOLE
 from melthoen.pictures.looks import field_of
-from melthoen.tiled.spelling import layer_variables, own_values, requirements, spelt
+from melthoen.tiled.values import layer_variables, own_values, requirements, spelt
 from melthoen.yaml_text import inline, scalar
 
 

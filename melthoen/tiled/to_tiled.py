@@ -8,8 +8,6 @@ from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from resvg_py import svg_to_bytes
-
 from melthoen.core.api import PieceState
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.phrases import printable
@@ -18,16 +16,17 @@ from melthoen.core.packs.files import shown
 from melthoen.pictures import counters, marks
 from melthoen.pictures.key import swatch
 from melthoen.pictures.layout import Layout
-from melthoen.pictures.lines import chains
+from melthoen.pictures.lines import joined
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import document, group, path, xy
 from melthoen.tiled.geometry import Geometry
-from melthoen.tiled.spelling import layer_variables, own_values, requirements, spelt
+from melthoen.tiled.values import layer_variables, own_values, requirements, spelt
 
 MADE_BY = b"<!-- Written by melthoen map, which may replace it. -->"
 """Tiled drops this when it saves the tileset, and from then on the file is the modder's."""
 _LONG, _SHORT, _SIDE = 80, 70, 40
 _COLUMNS = 8
+_VERSION = {"version": "1.8", "tiledversion": "1.8.2"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +57,8 @@ def tile_image(pictures: list[str], width: int, height: int, columns: int) -> by
     Not every Tiled can show SVG. No font is loaded, so the tiles have no lettering and are the
     same on every machine.
     """
+    from resvg_py import svg_to_bytes
+
     cells = []
     for number, picture in enumerate(pictures):
         row, column = divmod(number, columns)
@@ -72,17 +73,24 @@ def _xml(top: Element) -> bytes:
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(top, "unicode").encode() + b"\n"
 
 
+def _set(element: Element, **attributes: object) -> Element:
+    element.attrib |= {key: printable(str(it)) for key, it in attributes.items() if it != ""}
+    return element
+
+
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
-    given = {key: printable(str(value)) for key, value in attributes.items() if value != ""}
-    return SubElement(parent, tag, given)
+    return _set(SubElement(parent, tag), **attributes)
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _properties(parent: Element, values: Mapping[str, Any]) -> None:
     if given := {name: value for name, value in values.items() if value != ""}:
         listed = _add(parent, "properties")
         for name, value in given.items():
-            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            _add(listed, "property", name=name, value=text)
+            _add(listed, "property", name=name, value=_as_text(value))
 
 
 class _Writer:
@@ -121,9 +129,8 @@ class _Writer:
 
     def tileset(self, name: str, image: str) -> Element:
         width, height, tiles = self.geometry.width, self.geometry.height, self.tiles.values()
-        top = _add(Element(""), "tileset", version="1.8", tiledversion="1.8.2", name=name)
-        top.attrib |= {"tilewidth": str(width), "tileheight": str(height)}
-        top.attrib |= {"tilecount": str(len(tiles)), "columns": str(_COLUMNS)}
+        top = _set(Element("tileset", _VERSION), name=name, tilewidth=width, tileheight=height)
+        _set(top, tilecount=len(tiles), columns=_COLUMNS)
         rows = math.ceil(len(tiles) / _COLUMNS)
         _add(top, "image", source=image, width=width * _COLUMNS, height=height * rows)
         for id, tile in enumerate(tiles):
@@ -132,11 +139,8 @@ class _Writer:
 
     def map(self, tileset: str) -> Element:
         content, grid, geometry = self.content, self.grid, self.geometry
-        top = _add(
-            Element(""),
-            "map",
-            version="1.8",
-            tiledversion="1.8.2",
+        top = _set(
+            Element("map", _VERSION),
             orientation="hexagonal",
             renderorder="right-down",
             width=grid.columns,
@@ -153,7 +157,7 @@ class _Writer:
         _properties(top, own)
         _add(top, "tileset", firstgid=1, source=tileset)
         layer = _add(top, "layer", id=next(self.layer_ids), name="terrain")
-        layer.attrib |= {"width": str(grid.columns), "height": str(grid.rows)}
+        _set(layer, width=grid.columns, height=grid.rows)
         gids = [str(self.gids[terrain] if terrain else 0) for terrain in content.map.terrain]
         rows = (",".join(gids[at : at + grid.columns]) for at in range(0, grid.size, grid.columns))
         _add(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
@@ -161,9 +165,7 @@ class _Writer:
         self._variables(top)
         self._regions(top)
         self._units(top)
-        top.set("nextlayerid", str(next(self.layer_ids)))
-        top.set("nextobjectid", str(next(self.object_ids)))
-        return top
+        return _set(top, nextlayerid=next(self.layer_ids), nextobjectid=next(self.object_ids))
 
     def _group(self, top: Element, name: str, **more: object) -> Element:
         return _add(top, "objectgroup", id=next(self.layer_ids), name=name, **more)
@@ -172,12 +174,12 @@ class _Writer:
         row, column = divmod(hex, self.grid.columns)
         return self.geometry.centre((column, row))
 
-    def _corner(self, hex: int, corner: int) -> tuple[int, int]:
+    def _corner(self, hex: int, corner: int) -> complex:
         way = self.layout.corners[corner % 6]
         size, half = self.geometry.size, self.layout.half
         way = complex(way.real / half.real * size.real, way.imag / half.imag * size.imag) / 2
         point = self._centre(hex) + way
-        return round(point.real), round(point.imag)
+        return complex(round(point.real), round(point.imag))
 
     def _object(self, layer: Element, name: str, kind: str, at: complex, **more: object) -> Element:
         x, y, id = round(at.real), round(at.imag), next(self.object_ids)
@@ -197,13 +199,7 @@ class _Writer:
 
     def _runs(self, sides: Iterable[tuple[int, int]]) -> Iterator[list[complex]]:
         """Hexsides, each a hex and a direction, joined into lines."""
-        ids: dict[tuple[int, int], int] = {}
-        links = []
-        for hex, way in sides:
-            a, b = (ids.setdefault(self._corner(hex, way + end), len(ids)) for end in (0, 1))
-            links.append((a, b))
-        corners = [complex(*corner) for corner in ids]
-        return ([corners[id] for id in run] for run in chains(links))
+        return joined((self._corner(hex, way), self._corner(hex, way + 1)) for hex, way in sides)
 
     def _line(self, layer: Element, name: str, kind: str, tag: str, points: list[complex]) -> None:
         found = self._object(layer, name, kind, points[0])
@@ -221,8 +217,7 @@ class _Writer:
         for variable in layer_variables(self.content):
             layer = self._group(top, variable.layer)
             for hex, value in sorted(self.content.map.layers.get(variable.name, {}).items()):
-                text = spelt(self.content, value, variable.type)
-                text = text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
+                text = _as_text(spelt(self.content, value, variable.type))
                 key = (variable.name, value) if isinstance(value, Record | int) else None
                 self._place(layer, "" if value is True else text, variable.name, hex, key)
 
@@ -236,7 +231,7 @@ class _Writer:
             xs, ys = range(self.grid.columns), range(self.grid.rows)
             if sum(len(list(self.geometry.inside(loop, xs, ys))) for loop in loops) > len(hexes):
                 # An outline cannot leave a gap in its middle, so each hex is drawn by itself.
-                loops = [[complex(*self._corner(hex, n)) for n in range(6)] for hex in hexes]
+                loops = [[self._corner(hex, n) for n in range(6)] for hex in hexes]
             for loop in loops:
                 self._line(layer, name, "region", "polygon", loop)
 

@@ -1,7 +1,6 @@
 """A map's tilesets, and the tiles in a layer."""
 
 import base64
-import binascii
 import posixpath
 import struct
 import zlib
@@ -9,8 +8,8 @@ from collections.abc import Callable
 
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.packs import limits
-from melthoen.tiled.documents import LARGEST, Entry, parse
 from melthoen.tiled.geometry import Cell
+from melthoen.tiled.parsing import LARGEST, Entry, parse
 
 TILE_BITS = 0x0FFFFFFF
 """What is left of a tile's number without its four bits for flips and turns."""
@@ -81,7 +80,7 @@ def cells_of(layer: Entry) -> dict[Cell, int]:
     found: dict[Cell, int] = {}
     total = 0
     chunks = layer.entries("chunks")
-    if not chunks and layer.values.get("chunks") == []:
+    if layer.values.get("chunks") == []:
         return found
     for part in chunks or [layer]:
         width, height = part.whole("width"), part.whole("height")
@@ -134,7 +133,7 @@ def _unpacked(layer: Entry, part: Entry, data: str, size: int) -> bytes:
             return packed
         unpacker = zlib.decompressobj(_COMPRESSIONS[compression])
         packed = unpacker.decompress(packed, size + 4)
-    except (binascii.Error, ValueError, zlib.error):
+    except (ValueError, zlib.error):
         part.fail(f"the {compression or 'base64'} data of {name} is damaged")
     if len(packed) <= size and not unpacker.eof:
         part.fail(f"the {compression} data of {name} is cut short")
