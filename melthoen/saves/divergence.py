@@ -17,7 +17,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Parting:
+class Divergence:
     step: int
     where: str
     differences: list[Difference]
@@ -30,9 +30,9 @@ class Comparison:
     match: Match
     rules: Callable[[Sources], Game]
     explain: bool = False
-    position: Parting | None = field(default=None, init=False)
+    position: Divergence | None = field(default=None, init=False)
     """The first step after which the positions differ."""
-    story: Parting | None = field(default=None, init=False)
+    story: Divergence | None = field(default=None, init=False)
     """The first order of which something else is said."""
     refusal: ReplayError | None = field(default=None, init=False)
     """The first order that the changed rules do not allow."""
@@ -49,11 +49,11 @@ class Comparison:
                 self.refusal = error
                 return
             if not self.position and (found := differences(old.state, new.state)):
-                self.position = Parting(step, where, found)
+                self.position = Divergence(step, where, found)
             if self.position and step and not self.story:
                 pairs = zip_longest(_said(old.state), _said(new.state))
                 found = [Difference("said", a, b) for a, b in pairs if a != b][:1]
-                self.story = Parting(step, where, found) if found else None
+                self.story = Divergence(step, where, found) if found else None
             if step < len(orders):
                 where = Match.step_name(step + 1, new.state, orders)
             yield new

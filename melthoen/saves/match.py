@@ -16,13 +16,12 @@ from melthoen.core.api import (
     RuleError,
     Sources,
     State,
+    Watch,
     printable,
     quoted,
     seed_of,
 )
 from melthoen.core.packs.files import shown
-from melthoen.core.play.codec import digest
-from melthoen.core.runtime.slots import ID, World
 from melthoen.output_files import Path, write_file
 from melthoen.saves import document
 
@@ -41,7 +40,7 @@ class ReplayError(MelthoenError):
 
 
 @dataclass(frozen=True)
-class Change:
+class Amendment:
     """What the players changed between two orders. None is no change."""
 
     after: int
@@ -59,7 +58,10 @@ def engine_version() -> str:
 
 
 class Match:
-    """Give orders through `apply`, not through `state`, so that each gets its digest."""
+    """Give orders through `apply`, not through `state`, so that each gets its digest.
+
+    Its state is always watched for changes.
+    """
 
     def __init__(
         self,
@@ -72,25 +74,25 @@ class Match:
     ) -> None:
         """A new game. `bots` has a name or "human" for each side, or one for them all."""
         dice = tuple(dice)
-        state = game.start(seed, dice=dice, explain=explain)
-        self._set_up(state, Change(0, game.sources, seed, dice), [state.hash], explain)
+        state = game.start_watched(_watch(explain), seed, dice)
+        self._set_up(state, Amendment(0, game.sources, seed, dice), [state.hash], explain)
         if bots:
             self.seat(bots)
 
-    def _set_up(self, state: State, start: Change, digests: list[str], explain: bool) -> None:
+    def _set_up(self, state: State, start: Amendment, digests: list[str], explain: bool) -> None:
         self.state = state
         self.start = start
         """The rules, the seed and the forced dice with which the game began."""
-        self.changes: list[Change] = []
+        self.changes: list[Amendment] = []
         self._digests = digests
-        self._undigested: list[World] = []
+        self._undigested: list[State] = []
         self.bots: dict[str, str] = {}
         """Who plays each side, if that has been said."""
         self.mail = False
         """Whether the save changes hands whenever another person must decide."""
         self.engine: str | None = None
         """The version that wrote the save from which this was opened."""
-        self._bulk = 500 + len(state.game.content.map.grid.hexes) + 30 * len(state.world[ID])
+        self._bulk = 500 + len(state.game.content.map.grid.hexes) + 30 * len(state.piece_ids)
         self._explain = explain
         self._made: dict[tuple[str, str], Bot] = {}
 
@@ -115,7 +117,7 @@ class Match:
 
     def _catch_up(self) -> None:
         """A copy costs far less than a digest, so `apply` leaves that work until it is wanted."""
-        self._digests += [digest(self.game.codec.encode(world)) for world in self._undigested]
+        self._digests += [state.hash for state in self._undigested]
         self._undigested.clear()
 
     def seat(self, names: Sequence[str]) -> None:
@@ -132,7 +134,7 @@ class Match:
 
     def apply(self, order: Action | str) -> None:
         self.state.apply(order)
-        self._undigested.append(self.game.store.copy(self.state.world))
+        self._undigested.append(self.state.sandbox())
         if len(self._undigested) * self._bulk > _HELD_CELLS:
             self._catch_up()
 
@@ -171,7 +173,8 @@ class Match:
         data = self.state.to_json() if position is None else position
         if seed is not None:
             data = data | {"random": f"{seed_of('dice', seed):016x}"}
-        state = (game or self.game).restore(data, self.orders, explain=self._explain)
+        state = (game or self.game).restore(data, self.orders)
+        state.watch(_watch(self._explain))
         faces = None if dice is None else tuple(dice)
         if faces is not None:
             state.force_dice(faces)
@@ -180,9 +183,9 @@ class Match:
         self.state, self._made = state, {}
         sources = game.sources if game else None
         placed = None if position is None else state.to_json()
-        self.changes.append(Change(state.decisions, sources, seed, faces, placed))
+        self.changes.append(Amendment(state.decisions, sources, seed, faces, placed))
 
-    def _repeat(self, change: Change, make: Callable[[Sources], Game]) -> None:
+    def _repeat(self, change: Amendment, make: Callable[[Sources], Game]) -> None:
         game = make(change.sources) if change.sources else None
         self.change(game, seed=change.seed, dice=change.dice, position=change.position)
 
@@ -290,16 +293,17 @@ class Match:
         document.check_shape(data, name)
         with document.naming(name):
             rules = _rules_from_json(data["rules"])
-            state = Game(rules[-1]).restore(data["state"], data["orders"], explain=explain)
+            state = Game(rules[-1]).restore(data["state"], data["orders"])
+            state.watch(_watch(explain))
             _check_playable(state)
         match = cls.__new__(cls)
-        start = Change(0, rules.pop(0), data["seed"], tuple(data["dice"]))
+        start = Amendment(0, rules.pop(0), data["seed"], tuple(data["dice"]))
         match._set_up(state, start, list(data["digests"]), explain)
         for found in data["changes"]:
             sources = rules.pop(0) if "rules" in found else None
             dice = tuple(found["dice"]) if "dice" in found else None
             match.changes.append(
-                Change(found["after"], sources, found.get("seed"), dice, found.get("position"))
+                Amendment(found["after"], sources, found.get("seed"), dice, found.get("position"))
             )
         sides = [side for side in state.game.sides if side in data["bots"]]
         match.bots = {side: data["bots"][side] for side in sides}
@@ -322,6 +326,10 @@ class Match:
     def open(cls, path: Path, *, explain: bool = False) -> "Match":
         """Carry on from a save file, under the rules in it. Raises `SaveError`."""
         return cls.from_json(document.read(path), shown(os.fspath(path)), explain=explain)
+
+
+def _watch(explain: bool) -> Watch:
+    return Watch.CHANGES | Watch.WORKINGS if explain else Watch.CHANGES
 
 
 def _check_playable(state: State) -> None:

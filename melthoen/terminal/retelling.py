@@ -12,7 +12,7 @@ from melthoen.core.packs.files import shown
 from melthoen.core.packs.pack_reader import add_mods
 from melthoen.core.packs.sources import PackSource
 from melthoen.saves import Match, ReplayError, SaveError, document
-from melthoen.saves.divergence import Comparison, Parting
+from melthoen.saves.divergence import Comparison, Divergence
 from melthoen.saves.match import engine_version
 from melthoen.terminal import narration
 from melthoen.terminal.answers import value_text
@@ -94,7 +94,7 @@ class Replay:
         self._say(_partings(comparison))
         self.facts = facts | _parting_facts(comparison)
         if first := comparison.position or comparison.refusal:
-            where = f"at {first.where}" if isinstance(first, Parting) else f"as {first}"
+            where = f"at {first.where}" if isinstance(first, Divergence) else f"as {first}"
             self.error = self.facts["error"] = f"under the changed rules the games part {where}"
 
 

@@ -167,3 +167,17 @@ def test_games_part_at_an_order_that_is_no_longer_legal():
 def test_a_new_variable_does_not_part_the_games():
     found = compared("variables: {unit: {luck: {type: number, default: 1}}}")
     assert (found.position, found.story, found.refusal) == (None, None, None)
+
+
+@pytest.mark.parametrize("explain", [False, True])
+def test_a_match_is_always_watched_for_changes(explain):
+    opened = Match.loads(midgame().dumps(), explain=explain)
+    amended = opened.copy()
+    amended.change(seed=5)
+    for match in (opened.copy(), amended, opened.rewound(2)):
+        changes = []
+        while not match.state.finished:
+            match.apply(match.choose("random"))
+            changes += match.state.changes
+        assert changes
+    assert sum(len(again.state.changes) for again in amended.retrace(explain=explain))
