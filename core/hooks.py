@@ -18,15 +18,11 @@ A plugin keeps no state of a game: all of that belongs in variables that its pac
 
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pluggy
 
-if TYPE_CHECKING:
-    from melthoen.core.api.bot import Bot
-    from melthoen.core.diagnostics.errors import Problem
-    from melthoen.core.packs.content import Content, Function
-    from melthoen.core.play.events import Event
+from melthoen.core.diagnostics.errors import Problem
 
 ENTRY_POINT_GROUP = "melthoen.plugins"
 
@@ -72,24 +68,24 @@ def melthoen_read_map(path: str, read: Callable[[str], bytes], layer: str | None
 
 
 @hookspec
-def melthoen_functions() -> "Iterable[Function] | None":
-    """Functions for the rules language. The results are joined; a name given twice is an error.
+def melthoen_functions() -> Iterable[Any] | None:
+    """`Function`s for the rules language. The results are joined; a name given twice is an error.
 
     Results are cached, so a function must give the same result for the same arguments.
     """
 
 
 @hookspec
-def melthoen_check(content: "Content") -> "Iterable[Problem] | None":
-    """Faults that the declared fields cannot express. The results are joined.
+def melthoen_check(content: Any) -> Iterable[Problem] | None:
+    """Faults in the `Content` that the declared fields cannot express. The results are joined.
 
     It is called only when loading found no error, so every field holds a value of its type.
     """
 
 
 @hookspec
-def melthoen_observers() -> "Iterable[Callable[[Event], None]] | None":
-    """Callables that are each given every event of a game. The results are joined.
+def melthoen_observers() -> Iterable[Callable[[Any], None]] | None:
+    """Callables that are each given every `Event` of a game. The results are joined.
 
     It is called once for each `Game`. An observer sees the orders that are really given, and none
     that a bot or the odds only try. If it raises, the order is taken back.
@@ -97,8 +93,8 @@ def melthoen_observers() -> "Iterable[Callable[[Event], None]] | None":
 
 
 @hookspec
-def melthoen_bots() -> "Mapping[str, Callable[[int], Bot]] | None":
-    """Bots: for each name, a factory that makes one from a seed.
+def melthoen_bots() -> Mapping[str, Callable[[int], Any]] | None:
+    """Bots: for each name, a factory that makes a `Bot` from a seed.
 
     The results are joined; a name given twice is an error.
     """

@@ -1,11 +1,12 @@
 """Finding plugins and calling their hooks, so that any failure names the plugin."""
 
 import os
+import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
 import pluggy
 
@@ -32,6 +33,12 @@ _GIVES = {
 }
 _NOT_THEIRS = ("melthoen.core.", "pluggy.", "importlib.")
 
+_manager = pluggy.PluginManager("melthoen")
+_manager.add_hookspecs(hooks)
+_lock = threading.RLock()
+_BUILT_IN = "built-in "
+"""What starts the name of a built-in plugin in the manager, so that no installed one has it."""
+
 
 class PluginError(MelthoenError):
     """A plugin is missing or faulty."""
@@ -53,15 +60,16 @@ def _described(error: BaseException) -> str:
 
 
 class Plugin:
-    """One plugin, with a manager of its own, which is how a fault is traced to it."""
+    """One plugin's hooks. The manager holds every plugin that any game has asked for.
+
+    A game calls only its own plugins, one at a time, which is how a fault is traced to one.
+    """
 
     def __init__(self, name: str, implementation: object) -> None:
-        self.name = name
-        self._manager = pluggy.PluginManager("melthoen")
-        self._manager.add_hookspecs(hooks)
+        self.name, self.has_hooks = name, False
         self._check_engine(getattr(implementation, "requires_engine", None))
         for member in dir(implementation):
-            marked = self._manager.parse_hookimpl_opts(implementation, member)
+            marked = _manager.parse_hookimpl_opts(implementation, member)
             hook = (marked and marked.get("specname")) or member
             looks_like_one = member.startswith("melthoen_") and callable(
                 getattr(implementation, member)
@@ -70,14 +78,20 @@ class Plugin:
                 raise self.error(f'has an unknown hook "{hook}"; {suggest(hook, _HOOKS)}')
             if looks_like_one and marked is None:
                 raise self.error(f"does not mark {member} with @hookimpl")
+            if marked is not None:
+                setattr(self, member, getattr(implementation, member))
+                self.has_hooks = True
+
+    def register(self, key: str) -> None:
         try:
-            self._manager.register(implementation, name)
+            _manager.register(self, key)
         except pluggy.PluginValidationError as error:
+            _manager.unregister(name=key, plugin=self)
             raise self.error(f"has a faulty hook: {' '.join(str(error).split())}") from error
 
-    @property
-    def has_hooks(self) -> bool:
-        return any(getattr(self._manager.hook, hook).get_hookimpls() for hook in _HOOKS)
+    def _call(self, hook: str, **arguments: Any) -> Any:
+        with _lock:
+            return _manager.subset_hook_caller(hook, _manager.get_plugins() - {self})(**arguments)
 
     def _check_engine(self, wanted: object) -> None:
         if wanted is None:
@@ -104,7 +118,7 @@ class Plugin:
         """All that a hook gives, each being of the right `kind`. A mapping gives its pairs."""
         found: list[Any] = []
         try:
-            for result in getattr(self._manager.hook, hook)(**arguments):
+            for result in self._call(hook, **arguments):
                 if isinstance(result, Mapping):
                     result = result.items()
                 lone = isinstance(result, str) or not isinstance(result, Iterable)
@@ -125,7 +139,7 @@ class Plugin:
 
     def read_map(self, path: str, read: Callable[[str], bytes], layer: str | None) -> str | None:
         try:
-            text = self._manager.hook.melthoen_read_map(path=path, read=read, layer=layer)
+            text = self._call("melthoen_read_map", path=path, read=read, layer=layer)
         except MelthoenError:
             raise
         except (Exception, SystemExit) as error:
@@ -155,12 +169,12 @@ def _is_problem(item: object) -> bool:
     )
 
 
-_built_in: dict[str, Plugin] = {"shipped": Plugin("shipped", shipped)}
-
-
 def register_builtin(name: str, implementation: object) -> None:
     """Add a plugin that is always active and that no save needs to name."""
-    _built_in[name] = Plugin(name, implementation)
+    Plugin(name, implementation).register(_BUILT_IN + name)
+
+
+register_builtin("shipped", shipped)
 
 
 def _installed() -> "list[EntryPoint]":
@@ -178,8 +192,13 @@ def entry_points() -> "dict[str, EntryPoint]":
     return {entry.name: entry for entry in sorted(_installed(), key=lambda entry: entry.name)}
 
 
-@cache
 def load_plugin(name: str) -> Plugin:
+    """An installed plugin, which is imported and registered when it is first asked for."""
+    with _lock:
+        return _manager.get_plugin(name) or _import_plugin(name)
+
+
+def _import_plugin(name: str) -> Plugin:
     entries = {entry.value: entry for entry in _installed() if entry.name == name}
     if not entries:
         raise PluginError(f'the plugin "{name}" is needed, but is not installed')
@@ -201,12 +220,14 @@ def load_plugin(name: str) -> Plugin:
         gone = getattr(implementation, "__file__", "") is None  # a folder with no code left in it
         cause = "is missing; install it again" if gone else "has no function marked @hookimpl"
         raise plugin.error(f"is needed, but its module {entry.module} {cause}")
+    plugin.register(name)
     return plugin
 
 
 def active(names: Iterable[str] = ()) -> list[Plugin]:
     """The built-in plugins, and then the named ones."""
-    return [*_built_in.values(), *map(load_plugin, sorted(names))]
+    built_in = [plugin for key, plugin in _manager.list_name_plugin() if key.startswith(_BUILT_IN)]
+    return [*cast(list[Plugin], built_in), *map(load_plugin, sorted(names))]
 
 
 def functions(names: Iterable[str]) -> Iterator[tuple[str, Function]]:

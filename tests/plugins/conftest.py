@@ -26,9 +26,10 @@ def announce(tmp_path, monkeypatch):
         monkeypatch.syspath_prepend(site)
         return site
 
-    plugins.load_plugin.cache_clear()
+    before = plugins._manager.get_plugins()
     yield write
-    plugins.load_plugin.cache_clear()
+    for plugin in plugins._manager.get_plugins() - before:
+        plugins._manager.unregister(plugin)
     for module in [name for name in sys.modules if name.startswith("trial_")]:
         del sys.modules[module]
 

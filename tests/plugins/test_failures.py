@@ -94,6 +94,27 @@ def test_a_sound_plugin_changes_nothing_until_it_is_named(siege, duel):
     assert "catapult" in melthoen.load(duel, ["siege"]).content.records["units"]
 
 
+def test_a_plugin_that_one_game_uses_takes_no_part_in_another(install, duel):
+    install("strict", hook("check", "return [Problem(content.pieces[0].span, 'no')]", "content"))
+    install("mild", FINE)
+    with pytest.raises(melthoen.PackError, match="error: no"):
+        melthoen.load(duel, ["strict"])
+    assert melthoen.load(duel, ["mild"]).content.problems == ()
+
+
+def test_a_plugin_that_was_refused_is_refused_again(install, duel):
+    install("bad", FINE + hook("check", "pass", "contnet"))
+    for _ in range(2):
+        with pytest.raises(melthoen.MelthoenError, match='"bad" has a faulty hook'):
+            melthoen.load(duel, ["bad"])
+
+
+def test_one_module_may_be_two_plugins_and_share_a_name_with_a_built_in(install, announce, duel):
+    install("tiled", hook("observers", "return [lambda event: None]"))
+    announce("alias", "alias = trial_tiled")
+    assert len(melthoen.load(duel, ["tiled", "alias"]).sources.observers()) == 2
+
+
 def test_two_packages_cannot_share_a_name(install, duel):
     install("twin", FINE, "trial_one")
     install("twin", FINE, "trial_two")
@@ -133,7 +154,7 @@ def test_a_save_is_refused_by_name_without_its_plugin(install, duel):
     file, save = install("gone", FINE), duel.with_name("game.json")
     assert command("run", duel, "--mod", "gone", "--bots", "random", "--save", save).status == 0
     (file.parent / "trial_gone-1.0.dist-info" / "entry_points.txt").unlink()
-    plugins.load_plugin.cache_clear()
+    plugins._manager.unregister(name="gone")
     result = command("replay", save)
     assert result.status == 1
     assert '"gone"' in result.err

@@ -1,11 +1,13 @@
 """Small packs, loaded as a modder's would be."""
 
 import textwrap
+from types import SimpleNamespace
 
 import pytest
 import support
 
 from melthoen.core.diagnostics.errors import PackError
+from melthoen.core.packs import plugins
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import add_mods, add_text, read_packs
 
@@ -75,3 +77,10 @@ def write(tmp_path, monkeypatch):
             path.write_bytes(data.encode() if isinstance(data, str) else data)
 
     return write
+
+
+@pytest.fixture
+def plug_in():
+    """Make these hooks those of a built-in plugin "p", for one test."""
+    yield lambda **hooks: plugins.register_builtin("p", SimpleNamespace(**hooks))
+    plugins._manager.unregister(name="built-in p")

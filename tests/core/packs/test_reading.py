@@ -199,7 +199,7 @@ def test_sources_travel_as_json_and_take_a_changed_mod(write):
         Sources.from_json({"packs": [{}]})
 
 
-def test_a_plugin_adds_functions_and_checks(monkeypatch, attempt):
+def test_a_plugin_adds_functions_and_checks(plug_in, attempt):
     function = Function("twice(n: Number) gives Number", lambda grid, n: 2 * n)
 
     @hookimpl
@@ -207,8 +207,7 @@ def test_a_plugin_adds_functions_and_checks(monkeypatch, attempt):
         units = content.records["units"].values()
         return [Problem(unit.span, "too fast") for unit in units if unit["movement"] > 50]
 
-    hooks = {"melthoen_check": melthoen_check, "melthoen_functions": hookimpl(lambda: [function])}
-    monkeypatch.setitem(plugins._built_in, "p", plugins.Plugin("p", SimpleNamespace(**hooks)))
+    plug_in(melthoen_check=melthoen_check, melthoen_functions=hookimpl(lambda: [function]))
     content = attempt("units: {rabble: {movement: 51}}")
     assert ("p", function) in content.functions
     assert [problem.message for problem in content.problems] == ["too fast"]

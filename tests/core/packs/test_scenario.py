@@ -1,11 +1,8 @@
 """Scenarios and maps, and mods that patch them."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from melthoen.core.hooks import hookimpl
-from melthoen.core.packs import plugins
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map, read_packs
 
@@ -97,13 +94,12 @@ units: [{side: red, id: r1, type: pikemen, at: R1C2}]
 
 
 @pytest.fixture
-def converted(write, monkeypatch):
+def converted(write, plug_in):
     @hookimpl
     def melthoen_read_map(path):
         return CONVERTED if path.endswith(".odd") else None
 
-    reader = plugins.Plugin("odd", SimpleNamespace(melthoen_read_map=melthoen_read_map))
-    monkeypatch.setitem(plugins._built_in, "odd", reader)
+    plug_in(melthoen_read_map=melthoen_read_map)
     write({"x.odd": ""})
 
 
