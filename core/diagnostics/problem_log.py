@@ -1,18 +1,13 @@
 """Collecting the problems of one load."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from melthoen.core.diagnostics.errors import PackError, Problem
 from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.diagnostics.suggestions import near_miss, nearest
+from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.grammar.positions import Source, Span
-
-if TYPE_CHECKING:
-    from melthoen.core.packs.yaml_nodes import Node
-
 
 MOST_PROBLEMS = 100
 
@@ -70,11 +65,6 @@ class Log:
             for (at, _), problem in (self._problems.items() if self.errors else ())
         )
 
-    def misspelt(self, key: str, node: "Node") -> bool:
-        """Whether a key that a mapping lacks has been reported under a wrong spelling."""
-        other = node.get(near_miss(key, node.entries))
-        return other is not None and self.faulted(other.key)
-
     def stop(self, span: Span, message: str, hint: str = "") -> NoReturn:
         raise PackError([*self.problems, Problem(span, message, hint)])
 
@@ -83,17 +73,6 @@ class Log:
         total = self._spent[what] = self._spent.get(what, 0) + amount
         if total > limit:
             self.stop(span, f"the packs come to more than {limit:,} {what}, which is the limit")
-
-    def keys(self, node: "Node", known: Collection[str], owner: str, noun: str = "field") -> None:
-        """Report each key of a mapping that is not known."""
-        for key, value in node.entries.items():
-            if key not in known and key not in self.broken:
-                hint = nearest(key, known)
-                if ":" in key and value.is_null:
-                    hint = "put a space after the colon"
-                elif value.is_null and not hint.startswith("did") and "{" in value.key.line_text:
-                    hint = "inside { }, a value that holds a comma needs quotes"
-                self.error(value.key, f"{owner} has no {noun} {quoted(key)}", hint)
 
     def unknown(
         self, span: Span, noun: str, name: str, known: Iterable[str], *section: str
@@ -104,12 +83,3 @@ class Log:
             self.error(span, message, "change this too, or do not remove it")
         elif name not in self.broken:
             self.error(span, f"there is no {noun} {quoted(name)}", nearest(name, known))
-
-    def lose(self, node: "Node") -> None:
-        """Note that any name in a part that cannot be used may be missed elsewhere."""
-        if node.is_scalar:
-            self.broken.update(re.findall(r"\w+", node.text))
-        self.broken.update(node.entries)
-        for inner in node.items if node.is_list else node.entries.values():
-            if inner.is_mapping:
-                self.broken.update(inner.entries)

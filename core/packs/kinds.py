@@ -9,6 +9,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind
+from melthoen.core.packs.keys import check_keys, lose_names, misspelt
 from melthoen.core.packs.pack_tree import TOP_KEYS
 from melthoen.core.packs.scalars import check_name, flag_in, mark_of, number_in, text_in
 from melthoen.core.packs.yaml_nodes import Node
@@ -63,7 +64,7 @@ class Declarations:
             section: self._kind(section, root.part("kinds").entries[section])
             for section in self.singulars
         }
-        log.keys(root.part("variables"), OWNERS, '"variables"', "key")
+        check_keys(log, root.part("variables"), OWNERS, '"variables"')
         for owner, node in root.part("variables").entries.items():
             if owner not in OWNERS:
                 log.broken.update(node.entries)
@@ -116,7 +117,7 @@ class Declarations:
                 log.error(node.key, message, f"give the {noun} another name")
             elif "type" not in node.entries:
                 hint = did_you_mean(name, shelf.entries) or "add one, such as type: whole number"
-                if not log.misspelt("type", node) and name not in log.broken:
+                if not misspelt(log, "type", node) and name not in log.broken:
                     log.error(node.key, f'the {noun} {quoted(name)} needs a "type"', hint)
             elif check_name(name, node, f"the name of a {noun}", log):
                 field = self.field(name, node, noun)
@@ -232,5 +233,5 @@ class Declarations:
                     hint or 'declare it under "kinds", or name the pack that does under "requires"'
                 )
                 self.log.error(node.key, f"a pack has no section {quoted(key)}", hint)
-            self.log.lose(node)
+            lose_names(self.log, node)
             self.log.broken.add(near_miss(key, [*self.kinds, *TOP_KEYS]))

@@ -32,7 +32,7 @@ def add_stand_ins(stack: Stack, converted: bool) -> None:
             name: items[0].but(value={"units": items[0].but(value=items)})
             for name, items in sides.items()
         }
-        stack.lay_sides(map.but(value=rosters), [])
+        stack.root = stack.rosters.lay(stack.root, map.but(value=rosters), [])
 
 
 def _foreign(stack: Stack, piece: Node) -> list[str]:

@@ -6,6 +6,7 @@ from melthoen.core.board.grid import Grid, hexes_of, label_pattern_fault
 from melthoen.core.diagnostics.suggestions import near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Map, Record
+from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import MAP_KEYS
 from melthoen.core.packs.map_rows import RowReader
 from melthoen.core.packs.merging import is_edit, listed, merge
@@ -88,7 +89,7 @@ class MapBuilder:
         fields = self.fields
         if map.span.source in self.log.converted:
             fields = self.values.declared.variables["hex"] | fields
-        self.log.keys(map, (*MAP_KEYS, *fields), "a map", "key")
+        check_keys(self.log, map, (*MAP_KEYS, *fields), "a map")
         for key, node in map.entries.items():
             if key in fields and key not in MAP_KEYS:
                 self._lay_variable(node, fields[key])
@@ -160,7 +161,7 @@ class MapBuilder:
                 self.log.unknown(node.key, "hexside", id, records, "hexsides")
                 continue
             if node.is_mapping:
-                self.log.keys(node, ("add", "remove"), "a list edit", "key")
+                check_keys(self.log, node, ("add", "remove"), "a list edit")
             for item in listed(node, "remove"):
                 if (pair := self._pair(item)) and self.hexsides.get(pair) is records.get(id):
                     self.hexsides.pop(pair, None)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
+from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.yaml_nodes import Node
 
 Path = tuple[str, ...]
@@ -65,7 +66,7 @@ def edits_of(node: Node, log: Log) -> tuple[Node | None, list[Node]]:
     for step in history(node):
         if not is_edit(step):
             return step, edits[::-1]
-        log.keys(step, EDIT_KEYS, "a list edit", "key")
+        check_keys(log, step, EDIT_KEYS, "a list edit")
         edits.append(step)
     return None, edits[::-1]
 

@@ -21,7 +21,7 @@ class Stack:
         self.maps: list[Node] = []
         """The layers of the map, from the bottom up."""
         self.scenarios: set[str] = set()
-        self.rosters = Rosters(log, builds_on)
+        self.rosters = Rosters(log, builds_on, self.scenarios, self._merged)
         self.alone = False
         """Whether a map is loaded with no scenario."""
         self.stand_ins: set[tuple[str, str]] = set()
@@ -42,18 +42,14 @@ class Stack:
             if kept and (pack.role != "setting" or self._exists(key, kept)):
                 entries[key] = kept
         sides = entries.pop("sides", None)
-        self._merge(layer.tree.but(value=entries))
+        self.root = self._merged(self.root, layer.tree.but(value=entries))
         for map in layer.maps:
             if map.get("rows"):
                 self.maps.clear()
                 self.root = self.root.without("map")
             self.maps.append(map)
             self.root = merge(self.root, map.but(value={"map": map}), ())
-        self.lay_sides(sides, layer.maps)
-
-    def lay_sides(self, sides: Node | None, maps: list[Node]) -> None:
-        for patch in self.rosters.patches(sides, maps, self):
-            self._merge(patch.but(value={"sides": patch}))
+        self.root = self.rosters.lay(self.root, sides, layer.maps)
 
     def stand_in(self, section: str, id: str, named: Node) -> None:
         """Add a record that needs no fields."""
@@ -63,9 +59,9 @@ class Stack:
         records = self.root.part(section).with_entries(**{id: entry})
         self.root = self.root.with_entries(**{section: records})
 
-    def _merge(self, tree: Node) -> None:
+    def _merged(self, root: Node, tree: Node) -> Node:
         self._shared.clear()
-        self.root = merge(self.root, tree, (), self.meet)
+        return merge(root, tree, (), self.meet)
 
     def _section(self, name: str, section: Node) -> Node:
         """A section as mappings by id. As a list, it holds bare ids or entries with an `id`."""

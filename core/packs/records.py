@@ -8,6 +8,7 @@ from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
 from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Field, Kind, Record
+from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import RECORD_KEYS
 from melthoen.core.packs.merging import merge
 from melthoen.core.packs.scalars import check_name, found, mark_of
@@ -174,7 +175,7 @@ def check_fields(
     """Report unknown keys. The values of a field that a pack removed go with it."""
     log = values.log
     gone = [key for key in node.entries if (*shelf, key) in log.removed]
-    log.keys(node.without(*gone) if gone else node, known, owner)
+    check_keys(log, node.without(*gone) if gone else node, known, owner, "field")
 
 
 def set_fields(record: Record, node: Node, kind: Kind, shelf: Node, values: Values) -> None:

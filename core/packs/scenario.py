@@ -10,6 +10,7 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind, Piece, Record
+from melthoen.core.packs.keys import check_keys, misspelt
 from melthoen.core.packs.merging import merge
 from melthoen.core.packs.pack_merging import Stack
 from melthoen.core.packs.records import check_fields, set_fields
@@ -69,7 +70,7 @@ class ScenarioBuilder:
         node, log = self.root.part("start"), self.log
         if not node.is_mapping and not log.faulted(node.key):
             log.error(node.span, f'"start" must be a mapping of variables, {found(node)}')
-        log.keys(node, ("phase", *self.variables["game"]), "the game", "variable")
+        check_keys(log, node, ("phase", *self.variables["game"]), "the game", "variable")
         phase = node.get("phase")
         wanted = Field("phase", types.record_of("phases").or_nothing(), node.span)
         return self.starting("game", node), self.values.read(phase, wanted) if phase else None
@@ -84,7 +85,7 @@ class ScenarioBuilder:
     def check_whole(self, span: Span) -> None:
         """What every scenario needs."""
         log, map = self.log, self.root.part("map")
-        if not map.get("rows") and "map" not in log.broken and not log.misspelt("rows", map):
+        if not map.get("rows") and "map" not in log.broken and not misspelt(log, "rows", map):
             log.error(span, "the scenario has no map", 'add "map:" with an id, a path or "rows:"')
         if "turns" not in self.root.entries and "turns" not in log.broken:
             log.error(span, "the scenario does not say how long it lasts", 'add "turns: 8"')
@@ -98,7 +99,7 @@ class ScenarioBuilder:
         kind, shelf = self.kinds["sides"], self.root.part("kinds").part("sides").part("fields")
         known = (*kind.fields, *self.variables["side"], "units", "look", "source")
         for _, side in self.stack.rosters.waiting:
-            self.log.keys(side, known, "a side")
+            check_keys(self.log, side, known, "a side", "field")
             record = Record("sides", "side", 0, side.key)
             record["name"] = ""
             set_fields(record, side, kind, shelf, self.values)
@@ -121,7 +122,7 @@ class ScenarioBuilder:
         hex = values.places.hex(at) if at and not at.is_nothing else None
         variables = self.starting("unit", node)
         named = node.get("type")
-        if named is None and not log.misspelt("type", node):
+        if named is None and not misspelt(log, "type", node):
             hint = did_you_mean(id, [other for other, _, node in self.listed if node.get("type")])
             log.error(node.key, 'a new piece needs a "type"', hint)
         type = named and values.read(named, Field("type", types.record_of("units"), named.key))

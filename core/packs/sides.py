@@ -1,8 +1,7 @@
 """The sides and their pieces, made ready to merge: each side by its id, each piece by its own."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
 
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
@@ -11,9 +10,6 @@ from melthoen.core.packs import limits
 from melthoen.core.packs.merging import is_edit, listed
 from melthoen.core.packs.yaml_nodes import Node
 
-if TYPE_CHECKING:
-    from melthoen.core.packs.pack_merging import Stack
-
 
 def player_number(text: str) -> int | None:
     found = re.fullmatch(r"player +([0-9]{1,3})", text, re.IGNORECASE)
@@ -21,8 +17,14 @@ def player_number(text: str) -> int | None:
 
 
 class Rosters:
-    def __init__(self, log: Log, builds_on: Mapping[str, frozenset[str]]) -> None:
-        self.log, self.builds_on = log, builds_on
+    def __init__(
+        self,
+        log: Log,
+        builds_on: Mapping[str, frozenset[str]],
+        scenarios: set[str],
+        merge: Callable[[Node, Node], Node],
+    ) -> None:
+        self.log, self.builds_on, self.scenarios, self.merge = log, builds_on, scenarios, merge
         self.waiting: list[tuple[str, Node]] = []
         """What packs give to "player 1" and the like, until a scenario says who that is."""
         self.ids: set[str] = set()
@@ -35,8 +37,8 @@ class Rosters:
             return ids[number - 1]
         return name if name in ids else None
 
-    def patches(self, sides: Node | None, maps: list[Node], stack: "Stack") -> Iterator[Node]:
-        """Mappings to lay over `sides`. Each is made after the one before has been laid."""
+    def lay(self, root: Node, sides: Node | None, maps: list[Node]) -> Node:
+        """The tree with one pack's sides, and the pieces on its maps, laid over it."""
         given = list(sides.entries.items()) if sides else []
         placed = [item for map in maps for item in listed(map, "units")]
         for _, side in given:
@@ -44,10 +46,10 @@ class Rosters:
         self.ids.update(item.part("id").text.casefold() for item in placed)
         self.waiting += [(name, side) for name, side in given if player_number(name) is not None]
         for name, side in given:
-            if player_number(name) is None and self._may_name(name, side, stack):
-                yield self._patch(name, side, stack)
-        if not stack.scenarios:
-            return
+            if player_number(name) is None and self._may_name(name, side, root):
+                root = self._lay_side(name, side, root)
+        if not self.scenarios:
+            return root
         by_side: dict[str, list[Node]] = {}
         for item in placed:
             if named := item.get("side"):
@@ -56,18 +58,19 @@ class Rosters:
             else:
                 self.log.error(item.span, 'a piece on a map needs a "side"')
         for name, items in by_side.items():
-            self._place(name, items, stack)
+            self._place(name, items, root)
         waiting, self.waiting = self.waiting, []
         for name, side in waiting:
-            there = stack.root.part("sides")
+            there = root.part("sides")
             if id := self.side_named(name, there):
-                yield self._patch(id, side, stack)
+                root = self._lay_side(id, side, root)
             elif there.entries:
                 self.log.unknown(side.key, "side", name, there.entries, "sides")
+        return root
 
-    def _place(self, name: str, items: list[Node], stack: "Stack") -> None:
+    def _place(self, name: str, items: list[Node], root: Node) -> None:
         """A map's pieces. To one that the scenario lists too, the map gives only its hex."""
-        sides = stack.root.part("sides")
+        sides = root.part("sides")
         there = sides.part(self.side_named(name, sides) or "").part("units").entries
         pieces = []
         for item in items:
@@ -76,15 +79,15 @@ class Rosters:
         units = items[0].but(value=pieces)
         self.waiting.insert(0, (name, units.but(value={"units": units})))
 
-    def _may_name(self, name: str, side: Node, stack: "Stack") -> bool:
+    def _may_name(self, name: str, side: Node, root: Node) -> bool:
         """A mod adds a side only to a scenario that it requires. Otherwise the name is a slip."""
-        there = stack.root.part("sides").entries
+        there = root.part("sides").entries
         if name not in there and len(there) >= limits.SIDES:
             self.log.stop(side.key, f"a scenario may have at most {limits.SIDES} sides")
-        if name in there or not stack.scenarios or side.pack in stack.scenarios:
+        if name in there or not self.scenarios or side.pack in self.scenarios:
             return True
         hint = did_you_mean(name, there)
-        if stack.scenarios & self.builds_on[side.pack] and (side.get("home") or not hint):
+        if self.scenarios & self.builds_on[side.pack] and (side.get("home") or not hint):
             return True
         hint = hint or f'write "player 1" or "player 2", or {nearest("", there)}'
         self.log.error(side.key, f"the scenario has no side {quoted(name)}", hint)
@@ -96,17 +99,17 @@ class Rosters:
         for item in (*units.items, *listed(units, "add")):
             self.ids.add(item.part("id").text.casefold())
 
-    def _patch(self, name: str, side: Node, stack: "Stack") -> Node:
+    def _lay_side(self, name: str, side: Node, root: Node) -> Node:
         if units := side.get("units"):
-            there = stack.root.part("sides").part(name)
+            there = root.part("sides").part(name)
             old = there.part("units")
             pieces, removed = self.keyed(units, old.entries)
             if removed:
-                there = there.with_entries(units=old.but(value=_less(old.entries, removed)))
-                sides = stack.root.part("sides").with_entries(**{name: there})
-                stack.root = stack.root.with_entries(sides=sides)
+                there = there.with_entries(units=old.without(*removed))
+                sides = root.part("sides").with_entries(**{name: there})
+                root = root.with_entries(sides=sides)
             side = side.with_entries(units=pieces)
-        return side.but(value={name: side})
+        return self.merge(root, side.but(value={"sides": side.but(value={name: side})}))
 
     def keyed(self, units: Node, there: Mapping[str, Node] | None) -> tuple[Node, set[str]]:
         """The pieces by id, and the ids to remove. `there` is None when no scenario is loaded."""
@@ -151,7 +154,3 @@ class Rosters:
             number = self.numbers[stem] = self.numbers.get(stem, 0) + 1
             if (id := f"{stem}_{number}").casefold() not in self.ids:
                 return id, item.but(key=item.span)
-
-
-def _less(entries: Mapping[str, Node], removed: set[str]) -> dict[str, Node]:
-    return {id: node for id, node in entries.items() if id not in removed}

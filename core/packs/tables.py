@@ -9,6 +9,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Axis, Constant, Field, Table
+from melthoen.core.packs.keys import misspelt
 from melthoen.core.packs.merging import items_of, merge
 from melthoen.core.packs.ranges import FORMS, band_of, read_bands
 from melthoen.core.packs.scalars import check_name, text_in
@@ -47,7 +48,7 @@ def _declared(
     log, field = values.log, None
     log.spend("constants and tables", 1, limits.FIGURES, node.key)
     if key not in node.entries:
-        if id not in log.broken and not log.misspelt(key, node):
+        if id not in log.broken and not misspelt(log, key, node):
             hint = did_you_mean(id, shelf.entries)
             log.error(node.key, f'the new {noun} {quoted(id)} needs "{key}"', hint)
     elif check_name(id, node, f"the name of a {noun}", log):

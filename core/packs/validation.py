@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import near_miss
+from melthoen.core.packs.keys import check_keys, lose_names
 from melthoen.core.packs.scalars import found
 from melthoen.core.packs.yaml_nodes import Node
 
@@ -124,14 +125,14 @@ def check_shapes(tree: Node, log: Log) -> None:
             name = quoted(str(error.absolute_path[-1]))
             hint = 'indent its entries below it, each as "key: value"'
             log.error(node.key, f"{name} must be a mapping, {found(node)}", hint)
-            log.lose(node)
+            lose_names(log, node)
             log.broken.add(str(error.absolute_path[-1]))
             continue
         known = schema["properties"]
-        log.keys(node, known, schema["title"], "key")
+        check_keys(log, node, known, schema["title"])
         for key in node.entries.keys() - known.keys():
             if len(error.absolute_path) < 3:
-                log.lose(node.entries[key].but(value=node.entries[key].entries))
+                lose_names(log, node.entries[key].but(value=node.entries[key].entries))
             if near_miss(key, known) in ("default", "optional", "singular", "fields"):
                 log.broken.add(str(error.absolute_path[-1]))
             if "fields" in known:  # a field written beside "fields" instead of under it

@@ -12,6 +12,7 @@ from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.areas import Places
 from melthoen.core.packs.content import Bands, Code, Field, Record
+from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
 from melthoen.core.packs.ranges import read_bands
@@ -217,7 +218,7 @@ class Values:
             return look
         if not node.is_mapping:
             self.log.error(node.span, '"look" must be a mapping', "write it like {colour: red}")
-        self.log.keys(node, fields, "a look")
+        check_keys(self.log, node, fields, "a look", "field")
         for name, given in node.entries.items():
             if name in fields and (value := self.read(given, fields[name])) is not None:
                 look[name] = value

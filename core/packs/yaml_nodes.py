@@ -101,7 +101,8 @@ class Node:
     def without(self, *keys: str) -> "Node":
         if not self.is_mapping:
             return self
-        return self.but(value={k: v for k, v in self.entries.items() if k not in keys})
+        unwanted = set(keys)
+        return self.but(value={k: v for k, v in self.entries.items() if k not in unwanted})
 
     def written(self) -> Any:
         """The bare lists, dicts and strings."""

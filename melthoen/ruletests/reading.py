@@ -10,6 +10,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import Place, fold, is_yaml
 from melthoen.core.packs.installed import is_map, main_file
+from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.core.packs.yaml_nodes import Node, parse
 from melthoen.modding.subjects import Reader, is_test_path, pack_around
@@ -171,7 +172,7 @@ def _test(subject: Subject, name: str, node: Node, setup: Node | None, scenario:
                 hint = 'make it the last step: indent it and put "- " before it'
                 log.error(own[key].key, f'"{key}" cannot come after "steps"', hint)
     for step in steps:
-        log.keys(step, (*STEP_KEYS, *NOTES), "a step", "key")
+        check_keys(log, step, (*STEP_KEYS, *NOTES), "a step")
         for key, value in step.entries.items():
             if key in STEP_KEYS:
                 _check_shape(key, value, log)
