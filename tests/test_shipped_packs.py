@@ -4,8 +4,8 @@ import pytest
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.installed import installed
-from melthoen.ruletests.reading import find_tests
-from melthoen.ruletests.running import run_test
+from melthoen.ruletests.loader import find_tests
+from melthoen.ruletests.runner import run_test
 
 TESTS, FAULTS = {}, {}
 for id in (*installed().packs, *installed().scenarios):

@@ -13,28 +13,29 @@ from melthoen.cli.common import INTERRUPTED, discard, note, say, say_json
 from melthoen.core.api import MelthoenError, PackError
 
 COMMANDS = {
-    "list": "listing:list_installed",
-    "run": "playing:run",
-    "resume": "playing:resume",
-    "replay": "playing:replay",
-    "check": "checking:check",
-    "test": "testing:test",
-    "show": "showing:show",
-    "diff": "showing:diff",
-    "moves": "asking:moves",
-    "odds": "asking:odds",
-    "eval": "asking:evaluate",
-    "map": "maps:map",
-    "simulate": "batches:simulate",
-    "compare": "batches:compare",
-    "sweep": "batches:sweep",
-    "new": "making:new",
-    "pack": "making:pack",
-    "docs": "making:docs",
-    "schema": "making:schema",
-    "serve": "serving:serve",
-    "lsp": "editing:lsp",
+    "list": "list:list_installed",
+    "run": "run:run",
+    "resume": "run:resume",
+    "replay": "run:replay",
+    "check": "check:check",
+    "test": "test:test",
+    "show": "show:show",
+    "diff": "show:diff",
+    "moves": "queries:moves",
+    "odds": "queries:odds",
+    "eval": "queries:evaluate",
+    "map": "map:map",
+    "simulate": "simulate:simulate",
+    "compare": "simulate:compare",
+    "sweep": "simulate:sweep",
+    "new": "new:new",
+    "pack": "pack:pack",
+    "docs": "docs:docs",
+    "schema": "docs:schema",
+    "serve": "serve:serve",
+    "lsp": "lsp:lsp",
 }
+"""Each command as "module:function" in `commands/`, in the order in which --help lists them."""
 
 
 def _show_version(wanted: bool) -> None:
@@ -59,7 +60,7 @@ def application(only: str = "") -> typer.Typer:
     app.callback()(_options)
     for name in [only] if only in COMMANDS else COMMANDS:
         module, function = COMMANDS[name].split(":")
-        app.command(name)(getattr(import_module(f"melthoen.cli.{module}"), function))
+        app.command(name)(getattr(import_module(f"melthoen.cli.commands.{module}"), function))
     return app
 
 

@@ -79,3 +79,7 @@ def load_game(target: str | None, mods: list[str] | None, settings: list[str] | 
     game = Game(read_packs(target, mods or (), settings or ()))
     report(game.warnings)
     return game
+
+
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path) or path.endswith(("/", os.sep))

@@ -149,8 +149,8 @@ class _Examiner:
 
     def inside(self, target: _Target, mods: list[_Target]) -> None:
         """A pack's own scenarios, maps and tests."""
-        from melthoen.ruletests.inspecting import faults_of
-        from melthoen.ruletests.reading import find_tests
+        from melthoen.ruletests.lint import faults_of
+        from melthoen.ruletests.loader import find_tests
 
         with self.guard(target.name):
             if place := target.place:

@@ -25,8 +25,8 @@ from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.core.packs.pack_tree import TOP_KEYS
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.modding.subjects import Reader
-from melthoen.ruletests.reading import NOTES, STEP_KEYS, RuleTest
-from melthoen.ruletests.transcript import Transcript
+from melthoen.ruletests.loader import NOTES, STEP_KEYS, RuleTest
+from melthoen.ruletests.source_map import Transcript
 
 SIZE, TURNS = 12, 10
 HOMES = {"red": "west", "blue": "east", "green": "north", "yellow": "south"}

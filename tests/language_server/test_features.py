@@ -164,7 +164,7 @@ def test_which_lone_yaml_is_a_mod(tmp_path, text, ours):
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
-    monkeypatch.setattr("melthoen.cli.editing.find_spec", lambda name: None)
+    monkeypatch.setattr("melthoen.cli.commands.lsp.find_spec", lambda name: None)
     result = command("lsp")
     assert result.status != 0
     assert 'pip install ".[editor]"' in result.err

@@ -119,15 +119,15 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Carry a saved game on, under the rules that it was played with."""
-    from melthoen.terminal import retelling
+    from melthoen.terminal import replay as replaying
 
     names, faces = _names(bots), _faces(dice)
     match = Match.open(save, explain=explain)
     sitting = _Sitting(save_to, html, until_turn, as_json, orders is None or bots is not None)
     if mods or settings:
-        rules = retelling.changed_rules(mods or (), settings or ())
+        rules = replaying.changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
-        lines, sitting.facts = retelling.going_on(match, rules)
+        lines, sitting.facts = replaying.going_on(match, rules)
         match.change(game)
         (note if as_json else say)("\n".join([*lines, ""]))
     script = sitting.prepare(orders, match.game.sources.paths.values(), save)
@@ -142,7 +142,7 @@ def resume(
     session = sitting.session(match)
     session.say(narration.opening(match))
     if session.has_people:
-        session.say(retelling.news(match))
+        session.say(replaying.news(match))
     sitting.play(session, script)
 
 
@@ -155,14 +155,14 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Play the saved orders again and check every step."""
-    from melthoen.terminal import retelling
+    from melthoen.terminal import replay as replaying
 
-    match = retelling.open_for_replay(save)
+    match = replaying.open_for_replay(save)
     _check_output(html, [save], check_page)
     write = None if as_json else say
-    again = retelling.Replay(match, write, explain=explain)
+    again = replaying.Replay(match, write, explain=explain)
     if mods or settings:
-        rules = retelling.changed_rules(mods or (), settings or ())
+        rules = replaying.changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
         _check_output(html, game.sources.paths.values(), check_page)
         again.run_changed(rules)

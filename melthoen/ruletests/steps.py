@@ -26,8 +26,8 @@ from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.runtime.slots import FACES
 from melthoen.grammar.parser import parse
 from melthoen.modding.plain import words
-from melthoen.ruletests.comparing import matches
-from melthoen.ruletests.reading import RuleTest, faces, lines, pairs
+from melthoen.ruletests.loader import RuleTest, faces, lines, pairs
+from melthoen.ruletests.matching import matches
 
 ODDS_MARGIN = 0.005
 _MOST_PHASES = 2_000

@@ -8,9 +8,9 @@ from typing import Any
 
 from melthoen.core.api import Game, PackError, Sources, printable
 from melthoen.core.packs.sources import ENGINE
-from melthoen.ruletests.playing import Failure, Play
+from melthoen.ruletests.loader import RuleTest
 from melthoen.ruletests.positions import BYSTANDERS, Position
-from melthoen.ruletests.reading import RuleTest
+from melthoen.ruletests.steps import Failure, Play
 
 TESTS_A_WORKER = 6
 _STORY_LINES = 25

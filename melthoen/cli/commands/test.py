@@ -9,8 +9,8 @@ from melthoen.core.api import MelthoenError, PackError, Problem, quoted
 from melthoen.core.packs.files import shown
 from melthoen.core.play.compiled_game import Checked
 from melthoen.modding.subjects import Reader, current_pack
-from melthoen.ruletests.reading import RuleTest, Subject, find_tests
-from melthoen.ruletests.running import run_tests
+from melthoen.ruletests.loader import RuleTest, Subject, find_tests
+from melthoen.ruletests.runner import run_tests
 
 
 def test(

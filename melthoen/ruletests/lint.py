@@ -8,8 +8,8 @@ from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.grammar.parser import parse
 from melthoen.grammar.tree import SyntaxFault
+from melthoen.ruletests.loader import RuleTest, lines, pairs
 from melthoen.ruletests.positions import Position
-from melthoen.ruletests.reading import RuleTest, lines, pairs
 
 
 def faults_of(

@@ -1,0 +1,111 @@
+"""The `docs` and `schema` commands, which describe the loaded packs."""
+
+import os
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from melthoen.cli.common import AsJson, Mods, Settings, is_folder, report, say, say_json
+from melthoen.core.api import Game, MelthoenError, listing
+from melthoen.core.packs.files import is_rules, is_yaml, shown
+from melthoen.modding.subjects import pack_around, read_together, whole_pack
+from melthoen.output_files import write_file
+
+Packs = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[PACK or SCENARIO]...",
+        help="Ids or paths. The default is this folder's pack, or else the base game.",
+        show_default=False,
+    ),
+]
+
+
+def _load(packs: list[str] | None, mods: list[str] | None, settings: list[str] | None) -> Game:
+    here = None if packs or mods else pack_around("pack.yaml")
+    names = [*map(whole_pack, packs or ()), *(mods or ()), *filter(None, [here])]
+    game = Game(read_together(names, settings or ())[0])
+    report(game.warnings)
+    return game
+
+
+class Form(StrEnum):
+    markdown = "markdown"
+    html = "html"
+
+
+def docs(
+    packs: Packs = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A .md or .html file. Without it, print.")
+    ] = None,
+    form: Annotated[
+        Form | None, typer.Option("--format", help="The default follows the file's name.")
+    ] = None,
+    mods: Mods = None,
+    settings: Settings = None,
+) -> None:
+    """Write the rulebook of some packs, as Markdown or as one page."""
+    from melthoen.rulebook.chapters import book_of
+
+    ending = os.path.splitext(out or "")[1].lower()
+    if out and (is_yaml(out) or is_rules(out) or (not form and ending not in _ENDINGS)):
+        raise MelthoenError(f"{shown(out)} is no name for a rulebook; end it with .md or .html")
+    book = book_of(_load(packs, mods, settings))
+    if (form or _ENDINGS.get(ending)) == "html":
+        from melthoen.rulebook.page import page_of
+
+        text = page_of(book)
+    else:
+        from melthoen.rulebook.markdown import markdown_of
+
+        text = markdown_of(book)
+    if out:
+        write_file(out, text)
+    say(f"Wrote {shown(out)}." if out else text.rstrip("\n"))
+
+
+_ENDINGS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "markdown",
+    ".html": "html",
+    ".htm": "html",
+}
+
+
+class Subject(StrEnum):
+    pack = "pack"
+    map = "map"
+    tests = "tests"
+
+
+def schema(
+    packs: Packs = None,
+    out: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="A folder for all three, or a .json file. Without it, print."
+        ),
+    ] = None,
+    of: Annotated[Subject, typer.Option(help="Which one to print or write alone.")] = Subject.pack,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write JSON Schemas of the loaded packs, for an editor."""
+    from melthoen.modding.schemas import SCHEMAS, schema_files
+
+    content = _load(packs, mods, settings).content
+    if out is None:
+        return say_json(SCHEMAS[of](content))
+    files = schema_files(content)
+    if out.lower().endswith(".json") and not is_folder(out):
+        written = {out: files[f"{of}.schema.json"]}
+    else:
+        written = {os.path.join(out, name): text for name, text in files.items()}
+    for path, text in written.items():
+        write_file(path, text)
+    names = list(map(shown, written))
+    return say_json({"written": names}) if as_json else say(f"Wrote {listing(names)}.")
