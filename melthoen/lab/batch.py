@@ -7,7 +7,7 @@ from pathlib import Path
 
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.folder import Folder
-from melthoen.lab.job import Runner
+from melthoen.lab.matchup import Runner
 from melthoen.lab.plan import Plan
 from melthoen.lab.progress import Progress
 from melthoen.lab.tally import Tally
@@ -29,7 +29,7 @@ class Lab:
         each_seed: Callable[..., None] = lambda *rows: None,
     ) -> list[Summary]:
         """Play plans that share their seeds, side by side. `each_seed` is given a row of each."""
-        tallies = [Tally(plan.job.game) for plan in plans]
+        tallies = [Tally(plan.matchup.game) for plan in plans]
         with ExitStack() as stack:
             pairs = zip(plans, outs, strict=True)
             folders = [Folder(out, plan, stack) if out else None for plan, out in pairs]
@@ -57,20 +57,20 @@ class Lab:
         seeds = plans[0].seeds
         kept = [min(folder.kept, len(seeds)) if folder else 0 for folder in folders]
         tasks = (
-            (job, seed)
+            (matchup, seed)
             for at, seed in enumerate(seeds)
-            for job in range(len(plans))
-            if at >= kept[job]
+            for matchup in range(len(plans))
+            if at >= kept[matchup]
         )
         count = len(plans) * len(seeds) - sum(kept)
-        fresh = stack.enter_context(closing(self.runner([p.job for p in plans], tasks, count)))
+        fresh = stack.enter_context(closing(self.runner([p.matchup for p in plans], tasks, count)))
         stored = [folder.rows() if folder else iter(()) for folder in folders]
         self.progress.found(sum(kept))
         for at in range(len(seeds)):
             rows = []
-            for job, folder in enumerate(folders):
-                rows.append(next(stored[job] if at < kept[job] else fresh))
-                if at >= kept[job]:
+            for matchup, folder in enumerate(folders):
+                rows.append(next(stored[matchup] if at < kept[matchup] else fresh))
+                if at >= kept[matchup]:
                     if folder:
                         folder.add(rows[-1])
                     self.progress.played(rows[-1])
@@ -78,7 +78,7 @@ class Lab:
 
 
 def summary_of(plan: Plan, tally: Tally) -> Summary:
-    game, bots = plan.job.game, plan.job.bots
+    game, bots = plan.matchup.game, plan.matchup.bots
     figures = tally.summary()
     for failure in figures["failures"]:
         failure["command"] = plan.setup.command(bots, failure["seed"])

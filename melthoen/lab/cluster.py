@@ -1,4 +1,4 @@
-"""Playing games on the workers of a Dask scheduler. The rules travel with the job."""
+"""Playing games on the workers of a Dask scheduler. The rules travel with the matchup."""
 
 import json
 import logging
@@ -16,7 +16,7 @@ from typing import Any
 
 from melthoen.core.api import Game, MelthoenError, Sources, quoted
 from melthoen.lab import Row
-from melthoen.lab.job import Job, Runner, Task
+from melthoen.lab.matchup import Matchup, Runner, Task
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 120.0
@@ -64,10 +64,10 @@ class _Cluster:
         self.threads, self.counted = 0, float("-inf")
 
     def play(
-        self, jobs: Sequence[Job], tasks: Iterable[Task], count: int
+        self, matchups: Sequence[Matchup], tasks: Iterable[Task], count: int
     ) -> Generator[Row, None, None]:
         try:
-            yield from self._play(jobs, iter(tasks), count)
+            yield from self._play(matchups, iter(tasks), count)
         except MelthoenError:
             raise
         except (Exception, CancelledError) as error:
@@ -75,9 +75,11 @@ class _Cluster:
             cause = f"failed with {error!r}; each of its machines needs this release of melthoen"
             raise self._error("stopped answering" if lost else cause) from None
 
-    def _play(self, jobs: Sequence[Job], tasks: Iterator[Task], count: int) -> Iterator[Row]:
+    def _play(
+        self, matchups: Sequence[Matchup], tasks: Iterator[Task], count: int
+    ) -> Iterator[Row]:
         # A task, unlike scattered data, is run again if the workers that hold its result die.
-        parcel = self.client.submit(bytes, _parcel(jobs))
+        parcel = self.client.submit(bytes, _parcel(matchups))
         waiting: deque[tuple[list[Task], Any]] = deque()
         while True:
             lots = _LOTS_A_THREAD * max(1, self._threads())
@@ -87,13 +89,15 @@ class _Cluster:
             if not waiting:
                 return
             lot, future = waiting.popleft()
-            yield from self._rows(future) or self._singly(jobs, parcel, lot)
+            yield from self._rows(future) or self._singly(matchups, parcel, lot)
 
-    def _singly(self, jobs: Sequence[Job], parcel: Any, lot: list[Task]) -> Iterator[Row]:
+    def _singly(self, matchups: Sequence[Matchup], parcel: Any, lot: list[Task]) -> Iterator[Row]:
         """Dask gives up on a task that several workers died in. Find the game to blame."""
-        for job, seed in lot:
-            future = self.client.submit(play_lot, parcel, [(job, seed)], pure=False)
-            yield from self._rows(future) or [jobs[job].failed(seed, "workers died in this game")]
+        for matchup, seed in lot:
+            future = self.client.submit(play_lot, parcel, [(matchup, seed)], pure=False)
+            yield from self._rows(future) or [
+                matchups[matchup].failed(seed, "workers died in this game")
+            ]
 
     def _rows(self, future: Any) -> list[Row] | None:
         from distributed import KilledWorker
@@ -125,19 +129,19 @@ class _Cluster:
         return MelthoenError(f"the cluster at {quoted(self.address)} {cause}")
 
 
-def _parcel(jobs: Sequence[Job]) -> bytes:
-    packed = [(job.game.sources.to_json(), job.bots) for job in jobs]
+def _parcel(matchups: Sequence[Matchup]) -> bytes:
+    packed = [(matchup.game.sources.to_json(), matchup.bots) for matchup in matchups]
     return zlib.compress(json.dumps([version("melthoen"), packed]).encode())
 
 
 @lru_cache(maxsize=2)
-def _unpacked(parcel: bytes) -> list[Job]:
+def _unpacked(parcel: bytes) -> list[Matchup]:
     release, packed = json.loads(zlib.decompress(parcel))
     if release != version("melthoen"):
         cause = f"a worker has melthoen {version('melthoen')}, and this is {release}"
         raise MelthoenError(f"{cause}; install the same release on every machine")
     try:
-        return [Job(Game(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed]
+        return [Matchup(Game(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed]
     except MelthoenError as error:
         raise MelthoenError(f"a worker cannot load the rules: {error}") from None
 
@@ -145,5 +149,5 @@ def _unpacked(parcel: bytes) -> list[Job]:
 def play_lot(parcel: bytes, lot: list[Task]) -> list[Row]:
     """What a worker runs. It compiles the rules the first time that it sees them."""
     with _playing:
-        jobs = _unpacked(parcel)
-        return [jobs[job].play(seed) for job, seed in lot]
+        matchups = _unpacked(parcel)
+        return [matchups[matchup].play(seed) for matchup, seed in lot]

@@ -10,9 +10,9 @@ from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.batch import Lab, summary_of
 from melthoen.lab.folder import check_free, has_summary, write_summary
 from melthoen.lab.intervals import Mean, Z, paired_difference
+from melthoen.lab.phrases import counted, percent, points, points_range
 from melthoen.lab.plan import Plan, fingerprints
 from melthoen.lab.tally import Tally
-from melthoen.lab.words import counted, percent, points, points_range
 
 MARGIN = 0.05
 """A change in a win rate that is smaller than this is taken not to matter."""
@@ -22,18 +22,18 @@ _DRAW = None
 
 
 def compare(lab: Lab, base: Plan, mod: Plan, out: Path | None) -> Summary:
-    sides = [side for side in base.job.game.sides if side in mod.job.game.sides]
+    sides = [side for side in base.matchup.game.sides if side in mod.matchup.game.sides]
     if not sides:
         raise MelthoenError(
             "the mods leave none of the scenario's sides, so nothing can be compared"
         )
-    if fingerprints(base.job.game.sources) == fingerprints(mod.job.game.sources):
+    if fingerprints(base.matchup.game.sources) == fingerprints(mod.matchup.game.sources):
         raise MelthoenError(
             "both batches would play the same packs; name a mod that is not in both"
         )
     if out:
         check_free(out, "compare")
-    pairs, tallies = Pairs(sides), [Tally(plan.job.game) for plan in (base, mod)]
+    pairs, tallies = Pairs(sides), [Tally(plan.matchup.game) for plan in (base, mod)]
 
     def take(*rows: Row) -> None:
         if pairs.add(*rows):

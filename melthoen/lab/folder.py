@@ -110,7 +110,7 @@ class Folder:
     def add(self, row: Row) -> None:
         with _reporting(self.path):
             _append(self._rows, json.dumps(row, separators=(",", ":")) + "\n")
-            _append(self._table, csv_row(row, self.plan.job.game.sides))
+            _append(self._table, csv_row(row, self.plan.matchup.game.sides))
 
     def finish(self, summary: Summary) -> None:
         """A summary of only the first games would not describe the rows, and is not written."""
@@ -140,14 +140,14 @@ class Folder:
             self.kept += 1
 
     def _difference(self, stored: Stored) -> str:
-        job, seed = self.plan.job, self.plan.seeds.start
-        old, new = fingerprints(stored.sources), fingerprints(job.game.sources)
+        matchup, seed = self.plan.matchup, self.plan.seeds.start
+        old, new = fingerprints(stored.sources), fingerprints(matchup.game.sources)
         if old != new:
             names = sorted({name for name, _ in set(old) ^ set(new)})
             what = f"differ in {listing(names)}" if names else "load in another order"
             return f"played under other rules, which {what}"
-        if stored.bots != job.bots:
-            return f"of --bots {','.join(stored.bots)}, not {','.join(job.bots)}"
+        if stored.bots != matchup.bots:
+            return f"of --bots {','.join(stored.bots)}, not {','.join(matchup.bots)}"
         return f"from --seed {stored.seed}, not {seed}" if stored.seed != seed else ""
 
     def _lines(self) -> Iterator[tuple[Row, int]]:
@@ -199,10 +199,10 @@ class Folder:
             "format": FORMAT,
             "release": release,
             "setup": asdict(plan.setup),
-            "bots": plan.job.bots,
+            "bots": plan.matchup.bots,
             "seed": plan.seeds.start,
             "games": len(plan.seeds),
-            "sources": plan.job.game.sources.to_json(),
+            "sources": plan.matchup.game.sources.to_json(),
         }
         write_file(self.path / BATCH, json.dumps(batch, indent=1) + "\n")
         (self.path / SUMMARY).unlink(missing_ok=True)
@@ -214,7 +214,7 @@ class Folder:
         self._open_table()
 
     def _open_table(self) -> None:
-        sides = self.plan.job.game.sides
+        sides = self.plan.matchup.game.sides
         self._table = self._closing.enter_context((self.path / TABLE).open("wb", buffering=0))
         _append(self._table, csv_heading(sides))
         for row in self.rows():

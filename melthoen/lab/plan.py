@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from melthoen.bots import for_each_side, make_bots
 from melthoen.core.api import Game, Sources
 from melthoen.core.packs.pack_reader import read_packs
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,15 @@ class Setup:
 @dataclass(frozen=True)
 class Plan:
     setup: Setup
-    job: Job
+    matchup: Matchup
     seeds: range
 
 
-def job_of(game: Game, bots: Sequence[str]) -> Job:
+def matchup_of(game: Game, bots: Sequence[str]) -> Matchup:
     """Refuses at once what would fail every game: no scenario, or the wrong bots."""
     game.check_playable()
     make_bots(game, bots, 0)
-    return Job(game, tuple(for_each_side(game, bots).values()))
+    return Matchup(game, tuple(for_each_side(game, bots).values()))
 
 
 def fingerprints(sources: Sources) -> list[tuple[str, str]]:

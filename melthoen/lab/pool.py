@@ -17,7 +17,7 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from melthoen.lab import Row
-from melthoen.lab.job import Job, Task
+from melthoen.lab.matchup import Matchup, Task
 
 _IN_HAND = 2
 """Games given to a worker at once, so that it never waits for the next."""
@@ -38,16 +38,16 @@ class Pool:
     workers: int
 
     def __call__(
-        self, jobs: Sequence[Job], tasks: Iterable[Task], count: int
+        self, matchups: Sequence[Matchup], tasks: Iterable[Task], count: int
     ) -> Generator[Row, None, None]:
         if self.workers == 1:
-            yield from (jobs[job].play(seed) for job, seed in tasks)
+            yield from (matchups[matchup].play(seed) for matchup, seed in tasks)
             return
-        for job in jobs:
-            job.game.turns("count")  # compiled once here, for forked workers to inherit
-        crew = _Crew(jobs, tasks, count)
+        for matchup in matchups:
+            matchup.game.turns("count")  # compiled once here, for forked workers to inherit
+        crew = _Crew(matchups, tasks, count)
         try:
-            crew.workers.extend(_Worker(jobs) for _ in range(min(self.workers, count)))
+            crew.workers.extend(_Worker(matchups) for _ in range(min(self.workers, count)))
             yield from map(crew.row, range(count))
         finally:
             for worker in crew.workers:
@@ -55,11 +55,11 @@ class Pool:
 
 
 class _Worker:
-    def __init__(self, jobs: Sequence[Job]) -> None:
+    def __init__(self, matchups: Sequence[Matchup]) -> None:
         may_fork = sys.platform == "linux" and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if may_fork else "spawn")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(jobs, far_end), daemon=True)
+        self.process = context.Process(target=_serve, args=(matchups, far_end), daemon=True)
         self.in_hand: deque[tuple[int, Task]] = deque()
         with _ctrl_c_held():
             self.process.start()
@@ -90,8 +90,8 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 class _Crew:
-    def __init__(self, jobs: Sequence[Job], tasks: Iterable[Task], count: int) -> None:
-        self.jobs, self.tasks, self.count, self.given = jobs, iter(tasks), count, 0
+    def __init__(self, matchups: Sequence[Matchup], tasks: Iterable[Task], count: int) -> None:
+        self.matchups, self.tasks, self.count, self.given = matchups, iter(tasks), count, 0
         self.workers: list[_Worker] = []
         self.done: dict[int, Row] = {}
         self.suspects: set[int] = set()
@@ -128,23 +128,23 @@ class _Crew:
         """A game whose worker dies is played again, and fails if the next one dies too."""
         dead = self.workers[at]
         dead.stop()
-        number, (job, seed) = dead.in_hand[0]
+        number, (matchup, seed) = dead.in_hand[0]
         if number in self.suspects:
             cause = f"two workers died in this game, the last with status {dead.process.exitcode}"
-            self.done[dead.in_hand.popleft()[0]] = self.jobs[job].failed(seed, cause)
+            self.done[dead.in_hand.popleft()[0]] = self.matchups[matchup].failed(seed, cause)
         self.suspects.add(number)
-        self.workers[at] = _Worker(self.jobs)
+        self.workers[at] = _Worker(self.matchups)
         for number, task in dead.in_hand:
             self.workers[at].give(number, task)
 
 
-def _serve(jobs: Sequence[Job], pipe: Any) -> None:
+def _serve(matchups: Sequence[Matchup], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
-            job, seed = pipe.recv()
-            pipe.send(jobs[job].play(seed))
+            matchup, seed = pipe.recv()
+            pipe.send(matchups[matchup].play(seed))
 
 
 def _leave_with_parent() -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from melthoen.core.api import MelthoenError, printable
 from melthoen.lab import FORMAT, Row
-from melthoen.lab.job import figure
+from melthoen.lab.matchup import figure
 
 _FAILED = {"seed": int, "bots": [str], "error": str}
 _FINISHED = {

@@ -13,9 +13,9 @@ from melthoen.core.packs.pack_reader import add_mods
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
 from melthoen.lab.folder import check_free, read_summary, write_summary
-from melthoen.lab.plan import Plan, job_of
+from melthoen.lab.phrases import percent, settings_of
+from melthoen.lab.plan import Plan, matchup_of
 from melthoen.lab.rows import csv_line, fits
-from melthoen.lab.words import percent, settings_of
 from melthoen.output_files import write_file
 
 TABLE = "summary.csv"
@@ -35,8 +35,10 @@ class Sweep:
     def plan(self, values: Values) -> Plan:
         """Compiled afresh each time, since a sweep's games would not all fit in memory."""
         base, settings = self.base, settings_of(values)
-        game = Game(add_mods(base.job.game.sources, (), settings))
-        return Plan(base.setup.plus(settings=settings), job_of(game, base.job.bots), base.seeds)
+        game = Game(add_mods(base.matchup.game.sources, (), settings))
+        return Plan(
+            base.setup.plus(settings=settings), matchup_of(game, base.matchup.bots), base.seeds
+        )
 
 
 def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:

@@ -8,8 +8,8 @@ from typing import Any
 from markupsafe import Markup
 
 from melthoen.pages.rendering import render
-from melthoen.pages.stage import Scene, Stage
-from melthoen.pages.steps import retold
+from melthoen.pages.scenes import Scene, SceneBuilder
+from melthoen.pages.steps import replayed_steps
 from melthoen.saves import Match
 
 
@@ -43,12 +43,12 @@ class _Film:
 def replay_page(match: Match) -> str:
     """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs."""
     film, frames, settings = _Film(), [], []
-    stage = None
-    for state, snapshot, step in retold(match):
-        if stage is None or stage.game is not state.game:
-            stage = Stage(state.game)
-            settings.append(stage.setting())
-        changes = film.changes(stage.scene(state, snapshot))
+    scenes = None
+    for state, snapshot, step in replayed_steps(match):
+        if scenes is None or scenes.game is not state.game:
+            scenes = SceneBuilder(state.game)
+            settings.append(scenes.setting())
+        changes = film.changes(scenes.scene(state, snapshot))
         frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
     board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
     game = {"settings": settings, "values": film.values, "frames": frames}

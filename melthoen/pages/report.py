@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from melthoen.core.api import Game
-from melthoen.lab import Summary, words
+from melthoen.lab import Summary, phrases
 from melthoen.lab.comparison import MARGIN, like_for_like
-from melthoen.lab.text import batches_of, failures
+from melthoen.lab.text_report import batches_of, failures
 from melthoen.pages import report_plots as plots
 from melthoen.pages.rendering import render
 from melthoen.pages.report_plots import GREY, Bar, Series
@@ -30,7 +30,7 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
         failures=list(failures(summary)),
         rules=game.rules,
         colours=colours,
-        words=words,
+        phrases=phrases,
         plots=plots,
         **build(summary, games, colours),
     )
@@ -38,8 +38,8 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
 
 def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
     return {
-        "subtitle": f"With {words.changes(batch)}" if words.changes(batch) else "",
-        "verdict": words.balance(batch),
+        "subtitle": f"With {phrases.changes(batch)}" if phrases.changes(batch) else "",
+        "verdict": phrases.balance(batch),
         "shares": plots.shares(_bars(batch, colours), _even(batch)),
         **_details([("", batch, games[0])]),
     }
@@ -49,16 +49,16 @@ def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]
     (base, mod), change = like_for_like(summary), summary["difference"]
     named = [(mod["sides"][side], c, colours[side]) for side, c in change["wins"].items()]
     changes = [
-        Bar(name, c, colour, f"{words.points(c['value'])} ({words.points_range(c)})")
+        Bar(name, c, colour, f"{phrases.points(c['value'])} ({phrases.points_range(c)})")
         for name, c, colour in [*named, ("Draws", change["draws"], GREY)]
     ]
     bars = []
     for side in (*change["wins"], None):
         bars.append(_bar(base, side, colours, ", without", hollow=True))
         bars.append(_bar(mod, side, colours, ", with"))
-    both = f", both with {words.changes(base)}" if words.changes(base) else ""
+    both = f", both with {phrases.changes(base)}" if phrases.changes(base) else ""
     return {
-        "subtitle": f"Without and with {words.changes(summary)}{both}",
+        "subtitle": f"Without and with {phrases.changes(summary)}{both}",
         "verdict": summary["verdict_text"],
         "base": base,
         "mod": mod,
@@ -70,10 +70,10 @@ def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]
 
 
 def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
-    points = [point for point in summary["points"] if words.finished(point["batch"])]
+    points = [point for point in summary["points"] if phrases.finished(point["batch"])]
     batches, values = [p["batch"] for p in points], [p["values"] for p in points]
     chosen = values.index(summary["fairest"]) if summary["fairest"] else None
-    fixed = f", all with {words.changes(summary)}" if words.changes(summary) else ""
+    fixed = f", all with {phrases.changes(summary)}" if phrases.changes(summary) else ""
     found = {
         "subtitle": f"For each value of {', '.join(summary['paths'])}{fixed}",
         "verdict": summary["verdict_text"],
@@ -86,7 +86,7 @@ def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> 
     ]
     series.append(Series("Draws", GREY, [batch["draw_rate"] for batch in batches]))
     shown = points[chosen or 0]
-    details = _details([(words.with_values(shown["values"]), shown["batch"], games[0])])
+    details = _details([(phrases.with_values(shown["values"]), shown["batch"], games[0])])
     details["never"] = {
         kind: [name for name in names if all(name in b["never_fired"][kind] for b in batches)]
         for kind, names in details["never"].items()
@@ -97,7 +97,7 @@ def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> 
 
 def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
     """What is told of each batch by itself. Two heat maps share one scale."""
-    shown = [entry for entry in shown if words.finished(entry[1])]
+    shown = [entry for entry in shown if phrases.finished(entry[1])]
     most = max((count for _, batch, _ in shown for count in batch["fallen"].values()), default=0)
     units = [unit for _, batch, _ in shown for unit in batch["units"]]
     return {
@@ -129,10 +129,10 @@ def _bar(
     """A side's wins or, without one, the draws."""
     rate = batch["win_rates"][side] if side else batch["draw_rate"]
     name, colour = (batch["sides"][side], colours[side]) if side else ("Draws", GREY)
-    caption = f"{words.percent(rate['value'])} ({words.percent_range(rate)})"
+    caption = f"{phrases.percent(rate['value'])} ({phrases.percent_range(rate)})"
     return Bar(name + tail, rate, colour, caption, hollow)
 
 
 def _even(batch: Summary) -> float:
     """The share of games that each side would win if all won as often."""
-    return float(sum(batch["wins"].values()) / len(batch["wins"]) / (words.finished(batch) or 1))
+    return float(sum(batch["wins"].values()) / len(batch["wins"]) / (phrases.finished(batch) or 1))

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from melthoen.core.api import Game, Position
 from melthoen.core.types import HEX
-from melthoen.lab import words
+from melthoen.lab import phrases
 from melthoen.pictures import colours
 from melthoen.pictures.board import Board
 from melthoen.pictures.svg import INK, circle, document, fit, group, path, polygon, text, title, xy
@@ -113,7 +113,7 @@ def curves(
         drawn += path(f"M{xy(*points)}", stroke=_dark(line.colour), width=1.5, opacity=0.7)
         for at, found in enumerate(line.estimates):
             low, high = (point(at, found[key]) + aside for key in ("low", "high"))
-            said = f"{words.percent(found['value'])} ({words.percent_range(found)})"
+            said = f"{phrases.percent(found['value'])} ({phrases.percent_range(found)})"
             drawn += group(
                 title(f"{labels[at]}: {line.name} {said}")
                 + _whisker(low, high, min(4, pitch / 6), line.colour, 1.5)
@@ -163,7 +163,7 @@ def heat_map(game: Game, fallen: Mapping[str, int], most: int, prefix: str) -> M
             colour, centre = _heat(count / most), board.layout.centres[hex]
             figure, size = fit(f"{count:,}", 56, 26, 10)
             overlay += group(
-                title(f"{place(game, label)}: {words.counted(count, 'piece')} fell")
+                title(f"{place(game, label)}: {phrases.counted(count, 'piece')} fell")
                 + path(board.layout.hexagon(centre, 1.5), colour, opacity=0.88)
                 + text(figure, centre + size * 0.35j, size, colours.ink_for(colour)),
                 class_="fallen",

@@ -5,12 +5,14 @@ from typing import Any
 
 from melthoen.core.api import Account, Action, Event, Game, Position, State, plain_number
 from melthoen.core.runtime.slots import HEX, JOURNAL, LOG
-from melthoen.pages.facts import heading
+from melthoen.pages.descriptions import heading
 from melthoen.pictures.looks import spoken
 from melthoen.saves import Match
 
 
-def retold(match: Match, first: int = 0) -> Iterator[tuple[State, Position, dict[str, Any]]]:
+def replayed_steps(
+    match: Match, first: int = 0
+) -> Iterator[tuple[State, Position, dict[str, Any]]]:
     """Play a game again, giving each position from an order on with the step that led to it.
 
     Explaining is slow, so an order is explained only once it is known to roll dice. Where the

@@ -22,7 +22,7 @@ from melthoen.core.language.typenames import ROUTE
 from melthoen.core.play.actions import Moment
 from melthoen.core.runtime.choices import Arguments
 from melthoen.core.runtime.slots import ACTING, HEX, ID, RANDOM, SIDE, STATUS
-from melthoen.pages.facts import heading, record_card
+from melthoen.pages.descriptions import heading, record_card
 from melthoen.pictures.looks import Looks
 
 

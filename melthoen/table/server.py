@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from melthoen.core.api import MelthoenError
 from melthoen.pages.rendering import render
 from melthoen.saves import document
-from melthoen.table.commands import COMMANDS, BadRequest, carry_out
+from melthoen.table.requests import COMMANDS, BadRequest, carry_out
 from melthoen.table.session import Table
 
 ADDRESS = "127.0.0.1"

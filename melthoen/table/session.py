@@ -13,8 +13,8 @@ from typing import Any
 from melthoen import bots
 from melthoen.core.api import Game, MelthoenError, State, quoted
 from melthoen.core.runtime.slots import FACES, RANDOM
-from melthoen.pages.stage import Scene, Stage
-from melthoen.pages.steps import retold, step_of
+from melthoen.pages.scenes import Scene, SceneBuilder
+from melthoen.pages.steps import replayed_steps, step_of
 from melthoen.saves import HUMAN, Match, ReplayError
 from melthoen.table.drafts import Drafter
 from melthoen.table.reloading import Files, carried
@@ -28,7 +28,7 @@ class Moment:
     """All that the page shows at one time."""
 
     match: Match
-    stage: Stage
+    scenes: SceneBuilder
     steps: tuple[dict[str, Any], ...]
     earlier: "Moment | None" = None
     """What undo goes back to."""
@@ -45,17 +45,17 @@ class Moment:
 
     @cached_property
     def scene(self) -> Scene:
-        return self.stage.scene(self.state, self.state.snapshot())
+        return self.scenes.scene(self.state, self.state.snapshot())
 
     @cached_property
     def drafter(self) -> Drafter:
-        return Drafter(self.match.state, self.stage.looks)
+        return Drafter(self.match.state, self.scenes.looks)
 
 
 class Table:
     def __init__(self, files: Files, game: Game, seed: int, players: Sequence[str] = ()) -> None:
         self.files = files
-        self.version = self._staged = time.time_ns() // 1_000_000
+        self.version = self._setting_number = time.time_ns() // 1_000_000
         """It goes up with each change. No earlier table had it, so an old page is never fooled."""
         self._faults = ""
         """Why the files as they stand cannot be loaded."""
@@ -68,15 +68,15 @@ class Table:
         self._blueprint: SetUp | None = None
         """The set-up that the game began from, until its first order."""
         players = players or [HUMAN, *[bots.DEFAULT] * (len(game.sides) - 1)]
-        self.now = _opening(Match(game, seed, bots=players, explain=True), Stage(game))
+        self.now = _opening(Match(game, seed, bots=players, explain=True), SceneBuilder(game))
         self._before_setup = self.now
         self._keep(self.now)
 
     def _keep(self, moment: Moment, news: str = "") -> None:
         _ = moment.scene, moment.setup or moment.match.state.legal_actions()
         self.version += 1
-        if moment.stage is not self.now.stage:
-            self._staged = self.version
+        if moment.scenes is not self.now.scenes:
+            self._setting_number = self.version
         self.now, self.news = moment, news
 
     def view(self, setting: int | None = None) -> dict[str, Any]:
@@ -84,8 +84,8 @@ class Table:
         now, game = self.now, self.now.match.game
         return {
             "version": self.version,
-            "setting_number": self._staged,
-            "setting": None if setting == self._staged else now.stage.setting(),
+            "setting_number": self._setting_number,
+            "setting": None if setting == self._setting_number else now.scenes.setting(),
             "scene": {name: list(section.items()) for name, section in now.scene.items()},
             "steps": now.steps,
             "orders": now.match.state.decisions,
@@ -95,7 +95,7 @@ class Table:
             "bot_to_move": now.bot_to_move,
             "plain": [] if now.setup or now.bot_to_move else now.drafter.plain,
             "can_undo": self._undone() is not None,
-            "setup": now.setup and now.setup.palette(now.stage.looks),
+            "setup": now.setup and now.setup.palette(now.scenes.looks),
             "seed": str(now.match.seed),
             "news": self.news,
             "problems": self._faults or self._misfit,
@@ -121,7 +121,7 @@ class Table:
         step = step_of(match.state, before.snapshot(), match.state.snapshot())
         rolled = any(before.world[slot] != match.state.world[slot] for slot in (RANDOM, FACES))
         steps = (*now.steps[1 - _STEPS_KEPT :], step)
-        self._keep(Moment(match, now.stage, steps, None if rolled else now))
+        self._keep(Moment(match, now.scenes, steps, None if rolled else now))
 
     def _undone(self) -> Moment | None:
         """The moment before a person's last order, unless chance has had its say since."""
@@ -143,8 +143,8 @@ class Table:
     def _players(self, game: Game) -> list[str]:
         return [self.now.match.bots.get(side, bots.DEFAULT) for side in game.sides]
 
-    def _stage(self, game: Game) -> Stage:
-        return self.now.stage if game is self.now.stage.game else Stage(game)
+    def _scenes(self, game: Game) -> SceneBuilder:
+        return self.now.scenes if game is self.now.scenes.game else SceneBuilder(game)
 
     def _follows_files(self) -> bool:
         return self.now.match.game.content.scenario == self._on_disk.content.scenario
@@ -152,7 +152,7 @@ class Table:
     def restart(self, seed: int) -> None:
         game = self._on_disk if self._follows_files() else self.now.match.game
         match = Match(game, seed, bots=self._players(game), explain=True)
-        self._keep(_opening(match, self._stage(game)), f"A new game, with the seed {seed}.")
+        self._keep(_opening(match, self._scenes(game)), f"A new game, with the seed {seed}.")
         self._blueprint, self._games, self._misfit = None, self.version, ""
 
     def load(self, match: Match, name: str) -> None:
@@ -163,7 +163,7 @@ class Table:
         match.seat(players)
         same = match.game.sources == self._on_disk.sources
         news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
-        self._keep(Moment(match, Stage(match.game), _last_steps(match)), news)
+        self._keep(Moment(match, SceneBuilder(match.game), _last_steps(match)), news)
         self._blueprint, self._games, self._misfit = None, self.version, ""
 
     def begin_setup(self) -> None:
@@ -195,7 +195,7 @@ class Table:
             return
         match = now.match.copy()
         match.change(position=setup.position())
-        self._keep(Moment(match, now.stage, (*now.steps, _note("The pieces are set up afresh."))))
+        self._keep(Moment(match, now.scenes, (*now.steps, _note("The pieces are set up afresh."))))
         self._blueprint = setup if setup.fresh else None
 
     def look_at_files(self) -> None:
@@ -220,25 +220,25 @@ class Table:
             self._misfit, self.news, self.version = str(error), "", self.version + 1
 
     def _reload(self, game: Game) -> None:
-        now, stage = self.now, Stage(game)
+        now, scenes = self.now, SceneBuilder(game)
         if game.sides != now.match.game.sides and now.match.state.decisions:
             sides = ", ".join(map(quoted, game.sides))
             raise MelthoenError(f"the sides are now {sides}: start a new game to play with them")
         if now.match.state.decisions or now.match.changes:
             match = now.match.copy()
             match.change(game, position=carried(now.match.state, game))
-            moment = Moment(match, stage, (*now.steps, _note("The rules are reloaded.")))
+            moment = Moment(match, scenes, (*now.steps, _note("The rules are reloaded.")))
         else:
             match = Match(game, now.match.seed, bots=self._players(game), explain=True)
-            moment = _opening(match, stage)
+            moment = _opening(match, scenes)
         if now.setup:
             setup = SetUp(game.restore(carried(now.setup.state, game)), fresh=now.setup.fresh)
             moment = replace(moment, setup=setup.copy() if now.setup.edited else setup)
         self._keep(moment, "The rules are reloaded.")
 
 
-def _opening(match: Match, stage: Stage) -> Moment:
-    return Moment(match, stage, (step_of(match.state, None, match.state.snapshot()),))
+def _opening(match: Match, scenes: SceneBuilder) -> Moment:
+    return Moment(match, scenes, (step_of(match.state, None, match.state.snapshot()),))
 
 
 def _note(words: str) -> dict[str, Any]:
@@ -250,5 +250,7 @@ def _note(words: str) -> dict[str, Any]:
 def _last_steps(match: Match) -> tuple[dict[str, Any], ...]:
     """What led up to a save. One that does not play again as it went starts with no story."""
     with suppress(ReplayError):
-        return tuple(step for _, _, step in retold(match, match.state.decisions + 1 - _STEPS_KEPT))
+        return tuple(
+            step for _, _, step in replayed_steps(match, match.state.decisions + 1 - _STEPS_KEPT)
+        )
     return (_note("The earlier orders of this save do not play again as they went."),)

@@ -9,7 +9,7 @@ from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import Variable
-from melthoen.pages.facts import heading, label_of
+from melthoen.pages.descriptions import heading, label_of
 from melthoen.pictures.looks import Looks, field_of
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.lab import cluster
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 from melthoen.lab.plan import Setup
 
 distributed = pytest.importorskip("distributed")
@@ -111,12 +111,12 @@ def test_a_game_that_kills_workers_fails_alone(machines, launch):
 
 
 def test_a_worker_compiles_once_and_refuses_another_release(monkeypatch):
-    job = Job(Setup("brawl.yaml").load(), ("random", "random"))
-    parcel, compiled, game = cluster._parcel([job]), [], cluster.Game
+    matchup = Matchup(Setup("brawl.yaml").load(), ("random", "random"))
+    parcel, compiled, game = cluster._parcel([matchup]), [], cluster.Game
     monkeypatch.setattr(cluster, "Game", lambda sources: compiled.append(1) or game(sources))
     assert [cluster.play_lot(parcel, [(0, seed)]) for seed in (1, 2)] == [
-        [job.play(1)],
-        [job.play(2)],
+        [matchup.play(1)],
+        [matchup.play(2)],
     ]
     assert compiled == [1]
     cluster._unpacked.cache_clear()

@@ -6,7 +6,7 @@ from support import DUEL, game_of, rules
 from melthoen.core.api import Game
 from melthoen.core.packs.pack_reader import add_text, read_packs
 from melthoen.core.runtime.step_costs import CostRuleCounter
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 
 LINES = {
     "add 1 to blow": True,
@@ -34,13 +34,13 @@ LINES = {
 @pytest.mark.parametrize("line", LINES)
 def test_a_line_that_could_change_nothing_is_not_counted(here, line):
     game = game_of((here / "brawl.yaml").read_text(), rules(f"rule r:\n    {line}"))
-    row = Job(game, ("random", "random")).play(1)
+    row = Matchup(game, ("random", "random")).play(1)
     assert row["actions"]["strike"]
     assert ("r" in row["rules"]) == LINES[line]
 
 
 def test_rules_about_what_a_scenario_lacks_never_fire():
-    row = Job(game_of(DUEL), ("greedy", "greedy")).play(1)
+    row = Matchup(game_of(DUEL), ("greedy", "greedy")).play(1)
     assert {"steps_are_paid_for", "zones_halt", "terrain_costs"} <= row["rules"].keys()
     assert not {"barricades_halt", "lone_commanders_are_overrun"} & row["rules"].keys()
 
@@ -62,7 +62,7 @@ def test_a_rule_that_prices_steps_is_seen_wherever_a_piece_could_go():
         rule late_mud:
             add 1 to step_cost when turn > 9
     """)
-    fired = Job(game_of(lane, ground), ("idle", "idle")).play(1)["rules"]
+    fired = Matchup(game_of(lane, ground), ("idle", "idle")).play(1)["rules"]
     assert fired.keys() & {"thickets", "far_cliffs", "late_mud"} == {"thickets"}
 
 
@@ -75,8 +75,8 @@ def test_kept_surveys_count_as_asking_afresh_does(monkeypatch, condition):
         count(self, world, unit, origins)
 
     def play():
-        job = Job(Game(sources), ("random", "random"))
-        return [job.play(seed) for seed in (1, 2)]
+        matchup = Matchup(Game(sources), ("random", "random"))
+        return [matchup.play(seed) for seed in (1, 2)]
 
     smoke = rules(f"rule smoke:\n    add 1 to step_cost when {condition}")
     sources = add_text(read_packs("tithe", settings=["turns=3"]), smoke)

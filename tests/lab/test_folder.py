@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import command
 
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 from melthoen.lab.rows import csv_heading, csv_line
 
 FORMAT_1 = Path(__file__).parent / "data" / "format_1"
@@ -15,8 +15,10 @@ FORMAT_1 = Path(__file__).parent / "data" / "format_1"
 @pytest.fixture
 def played(monkeypatch):
     """The seeds of the games that are played from now on."""
-    seeds, play = [], Job.play
-    monkeypatch.setattr(Job, "play", lambda job, seed: seeds.append(seed) or play(job, seed))
+    seeds, play = [], Matchup.play
+    monkeypatch.setattr(
+        Matchup, "play", lambda matchup, seed: seeds.append(seed) or play(matchup, seed)
+    )
     return seeds
 
 

@@ -12,7 +12,7 @@ import melthoen
 from melthoen.bots import play_out
 from melthoen.lab.advice import advice
 from melthoen.lab.batch import Lab
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 from melthoen.lab.plan import Plan, Setup
 from melthoen.lab.pool import Pool
 from melthoen.lab.progress import Progress
@@ -59,13 +59,13 @@ def test_a_game_is_played_again_from_its_row(here, rows, bots):
 
 def test_counting_changes_no_game_and_no_count_depends_on_earlier_games():
     game = melthoen.load("tithe", settings=["turns=3"])
-    job = Job(game, ("random", "random"))
-    first = job.play(1)
+    matchup = Matchup(game, ("random", "random"))
+    first = matchup.play(1)
     for seed in (2, 3):
         state = game.start(seed)
-        play_out(state, job.bots, seed)
-        assert job.play(seed)["hash"] == state.hash
-    assert job.play(1) == first
+        play_out(state, matchup.bots, seed)
+        assert matchup.play(seed)["hash"] == state.hash
+    assert matchup.play(1) == first
 
 
 def test_what_never_fired(lab):
@@ -177,8 +177,8 @@ def test_no_row_is_kept_in_memory(here):
                 held.append(tracemalloc.get_traced_memory()[0])
 
     setup = Setup("brawl.yaml")
-    plan = Plan(setup, Job(setup.load(), ("random", "random")), range(250))
-    plan.job.play(0)
+    plan = Plan(setup, Matchup(setup.load(), ("random", "random")), range(250))
+    plan.matchup.play(0)
     tracemalloc.start()
     try:
         Lab(Pool(1), Gauge()).play([plan], [here / "out"])

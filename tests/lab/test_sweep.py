@@ -5,7 +5,7 @@ import pytest
 from support import rules
 
 from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 from melthoen.lab.ranges import split_settings
 
 PATH = "units.blues.strength"
@@ -104,15 +104,15 @@ def test_no_value_names_a_folder_outside_out(lab):
 
 
 def test_a_sweep_that_was_stopped_names_no_value(lab, monkeypatch):
-    seeds, play = [], Job.play
+    seeds, play = [], Matchup.play
 
-    def until_stopped(job, seed):
+    def until_stopped(matchup, seed):
         seeds.append(seed)
         if len(seeds) == 8:
             raise KeyboardInterrupt
-        return play(job, seed)
+        return play(matchup, seed)
 
-    monkeypatch.setattr(Job, "play", until_stopped)
+    monkeypatch.setattr(Matchup, "play", until_stopped)
     result = lab("sweep", "--set", f"{PATH}=2..8:2", "--games", 5, "--json")
     assert (result.status, result.json["fairest"]) == (130, None)
     assert result.json["verdict_text"].endswith("Still to play: 4, 6 and 8.")

@@ -3,7 +3,7 @@ from serving import TO_MELEE, table_of, write
 from support import DUEL, rules
 
 from melthoen.table.drafts import Draft
-from melthoen.table.outlook import outlook
+from melthoen.table.odds import odds_summary
 
 
 def answer(table, piece=None, action=None, via=(), **given):
@@ -114,14 +114,14 @@ def test_drafts_and_odds_leave_the_game_alone_and_tell_nothing_of_its_dice(field
         give(table, *TO_MELEE)
         before = table.now.state.hash
         offer = answer(table, "r2")
-        seen.append((offer, outlook(table.now.state, table.now.stage.looks, offer["order"])))
+        seen.append((offer, odds_summary(table.now.state, table.now.scenes.looks, offer["order"])))
         assert table.now.state.hash == before
     assert seen[0] == seen[1]
 
 
-def test_the_outlook_adds_up_to_the_engines_odds(table):
+def test_the_summary_adds_up_to_the_engines_odds(table):
     give(table, *TO_MELEE)
-    found = outlook(table.now.state, table.now.stage.looks, "attack A3-B4")
+    found = odds_summary(table.now.state, table.now.scenes.looks, "attack A3-B4")
     odds = table.now.state.odds("attack A3-B4")
     assert sum(chance for _, chance in found["rows"]) + found["rest"] == pytest.approx(1)
     assert sum(lost[1] * chance for lost, chance in found["rows"]) == pytest.approx(

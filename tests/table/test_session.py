@@ -4,7 +4,7 @@ from support import command, rules
 
 from melthoen import MelthoenError
 from melthoen.saves import Match
-from melthoen.table.commands import carry_out
+from melthoen.table.requests import carry_out
 
 
 def ask(table, name, /, **details):

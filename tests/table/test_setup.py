@@ -3,9 +3,9 @@ from serving import FIELD, TO_MELEE, hostile, table_of, write
 from support import command, rules
 
 import melthoen
-from melthoen.pages.steps import retold
+from melthoen.pages.steps import replayed_steps
 from melthoen.saves import Match
-from melthoen.table.commands import carry_out
+from melthoen.table.requests import carry_out
 
 
 def ask(table, name, /, **details):
@@ -49,7 +49,7 @@ def test_a_set_up_is_played_and_exported_alike(table, tmp_path):
     assert pieces(started)["b1"][3:] == [3, "dispersed"]
     assert "r4" not in pieces(started)
     assert started.scores == table.now.state.scores == {"red": 5, "blue": 0}
-    opening, _, _ = next(retold(table.now.match))
+    opening, _, _ = next(replayed_steps(table.now.match))
     assert pieces(opening) == pieces(started)
 
 

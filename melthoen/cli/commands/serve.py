@@ -46,8 +46,8 @@ def serve(
         raise MelthoenError(f'the play table needs the "web" extra ({", ".join(missing)}); {fix}')
     if is_save(scenario):
         raise MelthoenError("this is a save: serve its scenario, and then press Load on the page")
-    from melthoen.table.commands import new_seed
     from melthoen.table.reloading import Files
+    from melthoen.table.requests import new_seed
     from melthoen.table.server import ADDRESS, listen, server
     from melthoen.table.session import Table
 

@@ -14,14 +14,14 @@ import typer
 
 from melthoen.cli.common import INTERRUPTED, AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import MelthoenError
-from melthoen.lab import Summary, comparison, text, words
+from melthoen.lab import Summary, comparison, phrases, text_report
 from melthoen.lab.batch import Lab
 from melthoen.lab.cluster import cluster
-from melthoen.lab.plan import Plan, Setup, job_of
+from melthoen.lab.plan import Plan, Setup, matchup_of
 from melthoen.lab.pool import Pool, cores
 from melthoen.lab.progress import progress_bar
 from melthoen.lab.ranges import refuse_ranges, split_settings
-from melthoen.lab.stored import holds_results, stored_plan, stored_sweep
+from melthoen.lab.reopening import holds_results, stored_plan, stored_sweep
 from melthoen.lab.sweep import Sweep
 from melthoen.lab.sweep import sweep as play_sweep
 from melthoen.output_files import check_page, write_file
@@ -124,7 +124,7 @@ def compare(
         refuse_ranges([*(settings or ()), *(base_settings or ())])
         setup = _setup(scenario, base_mods, base_settings)
         changed = _plan(setup.plus(mods or (), settings or ()), bots, seed, games)
-        base = Plan(setup, job_of(setup.load(), _names(bots)), changed.seeds)
+        base = Plan(setup, matchup_of(setup.load(), _names(bots)), changed.seeds)
     options.run(
         lambda lab: comparison.compare(lab, base, changed, options.out),
         [base, changed],
@@ -168,9 +168,9 @@ def sweep(
 
 def _again(plan: Plan, bots: str | None, seed: int | None = None, games: int | None = None) -> Plan:
     """A stored plan, with any options that were given. Its folder refuses those that differ."""
-    job = job_of(plan.job.game, _names(bots)) if bots else plan.job
+    matchup = matchup_of(plan.matchup.game, _names(bots)) if bots else plan.matchup
     first = plan.seeds.start if seed is None else seed
-    return Plan(plan.setup, job, _seeds(first, games or len(plan.seeds)))
+    return Plan(plan.setup, matchup, _seeds(first, games or len(plan.seeds)))
 
 
 def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) -> Setup:
@@ -180,7 +180,9 @@ def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) ->
 def _plan(setup: Setup, bots: str | None, seed: int | None, games: int | None) -> Plan:
     game = setup.load()
     report(game.warnings)
-    return Plan(setup, job_of(game, _names(bots)), _seeds(SEED if seed is None else seed, games))
+    return Plan(
+        setup, matchup_of(game, _names(bots)), _seeds(SEED if seed is None else seed, games)
+    )
 
 
 def _names(bots: str | None) -> list[str]:
@@ -216,7 +218,9 @@ class _Options:
 
     def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
         lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
-        if not any(plan.job.game.is_observed for plan in plans):  # which may hold unflushed files
+        if not any(
+            plan.matchup.game.is_observed for plan in plans
+        ):  # which may hold unflushed files
             atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
         with ExitStack() as stack:
             if self.scheduler is not None:
@@ -228,28 +232,28 @@ class _Options:
             if self.html:
                 from melthoen.pages.report import report_page
 
-                write_file(self.html, report_page(summary, [plan.job.game for plan in plans]))
+                write_file(self.html, report_page(summary, [plan.matchup.game for plan in plans]))
         finally:
             self._tell(summary, lab, time.monotonic() - began)
         if lab.interrupted:
             raise typer.Exit(INTERRUPTED)
-        if any(batch["failed"] for batch in text.batches_of(summary)):
+        if any(batch["failed"] for batch in text_report.batches_of(summary)):
             raise typer.Exit(1)
 
     def _tell(self, summary: Summary, lab: Lab, seconds: float) -> None:
         if self.as_json:
             say_json(summary)
         else:
-            say(text.as_text(summary, every_rule=self.every_rule))
+            say(text_report.as_text(summary, every_rule=self.every_rule))
         sys.stdout.flush()
-        for failure in text.failures(summary):
+        for failure in text_report.failures(summary):
             note(f"\n{failure}")
-        played, old = words.counted(lab.progress.new, "game"), lab.progress.old
+        played, old = phrases.counted(lab.progress.new, "game"), lab.progress.old
         if lab.interrupted:
             hint = "the same command carries on" if self.out else "with --out, a batch can carry on"
             note(f"\nStopped after {played}; {hint}.")
         elif old and not self.as_json:
-            read = words.counted(old, "game")
+            read = phrases.counted(old, "game")
             note(f"\nRead {read} from {self.out}, and played {lab.progress.new:,}.")
         elif sys.stderr.isatty():
             note(f"\nPlayed {played} in {seconds:.1f} s.")

@@ -6,7 +6,7 @@ from melthoen.core.api import Field, Game, Record, State, hexes_of, listing, num
 from melthoen.core.runtime.slots import ACTING, HEX, ID, PHASE, STATUS, WINDOWS, WINNERS
 from melthoen.core.types import HEX as A_HEX
 from melthoen.core.types import UNIT
-from melthoen.pages.facts import heading, label_of, record_card
+from melthoen.pages.descriptions import heading, label_of, record_card
 from melthoen.pictures.board import Board
 from melthoen.pictures.looks import field_of, look_of, spoken
 from melthoen.pictures.symbols import symbol
@@ -78,7 +78,7 @@ def _gauge(board: Board, state: State, variable: Field, value: Any) -> dict[str,
     return gauge | {"art": symbol(look, "currentColor") if value else ""}
 
 
-def side_standing(board: Board, state: State, side: int) -> dict[str, Any]:
+def of_side(board: Board, state: State, side: int) -> dict[str, Any]:
     world = state.world
     return {
         "score": number_text(state.ask("score", side)),

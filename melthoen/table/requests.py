@@ -11,7 +11,7 @@ from melthoen.pages.replay import replay_page
 from melthoen.saves import Match
 from melthoen.table.drafts import Draft
 from melthoen.table.export import export
-from melthoen.table.outlook import outlook
+from melthoen.table.odds import odds_summary
 from melthoen.table.session import Table
 
 Json = dict[str, Any]
@@ -51,7 +51,7 @@ def _draft(table: Table, request: Json) -> Json:
 
 def _odds(table: Table, request: Json) -> Json:
     now = table.person_to_move()
-    return {"odds": outlook(now.state, now.stage.looks, _take(request, "order", str))}
+    return {"odds": odds_summary(now.state, now.scenes.looks, _take(request, "order", str))}
 
 
 def _file(table: Table, ending: str, text: str) -> Json:
@@ -82,7 +82,7 @@ def _edit(table: Table, request: Json) -> None:
             table.edit(lambda setup: setup.remove(*words("piece")))
         case "change":
             piece, variable, value = words("piece", "variable", "value")
-            table.edit(lambda setup: setup.change(piece, variable, value, table.now.stage.looks))
+            table.edit(lambda setup: setup.change(piece, variable, value, table.now.scenes.looks))
         case _:
             raise BadRequest('"edit" is not one that is known')
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from melthoen.core.api import printable
-from melthoen.lab import Summary, words
+from melthoen.lab import Summary, phrases
 from melthoen.lab.comparison import like_for_like
 
 _WIDTH = 96
@@ -34,10 +34,10 @@ def failures(summary: Summary) -> Iterator[str]:
     if summary["kind"] == "compare":
         labels = ["Without the change, ", "With the change, "]
     elif summary["kind"] == "sweep":
-        labels = [f"{words.with_values(point['values'])}, " for point in summary["points"]]
+        labels = [f"{phrases.with_values(point['values'])}, " for point in summary["points"]]
     for label, batch in zip(labels, batches_of(summary), strict=True):
         if batch["failed"]:
-            yield f"{label}{batch['failed']:,} of {words.counted(batch['games'], 'game')} failed."
+            yield f"{label}{batch['failed']:,} of {phrases.counted(batch['games'], 'game')} failed."
             yield from _causes(batch)
 
 
@@ -53,24 +53,24 @@ def _causes(batch: Summary) -> Iterator[str]:
 
 
 def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
-    yield f"{words.titled(batch)}: {words.conditions(batch)}"
-    if not (finished := words.finished(batch)):
-        yield words.balance(batch)
+    yield f"{phrases.titled(batch)}: {phrases.conditions(batch)}"
+    if not (finished := phrases.finished(batch)):
+        yield phrases.balance(batch)
         return
     outcomes = [
-        (name, batch["wins"][side], batch["win_rates"][side], words.mean(batch["scores"][side]))
+        (name, batch["wins"][side], batch["win_rates"][side], phrases.mean(batch["scores"][side]))
         for side, name in batch["sides"].items()
     ]
     outcomes.append(("Draws", batch["draws"], batch["draw_rate"], ""))
     yield _table(
         ["", "wins", "share", "95% interval", "score"],
         [
-            [name, f"{count:,}", words.percent(rate["value"]), words.percent_range(rate), score]
+            [name, f"{count:,}", phrases.percent(rate["value"]), phrases.percent_range(rate), score]
             for name, count, rate, score in outcomes
         ],
     )
-    yield words.balance(batch)
-    turns, orders = words.mean(batch["turns"]), words.mean(batch["decisions"])
+    yield phrases.balance(batch)
+    turns, orders = phrases.mean(batch["turns"]), phrases.mean(batch["decisions"])
     yield f"A game lasts {turns} turns and {orders} orders."
     yield _table(
         ["In a game", "", "pieces", "dealt", "taken", "eliminated"],
@@ -98,7 +98,7 @@ def _uses(noun: str, uses: Summary, finished: int, *, unused: bool = False) -> s
     return _table(
         [noun, "times a game", "in games"],
         [
-            [name, f"{use['times'] / finished:,.2f}", words.percent(use["games"] / finished)]
+            [name, f"{use['times'] / finished:,.2f}", phrases.percent(use["games"] / finished)]
             for name, use in uses.items()
             if use["times"] or unused
         ],
@@ -107,16 +107,16 @@ def _uses(noun: str, uses: Summary, finished: int, *, unused: bool = False) -> s
 
 def _comparison(summary: Summary) -> Iterator[str]:
     (base, mod), change = like_for_like(summary), summary["difference"]
-    title = f"{words.titled(base)}, without and with {words.changes(summary)}"
-    yield f"{title}: {words.conditions(summary['mod'])}"
+    title = f"{phrases.titled(base)}, without and with {phrases.changes(summary)}"
+    yield f"{title}: {phrases.conditions(summary['mod'])}"
     if pairs := summary["pairs"]:
         outcomes = [(f"{mod['sides'][side]}: wins", c) for side, c in change["wins"].items()]
         yield _table(
             ["", "without", "with", "points", "95% interval"],
             [
                 [
-                    *(name, words.percent(c["base"] / pairs), words.percent(c["mod"] / pairs)),
-                    *(words.points(c["value"]), words.points_range(c)),
+                    *(name, phrases.percent(c["base"] / pairs), phrases.percent(c["mod"] / pairs)),
+                    *(phrases.points(c["value"]), phrases.points_range(c)),
                 ]
                 for name, c in [*outcomes, ("Draws", change["draws"])]
             ],
@@ -129,32 +129,37 @@ def _comparison(summary: Summary) -> Iterator[str]:
         yield _table(
             ["", "without", "with", "change"],
             [
-                [name, f"{old['value']:,.1f}", f"{new['value']:,.1f}", words.mean(by, change=True)]
+                [
+                    name,
+                    f"{old['value']:,.1f}",
+                    f"{new['value']:,.1f}",
+                    phrases.mean(by, change=True),
+                ]
                 for name, old, new, by in means
             ],
         )
         for kind, noun in (("actions", "New action"), ("rules", "New rule")):
-            yield _uses(noun, summary["added"][kind], words.finished(mod), unused=True)
+            yield _uses(noun, summary["added"][kind], phrases.finished(mod), unused=True)
     yield summary["verdict_text"]
 
 
 def _sweep(summary: Summary) -> Iterator[str]:
     first = summary["points"][0]["batch"]
-    title = words.titled(summary | {"title": first["title"]})
-    yield f"{title}, for each value: {words.conditions(first)}"
+    title = phrases.titled(summary | {"title": first["title"]})
+    yield f"{title}, for each value: {phrases.conditions(first)}"
     rows = []
     for point in summary["points"]:
         batch = point["batch"]
         rates = [
-            f"{words.percent(rate['value'])} ({words.percent_range(rate)})"
+            f"{phrases.percent(rate['value'])} ({phrases.percent_range(rate)})"
             for rate in batch["win_rates"].values()
         ]
         mark = "nearest to fair" * (point["values"] == summary["fairest"])
-        mark = mark if batch["complete"] else f"only {words.counted(batch['games'], 'game')}"
+        mark = mark if batch["complete"] else f"only {phrases.counted(batch['games'], 'game')}"
         if batch["failed"]:
             mark += f"{', ' * bool(mark)}{batch['failed']:,} failed"
         rows.append(
-            [*point["values"].values(), *rates, words.percent(batch["draw_rate"]["value"]), mark]
+            [*point["values"].values(), *rates, phrases.percent(batch["draw_rate"]["value"]), mark]
         )
     heading = [*summary["paths"], *first["sides"].values(), "draws", ""]
     yield _table(heading, rows, left=len(summary["paths"]))

@@ -9,7 +9,7 @@ from melthoen.core.packs.files import has_manifest, shown
 from melthoen.core.packs.installed import Catalogue
 from melthoen.lab.comparison import HALVES
 from melthoen.lab.folder import BATCH, ROWS, SUMMARY, holds_batch, read_batch, read_summary
-from melthoen.lab.job import Job
+from melthoen.lab.matchup import Matchup
 from melthoen.lab.plan import Plan
 from melthoen.lab.rows import check_format, fits
 from melthoen.lab.sweep import Sweep, folder_name, stored_points
@@ -56,7 +56,7 @@ def stored_plan(folder: Path, without: int = 0) -> Plan:
         setup = replace(setup, settings=setup.settings[:-without])
         sources = replace(sources, packs=sources.packs[:-without])
     seeds = range(stored.seed, stored.seed + stored.games)
-    return Plan(setup, Job(Game(sources), stored.bots), seeds)
+    return Plan(setup, Matchup(Game(sources), stored.bots), seeds)
 
 
 def stored_sweep(folder: Path) -> Sweep:

@@ -17,7 +17,7 @@ _HUGE = 10**18
 
 
 @dataclass(frozen=True)
-class Job:
+class Matchup:
     """A game and a bot for each of its sides. With a seed, that settles every order."""
 
     game: Game
@@ -87,6 +87,6 @@ def figure(number: Any) -> int | float:
 
 
 Task = tuple[int, int]
-"""The place of a job among those at hand, and a seed."""
-Runner = Callable[[Sequence[Job], Iterable[Task], int], Generator[Row, None, None]]
-"""Given jobs, tasks and how many tasks there are, it yields their rows in the tasks' order."""
+"""The place of a matchup among those at hand, and a seed."""
+Runner = Callable[[Sequence[Matchup], Iterable[Task], int], Generator[Row, None, None]]
+"""Given matchups, tasks and how many tasks there are, it yields their rows in the tasks' order."""

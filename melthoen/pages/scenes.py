@@ -9,7 +9,7 @@ from typing import Any
 
 from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number
 from melthoen.core.runtime.slots import STATUS
-from melthoen.pages import facts, standing
+from melthoen.pages import descriptions, status
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import entries
@@ -24,7 +24,7 @@ def untitled(svg: str) -> str:
     return re.sub("<title>[^<]*</title>", "", svg)
 
 
-class Stage:
+class SceneBuilder:
     def __init__(self, game: Game) -> None:
         self.game, self.board = game, Board(game.content)
         self.looks, self.grid = self.board.looks, game.content.map.grid
@@ -34,16 +34,16 @@ class Stage:
         self._art: dict[str, str] = {}
         self._hexes: dict[int, list[str]] = {}
         self._drawn: dict[Any, tuple[str, dict[str, Any]]] = {}
-        self._cards: dict[Record, facts.Card] = {}
+        self._cards: dict[Record, descriptions.Card] = {}
 
     def setting(self) -> dict[str, Any]:
         content, layout = self.game.content, self.board.layout
         held = [v.type.of for v in self.looks.marks if v.type.name == "record"]
         records = [r for s in ("terrain", "hexsides", *held) for r in content.records[s].values()]
         return {
-            "title": content.title or facts.heading(content.scenario),
+            "title": content.title or descriptions.heading(content.scenario),
             "story": content.story.strip(),
-            "ways_to_win": standing.ways_to_win(self.game),
+            "ways_to_win": status.ways_to_win(self.game),
             "mods": [p.id for p in content.packs if not (p.shipped or p.is_scenario)],
             "board": untitled(self.board.picture(self._opening, with_key=False)),
             "size": [round(layout.size.real), round(layout.size.imag)],
@@ -57,16 +57,17 @@ class Stage:
                 ]
                 for hex, at in layout.centres.items()
             },
-            "prizes": standing.prizes(self.game),
+            "prizes": status.prizes(self.game),
             "directions": list(zip(self.grid.directions, layout.angles, strict=True)),
             "cards": {repr(record): self._card(record) for record in records},
             "key": [
-                [svg, facts.heading(n)] for svg, n in entries(self.looks, layout, self._opening)
+                [svg, descriptions.heading(n)]
+                for svg, n in entries(self.looks, layout, self._opening)
             ],
             "sides": [
                 {
                     "id": record.id,
-                    "name": facts.heading(record.name),
+                    "name": descriptions.heading(record.name),
                     "colour": look.colour,
                     "band": counters.band(look),
                 }
@@ -75,7 +76,7 @@ class Stage:
             "phases": [
                 {
                     "id": p.id,
-                    "name": facts.heading(p.name),
+                    "name": descriptions.heading(p.name),
                     "player": p["player"],
                     "once": p["once"],
                 }
@@ -92,10 +93,10 @@ class Stage:
         return scene | {
             "types": {piece.id: self._card(piece.type) for piece in snapshot.pieces},
             "places": self._places(snapshot),
-            "sides": {side: standing.side_standing(self.board, state, side) for side in sides},
+            "sides": {side: status.of_side(self.board, state, side) for side in sides},
             "game": {
-                "course": standing.course(state),
-                "gauges": standing.gauges(self.board, state),
+                "course": status.course(state),
+                "gauges": status.gauges(self.board, state),
             },
         }
 
@@ -110,12 +111,12 @@ class Stage:
 
     def _hex(self, snapshot: Position, hex: int) -> list[str]:
         """Keys of the setting's `cards`, or else plain words."""
-        found = facts.hex_contents(self.looks, snapshot, hex)
+        found = descriptions.hex_contents(self.looks, snapshot, hex)
         return [item if isinstance(item, str) else repr(item) for item in found]
 
-    def _card(self, record: Record) -> facts.Card:
+    def _card(self, record: Record) -> descriptions.Card:
         if record not in self._cards:
-            self._cards[record] = facts.record_card(self.looks, record)
+            self._cards[record] = descriptions.record_card(self.looks, record)
         return self._cards[record]
 
     def _piece(self, state: State, at: int, piece: PieceState) -> tuple[str, dict[str, Any]]:
@@ -140,9 +141,9 @@ class Stage:
             "strength": None if leader else strength,
             "full": full if type(full) is int else None,
             "state": ", ".join(counters.reading(self.looks, *banner) for banner in banners),
-            "group": facts.heading(regiment.name) if isinstance(regiment, Record) else "",
+            "group": descriptions.heading(regiment.name) if isinstance(regiment, Record) else "",
             "leader": leader,
-            "facts": facts.piece_facts(self.looks, piece),
+            "facts": descriptions.piece_facts(self.looks, piece),
         }
 
     def _places(self, snapshot: Position) -> dict[str, list[float]]:

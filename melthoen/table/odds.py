@@ -7,14 +7,14 @@ from typing import Any
 
 from melthoen.core.api import Odds, Outcome, State
 from melthoen.core.runtime.slots import ID, SIDE
-from melthoen.pages.facts import label_of
+from melthoen.pages.descriptions import label_of
 from melthoen.pages.steps import tells, working
 from melthoen.pictures.looks import Looks, look_of, spoken
 
 _ROWS = 10
 
 
-def outlook(state: State, looks: Looks, order: str) -> dict[str, Any]:
+def odds_summary(state: State, looks: Looks, order: str) -> dict[str, Any]:
     odds = state.odds(order)
     game, sides = state.game, dict(zip(state.world[ID], state.world[SIDE], strict=True))
     losses: Counter[tuple[tuple[int, float], ...]] = Counter()
