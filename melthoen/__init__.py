@@ -21,8 +21,7 @@ from melthoen.core.api import (
     State,
     hookimpl,
 )
-from melthoen.core.packs import plugins as _plugins
-from melthoen.core.packs.pack_reader import read_packs as _read_packs
+from melthoen.core.api import packs as _packs
 from melthoen.pictures import plugin as _looks
 from melthoen.tiled import plugin as _tiled
 
@@ -47,8 +46,8 @@ __all__ = [
     "play",
 ]
 
-_plugins.register_builtin("tiled", _tiled)
-_plugins.register_builtin("looks", _looks)
+_packs.register_builtin("tiled", _tiled)
+_packs.register_builtin("looks", _looks)
 
 
 def load(
@@ -60,7 +59,7 @@ def load(
 
     `settings` are texts such as "units.archers.movement=5". Raises `PackError` with every fault.
     """
-    return Game(_read_packs(scenario, mods, settings))
+    return Game(_packs.read_packs(scenario, mods, settings))
 
 
 def play(state: State, bots: Sequence[str] = (), seed: int = 0) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from os import PathLike
 
 from melthoen.core.api import MelthoenError, printable
-from melthoen.core.packs.files import is_rules, is_yaml, shown
+from melthoen.core.api.files import is_rules, is_yaml, shown
 
 Path = str | PathLike[str]
 

@@ -32,10 +32,10 @@ class Checked:
         for problem in self.content.problems:
             log.add(problem)
         self.rules: Rulebook = read_rulebook(self.content, log)
-        self.store = Store(self.content, Layout(self.content))
-        self.program = Program(self.content, self.rules, self.store, log, "fast")
+        self._store = Store(self.content, Layout(self.content))
+        self._program = Program(self.content, self.rules, self._store, log, "fast")
         own = (file for pack in sources.packs if not pack.shipped for file in pack.files)
-        lint.warn(self.program.context, frozenset(file.name for file in own))
+        lint.warn(self._program.context, frozenset(file.name for file in own))
         self.problems: tuple[Problem, ...] = log.problems
         self.errors = log.errors
 
@@ -45,7 +45,7 @@ class CompiledGame:
         if checked.errors:
             raise PackError(checked.problems)
         self.content, self.rules = checked.content, checked.rules
-        self.store, self.program = checked.store, checked.program
+        self.store, self.program = checked._store, checked._program
         self.program.link()
         self.wording = Wording(self.content, self.program.context.types)
         self.codec = Codec(self.program, self.wording)

@@ -105,7 +105,7 @@ def _in_yaml(files: Workspace, path: str, text: str, at: int) -> Iterable[Name]:
             break
     if not scalar:
         return ()
-    context = files.last_loaded(path).checked.program.context
+    context = files.last_loaded(path).checked._program.context
     if code := code_in(scalar, context.content):
         return _in_code(files, path, attempt, code, at)
     if not scalar.text.startswith(PROBE):
@@ -124,7 +124,7 @@ def _in_code(files: Workspace, path: str, text: str, code: Code, at: int) -> Ite
     if here.text != PROBE:  # it is in a comment, a quoted text or a number
         return ()
     line = re.sub(r"\s+", " ", text[line_start:at].lstrip())
-    context = files.last_loaded(path).checked.program.context
+    context = files.last_loaded(path).checked._program.context
     for pattern, offer in _table(text, code, at).items():
         if re.fullmatch(pattern, line):
             return offer(context)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
+from melthoen.core.api.finding import is_test_path
 from melthoen.core.language.context import Context
 from melthoen.core.packs.installed import Catalogue
 from melthoen.core.packs.schema import map_schema, pack_schema
@@ -13,7 +14,6 @@ from melthoen.core.packs.validation import Schema
 from melthoen.language_server import vocabulary
 from melthoen.language_server.layout import ITEM, Scalar
 from melthoen.language_server.vocabulary import Name, of_field, of_record
-from melthoen.modding.subjects import is_test_path
 from melthoen.ruletests.schema import tests_schema
 
 _PACK_LISTS = ("requires", "after", "conflicts", "mods")

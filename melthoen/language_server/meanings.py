@@ -53,7 +53,7 @@ class Meanings:
     def __init__(self, files: Workspace, path: str) -> None:
         self.path, self.text = path, files.texts[path]
         self.view = files.view(path)
-        self.context = context = self.view.checked.program.context
+        self.context = context = self.view.checked._program.context
         self.keys = Keys(context, path, self.text)
         self.known: dict[tuple[int, str, int], tuple[Name, View]] = {}
         """By line (0 for any), that line's text and column."""
@@ -73,7 +73,7 @@ class Meanings:
         )
 
     def _learn(self, view: View) -> None:
-        context = view.checked.program.context
+        context = view.checked._program.context
         found = [(name.declared, name) for name in vocabulary.declared(context, *DECLARATIONS)]
         for use in context.uses:
             if view.path_of(use.span.source) == self.path:

@@ -191,7 +191,7 @@ def _completion(ls: Server, params: lsp.CompletionParams) -> list[lsp.Completion
     path, at = found
     start, names = complete(ls.files, path, at)
     typed = ls.between(path, params.position.line, start, at)
-    context = ls.files.last_loaded(path).checked.program.context
+    context = ls.files.last_loaded(path).checked._program.context
     return [
         lsp.CompletionItem(
             label=name.text,

@@ -10,6 +10,7 @@ from importlib import resources
 from pathlib import Path
 
 from melthoen.core.api import PackError, Problem, Source
+from melthoen.core.api.finding import pack_around, whole_pack
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.loading import engine_pack
 from melthoen.core.packs.schema import map_schema, pack_schema
@@ -19,7 +20,6 @@ from melthoen.core.play.compiled_game import Checked
 from melthoen.grammar.parser import parse_rules
 from melthoen.grammar.tree import SyntaxFault
 from melthoen.modding.checks import Findings, examine
-from melthoen.modding.subjects import pack_around, whole_pack
 
 _ENGINE = os.path.realpath(str(resources.files("melthoen.core") / "engine_pack"))
 _COMMON_KEYS = frozenset(

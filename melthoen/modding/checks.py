@@ -1,17 +1,14 @@
 """Every fault in some packs, found without playing a game."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from melthoen.core.api import Game, MelthoenError, PackError, Problem, Source, Sources, Span
-from melthoen.core.packs.files import Place, shown
-from melthoen.core.packs.installed import is_map
-from melthoen.core.packs.manifest import manifest_of
-from melthoen.core.packs.pack_reader import PathOrId, Unsaved
-from melthoen.core.play.compiled_game import Checked
-from melthoen.modding.subjects import Reader, whole_pack
+from melthoen.core.api.files import shown
+from melthoen.core.api.finding import Found, Reader, whole_pack
+from melthoen.core.api.packs import Checked, PathOrId, Unsaved, manifest_of
 
 
 def check(
@@ -55,7 +52,7 @@ def examine(
 @dataclass(frozen=True, eq=False)
 class _Target:
     name: str
-    place: Place | None
+    place: Found | None
     game: frozenset[str] = frozenset()
     """The packs under it that require nothing."""
     scenario: str = ""
@@ -88,7 +85,7 @@ class _Examiner:
         for name in dict.fromkeys([*targets, *self.mods]):
             with self.guard(name):
                 place = finder.find(name)
-                if place and name in targets and is_map(place):
+                if place and name in targets and place.is_map:
                     maps.append(place)
                     continue
                 finder.note(place)
@@ -101,7 +98,7 @@ class _Examiner:
             if group or mods:
                 self.together([*group, *mods])
         for place in maps:
-            self.together(mods, lambda reader, place=place: reader.take_map(place, None))  # type: ignore[misc]
+            self.together(mods, place)
         for target in sound:
             if target.name in targets or not targets:
                 self.inside(target, [mod for mod in mods if mod is not target])
@@ -127,12 +124,14 @@ class _Examiner:
         return None
 
     def together(
-        self, targets: list[_Target], first: Callable[[Reader], object] | None = None
+        self, targets: list[_Target], map: Found | None = None, scenario: Found | None = None
     ) -> None:
         with self.guard(targets[0].name if targets else ""):
             reader = self.reader(targets)
-            if first:
-                first(reader)
+            if map:
+                reader.take_map(map)
+            if scenario:
+                reader.take_all([scenario])
             reader.take_all(target.place for target in targets)
             self.load(reader.finish(self.settings))
 
@@ -154,17 +153,17 @@ class _Examiner:
 
         with self.guard(target.name):
             if place := target.place:
-                for member in place.members("scenarios").values():
-                    self.together([target, *mods], lambda r, m=member: r.take_all([m]))  # type: ignore[misc]
+                for member in place.scenarios.values():
+                    self.together([target, *mods], scenario=member)
                 used = {
                     m.file.name
                     for c in self.findings.loaded
                     for p in c.sources.packs
                     for m in p.maps
                 }
-                for member in place.members("maps").values():
+                for member in place.maps.values():
                     if member.name not in used and not target.scenario:
-                        self.together([target], lambda r, m=member: r.take_map(m, None))  # type: ignore[misc]
+                        self.together([target], member)
             sound = not any(problem.severity == "error" for problem in self.found.values())
             others = [other.name for other in mods]
             suite = find_tests(target.name, others, self.settings, self.overlay)

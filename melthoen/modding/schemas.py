@@ -3,7 +3,7 @@
 import json
 
 from melthoen.core.api import Content
-from melthoen.core.packs.schema import map_schema, pack_schema
+from melthoen.core.api.packs import map_schema, pack_schema
 from melthoen.ruletests.schema import tests_schema
 
 SCHEMAS = {"pack": pack_schema, "map": map_schema, "tests": tests_schema}

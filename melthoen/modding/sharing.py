@@ -1,22 +1,16 @@
 """A pack as a zip to share."""
 
 import io
-import posixpath
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from melthoen.core.api import MelthoenError, Problem
-from melthoen.core.packs import limits
-from melthoen.core.packs.files import Folder, Place, is_rules, is_yaml, shown
-from melthoen.core.packs.installed import is_map, peek
-from melthoen.core.packs.manifest import Manifest
-from melthoen.modding.subjects import Reader
-
-_KEPT = re.compile(
-    r"\.(md|txt|png|jpe?g|svg|tmx|tmj|tsx|tsj|tx|tj)$|^(licen[cs]e|copying|readme)", re.I
-)
+from melthoen.core.api.files import shown
+from melthoen.core.api.finding import Reader
+from melthoen.core.api.pack_files import files_of
+from melthoen.core.api.packs import Manifest
 
 
 @dataclass(frozen=True)
@@ -54,56 +48,15 @@ class Parcel:
         return buffer.getvalue()
 
 
-class _Noting(Folder):
-    """Remembers what loading reads, such as a map that a scenario names and its tilesets."""
-
-    def __init__(self, folder: Folder) -> None:
-        super().__init__(folder.root, folder.prefix)
-        self.trusted = folder.trusted
-        self.read_so_far: dict[str, bytes] = {}
-
-    def _read(self, path: str, most: int) -> bytes:
-        self.read_so_far[path] = data = super()._read(path, most)
-        return data
-
-
 def parcel_of(target: str, others: Sequence[str] = ()) -> Parcel:
     """The files of a sound pack. `others` are packs that it requires."""
-    reader = Reader()
-    place = reader.find(target)
-    if place is None or is_map(place):
+    pack = Reader().find(target)
+    if pack is None or pack.is_map:
         raise MelthoenError(f"{shown(target)} is not a pack or a scenario")
-    if not isinstance(place.store, Folder):
+    if pack.real_path is None:
         raise MelthoenError(f"{shown(target)} is a zip already")
-    if "/" in place.path:
+    if "/" in pack.path:
         raise MelthoenError(f"{shown(target)} is part of a pack; give the pack's folder")
-    store = _Noting(place.store)
-    place = replace(place, store=store)
-    manifest = peek(place)
+    manifest = pack.manifest
     assert manifest
-    for member in (place, *place.members("scenarios").values()):
-        reader = Reader()
-        for name in others:
-            reader.note(reader.find(name))
-        reader.take_all([place, member])
-    left_out = [] if place.path else [path for path in _all_files(place) if not _keep(store, path)]
-    files = {
-        "pack.yaml" if path == place.path else path: d for path, d in store.read_so_far.items()
-    }
-    return Parcel(manifest, files, tuple(left_out))
-
-
-def _keep(store: _Noting, path: str) -> bool:
-    is_map_file = path.lower().startswith("maps/") and path.lower().endswith(".json")
-    if is_yaml(path) or is_rules(path) or is_map_file or _KEPT.search(posixpath.basename(path)):
-        store.read(path, limits.FOREIGN_MAP_BYTES)
-    return path in store.read_so_far
-
-
-def _all_files(place: Place, folder: str = "") -> Iterator[str]:
-    for name, is_folder in place.store.names(folder).items():
-        path = posixpath.join(folder, name)
-        if not is_folder:
-            yield path
-        elif path.count("/") < limits.NESTING:
-            yield from _all_files(place, path)
+    return Parcel(manifest, *files_of(pack, others))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from melthoen.core.api import Game, MelthoenError, did_you_mean, listing, quoted
+from melthoen.core.api.finding import Reader, read_together
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import shown
@@ -18,7 +19,6 @@ from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE
 from melthoen.modding.schemas import schema_files
-from melthoen.modding.subjects import Reader, read_together
 from melthoen.modding.usage import code_of
 from melthoen.output_files import check_writable, write_file
 from melthoen.ruletests.positions import HOMES

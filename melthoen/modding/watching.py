@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from melthoen.core.packs import limits
+from melthoen.core.api.files import limits
 
 INTERVAL = 0.2
 Stamps = dict[str, tuple[int, int]]

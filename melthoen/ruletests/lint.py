@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from melthoen.core.api import PackError, Problem
-from melthoen.core.packs.files import Place
+from melthoen.core.api.finding import Found
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.grammar.parser import parse
@@ -13,7 +13,7 @@ from melthoen.ruletests.positions import Position
 
 
 def faults_of(
-    test: RuleTest, overlay: Unsaved = None, known: Iterable[Place | None] = ()
+    test: RuleTest, overlay: Unsaved = None, known: Iterable[Found | None] = ()
 ) -> Iterator[Problem]:
     """Those in its position, and in the syntax of its formulas. `known` packs may be required."""
     position = Position(test, overlay)

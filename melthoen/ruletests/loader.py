@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from melthoen.core.api import PackError, Problem, Span, nearest, quoted
+from melthoen.core.api.finding import Found, Reader, is_test_path, pack_around
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits
-from melthoen.core.packs.files import Place, fold, is_yaml
-from melthoen.core.packs.installed import is_map, main_file
+from melthoen.core.packs.files import fold
 from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.core.packs.yaml_nodes import Node, parse
-from melthoen.modding.subjects import Reader, is_test_path, pack_around
 
 DOINGS = ("dice", "orders", "until")
 CHECKS = ("expect", "refused", "allowed", "moves", "odds", "says", "fired", "not_fired")
@@ -76,32 +75,28 @@ def find_tests(
     place, log = Reader(overlay).meet(subject.mods).find(subject.target), Log()
     tests: list[RuleTest] = []
     paths = {}
-    for path, scenario in _files(place) if place and not is_map(place) else ():
+    for file, scenario in _files(place) if place and not place.is_map else ():
         assert place
-        real = place.store.real(path) or ""
+        real = file.real_path or ""
         if only and os.path.commonpath([only, real]) != only:
             continue
-        own = not place.path and fold(path).startswith("tests/")
+        own = not place.path and fold(file.path).startswith("tests/")
         if real:
-            paths[place.store.name(path)] = real
-        if root := _root(place, path, own, log):
+            paths[file.name] = real
+        if root := _root(file, own, log):
             tests += _tests_in(root, subject, scenario, log)
     return Suite(subject, tuple(tests), log.problems, paths)
 
 
-def _files(place: Place) -> Iterator[tuple[str, str]]:
-    if place.path or not place.manifest:
-        yield from ((path, "") for path in [main_file(place)] if path)
-        return
-    paths = filter(is_yaml, place.store.walk(skip=("scenarios", "maps")))
-    yield from ((path, "") for path in sorted(paths, key=fold))
-    yield from ((member.path, id) for id, member in place.members("scenarios").items())
+def _files(pack: Found) -> Iterator[tuple[Found, str]]:
+    yield from ((file, "") for file in pack.yaml_files())
+    yield from ((file, id) for id, file in pack.scenarios.items())
 
 
-def _root(place: Place, path: str, own: bool, log: Log) -> Node | None:
+def _root(file: Found, own: bool, log: Log) -> Node | None:
     """The tests in a file. Loading reports the faults of a file that is not the tests' `own`."""
     try:
-        source = place.store.source(path)
+        source = file.read()
         if not own and "tests" not in source.text:
             return None
         document = parse(source)

@@ -1,6 +1,5 @@
 """A test's position as packs: a blank scenario, the file's set-up, and the test's own keys."""
 
-import posixpath
 import re
 from functools import lru_cache
 from typing import Any
@@ -17,14 +16,13 @@ from melthoen.core.api import (
     quoted,
     refuse,
 )
+from melthoen.core.api.finding import Found, Reader
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import manifest
-from melthoen.core.packs.files import Place
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import Unsaved
 from melthoen.core.packs.pack_tree import TOP_KEYS
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.modding.subjects import Reader
 from melthoen.ruletests.loader import NOTES, STEP_KEYS, RuleTest
 from melthoen.ruletests.source_map import Transcript
 
@@ -74,7 +72,7 @@ class Position:
         for other in extra:
             reader.note(other)
         named = [item for layer in self.test.position for item in _listed(layer, "mods")]
-        scenario = place.members("scenarios").get(self.test.scenario) if place else None
+        scenario = place.scenarios.get(self.test.scenario) if place else None
         if given := self._given("scenario"):
             scenario = self._find(given, place, "scenarios")
         mods = [self._find(item, place, "packs") for item in named]
@@ -93,18 +91,17 @@ class Position:
                 self._lay(id, layer, place)
         return reader.finish(subject.settings)
 
-    def _lay(self, id: str, tree: Node, place: Place | None) -> None:
+    def _lay(self, id: str, tree: Node, place: Found | None) -> None:
         self.transcripts.append(transcript := Transcript(f"<test {id}>", tree))
         self.reader.take_text(f"test-{id}", transcript.name, transcript.text, place)
 
-    def _find(self, node: Node, place: Place | None, shelf: str) -> Place | None:
+    def _find(self, node: Node, place: Found | None, shelf: str) -> Found | None:
         """An installed pack by id, or a file by its path inside the pack."""
         text = node.text
         if not text:
             refuse(node.span, "an id or a path is expected here")
         if place and any(sign in text for sign in "./\\"):
-            path = place.store.follow(posixpath.dirname(place.path), text, node.span)
-            return Place(place.store, path, place.shipped)
+            return place.follow(text, node.span)
         try:
             return self.reader.locate(text, (shelf, "scenarios"))
         except PackError as error:

@@ -7,10 +7,10 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, is_heard, note, report, say, say_json
 from melthoen.core.api import listing
+from melthoen.core.api.finding import current_pack, pack_around, whole_pack
 from melthoen.core.packs.files import shown
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.modding.checks import Findings, examine
-from melthoen.modding.subjects import current_pack, pack_around, whole_pack
 
 
 def check(

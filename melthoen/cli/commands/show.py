@@ -7,11 +7,10 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
 from melthoen.core.api import Game, MelthoenError, PackError, Sources, State
+from melthoen.core.api.finding import Reader, pack_around, read_together
 from melthoen.core.packs.files import is_yaml, shown
-from melthoen.core.packs.installed import is_map, peek
 from melthoen.core.packs.pack_reader import add_mods
 from melthoen.core.play.compiled_game import Checked
-from melthoen.modding.subjects import Reader, pack_around, read_together
 
 
 def show(
@@ -81,12 +80,12 @@ def _playable(path: str, mods: list[str] | None, settings: list[str] | None) -> 
     is_path = os.sep in path or "/" in path or path.lower().endswith((".yaml", ".yml", ".zip"))
     try:
         place = reader.locate(path, ("scenarios",)) if path else None
-        manifest = peek(place) if place and not is_map(place) else None
+        manifest = place.manifest if place else None
     except PackError:
         if is_path:
             raise
         return None
-    if is_path and place and is_map(place):
+    if is_path and place and place.is_map:
         raise MelthoenError(f"{shown(path)} is a map; try: melthoen map {shown(path)}")
     return load_game(path, mods, settings).start() if manifest and manifest.is_scenario else None
 
@@ -111,7 +110,7 @@ def _show_cards(state: State, as_json: bool, named: str) -> None:
 def _is_pack(name: str) -> bool:
     try:
         place = Reader().find(name)
-        return bool(place and not is_map(place) and peek(place))
+        return bool(place and place.manifest)
     except MelthoenError:
         return False
 

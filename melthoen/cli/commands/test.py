@@ -6,9 +6,9 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import MelthoenError, PackError, Problem, quoted
+from melthoen.core.api.finding import Reader, current_pack
 from melthoen.core.packs.files import shown
 from melthoen.core.play.compiled_game import Checked
-from melthoen.modding.subjects import Reader, current_pack
 from melthoen.ruletests.loader import RuleTest, Subject, find_tests
 from melthoen.ruletests.runner import run_tests
 
