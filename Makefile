@@ -5,7 +5,7 @@ BIN := .venv/bin
 # Many containers set this, and then each process that a test starts compiles the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint docs benchmark
 
 demo: .venv/installed
 	$(BIN)/melthoen run tithe --seed 1
@@ -20,6 +20,9 @@ lint: .venv/installed-test .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/mypy --ignore-missing-imports benchmarks examples/plugin/melthoen_siege
 	$(BIN)/lint-imports
 	npm run --silent lint
+
+docs: .venv/installed
+	$(BIN)/python tests/built_in_tables.py
 
 benchmark: .venv/installed
 	$(BIN)/python -m pip install --quiet --requirement benchmarks/requirements.txt

@@ -4,7 +4,7 @@ import math
 import re
 import string
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 FLAT_DIRECTIONS = ("N", "NE", "SE", "S", "SW", "NW")
@@ -93,18 +93,12 @@ class Grid:
         self.directions = POINTY_DIRECTIONS if pointy else FLAT_DIRECTIONS
         self.area = ((1 << self.size) - 1) & ~holes
         self.hexes = hexes_of(self.area)
-        self._steps = _POINTY_STEPS if pointy else _FLAT_STEPS
-        self._sectors = [
-            (at, (at + 1) % 6, step, self._steps[at - 5]) for at, step in enumerate(self._steps)
-        ]
+        self.weight = 1 + self.size // 500
+        """How much work an operation on one of its areas is. It is 1 on a small map."""
         self.axial = [self._axial(*divmod(hex, columns)) for hex in range(self.size)]
         self._at = {self.axial[hex]: hex for hex in self.hexes}
-        self._directions: dict[tuple[int, int], int] = {}
-        self._discs: dict[tuple[int, int], int] = {}
-        """Those at the top of the map, from which the ones below them are shifted."""
-        self._courses: dict[int, tuple[int, ...]] = {}
         self._within: dict[tuple[int, int], int] = {}
-        self._lines: dict[tuple[int, int], tuple[tuple[tuple[int, int], ...], ...]] = {}
+        self._edges: dict[str, int] = {}
 
     def _axial(self, row: int, column: int) -> tuple[int, int]:
         odd = self.shifted == "odd"
@@ -115,8 +109,8 @@ class Grid:
     @cached_property
     def around(self) -> list[tuple[int | None, ...]]:
         """For each hex, its neighbour in each direction, or None off the map."""
-        at = self._at.get
-        return [tuple(at((q + dq, r + dr)) for dq, dr in self._steps) for q, r in self.axial]
+        at, steps = self._at.get, _POINTY_STEPS if self.pointy else _FLAT_STEPS
+        return [tuple(at((q + dq, r + dr)) for dq, dr in steps) for q, r in self.axial]
 
     @cached_property
     def neighbours(self) -> list[tuple[int, ...]]:
@@ -136,18 +130,11 @@ class Grid:
         if area is None:
             if len(self._within) * self.size > 100_000_000:
                 self._within.clear()
-            top = centre // self.columns - radius & -2
-            if top > 0 and centre // self.columns + radius < self.rows:
-                area = self._disc(centre - top * self.columns, radius) << top * self.columns
-            else:
-                area = self._disc(centre, radius)
-            area = self._within[centre, radius] = area & self.area
+            area = self._within[centre, radius] = self._disc(centre, radius) & self.area
         return area
 
     def _disc(self, centre: int, radius: int) -> int:
         """With any holes. Each row is one run of hexes, so only the ends of the runs are sought."""
-        if (centre, radius) in self._discs:
-            return self._discs[centre, radius]
         area, (row, column) = 0, divmod(centre, self.columns)
         for other in range(max(0, row - radius), min(self.rows, row + radius + 1)):
             first = other * self.columns
@@ -157,8 +144,6 @@ class Grid:
             while self.distance(centre, first + right) > radius:
                 right -= 1
             area |= (2 << right - left) - 1 << first + left
-        if radius < 16 and centre < (radius + 2) * self.columns and len(self._discs) < 2_000:
-            self._discs[centre, radius] = area
         return area
 
     def spread(self, area: int) -> int:
@@ -179,35 +164,13 @@ class Grid:
 
     def direction(self, a: int, b: int) -> int:
         """The direction that points most nearly from one hex to another; the first of equals."""
-        q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
-        if (q, r) not in self._directions:
-            if len(self._directions) > 5_000:
-                self._directions.clear()
-            along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in self._steps]
-            self._directions[q, r] = along.index(max(along))
-        return self._directions[q, r]
+        (q, r), (to_q, to_r) = self.axial[a], self.axial[b]
+        return _direction(to_q - q, to_r - r, self.pointy)
 
     def course(self, a: int, b: int) -> tuple[int, ...]:
         """The directions of the steps of a shortest path, in order. There are at most two."""
-        offset = self._numbers[b] - self._numbers[a]
-        if offset not in self._courses:
-            if len(self._courses) > 2_000:
-                self._courses.clear()
-            self._courses[offset] = self._course(a, b)
-        return self._courses[offset]
-
-    @cached_property
-    def _numbers(self) -> list[int]:
-        """Two pairs of hexes differ by the same here only if they lie alike."""
-        return [q + 4 * (self.rows + self.columns) * r for q, r in self.axial]
-
-    def _course(self, a: int, b: int) -> tuple[int, ...]:
-        q, r = self.axial[b][0] - self.axial[a][0], self.axial[b][1] - self.axial[a][1]
-        for one, other, (dq, dr), (other_dq, other_dr) in self._sectors:
-            ones, others = q * other_dr - r * other_dq, r * dq - q * dr
-            if ones >= 0 and others >= 0:
-                return tuple(sorted([one] * ones + [other] * others))
-        raise AssertionError
+        (q, r), (to_q, to_r) = self.axial[a], self.axial[b]
+        return _course(to_q - q, to_r - r, self.pointy)
 
     def ray(self, start: int, direction: int, length: int) -> tuple[int, ...]:
         """Up to `length` hexes in a straight row, not counting the start."""
@@ -224,15 +187,17 @@ class Grid:
         Each entry is one hex whose inside it crosses, or the two hexes between which it runs
         along a hexside. A touched corner is no entry, and a hex off the map is None.
         """
-        q, r = self.axial[a]
-        offset = (self.axial[b][0] - q, self.axial[b][1] - r)
-        if offset not in self._lines:
-            self._lines[offset] = _crossed_offsets(*offset)
-        at = self._at.get
-        return [tuple(at((q + dq, r + dr)) for dq, dr in entry) for entry in self._lines[offset]]
+        (q, r), (to_q, to_r) = self.axial[a], self.axial[b]
+        at, offsets = self._at.get, _crossed_offsets(to_q - q, to_r - r)
+        return [tuple(at((q + dq, r + dr)) for dq, dr in entry) for entry in offsets]
 
     def edge(self, name: str) -> int:
         """The area along the "north", "east", "south" or "west" edge."""
+        if name not in self._edges:
+            self._edges[name] = self._edge(name)
+        return self._edges[name]
+
+    def _edge(self, name: str) -> int:
         found = []
         size, columns = self.size, self.columns
         across = name in ("north", "south")
@@ -273,6 +238,25 @@ class Grid:
         return f"the map runs from {self.label(self.hexes[0])} to {self.label(self.hexes[-1])}"
 
 
+@lru_cache(maxsize=5_000)
+def _direction(q: int, r: int, pointy: bool) -> int:
+    steps = _POINTY_STEPS if pointy else _FLAT_STEPS
+    along = [q * dq + r * dr + (q + r) * (dq + dr) for dq, dr in steps]
+    return along.index(max(along))
+
+
+@lru_cache(maxsize=2_000)
+def _course(q: int, r: int, pointy: bool) -> tuple[int, ...]:
+    steps = _POINTY_STEPS if pointy else _FLAT_STEPS
+    for one, other in pairwise([*range(6), 0]):
+        (dq, dr), (other_dq, other_dr) = steps[one], steps[other]
+        ones, others = q * other_dr - r * other_dq, r * dq - q * dr
+        if ones >= 0 and others >= 0:
+            return tuple(sorted([one] * ones + [other] * others))
+    raise AssertionError
+
+
+@lru_cache(maxsize=5_000)
 def _crossed_offsets(q: int, r: int) -> tuple[tuple[tuple[int, int], ...], ...]:
     """Cut the line wherever it can meet a hexside, and see which centres each piece is nearest.
 

@@ -1,58 +1,126 @@
-"""The built-in functions, and calls of every sort."""
+"""The built-in functions of the rules language. Each is one entry here.
+
+To add one, write a Python function under `@_function`, as `angle` is written, and run `make docs`.
+The checker, the editor's help, `melthoen show` and docs/built-ins.md all follow from the entry.
+"""
 
 import ast
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from melthoen.core import types
+from melthoen.core.board import paths
+from melthoen.core.board.grid import Grid, hexes_of
 from melthoen.core.language import emit
 from melthoen.core.language.assignments import place_named
-from melthoen.core.language.calls import arguments_for, call_routine, call_with
+from melthoen.core.language.calls import arguments_for
 from melthoen.core.language.expressions import position_in, table_named
-from melthoen.core.language.function_body import Body, form
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.loops import items_of, loop_over
-from melthoen.core.language.members import member, record_in, section_of
 from melthoen.core.language.names import read_roster
-from melthoen.core.language.symbols import IDENTITY, VOID, Expr, Fault, Parameter
+from melthoen.core.language.symbols import VOID, Expr, Fault, Parameter
 from melthoen.core.language.typenames import ROUTE, UNIT_TYPE
-from melthoen.core.packs.sources import ENGINE
+from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
-from melthoen.core.types import AREA, DIRECTION, FLAG, HEX, NUMBER, SIDE, UNIT, Type, list_of
+from melthoen.core.runtime.operations import spend, whole
+from melthoen.core.runtime.slots import World
+from melthoen.core.types import (
+    AREA,
+    DIRECTION,
+    FLAG,
+    HEX,
+    NEVER,
+    NUMBER,
+    SIDE,
+    UNIT,
+    Number,
+    Type,
+    list_of,
+)
 from melthoen.grammar.tree import Node
 
 Special = Callable[[Body, Node, list[Node]], Expr]
-_BORDER = types.record_of("borders")
+"""Compiles one call, given the function's name and its arguments as they were written."""
+
+_Python = TypeVar("_Python", bound=Callable[..., Any])
+_HEXES, _BORDER = list_of(HEX), types.record_of("borders")
+_STATUS, _PHASE = types.record_of("statuses"), types.record_of("phases")
+
+LISTS = "Lists"
+NUMBERS = "Numbers and tables"
+AREAS = "Hexes and areas"
+LINES = "Directions and lines"
+PATHS = "Paths"
+OTHERS = "Sides and lasting changes"
+HIDDEN = ""
+"""For those that only the engine's own rules can call. Their names start with `_`."""
 
 
 @dataclass(frozen=True)
 class Builtin:
+    topic: str
+    """The heading that it comes under in docs/built-ins.md."""
     usage: str
     description: str
+    example: str
+    """A formula for the duel of docs/scenarios.md. The manual shows it with its result."""
     compile: Special
 
 
 FUNCTIONS: dict[str, Builtin] = {}
 
 
-def _special(usage: str, description: str) -> Callable[[Special], Special]:
-    def register(compile: Special) -> Special:
-        FUNCTIONS[usage.partition("(")[0]] = Builtin(usage, description, compile)
-        return compile
+def _function(
+    topic: str, takes: list[Type], gives: Type, description: str, example: str
+) -> Callable[[_Python], _Python]:
+    """A Python function, which rules call by its own name and those of its parameters.
+
+    It may also take `grid`, and `world` to `spend` steps from, which rules do not give it. It must
+    not read the position, since the caches would not know: that takes `_special` and `body.read`.
+    """
+
+    def register(run: _Python) -> _Python:
+        names = list(inspect.signature(run).parameters)
+        usage = f"{run.__name__}({', '.join(n for n in names if n not in ('world', 'grid'))})"
+        template = f"_run({', '.join('S' if name == 'world' else name for name in names)})"
+        _template(topic, usage, takes, gives, template, description, example, run)
+        return run
 
     return register
 
 
-def _plain(usage: str, takes: list[Type], gives: Type, template: str, description: str) -> None:
-    """A function whose template names its arguments as its usage does."""
+# fmt: off
+def _template(
+    topic: str, usage: str, takes: list[Type], gives: Type, template: str,
+    description: str = "", example: str = "", run: Callable[..., Any] | None = None,
+) -> None:
+    """A Python expression, put in place of the call. It may use what `runtime/library.py` has."""
     names = usage[:-1].partition("(")[2].split(", ")
 
     def compile(body: Body, name: Node, given: list[Node]) -> Expr:
+        context = body.context
         parameters = [Parameter(*pair, name.span) for pair in zip(names, takes, strict=True)]
         found = arguments_for(body, name, parameters, given)
         parts = {key: argument.py for key, argument in zip(names, found, strict=True)}
+        parts |= {"_run": context.constant(run), "grid": context.constant(context.content.map.grid)}
         return Expr(emit.expression(template, **parts), gives)
 
-    _special(usage, description)(compile)
+    _special(topic, usage, description, example)(compile)
+
+
+def _special(
+    topic: str, usage: str, description: str = "", example: str = ""
+) -> Callable[[Special], Special]:
+    """A function that compiles its own calls, because its types vary or it reads the position."""
+
+    def register(compile: Special) -> Special:
+        FUNCTIONS[usage.partition("(")[0]] = Builtin(topic, usage, description, example, compile)
+        return compile
+
+    return register
 
 
 def _counted(name: Node, given: list[Node], *counts: int) -> list[Node]:
@@ -67,7 +135,8 @@ def _one_list(body: Body, name: Node, given: list[Node]) -> tuple[ast.expr, Type
     return items_of(body, body.expr(node), node)
 
 
-@_special("count(list)", "How many items a list has, or how many hexes an area has.")
+@_special(LISTS, "count(list)", "How many items a list has, or how many hexes an area has.",
+    "count(red.units)")
 def _count(body: Body, name: Node, given: list[Node]) -> Expr:
     found = body.present(_counted(name, given, 1)[0])
     if found.type == AREA:
@@ -75,14 +144,16 @@ def _count(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(emit.expression("len(x)", x=items_of(body, found, given[0])[0]), NUMBER)
 
 
-@_special("sum(numbers)", "The total of a list of numbers.")
+@_special(LISTS, "sum(numbers)", "The total of a list of numbers.", "sum(red.units.strength)")
 def _sum(body: Body, name: Node, given: list[Node]) -> Expr:
     numbers = body.want(_counted(name, given, 1)[0], list_of(NUMBER))
     return Expr(emit.expression("total(x)", x=numbers.py), NUMBER)
 
 
-@_special("min(a, b)", "The least of some numbers, or of a list (nothing if it is empty).")
-@_special("max(a, b)", "The greatest of some numbers, or of a list (nothing if it is empty).")
+@_special(LISTS, "max(a, b)",
+    "The greatest of some numbers, or of a list (nothing if it is empty).", "max(units.strength)")
+@_special(LISTS, "min(a, b)", "The least of some numbers, or of a list (nothing if it is empty).",
+    "min(r1.strength, 6)")
 def _extreme(body: Body, name: Node, given: list[Node]) -> Expr:
     which = emit.name("min" if name.text == "min" else "max")
     if len(_counted(name, given, *range(1, 100))) == 1:
@@ -94,18 +165,11 @@ def _extreme(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(made, NUMBER, open=any(number.open for number in found))
 
 
-@_special("round_down(n)", "The whole number at or below it.")
-def _round_down(body: Body, name: Node, given: list[Node]) -> Expr:
-    (number,) = arguments_for(body, name, [Parameter("n", NUMBER, name.span)], given)
-    match number.py:
-        case ast.Call(func=ast.Name(id="over") as divide):
-            divide.id = "quotient"
-            return Expr(number.py, NUMBER)
-    return Expr(emit.expression("round_down(n)", n=number.py), NUMBER)
-
-
-@_special("any(list)", "Whether any item is yes. For a list of other things, whether it has any.")
-@_special("all(flags)", "Whether every item of a list is yes.")
+@_special(LISTS, "any(list)",
+    "Whether any item is yes. For a list of other things, whether it has any.",
+    "any(units where it is mounted)")
+@_special(LISTS, "all(flags)", "Whether every item of a list is yes.",
+    "all(unit is foot for unit in units)")
 def _quantifier(body: Body, name: Node, given: list[Node]) -> Expr:
     (node,) = _counted(name, given, 1)
     which = emit.name("any" if name.text == "any" else "all")
@@ -118,7 +182,8 @@ def _quantifier(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(emit.expression("which(x)", which=which, x=loop.lazily(test)), FLAG)
 
 
-@_special("first(list)", "Its first item, or nothing. first(list, 2) is a list of the first two.")
+@_special(LISTS, "first(list)",
+    "Its first item, or nothing. first(list, 2) is a list of the first two.", "first(units)")
 def _first(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, _counted(name, given, 1, 2)[:1])
     if len(given) == 1:
@@ -127,55 +192,49 @@ def _first(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(emit.expression("first_few(x, count)", x=items, count=count), list_of(type))
 
 
-@_special("last(list)", "Its last item, or nothing.")
+@_special(LISTS, "last(list)", "Its last item, or nothing.", "last(units)")
 def _last(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, given)
     return Expr(emit.expression("last(x)", x=items), type.or_nothing())
 
 
-@_special("distinct(list)", "The list with each item only once.")
+@_special(LISTS, "distinct(list)", "The list with each item only once.", "distinct(units.side)")
 def _distinct(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, given)
     return Expr(emit.expression("distinct(scanned(S, x))", x=items), list_of(type))
 
 
-@_special("occurrences(list, item)", "How many times an item is in a list.")
+@_special(LISTS, "occurrences(list, item)", "How many times an item is in a list.",
+    "occurrences(units.side, red)")
 def _occurrences(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, _counted(name, given, 2)[:1])
     item = body.want(given[1], type).py
     return Expr(emit.expression("scanned(S, x).count(item)", x=items, item=item), NUMBER)
 
 
-@_special("distance(hex, other)", "The distance in hexes, or that to the nearest hex of an area.")
-def _distance(body: Body, name: Node, given: list[Node]) -> Expr:
-    a = body.want(_counted(name, given, 2)[0], HEX)
-    b = body.present(given[1], AREA)
-    single = b.type in (HEX, UNIT)
-    b = body.convert(b, HEX if single else AREA, given[1])
-    template = "distance(a, b)" if single else "distance_to_area(S, a, b)"
-    return Expr(emit.expression(template, a=a.py, b=b.py), NUMBER)
+@_special(NUMBERS, "round_down(n)", "The whole number at or below it.", "round_down(7 / 2)")
+def _round_down(body: Body, name: Node, given: list[Node]) -> Expr:
+    (number,) = arguments_for(body, name, [Parameter("n", NUMBER, name.span)], given)
+    match number.py:
+        case ast.Call(func=ast.Name(id="over") as divide):
+            divide.id = "quotient"
+            return Expr(number.py, NUMBER)
+    return Expr(emit.expression("round_down(n)", n=number.py), NUMBER)
 
 
-@_special("hexside(hex, other)", "What lies between two neighbours, or nothing. It can be set.")
-def _hexside(body: Body, name: Node, given: list[Node]) -> Expr:
-    a, b = (body.want(node, HEX) for node in _counted(name, given, 2))
-    body.read(slots.HEXSIDES, a)
-    body.read(slots.HEXSIDES, b)
-    made = emit.expression("S[HEXSIDES].get((a, b))", a=a.py, b=b.py)
-    return Expr(made, types.record_of("hexsides").or_nothing())
+_template(NUMBERS, "round_up(n)", [NUMBER], NUMBER, "round_up(n)",
+    "The whole number at or above it.", "round_up(7 / 2)")
+_template(NUMBERS, "abs(n)", [NUMBER], NUMBER, "abs(n)", "A number without its sign.", "abs(-3)")
+_template(NUMBERS, "remainder(a, b)", [NUMBER, NUMBER], NUMBER, "remainder(a, b)",
+    "What is left of a after dividing by b.", "remainder(7, 2)")
+_template(NUMBERS, "numbers(low, high)", [NUMBER, NUMBER], list_of(NUMBER), "numbers(S, low, high)",
+    "The whole numbers from one to the other.", "numbers(2, 5)")
 
 
-@_special("routes(unit, points)", "The cheapest route to each hex where a piece can end a move.")
-def _routes(body: Body, name: Node, given: list[Node]) -> Expr:
-    unit = body.want(_counted(name, given, 2)[0], UNIT)
-    points = body.want(given[1], NUMBER)
-    return Expr(
-        body.call(body.context.named["function"]["_routes"], [unit, points]), list_of(ROUTE)
-    )
-
-
-@_special("column(table, key)", "The heading of the column of a table that a key falls in.")
-@_special("row(table, key)", "The heading of the row of a table that a key falls in.")
+@_special(NUMBERS, "column(table, key)",
+    "The heading of the column of a table that a key falls in.", "column(melee_table, 12 / 5)")
+@_special(NUMBERS, "row(table, key)", "The heading of the row of a table that a key falls in.",
+    "row(melee_table, 7)")
 def _heading(body: Body, name: Node, given: list[Node]) -> Expr:
     table = table_named(body, _counted(name, given, 2)[0])
     if table is None:
@@ -187,10 +246,166 @@ def _heading(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(emit.expression("labels[at]", labels=labels, at=at), types.TEXT)
 
 
-@_special(
-    "lasting(thing)", "How many changes made `for N turns` a piece, hex or variable is under."
-)
-@_special("expire(thing)", "Ends the lasting changes of a piece, hex or variable now.")
+@_special(AREAS, "distance(hex, other)",
+    "The distance in hexes, or that to the nearest hex of an area.", "distance(r2, b1)")
+def _distance(body: Body, name: Node, given: list[Node]) -> Expr:
+    a = body.want(_counted(name, given, 2)[0], HEX)
+    b = body.present(given[1], AREA)
+    single = b.type in (HEX, UNIT)
+    b = body.convert(b, HEX if single else AREA, given[1])
+    grid, to_area = map(body.context.constant, (body.context.content.map.grid, _distance_to_area))
+    template = "grid.distance(a, b)" if single else "to_area(S, grid, a, b)"
+    return Expr(emit.expression(template, grid=grid, to_area=to_area, a=a.py, b=b.py), NUMBER)
+
+
+def _distance_to_area(world: World, grid: Grid, hex: int, area: int) -> Number:
+    for radius in range(4):
+        if area & grid.within(hex, radius):
+            return radius
+    spend(world, 5 * area.bit_count())
+    return min([grid.distance(hex, other) for other in hexes_of(area)], default=NEVER)
+
+
+@_special(AREAS, "hexside(hex, other)",
+    "What lies between two neighbours, or nothing. It can be set.", 'hexside("A2-B3", "A2-B4")')
+def _hexside(body: Body, name: Node, given: list[Node]) -> Expr:
+    a, b = (body.want(node, HEX) for node in _counted(name, given, 2))
+    body.read(slots.HEXSIDES, a)
+    body.read(slots.HEXSIDES, b)
+    made = emit.expression("S[HEXSIDES].get((a, b))", a=a.py, b=b.py)
+    return Expr(made, types.record_of("hexsides").or_nothing())
+
+
+_template(AREAS, "neighbours(hex)", [HEX], _HEXES, "neighbours_of[hex]",
+    "The hexes next to it, clockwise from the first direction.", 'neighbours("A1-B1")')
+_template(AREAS, "neighbour(hex, towards)", [HEX, DIRECTION], HEX.or_nothing(),
+    "grid.around[hex][towards]",
+    "The next hex in a direction, or nothing off the map.", "neighbour(r1, N)")
+_template(AREAS, "area(things)", [AREA], AREA, "things", "The area of some hexes, pieces or areas.",
+    "area(red.units)")
+_template(AREAS, "overlap(a, b)", [AREA, AREA], AREA, "a & b", "The hexes that are in both areas.",
+    "overlap(highway, red.units)")
+
+
+@_function(AREAS, [HEX, NUMBER], AREA,
+    "The hexes no farther than that from a hex, with the hex itself.", "within(r2, 1)")
+def within(world: World, grid: Grid, hex: int, radius: Number) -> int:
+    if radius < 0:
+        return 0
+    if radius >= grid.rows + grid.columns:
+        return grid.area
+    radius = int(radius)
+    spend(world, radius * grid.weight)
+    return grid.within(hex, radius)
+
+
+@_function(AREAS, [HEX, NUMBER], AREA, "The hexes exactly that far from a hex.", "ring(r2, 1)")
+def ring(world: World, grid: Grid, hex: int, radius: Number) -> int:
+    return within(world, grid, hex, radius) & ~within(world, grid, hex, radius - 1)
+
+
+@_function(AREAS, [AREA, NUMBER], AREA, "An area and the hexes no farther than that from it.",
+    "count(around(highway, 1))")
+def around(world: World, grid: Grid, area: int, radius: Number) -> int:
+    if radius < 0:
+        return 0
+    for _ in range(whole(radius)):
+        spend(world, 10 * grid.weight)
+        area, before = grid.spread(area), area
+        if area == before:
+            break
+    return area
+
+
+_template(AREAS, "border_hexes(border)", [_BORDER], AREA, "grid.edge(border.id)",
+    "The hexes along an edge of the map.", "border_hexes(west)")
+
+
+@_function(AREAS, [HEX, _BORDER], NUMBER, "How many rows or columns a hex is from an edge.",
+    "distance_to_border(r1, east)")
+def distance_to_border(grid: Grid, hex: int, border: Record) -> int:
+    row, column = divmod(hex, grid.columns)
+    south, east = grid.rows - 1 - row, grid.columns - 1 - column
+    return {"north": row, "south": south, "east": east}.get(border.id, column)
+
+
+_template(LINES, "direction(hex, other)", [HEX, HEX], DIRECTION, "grid.direction(hex, other)",
+    "The direction that points most nearly from one hex to another.", "direction(r1, b1)")
+
+
+@_function(LINES, [DIRECTION, NUMBER], DIRECTION,
+    "A direction turned clockwise by that many hexsides.", "turned(N, 2)")
+def turned(towards: int, steps: Number) -> int:
+    return (towards + whole(steps)) % 6
+
+
+@_function(LINES, [DIRECTION, DIRECTION], NUMBER,
+    "How many hexsides apart two directions are, from 0 to 3.", "angle(N, SW)")
+def angle(a: int, b: int) -> int:
+    return min((a - b) % 6, (b - a) % 6)
+
+
+@_function(LINES, [HEX, DIRECTION, NUMBER], _HEXES,
+    "That many hexes in a straight row, starting next to the hex.", "ray(r2, S, 2)")
+def ray(grid: Grid, hex: int, towards: int, length: Number) -> tuple[int, ...]:
+    return grid.ray(hex, towards, whole(length))
+
+
+@_function(LINES, [HEX, HEX], FLAG, "Whether two hexes lie on one straight row.", "in_line(r2, b1)")
+def in_line(grid: Grid, hex: int, other: int) -> bool:
+    (q, r), (other_q, other_r) = grid.axial[hex], grid.axial[other]
+    return q == other_q or r == other_r or q + r == other_q + other_r
+
+
+@_function(LINES, [HEX, HEX], list_of(_HEXES),
+    "The hexes between two, as a list of lists: a pair where the line runs on a hexside.",
+    'line("A1-B1", "A3-B1")')
+@lru_cache(maxsize=4_000)
+def line(grid: Grid, hex: int, other: int) -> tuple[Any, ...]:
+    return tuple(entry for entry in grid.crossed(hex, other) if None not in entry)
+
+
+@_special(PATHS, "routes(unit, points)",
+    "The cheapest route to each hex where a piece can end a move.",
+    "count(routes(r2, r2.moves_left))")
+def _routes(body: Body, name: Node, given: list[Node]) -> Expr:
+    unit = body.want(_counted(name, given, 2)[0], UNIT)
+    points = body.want(given[1], NUMBER)
+    routes = body.context.named["function"]["_routes"]
+    return Expr(body.call(routes, [unit, points]), list_of(ROUTE))
+
+
+@_function(PATHS, [HEX, AREA, AREA], NUMBER,
+    "The fewest steps to a goal, entering only hexes of an area; never if there is no way.",
+    'path_length(r1, "A2-B5", highway)')
+def path_length(world: World, grid: Grid, hex: int, goal: int, through: int) -> Number:
+    spend(world, 20 * through.bit_count())
+    return paths.path_length(grid, hex, goal, through)
+
+
+@_function(PATHS, [HEX, AREA, AREA], FLAG,
+    "Whether a goal can be reached, entering only hexes of an area.",
+    'path_exists(r2, "A3-B5", highway)')
+def path_exists(world: World, grid: Grid, hex: int, goal: int, through: int) -> bool:
+    return path_length(world, grid, hex, goal, through) < NEVER
+
+
+@_function(PATHS, [AREA, AREA], AREA,
+    "An area, and every hex that can be reached from it by way of `through`.",
+    "reachable(r2, border_hexes(west))")
+def reachable(world: World, grid: Grid, area: int, through: int) -> int:
+    found, steps = paths.reachable(grid, area, through)
+    spend(world, 10 * grid.weight * (int(steps) + 1))
+    return found
+
+
+_template(OTHERS, "player(n)", [NUMBER], SIDE.or_nothing(), "item_at(all_sides, n)",
+    "The scenario's first side for 1, and so on; or nothing.", "player(2)")
+
+
+@_special(OTHERS, "expire(thing)", "Ends the lasting changes of a piece, hex or variable now.")
+@_special(OTHERS, "lasting(thing)",
+    "How many changes made `for N turns` a piece, hex or variable is under.", "lasting(r1)")
 def _lasting(body: Body, name: Node, given: list[Node]) -> Expr:
     (node,) = _counted(name, given, 1)
     layout = body.context.layout
@@ -209,124 +424,18 @@ def _lasting(body: Body, name: Node, given: list[Node]) -> Expr:
     return Expr(made, VOID if name.text == "expire" else NUMBER)
 
 
-@_special("_units_of(sides)", "")
-@_special("_pieces_of(sides)", "")
+@_special(HIDDEN, "_units_of(sides)")
+@_special(HIDDEN, "_pieces_of(sides)")
 def _rosters(body: Body, name: Node, given: list[Node]) -> Expr:
     slot = slots.UNITS_OF if name.text == "_units_of" else slots.PIECES_OF
     return read_roster(body, "rosters(S, slot, of)", slot, body.want(given[0], list_of(SIDE)))
 
 
-@_special("_occupied(hex)", "")
-def _occupied(body: Body, name: Node, given: list[Node]) -> Expr:
-    return Expr(emit.expression("S[PIECES_AT][x] != ()", x=body.want(given[0], HEX).py), FLAG)
-
-
-_HEXES = list_of(HEX)
-_STATUS = types.record_of("statuses")
-_PHASE = types.record_of("phases")
-# fmt: off
-_plain("abs(n)", [NUMBER], NUMBER, "abs(n)", "A number without its sign.")
-_plain("round_up(n)", [NUMBER], NUMBER, "round_up(n)", "The whole number at or above it.")
-_plain("remainder(a, b)", [NUMBER, NUMBER], NUMBER, "remainder(a, b)",
-       "What is left of a after dividing by b.")
-_plain("numbers(low, high)", [NUMBER, NUMBER], list_of(NUMBER), "numbers(S, low, high)",
-       "The whole numbers from one to the other.")
-_plain("player(n)", [NUMBER], SIDE.or_nothing(), "item_at(all_sides, n)",
-       "The scenario's first side for 1, and so on; or nothing.")
-_plain("area(things)", [AREA], AREA, "things", "The area of some hexes, pieces or areas.")
-_plain("overlap(a, b)", [AREA, AREA], AREA, "a & b", "The hexes that are in both areas.")
-_plain("neighbours(hex)", [HEX], _HEXES, "neighbours_of[hex]",
-       "The hexes next to it, clockwise from the first direction.")
-_plain("neighbour(hex, towards)", [HEX, DIRECTION], HEX.or_nothing(), "around_hex[hex][towards]",
-       "The next hex in a direction, or nothing off the map.")
-_plain("within(hex, radius)", [HEX, NUMBER], AREA, "within(S, hex, radius)",
-       "The hexes no farther than that from a hex, with the hex itself.")
-_plain("ring(hex, radius)", [HEX, NUMBER], AREA, "ring(S, hex, radius)",
-       "The hexes exactly that far from a hex.")
-_plain("around(area, radius)", [AREA, NUMBER], AREA, "around(S, area, radius)",
-       "An area and the hexes no farther than that from it.")
-_plain("reachable(area, through)", [AREA, AREA], AREA, "reachable(S, area, through)",
-       "An area, and every hex that can be reached from it by way of `through`.")
-_plain("direction(hex, other)", [HEX, HEX], DIRECTION, "direction(hex, other)",
-       "The direction that points most nearly from one hex to another.")
-_plain("turned(towards, steps)", [DIRECTION, NUMBER], DIRECTION, "turned(towards, steps)",
-       "A direction turned clockwise by that many hexsides.")
-_plain("angle(a, b)", [DIRECTION, DIRECTION], NUMBER, "angle(a, b)",
-       "How many hexsides apart two directions are, from 0 to 3.")
-_plain("ray(hex, towards, length)", [HEX, DIRECTION, NUMBER], _HEXES, "ray(hex, towards, length)",
-       "That many hexes in a straight row, starting next to the hex.")
-_plain("in_line(hex, other)", [HEX, HEX], FLAG, "in_line(hex, other)",
-       "Whether two hexes lie on one straight row.")
-_plain("line(hex, other)", [HEX, HEX], list_of(_HEXES), "line(hex, other)",
-       "The hexes between two, as a list of lists: a pair where the line runs on a hexside.")
-_plain("border_hexes(border)", [_BORDER], AREA, "border_hexes(border)",
-       "The hexes along an edge of the map.")
-_plain("distance_to_border(hex, border)", [HEX, _BORDER], NUMBER,
-       "distance_to_border(hex, border)", "How many rows or columns a hex is from an edge.")
-_plain("path_length(hex, goal, through)", [HEX, AREA, AREA], NUMBER,
-       "path_length(S, hex, goal, through)",
-       "The fewest steps to a goal, entering only hexes of an area; never if there is no way.")
-_plain("path_exists(hex, goal, through)", [HEX, AREA, AREA], FLAG,
-       "path_length(S, hex, goal, through) < never",
-       "Whether a goal can be reached, entering only hexes of an area.")
-_plain("_phase_after(phase)", [_PHASE], _PHASE.or_nothing(), "phase_after[phase]", "")
-_plain("_place(unit, hex)", [UNIT, HEX], VOID, "place(S, unit, hex)", "")
-_plain("_take_off(unit, status)", [UNIT, _STATUS], VOID, "take_off(S, unit, status)", "")
-_plain("_create(type, side)", [UNIT_TYPE, SIDE], UNIT, "create(S, type, side)", "")
-_plain("_halt(unit)", [UNIT], VOID, "S[HALTED].add(unit)", "")
-_plain("_set_off(unit)", [UNIT], VOID, "S[HALTED].discard(unit)", "")
-_plain("_halted(unit)", [UNIT], FLAG, "unit in S[HALTED]", "")
-# fmt: on
-
-
-def _run_code(body: Body, callee: Node, given: list[Node], discard: bool) -> Expr:
-    owner, name = callee
-    of = body.present(owner)
-    routine = body.context.code.get((section_of(of.type), name.text))
-    found = member(body, of, name, owner)
-    if routine is None:
-        what = body.context.types.words(found.type)
-        raise Fault(name, f'"{name.text}" is {what}, so it takes no brackets')
-    if found.type.optional and body.key(callee) not in body.facts:
-        raise body.maybe_nothing(callee)
-    record = Expr(record_in(body, of, IDENTITY), types.record_of(section_of(of.type)))
-    arguments = [record, *arguments_for(body, name, routine.parameters[1:], given)]
-    return call_with(body, name, routine, arguments, discard=discard and routine.acts)
-
-
-def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
-    """With `discard`, a procedure's result is not wanted, and need not be known yet."""
-    context, name, given = body.context, node[0], list(node[1])
-    if name.kind == "field":
-        return _run_code(body, name, given, discard)
-    if name.kind != "NAME":
-        raise Fault(name, "only a value, a procedure or a function takes brackets")
-    for kind in ("value", "procedure", "function"):
-        if (routine := context.named[kind].get(name.text)) and name.text[0] != "_":
-            return call_routine(body, name, routine, given, discard=discard and routine.acts)
-    if name.text in context.book["type"] and name.text in context.types.bundles:
-        context.use_declared(name, context.book["type"][name.text])
-        parts = arguments_for(body, name, context.types.bundles[name.text], given)
-        return Expr(emit.tuple_of([part.py for part in parts]), Type("bundle", name.text))
-    is_engine = body.owner is not None and body.owner.pack.id == ENGINE
-    if (builtin := FUNCTIONS.get(name.text)) and (is_engine or name.text[0] != "_"):
-        context.use(name, "function", None, f"{builtin.usage}: {builtin.description}")
-        found = builtin.compile(body, name, given)
-        if found.type is VOID and not discard:
-            raise Fault(name, f'"{name.text}" gives nothing back', "put it on a line of its own")
-        body.at(found.py, node)
-        return found
-    hints = {
-        "event": f'it is an event: write "raise {node.phrase}"',
-        "window": f'it is a window: write "offer {node.phrase} to" and a side',
-        "action": "it is an action, which only a player can take; call a procedure that it uses",
-    }
-    hint = next((text for kind, text in hints.items() if name.text in context.book[kind]), "")
-    known = [*context.named["value"], *context.named["procedure"], *context.named["function"]]
-    noun = "there is no value, procedure or function"
-    raise context.unknown(name, noun, [*known, *FUNCTIONS, *context.book["type"]], hint)
-
-
-@form("call")
-def _call(body: Body, node: Node, hint: Type | None) -> Expr:
-    return call(body, node)
+_template(HIDDEN, "_occupied(hex)", [HEX], FLAG, "S[PIECES_AT][hex] != ()")
+_template(HIDDEN, "_phase_after(phase)", [_PHASE], _PHASE.or_nothing(), "phase_after[phase]")
+_template(HIDDEN, "_place(unit, hex)", [UNIT, HEX], VOID, "place(S, unit, hex)")
+_template(HIDDEN, "_take_off(unit, status)", [UNIT, _STATUS], VOID, "take_off(S, unit, status)")
+_template(HIDDEN, "_create(type, side)", [UNIT_TYPE, SIDE], UNIT, "create(S, type, side)")
+_template(HIDDEN, "_halt(unit)", [UNIT], VOID, "S[HALTED].add(unit)")
+_template(HIDDEN, "_set_off(unit)", [UNIT], VOID, "S[HALTED].discard(unit)")
+_template(HIDDEN, "_halted(unit)", [UNIT], FLAG, "unit in S[HALTED]")

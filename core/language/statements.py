@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.assignments import assignment
-from melthoen.core.language.built_ins import call
 from melthoen.core.language.calls import arguments_for, call_routine
 from melthoen.core.language.function_body import Body
+from melthoen.core.language.function_calls import call
 from melthoen.core.language.loops import loop_over
 from melthoen.core.language.symbols import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
 from melthoen.grammar.tree import Node

@@ -1,17 +1,17 @@
-"""All that compiled rules can call. They have no other way to reach Python."""
+"""The helpers that compiled rules call by name. Python's own built-ins are out of their reach."""
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 from melthoen.core.board.cost_map import SMALL_MAP
-from melthoen.core.board.grid import Grid, area_of, area_of_near
+from melthoen.core.board.grid import Grid, area_of, area_of_near, hexes_of
 from melthoen.core.packs.content import Function, Record
 from melthoen.core.runtime import (
     chance,
     choices,
-    geometry,
     limits,
     operations,
     pieces,
@@ -31,7 +31,7 @@ _PYTHON = (abs, all, any, int, len, map, max, min, sorted, tuple, type)
 def functions(store: Store) -> dict[str, Any]:
     content = store.content
     grid = content.map.grid
-    shapes, effects = geometry.Geometry(grid), Effects(store)
+    effects = Effects(store)
 
     def draw(world: World, slot: int, key: Any) -> Any:
         items = store.read(world, slot, key) or ()
@@ -48,8 +48,6 @@ def functions(store: Store) -> dict[str, Any]:
         *(f for m in (operations, pieces, choices) for f in vars(m).values() if _is_own(f, m)),
         *(draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
         routes.moves,
-        *(geometry.turned, geometry.angle, grid.distance, grid.direction),
-        *(getattr(shapes, name) for name in vars(type(shapes)) if name[0] != "_"),
         *(effects.begin, effects.expire, effects.lasting),
         *(store.place, store.take_off, store.create, store.read),
     ]
@@ -59,7 +57,7 @@ def functions(store: Store) -> dict[str, Any]:
         "area_of": area_of_near if grid.size > SMALL_MAP else area_of,
         "never": NEVER,
         "neighbours_of": grid.neighbours,
-        "around_hex": grid.around,
+        "hexes_in": lru_cache(4_000 // grid.weight)(hexes_of),
         "all_sides": tuple(range(store.sides)),
         "side_ids": tuple(content.records.get("sides", ())),
         "phase_after": _phases_after(list(content.records.get("phases", {}).values())),

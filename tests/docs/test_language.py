@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from built_in_tables import as_written, with_tables, write_duel
 from lark import Lark
 from support import rules
 
@@ -55,19 +56,9 @@ def declarations():
     return "".join(template.format(at, example) for at, (template, example) in enumerate(found))
 
 
-def as_written(value):
-    if isinstance(value, list):
-        return ", ".join(map(as_written, value))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value)
-
-
 @pytest.fixture(scope="module")
 def duel(tmp_path_factory):
-    path = tmp_path_factory.mktemp("reference") / "duel.yaml"
-    path.write_text(blocks_in((DOCS / "scenarios.md").read_text("utf-8"), "yaml")[0], "utf-8")
-    return path
+    return write_duel(tmp_path_factory.mktemp("reference"))
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +70,10 @@ def start(duel):
 def test_a_formula_gives_its_result(start, formula, result):
     found = as_written(start.evaluate(formula))
     assert result in (None, [found])
+
+
+def test_the_tables_of_functions_are_what_their_entries_say(start):
+    assert with_tables(BUILT_INS, start) == BUILT_INS, "run: make docs"
 
 
 def test_the_lines_statements_and_choices_compile(duel):
