@@ -7,8 +7,15 @@ from melthoen.core.language.context import Context
 from melthoen.core.packs.files import is_rules
 from melthoen.grammar.words import DECLARATIONS
 from melthoen.language_server import vocabulary
-from melthoen.language_server.keys import Keys
-from melthoen.language_server.layout import ITEM, KEYWORDS, PROBE, Code, code_in, scalars, tokens
+from melthoen.language_server.file_parts import (
+    ITEM,
+    KEYWORDS,
+    PROBE,
+    Code,
+    code_in,
+    scalars,
+    tokens,
+)
 from melthoen.language_server.probing import Spot, declaration_around, guessed, mended, watching
 from melthoen.language_server.vocabulary import (
     Name,
@@ -19,6 +26,7 @@ from melthoen.language_server.vocabulary import (
     type_names,
 )
 from melthoen.language_server.workspace import Workspace
+from melthoen.language_server.yaml_keys import Keys
 
 _KINDS = "|".join(DECLARATIONS)
 _OPENERS = keywords(f"{', '.join(DECLARATIONS)}, optional window, replace, remove")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from melthoen.core.api import Span
 from melthoen.grammar.words import DECLARATIONS, RESERVED
 from melthoen.language_server import vocabulary
-from melthoen.language_server.keys import Keys
-from melthoen.language_server.layout import KEYWORDS, Code, Scalar, Token, parts, tokens
+from melthoen.language_server.file_parts import KEYWORDS, Code, Scalar, Token, parts, tokens
 from melthoen.language_server.vocabulary import Name
 from melthoen.language_server.workspace import View, Workspace
+from melthoen.language_server.yaml_keys import Keys
 
 COLOURS = (
     *("keyword", "comment", "string", "number", "macro", "class", "function", "method", "event"),

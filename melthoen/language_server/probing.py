@@ -17,7 +17,7 @@ from melthoen.core.language.function_body import FORMS, Body, Form
 from melthoen.core.language.symbols import Expr, Fault, Routine
 from melthoen.grammar.parser import parse
 from melthoen.grammar.tree import Node, SyntaxFault
-from melthoen.language_server.layout import PROBE, Code, tokens
+from melthoen.language_server.file_parts import PROBE, Code, tokens
 
 _WATCHED = ("NAME", "field", "has", "has_no", "with", "is", "is_not")
 _CHAIN = re.compile(

@@ -16,8 +16,8 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from melthoen.core.api import Problem, Span
 from melthoen.language_server.completion import complete
-from melthoen.language_server.hovering import hover, summary
-from melthoen.language_server.layout import line_starts
+from melthoen.language_server.file_parts import line_starts
+from melthoen.language_server.hover import hover, summary
 from melthoen.language_server.meanings import COLOURS, Meanings, Word, colour_of, definition
 from melthoen.language_server.workspace import Workspace
 

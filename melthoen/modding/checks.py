@@ -142,7 +142,7 @@ class _Examiner:
         self.findings.loaded.append(checked)
         self.add(checked.problems)
         if self.deep and checked.content.scenario and not checked.errors:
-            from melthoen.modding.starts import start_problems
+            from melthoen.modding.scenario_checks import start_problems
 
             self.add(start_problems(Game(checked)))
 

@@ -13,7 +13,7 @@ from melthoen.core.packs.pack_reader import add_text
 from melthoen.core.packs.sources import PackSource
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.slots import PHASE, STATUS
-from melthoen.modding.starts import start_problems
+from melthoen.modding.scenario_checks import start_problems
 from melthoen.pictures.looks import field_of, written
 from melthoen.table.setup import hastened
 from melthoen.tiled.to_map_file import map_sections

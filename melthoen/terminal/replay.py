@@ -117,7 +117,7 @@ def going_on(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
 
 
 def what_changed(before: Game, after: Game) -> tuple[list[str], dict[str, Any]]:
-    from melthoen.modding.changes import changes
+    from melthoen.modding.diff import changes
 
     old, lines = {pack.id: pack for pack in before.sources.packs}, []
     for pack in after.sources.packs:

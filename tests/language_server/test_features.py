@@ -8,8 +8,8 @@ import pytest
 from support import command
 
 from melthoen.language_server.completion import complete
-from melthoen.language_server.hovering import hover
-from melthoen.language_server.layout import KEYWORDS
+from melthoen.language_server.file_parts import KEYWORDS
+from melthoen.language_server.hover import hover
 from melthoen.language_server.meanings import Meanings, definition
 from melthoen.language_server.workspace import Workspace, is_ours
 

@@ -2,7 +2,7 @@ import pytest
 from support import command, rules
 
 from melthoen import load
-from melthoen.modding.changes import changes
+from melthoen.modding.diff import changes
 from melthoen.saves import Match
 
 MOD = rules(

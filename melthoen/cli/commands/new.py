@@ -38,7 +38,7 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a mod, a scenario, a game or a plugin."""
-    from melthoen.modding.starters import start
+    from melthoen.modding.new_pack import start
 
     if copy and kind not in ("mod", "plugin"):
         raise typer.BadParameter("--copy is for a mod or a plugin")

@@ -27,7 +27,7 @@ def pack(
 ) -> None:
     """Check a pack, run its tests, and zip it for sharing."""
     from melthoen.modding.checks import check
-    from melthoen.modding.sharing import parcel_of
+    from melthoen.modding.zipping import parcel_of
     from melthoen.ruletests.loader import find_tests
     from melthoen.ruletests.runner import run_tests
 

@@ -34,7 +34,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a figure and who set it, a value and its rules, or a scenario's briefing."""
-    from melthoen.modding.lookup import Lookup
+    from melthoen.modding.show import Lookup
 
     if within is None and (state := _playable(path, mods, settings)):
         return _show_cards(state, as_json, named=path)
@@ -92,7 +92,7 @@ def _playable(path: str, mods: list[str] | None, settings: list[str] | None) -> 
 
 def _show_cards(state: State, as_json: bool, named: str) -> None:
     from melthoen.modding import briefing
-    from melthoen.modding.lookup import Lookup
+    from melthoen.modding.show import Lookup
 
     game, in_play = state.game, state.decisions > 0
     if as_json:
@@ -144,7 +144,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Say what some mods change."""
-    from melthoen.modding.changes import changes, without
+    from melthoen.modding.diff import changes, without
 
     names = [*(packs or ()), *(mods or ())]
     if not names and (here := pack_around("pack.yaml")):

@@ -12,7 +12,7 @@ from melthoen.core.packs.installed import Catalogue
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.validation import Schema
 from melthoen.language_server import vocabulary
-from melthoen.language_server.layout import ITEM, Scalar
+from melthoen.language_server.file_parts import ITEM, Scalar
 from melthoen.language_server.vocabulary import Name, of_field, of_record
 from melthoen.ruletests.schema import tests_schema
 

@@ -19,7 +19,7 @@ from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.packs.provenance import Entry, describe, sections
 from melthoen.grammar.words import DECLARATIONS
-from melthoen.modding import entries
+from melthoen.modding import show_values
 from melthoen.modding.plain import columns
 from melthoen.modding.usage import Usage, code_of, effect_of, head_of
 
@@ -151,7 +151,7 @@ class Lookup:
         return Shown("", list(about), [*lines, *columns(list(about.items()))])
 
     def _entry(self, entry: Entry) -> Shown:
-        lines, more = entries.lines(entry, self.content), entries.as_json(entry)
+        lines, more = show_values.lines(entry, self.content), show_values.as_json(entry)
         if users := self._users_of(entry.path):
             lines += ["", *_prose(f"Named by: {', '.join(map(_titled, users))}.", "")]
         more["used_by"] = [_path(user) for user in users]
