@@ -22,7 +22,7 @@ from melthoen.core.packs.scenario import ScenarioBuilder
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, PackSource, Sources
 from melthoen.core.packs.tables import read_constants, read_tables
 from melthoen.core.packs.total_size import Volume
-from melthoen.core.packs.validation import check_shapes
+from melthoen.core.packs.validation import Validator, check_declarations
 from melthoen.core.packs.values import Values
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Source, Span
@@ -41,16 +41,22 @@ def load_content(sources: Sources, *, thorough: bool = False) -> Content:
     """All that the packs hold, with every fault in `problems`.
 
     Raises `PackError` only when it cannot go on: at a limit, or after too many errors. The
-    declarations of installed packs are held against the schema only if `thorough`.
+    packs that come with the engine are held against their schemas in full only if `thorough`.
     """
     log = Log()
     stack, packs = _stack(sources, log, thorough)
-    content = _read(stack, packs, log)
+    content = _read(stack, packs, Validator(log, trusted=not thorough and _built_in(sources)))
     content = replace(content, functions=tuple(plugins.functions(sources.plugins)))
     if not log.errors:
         for problem in plugins.checks(sources.plugins, content):
             log.add(problem)
     return replace(content, problems=log.problems)
+
+
+def _built_in(sources: Sources) -> bool:
+    """Whether all is the engine's own, read from its files and not out of a save."""
+    on_disk = all(file.name in sources.paths for pack in sources.packs for file in pack.files)
+    return on_disk and not sources.plugins and all(pack.shipped for pack in sources.packs)
 
 
 def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack]]:
@@ -65,7 +71,7 @@ def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack
     for pack in given:
         about, layer = manifests[pack.id], read_layer(pack, log, stack.root)
         if thorough or not pack.shipped:
-            check_shapes(layer.tree, log)
+            check_declarations(layer.tree, log)
         stack.lay(pack, layer, about.is_scenario)
         packs.append(
             Pack(
@@ -90,12 +96,11 @@ def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack
     return stack, packs
 
 
-def _read(stack: Stack, packs: list[Pack], log: Log) -> Content:
-    root = stack.root
+def _read(stack: Stack, packs: list[Pack], validator: Validator) -> Content:
+    root, log = stack.root, stack.log
     declared = Declarations(root, log)
     declared.unknown_sections(root)
-    values = Values(log, declared, stack.builds_on)
-    values.scenarios, values.stand_ins = stack.scenarios, stack.stand_ins
+    values = Values(declared, validator, stack)
     make_records(root, values)
     map = MapBuilder(stack, values).build()
 

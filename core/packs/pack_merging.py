@@ -6,12 +6,11 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.merging import Path, history, is_edit, merge, split_path
+from melthoen.core.packs.merging import Path, history, is_edit, items_of, merge, split_path
 from melthoen.core.packs.pack_tree import SCENARIO_KEYS, TOP_KEYS, Layer
 from melthoen.core.packs.protected import allowed
 from melthoen.core.packs.sides import Rosters
 from melthoen.core.packs.sources import ENGINE, PackSource
-from melthoen.core.packs.tables import name_cells
 from melthoen.core.packs.yaml_nodes import Node
 
 
@@ -37,7 +36,7 @@ class Stack:
             if key not in TOP_KEYS:
                 node = self._section(key, node)
             elif key == "tables":
-                node = name_cells(node, self.root.part(key), self.log)
+                node = _name_cells(node, self.root.part(key), self.log)
             kept = allowed(self.root.get(key), node, (key,), self.log)
             if kept and (pack.role != "setting" or self._exists(key, kept)):
                 entries[key] = kept
@@ -195,3 +194,27 @@ def _less(node: Node, keys: list[str], log: Log) -> Node:
     if len(keys) == 1 or keys[0] not in node.entries:
         return node.without(keys[0])
     return node.with_entries(**{keys[0]: _less(node.entries[keys[0]], keys[1:], log)})
+
+
+def _name_cells(tables: Node, below: Node, log: Log) -> Node:
+    """A pack's tables with each row's cells keyed by column, so that a later one can change one."""
+    entries = dict(tables.entries)
+    for id, table in tables.entries.items():
+        columns = below.part(id).get("columns")
+        if own := table.get("columns"):
+            columns = merge(columns, own, ("tables", id, "columns"))
+        if not columns or not table.part("rows").entries:
+            continue
+        labels = [item.text for item in items_of(columns, log)]
+        rows = dict(table.part("rows").entries)
+        for key, row in rows.items():
+            if row.is_mapping:
+                continue
+            if len(row.items) != len(labels):
+                message = f"the row {quoted(key)} has {len(row.items)} cells"
+                hint = "give one for each column, or name the ones to change: {column: value}"
+                log.error(row.key, f"{message}, and the table has {len(labels)} columns", hint)
+                log.broken.add(id)
+            rows[key] = row.but(value=dict(zip(labels, row.items, strict=False)), style="")
+        entries[id] = table.with_entries(rows=table.part("rows").but(value=rows))
+    return tables.but(value=entries) if tables.is_mapping else tables

@@ -8,10 +8,10 @@ from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
 from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Field, Kind, Record
-from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import RECORD_KEYS
 from melthoen.core.packs.merging import merge
 from melthoen.core.packs.scalars import check_name, found, mark_of
+from melthoen.core.packs.validation import record_schema
 from melthoen.core.packs.values import Values, stand_in
 from melthoen.core.packs.yaml_nodes import Node
 
@@ -151,31 +151,21 @@ def with_defaults(fields: Mapping[str, Field], shelf: Node, values: Values) -> d
 def fill_records(kind: Kind, shelf: Node, values: Values, others: Collection[str] = ()) -> None:
     """Give each record its fields. `shelf` declares them, and `others` are also allowed keys."""
     section = kind.section
-    known = dict.fromkeys((*kind.fields, *RECORD_KEYS, *others))
     blank = {
         FIELD_PREFIX + name: stand_in(field.type) if field.required else field.default
         for name, field in kind.fields.items()
     }
     required = [name for name, field in kind.fields.items() if field.required]
+    schema = record_schema(a(kind.singular), (*kind.fields, *RECORD_KEYS, *others), required)
     for id, record in values.records[section].items():
         node = values.nodes[section][id]
         vars(record).update(blank, f_name=id.replace("_", " "), f_source="")
         record["look"] = values.look(node.get("look"))
-        if not node.entries.keys() <= known.keys():
-            check_fields(node, known, a(kind.singular), ("kinds", section, "fields"), values)
+        missing = values.validator.record(node, schema, section)
         set_fields(record, node, kind, shelf, values)
         _mark(record, node, kind, values)
-        if missing := [name for name in required if name not in node.entries]:
+        if missing:
             _report_missing(record, node, missing, kind, shelf, values)
-
-
-def check_fields(
-    node: Node, known: Collection[str], owner: str, shelf: tuple[str, ...], values: Values
-) -> None:
-    """Report unknown keys. The values of a field that a pack removed go with it."""
-    log = values.log
-    gone = [key for key in node.entries if (*shelf, key) in log.removed]
-    check_keys(log, node.without(*gone) if gone else node, known, owner, "field")
 
 
 def set_fields(record: Record, node: Node, kind: Kind, shelf: Node, values: Values) -> None:
@@ -196,8 +186,8 @@ def _mark(record: Record, node: Node, kind: Kind, values: Values) -> None:
     marks = source.without("all")
     record.sources = {key: mark_of(mark, values.log) for key, mark in marks.entries.items()}
     by_field = marks.but(value={key.partition(".")[0]: mark for key, mark in marks.entries.items()})
-    shelf = ("kinds", kind.section, "fields")
-    check_fields(by_field, (*kind.fields, "look", "all"), a(kind.singular), shelf, values)
+    schema = record_schema(a(kind.singular), (*kind.fields, "look", "all"))
+    values.validator.record(by_field, schema, kind.section)
 
 
 def _report_missing(

@@ -13,8 +13,9 @@ from melthoen.core.packs.content import Field, Kind, Piece, Record
 from melthoen.core.packs.keys import check_keys, misspelt
 from melthoen.core.packs.merging import merge
 from melthoen.core.packs.pack_merging import Stack
-from melthoen.core.packs.records import check_fields, set_fields
+from melthoen.core.packs.records import set_fields
 from melthoen.core.packs.scalars import found
+from melthoen.core.packs.validation import record_schema
 from melthoen.core.packs.values import Values
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
@@ -38,6 +39,8 @@ class ScenarioBuilder:
             for side, roster in enumerate(self.sides.values())
             for id, node in roster.part("units").entries.items()
         ]
+        keys = {"id", "type", "at", "look", *kinds["units"].fields, *variables["unit"]}
+        self.piece_schema = record_schema("a piece", sorted(keys), ["type"])
         self._check_ids()
 
     def _check_ids(self) -> None:
@@ -99,7 +102,7 @@ class ScenarioBuilder:
         kind, shelf = self.kinds["sides"], self.root.part("kinds").part("sides").part("fields")
         known = (*kind.fields, *self.variables["side"], "units", "look", "source")
         for _, side in self.stack.rosters.waiting:
-            check_keys(self.log, side, known, "a side", "field")
+            self.values.validator.record(side, record_schema("a side", known))
             record = Record("sides", "side", 0, side.key)
             record["name"] = ""
             set_fields(record, side, kind, shelf, self.values)
@@ -115,14 +118,12 @@ class ScenarioBuilder:
     def _piece(self, id: str, side: int, node: Node) -> Piece | None:
         log, values, kind = self.log, self.values, self.kinds["units"]
         fields = self.variables["unit"]
-        known = {"id", "type", "at", "look", *kind.fields, *fields}
-        if not node.entries.keys() <= known:
-            check_fields(node, sorted(known), "a piece", ("kinds", "units", "fields"), values)
+        missing = values.validator.record(node, self.piece_schema, "units")
         at = node.get("at")
         hex = values.places.hex(at) if at and not at.is_nothing else None
         variables = self.starting("unit", node)
         named = node.get("type")
-        if named is None and not misspelt(log, "type", node):
+        if missing and not misspelt(log, "type", node):
             hint = did_you_mean(id, [other for other, _, node in self.listed if node.get("type")])
             log.error(node.key, 'a new piece needs a "type"', hint)
         type = named and values.read(named, Field("type", types.record_of("units"), named.key))

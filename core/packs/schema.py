@@ -13,7 +13,7 @@ from melthoen.core.packs.content import Content, Field, Kind
 from melthoen.core.packs.kinds import PLAIN_TYPES
 from melthoen.core.packs.maps import GRID_CHOICES
 from melthoen.core.packs.scalars import FLAGS, MARKS
-from melthoen.core.packs.validation import Schema, closed, declarations, shelf
+from melthoen.core.packs.validation import Schema, closed, declarations, shelf, value_schema
 from melthoen.core.types import Type, plain_number
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"
@@ -156,7 +156,7 @@ class _Writer:
         if type.name == "direction":
             return {"type": "string", "examples": sorted({*FLAT_DIRECTIONS, *POINTY_DIRECTIONS})}
         if type.name == "number":
-            return _number(field)
+            return _number(field, type)
         others = {"flag": _FLAG, "area": _edited(_LABEL), "hex": _LABEL}
         return others.get(type.name, _SCALAR)
 
@@ -264,9 +264,8 @@ class _Writer:
         return closed("A map", keys)
 
 
-def _number(field: Field) -> Schema:
-    number: Schema = {"type": "integer" if field.whole else "number"}
-    bounds = {"minimum": field.minimum, "maximum": field.maximum, "exclusiveMinimum": field.above}
-    number |= {key: plain_number(bound) for key, bound in bounds.items() if bound is not None}
+def _number(field: Field, type: Type) -> Schema:
+    exact = value_schema(field, type)
+    number = {key: bound if key == "type" else plain_number(bound) for key, bound in exact.items()}
     never = [{"const": "never"}] if field.never else []
     return _either(number, _digits("" if field.whole else "([./][0-9]+)?"), *never)

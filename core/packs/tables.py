@@ -10,36 +10,12 @@ from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Axis, Constant, Field, Table
 from melthoen.core.packs.keys import misspelt
-from melthoen.core.packs.merging import items_of, merge
+from melthoen.core.packs.merging import items_of
 from melthoen.core.packs.ranges import FORMS, band_of, read_bands
 from melthoen.core.packs.scalars import check_name, text_in
 from melthoen.core.packs.values import Values, by_family, key_layers
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
-
-
-def name_cells(tables: Node, below: Node, log: Log) -> Node:
-    """A pack's tables with each row's cells keyed by column, so that a later one can change one."""
-    entries = dict(tables.entries)
-    for id, table in tables.entries.items():
-        columns = below.part(id).get("columns")
-        if own := table.get("columns"):
-            columns = merge(columns, own, ("tables", id, "columns"))
-        if not columns or not table.part("rows").entries:
-            continue
-        labels = [item.text for item in items_of(columns, log)]
-        rows = dict(table.part("rows").entries)
-        for key, row in rows.items():
-            if row.is_mapping:
-                continue
-            if len(row.items) != len(labels):
-                message = f"the row {quoted(key)} has {len(row.items)} cells"
-                hint = "give one for each column, or name the ones to change: {column: value}"
-                log.error(row.key, f"{message}, and the table has {len(labels)} columns", hint)
-                log.broken.add(id)
-            rows[key] = row.but(value=dict(zip(labels, row.items, strict=False)), style="")
-        entries[id] = table.with_entries(rows=table.part("rows").but(value=rows))
-    return tables.but(value=entries) if tables.is_mapping else tables
 
 
 def _declared(
@@ -59,7 +35,7 @@ def _declared(
 
 
 def read_constants(shelf: Node, values: Values) -> dict[str, Constant]:
-    constants, values.constants = {}, shelf.entries
+    constants, values.validator.constants = {}, shelf.entries
     for id, node in shelf.entries.items():
         if field := _declared(id, node, "constant", "value", shelf, values):
             value = values.read(node.entries["value"], field, None, id)

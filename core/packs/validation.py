@@ -1,21 +1,27 @@
-"""The JSON Schema of the declarations, which is the same for every game, and the check against it.
+"""Holding declarations, records and values against JSON Schemas, with faults in a modder's words.
 
-The schema settles which keys a declaration may have and where a mapping belongs. What a scalar
-means depends on the declared types, so `values` reads those.
+Declarations have one schema in every game. A record's is made from its kind, and a value's from
+its field. YAML leaves every scalar as text, so "08", "1/3" and "On" are first read as the numbers
+and flags that they spell, and the schema judges those.
 """
 
-from functools import cache
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import near_miss
+from melthoen.core.packs import limits
+from melthoen.core.packs.content import Field
 from melthoen.core.packs.keys import check_keys, lose_names
-from melthoen.core.packs.scalars import found
+from melthoen.core.packs.scalars import FLAGS, found, number_of
 from melthoen.core.packs.yaml_nodes import Node
+from melthoen.core.types import Type, plain_number
 
 if TYPE_CHECKING:
-    from jsonschema.protocols import Validator
+    from jsonschema import ValidationError
 
 Schema = dict[str, Any]
 
@@ -50,6 +56,14 @@ GRID = {
     "tops": "flat or pointy.",
     "shifted": "even or odd: which columns sit lower or, with pointy tops, which rows sit right.",
     "labels": 'The pattern of a hex\'s label, such as "A{row}-B{column}" or "{column:02}{row:02}".',
+}
+_BOUND_WORDS = {"minimum": "at least", "exclusiveMinimum": "more than", "maximum": "at most"}
+_TYPE_WORDS = {
+    "flag": "yes or no",
+    "text": "text",
+    "code": "text in the rules language",
+    "list": "a list, such as [a, b]",
+    "table": "ranges, such as {1-3: a, 4-6: b}",
 }
 
 
@@ -106,17 +120,16 @@ def declarations() -> dict[str, Schema]:
 _DECLARATIONS = declarations()
 
 
-@cache
-def _validator() -> "Validator":
+def _faults(schema: Schema, instance: Any) -> "Iterator[ValidationError]":
     from jsonschema import Draft7Validator
 
-    return Draft7Validator({"properties": _DECLARATIONS})
+    return Draft7Validator(schema).iter_errors(instance)
 
 
-def check_shapes(tree: Node, log: Log) -> None:
+def check_declarations(tree: Node, log: Log) -> None:
     """Report where one pack's declarations do not fit the schema."""
     given = {key: _data(node, 5) for key, node in tree.entries.items() if key in _DECLARATIONS}
-    for error in _validator().iter_errors(given) if given else ():
+    for error in _faults({"properties": _DECLARATIONS}, given) if given else ():
         node, schema = tree, error.schema
         assert isinstance(schema, dict)
         for key in error.absolute_path:
@@ -144,3 +157,99 @@ def _data(node: Node, depth: int) -> Any:
     if node.is_mapping:
         return {key: _data(inner, depth - 1) for key, inner in node.entries.items() if depth}
     return None if node.is_null else [] if node.is_list else node.text
+
+
+def record_schema(title: str, keys: Iterable[str], required: Iterable[str] = ()) -> Schema:
+    """The keys that a record may and must have. Each value is held against its `value_schema`."""
+    return closed(title, dict.fromkeys(keys, True)) | {"required": list(required)}
+
+
+def value_schema(field: Field, type: Type) -> Schema:
+    """One value of a field or, where it holds several, one of those."""
+    if type.name == "number":
+        bounds = {"minimum": field.minimum, "exclusiveMinimum": field.above}
+        bounds |= {"maximum": field.maximum}
+        given = {keyword: bound for keyword, bound in bounds.items() if bound is not None}
+        return {"type": "integer" if field.whole else "number", **given}
+    json_types = {"flag": "boolean", "list": "array", "table": "object"}
+    return {"type": json_types.get(type.name, "string")}
+
+
+class Validator:
+    """Holds records and values against their schemas, and reports what does not fit.
+
+    jsonschema is slow to import and needs a compiled library, so a game made only of the packs
+    that come with the engine is `trusted`: it asks only about what it cannot read.
+    """
+
+    def __init__(self, log: Log, trusted: bool) -> None:
+        self.log, self.trusted = log, trusted
+        self.constants: Collection[str] = ()
+
+    def record(self, node: Node, schema: Schema, section: str = "") -> list[str]:
+        """Report a record's unknown fields, and give the names of those that it lacks."""
+        given, known = node.entries, schema["properties"]
+        if self.trusted and set(schema["required"]) <= given.keys() <= known.keys():
+            return []
+        broken = {fault.validator for fault in _faults(schema, given)}
+        if "additionalProperties" in broken:
+            # The values of a field that a pack removed go with it.
+            gone = [key for key in given if ("kinds", section, "fields", key) in self.log.removed]
+            check_keys(self.log, node.without(*gone), known, schema["title"], "field")
+        if "required" in broken:
+            return [key for key in schema["required"] if key not in given]
+        return []
+
+    def value(self, node: Node, field: Field, type: Type) -> Any:
+        """The number, flag or text that a scalar spells, or None if that does not fit."""
+        value = _spelt(node, type)
+        if self.trusted and value is not None:
+            return value
+        schema = value_schema(field, type)
+        keyword = _broken_keyword(tuple(schema.items()), value)
+        if keyword is None:
+            return value
+        if keyword == "type":
+            wanted, hint = _wanted(field, type), self._hint(node.text.strip(), field, type)
+        else:
+            wanted, hint = f"{_BOUND_WORDS[keyword]} {plain_number(schema[keyword])}", ""
+        self.log.error(node.span, f'"{field.name}" must be {wanted}, {found(node)}', hint)
+        return None
+
+    def _hint(self, text: str, field: Field, type: Type) -> str:
+        if type.name != "number":
+            return "put it in quotes" * (type.name in ("text", "code"))
+        if re.fullmatch(r"-?\d+,\d+", text[:40]):
+            return "write a decimal with a point, as in 1.5, and thousands with nothing between"
+        if field.name in self.constants and text.isidentifier():
+            return f"for anything else, write {field.name}: {{type: ..., value: {text}}}"
+        if re.search(rf"\d{{{limits.DIGITS + 1}}}", text[:100]):
+            return f"a number may have {limits.DIGITS} digits"
+        return ""
+
+
+def _spelt(node: Node, type: Type) -> Any:
+    text = node.text.strip()
+    if not node.is_scalar or type.item:
+        return None
+    if type.name == "number":
+        return number_of(text)
+    if type.name == "flag":
+        return FLAGS.get(text.lower())
+    if type.name == "text":
+        return "" if node.is_null else text
+    return text or None
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _broken_keyword(schema: tuple[tuple[str, Any], ...], value: Any) -> str | None:
+    """Cached, since `extends` and `per` can repeat one value a million times."""
+    return next((str(fault.validator) for fault in _faults(dict(schema), value)), None)
+
+
+def _wanted(field: Field, type: Type) -> str:
+    if type.name == "number":
+        return ("a whole number" if field.whole else "a number") + " or never" * field.never
+    if type.name == "record":
+        return f"the id of one of the {type.of}"
+    return _TYPE_WORDS.get(type.name, f"a {type.name}")

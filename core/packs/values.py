@@ -1,25 +1,24 @@
 """Reading a node as the value that its declaration says it is."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from melthoen.core.board.grid import FLAT_DIRECTIONS, POINTY_DIRECTIONS
 from melthoen.core.diagnostics.phrases import listing, quoted
-from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
 from melthoen.core.packs.areas import Places
 from melthoen.core.packs.content import Bands, Code, Field, Record
-from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
+from melthoen.core.packs.pack_merging import Stack
 from melthoen.core.packs.ranges import read_bands
-from melthoen.core.packs.scalars import FLAGS, found, number_of
 from melthoen.core.packs.sides import player_number
+from melthoen.core.packs.validation import Validator, record_schema
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.core.types import NEVER, Type, plain_number
+from melthoen.core.types import NEVER, Type
 from melthoen.grammar.positions import Span
 
 _STAND_INS = {"number": 0, "flag": False, "text": "", "area": 0, "direction": 0, "list": ()}
@@ -34,19 +33,16 @@ def stand_in(type: Type) -> Any:
 class Values:
     """A faulty value is reported and read as a stand-in, so that loading goes on."""
 
-    def __init__(
-        self, log: Log, declared: Declarations, builds_on: Mapping[str, frozenset[str]]
-    ) -> None:
-        self.log, self.declared, self.builds_on = log, declared, builds_on
+    def __init__(self, declared: Declarations, validator: Validator, stack: Stack) -> None:
+        self.log, self.declared, self.validator = stack.log, declared, validator
+        self.builds_on, self.scenarios = stack.builds_on, stack.scenarios
+        self.stand_ins = stack.stand_ins
+        """The (section, id) of each record that was made up for a map loaded alone."""
         self.records: dict[str, dict[str, Record]] = {section: {} for section in declared.kinds}
         self.nodes: dict[str, dict[str, Node]] = {section: {} for section in declared.kinds}
         """Each record as written, with what it inherits."""
-        self.places = Places(log, self.records)
+        self.places = Places(self.log, self.records)
         self.pieces: dict[str, int] = {}
-        self.constants: Collection[str] = ()
-        self.scenarios: set[str] = set()
-        self.stand_ins: set[tuple[str, str]] = set()
-        """The (section, id) of each record that was made up for a map loaded alone."""
         self._code: dict[Span, Code] = {}
         self._lacking: dict[tuple[Span, str, str], list[str]] = {}
 
@@ -71,20 +67,12 @@ class Values:
             return tuple(self.typed(item, type.item, field) for item in items)
         if name == "table" and type.item and node.entries:
             return self._bands(node, type.item, field)
-        if name == "text" and node.is_scalar:
-            return "" if node.is_null else node.text.strip()
-        text = node.text.strip()
-        value: Any = None
-        if name == "number":
-            value = self._number(node, field)
-        elif name == "flag" and text.lower() in FLAGS:
-            value = FLAGS[text.lower()]
-        elif not text or name in ("flag", "list", "table"):
-            hint = "put it in quotes" * (name in ("text", "code"))
-            self.log.error(
-                node.span, f'"{field.name}" must be {self.wanted(type)}, {found(node)}', hint
-            )
-        elif name == "record":
+        if name == "number" and field.never and node.text.strip().lower() == "never":
+            return NEVER
+        value = self.validator.value(node, field, type)
+        if value is None:
+            return stand_in(type)
+        if name == "record":
             value = self.record(node, type.of)
         elif name == "hex":
             value = self.places.hex(node)
@@ -94,40 +82,15 @@ class Values:
             value = self._side(node)
         elif name == "code":
             value = self._code.setdefault(node.span, Code(node.excerpt(), node.pack))
-        elif (value := self.pieces.get(text.casefold())) is None:
-            self.log.unknown(node.span, "piece", text, self.pieces)
+        elif name == "unit":
+            value = self._piece(node)
         return stand_in(type) if value is None else value
 
-    def wanted(self, type: Type) -> str:
-        if type.name == "record":
-            return f"the id of one of the {type.of}"
-        words = {"flag": "yes or no", "text": "text", "code": "text in the rules language"}
-        words |= {"list": "a list, such as [a, b]", "table": "ranges, such as {1-3: a, 4-6: b}"}
-        return words.get(type.name, f"a {type.name}")
-
-    def _number(self, node: Node, field: Field) -> Any:
-        text, hint = node.text.strip(), ""
-        number = number_of(text)
-        if number is None and field.never and text.lower() == "never":
-            return NEVER
-        if number is None or (field.whole and not isinstance(number, int)):
-            wanted = ("a whole number" if field.whole else "a number") + " or never" * field.never
-            if re.fullmatch(r"-?\d+,\d+", text[:40]):
-                hint = "write a decimal with a point, as in 1.5, and thousands with nothing between"
-            elif field.name in self.constants and text.isidentifier():
-                hint = f"for anything else, write {field.name}: {{type: ..., value: {text}}}"
-            elif re.search(rf"\d{{{limits.DIGITS + 1}}}", text[:100]):
-                hint = f"a number may have {limits.DIGITS} digits"
-        elif field.minimum is not None and number < field.minimum:
-            wanted = f"at least {plain_number(field.minimum)}"
-        elif field.above is not None and number <= field.above:
-            wanted = f"more than {plain_number(field.above)}"
-        elif field.maximum is not None and number > field.maximum:
-            wanted = f"at most {plain_number(field.maximum)}"
-        else:
-            return number
-        self.log.error(node.span, f'"{field.name}" must be {wanted}, {found(node)}', hint)
-        return None
+    def _piece(self, node: Node) -> int | None:
+        id = node.text.strip()
+        if id.casefold() not in self.pieces:
+            self.log.unknown(node.span, "piece", id, self.pieces)
+        return self.pieces.get(id.casefold())
 
     def record(self, node: Node, section: str) -> Record | None:
         records, id = self.records[section], node.text.strip()
@@ -218,7 +181,7 @@ class Values:
             return look
         if not node.is_mapping:
             self.log.error(node.span, '"look" must be a mapping', "write it like {colour: red}")
-        check_keys(self.log, node, fields, "a look", "field")
+        self.validator.record(node, record_schema("a look", fields))
         for name, given in node.entries.items():
             if name in fields and (value := self.read(given, fields[name])) is not None:
                 look[name] = value

@@ -1,6 +1,9 @@
-"""The schemas for editors."""
+"""The schemas, for editors and for loading."""
 
 import json
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -11,6 +14,7 @@ from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import engine_pack, load_content
 from melthoen.core.packs.pack_reader import read_map, read_packs
 from melthoen.core.packs.schema import map_schema, pack_schema
+from melthoen.core.packs.sources import Sources
 
 
 def errors(schema, text):
@@ -66,3 +70,32 @@ def test_it_is_a_schema_with_descriptions(schema, duel):
 )
 def test_it_refuses_a_slip(schema, text):
     assert errors(schema, text)
+
+
+def test_a_game_that_comes_with_the_engine_loads_without_jsonschema():
+    code = "import sys, melthoen; melthoen.load('tithe'); print('jsonschema' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def with_die(sources, die):
+    """As if a file of the last pack, which comes with the engine, had been edited."""
+    *others, pack = sources.packs
+    file = replace(pack.files[0], name="more.yaml", text=f"dice: {{odd: {die}}}")
+    sources = replace(sources, paths={**sources.paths, file.name: file.name})
+    return replace(sources, packs=(*others, replace(pack, files=(*pack.files, file))))
+
+
+@pytest.mark.parametrize(
+    ("die", "words"),
+    [("{sides: six}", "whole number"), ("{sides: 6, cont: 2}", '"cont"'), ("{}", 'needs "sides"')],
+)
+def test_what_cannot_be_read_is_reported_even_in_the_engines_own_packs(base, die, words):
+    [problem] = load_content(with_die(base, die)).problems
+    assert words in problem.message
+
+
+def test_bounds_hold_in_a_check_and_in_the_packs_of_a_save(base):
+    edited = with_die(base, "{sides: 5000}")
+    saved = Sources.from_json(edited.to_json())
+    for content in (load_content(edited, thorough=True), load_content(saved)):
+        assert ["at most 1000" in problem.message for problem in content.problems] == [True]
