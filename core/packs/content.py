@@ -69,6 +69,10 @@ class Record:
     def __getitem__(self, name: str) -> Any:
         return getattr(self, FIELD_PREFIX + name)
 
+    def get(self, name: str) -> Any:
+        """The value of a field, or None if its kind has no such field."""
+        return getattr(self, FIELD_PREFIX + name, None)
+
     def __setitem__(self, name: str, value: Any) -> None:
         setattr(self, FIELD_PREFIX + name, value)
 
@@ -236,3 +240,10 @@ class Content:
     look_fields: Mapping[str, Field] = field(default_factory=dict)
     tree: Node | None = field(default=None, repr=False)
     """The merged YAML, in which each value knows who set it. `provenance` reads it."""
+
+    def where(self, *path: str) -> Span | None:
+        """Where the value at a path of keys, such as `"units", "archers", "look"`, was last set."""
+        node = self.tree
+        for key in path:
+            node = node and node.get(key)
+        return node.span if node else None

@@ -1,20 +1,17 @@
 """A whole board as SVG, built of named fragments that a page can swap one by one.
 
-Every fragment is the inside of a `<g>` whose id is its name. To go from one position to another,
-a page needs only::
-
-    for (const [id, svg] of Object.entries(changes)) document.getElementById(id).innerHTML = svg
+Every fragment is the inside of a `<g>` whose id is its name.
 """
 
 from collections.abc import Iterable, Sequence
 
-from melthoen.core.api import PieceState, Position
-from melthoen.core.packs.content import Content, Record
-from melthoen.pictures import colours, counters, ground, lines, marks
+from melthoen.core.api import Content, PieceState, Position, Record
+from melthoen.pictures import colours, counters, hexsides, marks, roads
 from melthoen.pictures.key import key
 from melthoen.pictures.layout import MARGIN, Layout
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import INK, PAPER, Point, document, escape, group, path, text, title, xy
+from melthoen.pictures.terrain import ground_colour, texture, variant_of
 from melthoen.pictures.textures import VARIANTS
 
 
@@ -30,30 +27,29 @@ class Board:
     def __init__(self, content: Content, prefix: str = "") -> None:
         self.content, self.prefix, self.grid = content, prefix, content.map.grid
         self.looks, self.layout = Looks(content), Layout(self.grid)
-        self._terrains = {t: at for at, t in enumerate(content.records["terrain"].values())}
 
     def picture(
-        self, snapshot: Position | None = None, overlay: str = "", *, with_key: bool = True
+        self, position: Position | None = None, overlay: str = "", *, with_key: bool = True
     ) -> str:
-        """A complete `<svg>` element. Without a snapshot it shows the scenario as it is set up."""
-        snapshot = snapshot or Position.as_written(self.content)
-        size, hexes, stacks = self.layout.size, self.grid.hexes, snapshot.stacks()
+        """A complete `<svg>` element. Without a position it shows the scenario as it is set up."""
+        position = position or Position.as_written(self.content)
+        size, hexes, stacks = self.layout.size, self.grid.hexes, position.stacks()
         name = self.content.title or self.content.map.name
         legend = ""
         if with_key:
-            legend, room = key(self.looks, self.layout, snapshot, name)
+            legend, room = key(self.looks, self.layout, position, name)
             legend = group(legend, size.imag * 1j)
             size = complex(max(size.real, room.real), size.imag + room.imag)
         layers = [
             title(name or "Map"),
             f"<defs>{self._textures()}</defs>",
             path(f"M0,0H{size.real:.0f}V{size.imag:.0f}H0Z", PAPER),
-            *(self._slot("ground", hex, self.ground(snapshot, hex)) for hex in hexes),
+            *(self._slot("ground", hex, self.ground(position, hex)) for hex in hexes),
             '<g pointer-events="none">',
             self._frame(),
-            group(self.lines(snapshot), id=f"{self.prefix}lines"),
+            group(self.lines(position), id=f"{self.prefix}lines"),
             group(self._coordinates(), aria_hidden="true"),
-            *(self._slot("marks", hex, self.marks(snapshot, hex)) for hex in hexes),
+            *(self._slot("marks", hex, self.marks(position, hex)) for hex in hexes),
             group(overlay, id=f"{self.prefix}overlay"),
             "</g>",
             *(self._slot("stack", hex, self.stack(stacks.get(hex, ()))) for hex in hexes),
@@ -65,17 +61,14 @@ class Board:
         """The fragments that turn the picture of one position into that of another, by id."""
         found: dict[str, str] = {}
         grid = self.grid
-        land: list[int] = []
-        if before.terrain != after.terrain:
-            land = [hex for hex in grid.hexes if before.terrain[hex] is not after.terrain[hex]]
+        land = [hex for hex in grid.hexes if before.terrain[hex] is not after.terrain[hex]]
         relined = bool(land) or before.hexsides != after.hexsides
         if relined and (drawn := self.lines(after)) != self.lines(before):
             found["lines"] = drawn
         marked: set[int] = set()
         for variable in self.looks.marks:
             old, new = (s.hex_variables.get(variable.name, {}) for s in (before, after))
-            if old != new:
-                marked.update(hex for hex in {*old, *new} if old.get(hex) != new.get(hex))
+            marked.update(hex for hex in {*old, *new} if old.get(hex) != new.get(hex))
         near = {other for hex in land for other in grid.neighbours[hex]}
         for name, draw, hexes in (
             ("ground", self.ground, {*land, *near, *marked}),
@@ -91,28 +84,28 @@ class Board:
                 found[f"stack-{hex}"] = drawn
         return {self.prefix + name: drawn for name, drawn in found.items()}
 
-    def ground(self, snapshot: Position, hex: int) -> str:
+    def ground(self, position: Position, hex: int) -> str:
         """A hex's terrain, about (0, 0), with the tooltip that says all that is in the hex."""
-        terrain = snapshot.terrain[hex]
+        terrain = position.terrain[hex]
         if terrain is None:
             return ""
-        joined = [at is None or snapshot.terrain[at] is terrain for at in self.grid.around[hex]]
+        joined = [at is None or position.terrain[at] is terrain for at in self.grid.around[hex]]
         said = [f"{self.grid.label(hex)} {terrain.name}"]
-        for variable, value in marks.shown(self.looks, snapshot, hex):
+        for variable, value in marks.shown(self.looks, position, hex):
             look = marks.mark_look(self.looks, variable, value)
             said.append(value.name if isinstance(value, Record) else look.label)
-        colour = ground.colour_of(self.looks, self.layout, terrain, joined, hex)
-        texture = self._texture_id(terrain, ground.variant_of(hex))
-        return f'{title(", ".join(said))}{colour}<use xlink:href="#{texture}"/>'
+        colour = ground_colour(self.looks, self.layout, terrain, joined, hex)
+        id = self._texture_id(terrain, variant_of(hex))
+        return f'{title(", ".join(said))}{colour}<use xlink:href="#{id}"/>'
 
-    def lines(self, snapshot: Position) -> str:
+    def lines(self, position: Position) -> str:
         """All linked terrain and all hexsides."""
-        parts = self.looks, self.layout, snapshot
-        return lines.tracks(*parts) + lines.hexsides(*parts)
+        parts = self.looks, self.layout, position
+        return roads.draw(*parts) + hexsides.draw(*parts)
 
-    def marks(self, snapshot: Position, hex: int) -> str:
+    def marks(self, position: Position, hex: int) -> str:
         """A hex's variables, about (0, 0)."""
-        return marks.draw(self.looks, self.layout, list(marks.shown(self.looks, snapshot, hex)))
+        return marks.draw(self.looks, self.layout, list(marks.shown(self.looks, position, hex)))
 
     def counter(self, piece: PieceState) -> str:
         """One counter, about (0, 0) and 50 across. It needs nothing else of the picture."""
@@ -128,10 +121,6 @@ class Board:
             for piece, (at, scale) in ordered
         )
 
-    def centre(self, hex: int) -> tuple[float, float]:
-        point = self.layout.centres[hex]
-        return point.real, point.imag
-
     def tint(self, hexes: Iterable[int], colour: str, opacity: float = 0.4) -> str:
         """A wash of colour over some hexes, for the overlay."""
         data = "".join(self.layout.hexagon(self.layout.centres[hex]) for hex in hexes)
@@ -144,13 +133,13 @@ class Board:
         return group(inside, at, id=id, data_hex=self.grid.label(hex))
 
     def _texture_id(self, terrain: Record, variant: int) -> str:
-        return escape(f"{self.prefix}texture-{self._terrains[terrain]}-{variant}")
+        return escape(f"{self.prefix}texture-{terrain.index}-{variant}")
 
     def _textures(self) -> str:
         return "".join(
             f'<g id="{self._texture_id(terrain, variant)}">'
-            f"{ground.texture(self.looks, self.layout, terrain, variant)}</g>"
-            for terrain in self._terrains
+            f"{texture(self.looks, self.layout, terrain, variant)}</g>"
+            for terrain in self.content.records["terrain"].values()
             for variant in range(VARIANTS)
         )
 

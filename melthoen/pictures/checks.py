@@ -2,13 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from melthoen.core.diagnostics.errors import Problem
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.packs.content import Content, Field, Record
-from melthoen.pictures import colours
+from melthoen.core.api import Content, Field, Problem, Record, nearest, quoted
+from melthoen.pictures import colours, hexsides
 from melthoen.pictures.counters import PLACES
-from melthoen.pictures.lines import HEXSIDE_SHAPES
 from melthoen.pictures.looks import ART, BANDS, written
 from melthoen.pictures.scenery import SCENERY
 from melthoen.pictures.symbols import SYMBOLS
@@ -22,7 +18,7 @@ def look_problems(content: Content) -> Iterator[Problem]:
     shapes = [*SYMBOLS, *SCENERY]
     own: dict[str, Choices] = {
         "terrain": {"pattern": TEXTURES, "shape": SYMBOLS},
-        "hexsides": {"shape": HEXSIDE_SHAPES},
+        "hexsides": {"shape": hexsides.SHAPES},
         "sides": {"pattern": BANDS},
         "units": {"shape": SYMBOLS},
     }
@@ -48,8 +44,5 @@ def _faults(
             hint = 'give only the "d" of an SVG path, such as "M10,90 L50,10 L90,90 Z"'
         else:
             continue
-        node = content.tree
-        for step in (*path, "look", key):
-            node = node and node.get(step)
         message = f'a look here cannot have "{key}" {quoted(value)}'
-        yield Problem(node.span if node else owner.span, message, hint, "warning")
+        yield Problem(content.where(*path, "look", key) or owner.span, message, hint, "warning")

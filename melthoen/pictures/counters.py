@@ -4,14 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from melthoen.core.api import PieceState
-from melthoen.core.packs.content import Field, Record
+from melthoen.core.api import Field, PieceState, Record
 from melthoen.pictures import colours
 from melthoen.pictures.layout import Layout, heading
 from melthoen.pictures.looks import (
     Look,
     Looks,
-    field_of,
     initials,
     is_borrowed,
     look_of,
@@ -51,7 +49,7 @@ def band(side: Look) -> str:
 
 
 def is_leader(piece: PieceState) -> bool:
-    return field_of(piece.type, "fights") is False
+    return piece.type.get("fights") is False
 
 
 def readings(looks: Looks, piece: PieceState) -> dict[str, list[tuple[Field, Any]]]:
@@ -89,28 +87,14 @@ def draw(looks: Looks, layout: Layout, piece: PieceState) -> str:
     parts = [title(describe(looks, piece))]
     parts.append(group(path(outline, "#1a140a", opacity=0.45), 1.5 + 2.2j))
     parts.append(path(outline, side.colour, colours.darker(side.colour, 0.7), 1.2))
-    picture = symbol(look, look.ink or ink)
     if leader:
-        parts.append(group(band(side), -18j, 0.55))
-        centre, size = 0 - 2j, 24
-        parts.append(fitted(_tag(piece), 21j, 28, 11, ink))
+        parts += [group(band(side), -18j, 0.55), fitted(_tag(piece), 21j, 28, 11, ink)]
+        parts.append(_emblem(piece.type, look, ink, 0 - 2j, 24))
     else:
-        parts.append(group(band(side), -20.5j, 0.9))
-        centre, size = -9.5 - 1.5j, 25
         room = 28 if shown["right"] else 44
+        parts.append(group(band(side), -20.5j, 0.9))
         parts.append(fitted(_tag(piece), -22 + 22j, room, 10.5, ink, text_anchor="start"))
-    if look.colour:
-        parts.append(path(circle(centre, 14), look.colour))
-        picture = symbol(look, look.ink or colours.ink_for(look.colour))
-    if picture:
-        parts.append(group(picture, centre - size / 2 * (1 + 1j), size / 100))
-        if is_borrowed(piece.type) or not written(piece.type).keys() & {"shape", "art"}:
-            own = look.letters or initials(piece.type.name)
-            parts.append(group(_pip(own, 0, Look()), -22 - 22j, 0.8))
-    else:
-        letters = look.letters or initials(piece.type.name)
-        shade = colours.ink_for(look.colour) if look.colour else ink
-        parts.append(fitted(letters, centre + 5j, size, 15, look.ink or shade))
+        parts.append(_emblem(piece.type, look, ink, -9.5 - 1.5j, 25))
     for variable, value in shown["left"][:1]:
         words = _short(looks, variable, value)
         parts.append(_pip(words, -21 + 8j, side) if leader else fitted(words, 14 + 6j, 19, 21, ink))
@@ -130,6 +114,19 @@ def draw(looks: Looks, layout: Layout, piece: PieceState) -> str:
         arrow = path("M0,-8L11,0 0,8Z", "#fff7d6", INK, 1.6)
         parts.append(group(arrow, way * reach, turn=layout.angles[value]))
     return "".join(parts)
+
+
+def _emblem(type: Record, look: Look, ink: str, centre: Point, size: float) -> str:
+    """The symbol of a unit type or else its letters, and both if the symbol is not its own."""
+    disc = path(circle(centre, 14), look.colour) if look.colour else ""
+    ink = look.ink or (colours.ink_for(look.colour) if look.colour else ink)
+    picture, letters = symbol(look, ink), look.letters or initials(type.name)
+    if not picture:
+        return disc + fitted(letters, centre + 5j, size, 15, ink)
+    drawn = disc + group(picture, centre - size / 2 * (1 + 1j), size / 100)
+    if is_borrowed(type) or not written(type).keys() & {"shape", "art"}:
+        drawn += group(_pip(letters, 0, Look()), -22 - 22j, 0.8)
+    return drawn
 
 
 def _tag(piece: PieceState) -> str:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from melthoen.core.api import Position
-from melthoen.core.packs.content import Record
-from melthoen.pictures import counters, ground, lines, marks
+from melthoen.core.api import Position, Record
+from melthoen.pictures import counters, hexsides, marks, roads
 from melthoen.pictures.layout import MARGIN, Layout
 from melthoen.pictures.looks import Looks, initials, look_of, spoken, stands_out
 from melthoen.pictures.svg import INK, SERIF, Point, fit, group, path, text, width_of
 from melthoen.pictures.symbols import symbol
+from melthoen.pictures.terrain import ground_colour, texture
 
 _ROW = 54
 
 
-def key(looks: Looks, layout: Layout, snapshot: Position, name: str) -> tuple[str, Point]:
+def key(looks: Looks, layout: Layout, position: Position, name: str) -> tuple[str, Point]:
     """The key, from (0, 0) down, and its width and height."""
     width = max(layout.size.real, 440)
     drawn, x, y = "", float(MARGIN), 24.0
@@ -22,7 +22,7 @@ def key(looks: Looks, layout: Layout, snapshot: Position, name: str) -> tuple[st
         drawn = text(words, x + 32j, size, font_family=SERIF, font_weight="bold")
         y += _ROW
     pictures = ""
-    for picture, label in entries(looks, layout, snapshot):
+    for picture, label in entries(looks, layout, position):
         words, _ = fit(label[:1].upper() + label[1:], 280, 16, 16)
         room = 72 + width_of(words) * 15
         if x + room > width - MARGIN and x > MARGIN:
@@ -36,31 +36,31 @@ def key(looks: Looks, layout: Layout, snapshot: Position, name: str) -> tuple[st
 def swatch(looks: Looks, layout: Layout, terrain: Record) -> str:
     """One hex of a terrain by itself, about (0, 0)."""
     look = looks.land(terrain)
-    drawn = ground.colour_of(looks, layout, terrain) + ground.texture(looks, layout, terrain, 1)
+    drawn = ground_colour(looks, layout, terrain) + texture(looks, layout, terrain, 1)
     if look.linked:
         if (under := looks.under(terrain)) and looks.land(under).linked:
-            drawn += lines.track(looks.land(under), "M0,-18V18")
-        drawn += lines.track(look, "M-22,6Q0,-8 22,2")
+            drawn += roads.track(looks.land(under), "M0,-18V18")
+        drawn += roads.track(look, "M-22,6Q0,-8 22,2")
     return drawn + path(layout.hexagon(), stroke=INK, opacity=0.4)
 
 
-def entries(looks: Looks, layout: Layout, snapshot: Position) -> Iterator[tuple[str, str]]:
+def entries(looks: Looks, layout: Layout, position: Position) -> Iterator[tuple[str, str]]:
     """A sample, about (0, 0), and a name for each sort of thing that a position shows."""
     records = looks.content.records
-    used = {*snapshot.terrain, *snapshot.hexsides.values()}
+    used = {*position.terrain, *position.hexsides.values()}
     for terrain in filter(used.__contains__, records["terrain"].values()):
         yield swatch(looks, layout, terrain), looks.land(terrain).label or terrain.name
     for record in filter(used.__contains__, records["hexsides"].values()):
         layers = filter(None, (looks.under(record), record))
-        drawn = "".join(lines.hexside(looks.land(layer), [(-20, 20)]) for layer in layers)
+        drawn = "".join(hexsides.along(looks.land(layer), [(-20, 20)]) for layer in layers)
         yield group(drawn, scale=1.5), looks.land(record).label or record.name
     for variable in looks.marks:
-        values = snapshot.hex_variables.get(variable.name, {}).values()
+        values = position.hex_variables.get(variable.name, {}).values()
         value = next((value for value in values if stands_out(variable, value)), None)
         if value is not None and not isinstance(value, Record):
             label = look_of(variable).label or spoken(variable.name)
             yield marks.draw(looks, layout, [(variable, value)], sample=True), label
-    present = [piece for piece in snapshot.pieces if piece.hex is not None]
+    present = [piece for piece in position.pieces if piece.hex is not None]
     for index in sorted({piece.side for piece in present}):
         side = looks.sides[index]
         blank = path("M-27,-27h54v54h-54z", side.colour, INK) + group(counters.band(side), -20j)

@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from melthoen.core.board.grid import Grid
+from melthoen.core.api import Grid
 from melthoen.pictures.svg import Point, polygon
 
 RADIUS = 40

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from melthoen.core.packs.content import FIELD_PREFIX, Content, Field, Record
-from melthoen.core.types import Type, plain_number
+from melthoen.core.api import Content, Field, Record, Type, plain_number
 from melthoen.pictures import colours
 
 ART = re.compile(r"[Mm][MmLlHhVvCcSsQqTtAaZzEe0-9.,+\- \n]{3,20000}")
@@ -41,12 +40,12 @@ class Look:
 
 def written(owner: Record | Field) -> Mapping[str, Any]:
     """The look that a record or a variable states itself."""
-    look = owner.look if isinstance(owner, Field) else field_of(owner, "look")
+    look = owner.look if isinstance(owner, Field) else owner.get("look")
     return {key: value for key, value in (look or {}).items() if value is not None}
 
 
 def field_of(record: Record, name: str) -> Any:
-    return getattr(record, FIELD_PREFIX + name, None)
+    return record.get(name)
 
 
 def look_of(*owners: Record | Field) -> Look:
@@ -57,19 +56,9 @@ def look_of(*owners: Record | Field) -> Look:
         if "shape" in own:
             given.pop("art", None)
         given |= own
-    art = given.get("art", "").strip()
-    return Look(
-        colour=colours.parse(given.get("colour", "")),
-        ink=colours.parse(given.get("ink", "")),
-        pattern=given.get("pattern", ""),
-        shape=given.get("shape", ""),
-        art=" ".join(art.split()) if ART.fullmatch(art) else "",
-        letters=given.get("letters", ""),
-        label=given.get("label", ""),
-        linked=bool(given.get("linked")),
-        over=given.get("over", ""),
-        show=given.get("show", ""),
-    )
+    look = Look(**{name: given[name] for name in Look.__annotations__ if name in given})
+    art = " ".join(look.art.split()) if ART.fullmatch(look.art.strip()) else ""
+    return replace(look, colour=colours.parse(look.colour), ink=colours.parse(look.ink), art=art)
 
 
 def is_borrowed(record: Record) -> bool:
@@ -98,15 +87,11 @@ class Looks:
         self.content = content
         self.side_records = list(content.records.get("sides", {}).values())
         self.sides = self._sides()
-        self.marks = [
-            field
-            for field in content.variables.get("hex", {}).values()
-            if look_of(field).show != "nowhere"
-        ]
+        shown = (v for v in content.variables["hex"].values() if look_of(v).show != "nowhere")
+        self.marks = sorted(shown, key=lambda variable: variable.type.name != "record")
         """The hex variables that show, those that name a record first."""
-        self.marks.sort(key=lambda field: field.type.name != "record")
+        self._places = {name: self._place(v) for name, v in content.variables["unit"].items()}
         self._known: dict[tuple[Record, str], Look] = {}
-        self._places: dict[str, str] = {}
 
     def _sides(self) -> list[Look]:
         free = [name for name in _SIDE_COLOURS if name not in self.content.records.get("sides", {})]
@@ -148,7 +133,7 @@ class Looks:
         """
         key = record, f"as {variable.name if variable else ''}"
         if key not in self._known:
-            values = (field_of(record, name) for name in self.content.kinds[record.section].fields)
+            values = (record.get(name) for name in self.content.kinds[record.section].fields)
             named = [v for v in values if isinstance(v, Record) and v.section != record.section]
             look = look_of(*([variable] if variable else []), *named, record)
             letters = self._fill(look.letters, record)
@@ -164,7 +149,7 @@ class Looks:
                 return record.name
             if found[1] not in fields:
                 return found[0]
-            return self.words(field_of(record, found[1]), fields[found[1]].type)
+            return self.words(record.get(found[1]), fields[found[1]].type)
 
         return re.sub(r"\{(\w+)\}", value, template[:200])
 
@@ -194,8 +179,6 @@ class Looks:
 
     def place_on_counter(self, variable: Field) -> str:
         """Where a unit variable shows."""
-        if variable.name not in self._places:
-            self._places[variable.name] = self._place(variable)
         return self._places[variable.name]
 
     def _place(self, variable: Field) -> str:
@@ -211,9 +194,5 @@ class Looks:
 
 def stands_out(variable: Field, value: Any) -> bool:
     """Whether a value is worth showing: it is something, and not the variable's default."""
-    return value is not None and value != (0 if _is_figure(variable) else variable.default)
-
-
-def _is_figure(variable: Field) -> bool:
-    """Whether it is a number that starts from a field of the piece's type, and has no default."""
-    return variable.required and variable.type.name == "number"
+    is_figure = variable.required and variable.type.name == "number"  # it starts from the type
+    return value is not None and value != (0 if is_figure else variable.default)

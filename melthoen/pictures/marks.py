@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from melthoen.core.api import Position
-from melthoen.core.packs.content import Field, Record
+from melthoen.core.api import Field, Position, Record
 from melthoen.pictures import colours
 from melthoen.pictures.counters import band
 from melthoen.pictures.layout import Layout, heading
@@ -28,10 +27,10 @@ from melthoen.pictures.symbols import symbol
 _TOKEN_ANGLES = (180, 0, 140, 40, 220, 320, 90, 270)
 
 
-def shown(looks: Looks, snapshot: Position, hex: int) -> Iterator[tuple[Field, Any]]:
+def shown(looks: Looks, position: Position, hex: int) -> Iterator[tuple[Field, Any]]:
     """The variables that show in a hex, with their values."""
     for variable in looks.marks:
-        value = snapshot.hex_variables.get(variable.name, {}).get(hex)
+        value = position.hex_variables.get(variable.name, {}).get(hex)
         if stands_out(variable, value):
             yield variable, value
 

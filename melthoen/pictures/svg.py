@@ -3,7 +3,7 @@
 import html
 import unicodedata
 
-from melthoen.core.diagnostics.phrases import printable
+from melthoen.core.api import printable
 
 Point = complex
 """x + y·j, with y running down. Multiplying by a point of length 1 turns clockwise."""

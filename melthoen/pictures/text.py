@@ -1,14 +1,13 @@
 """A position as plain text, for a terminal."""
 
+import math
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from melthoen.core.api import PieceState, Position
-from melthoen.core.diagnostics.phrases import printable
-from melthoen.core.packs.content import Content, Record
+from melthoen.core.api import Content, Position, Record, printable
 from melthoen.pictures import counters, marks
-from melthoen.pictures.looks import Looks, field_of, initials, written
+from melthoen.pictures.looks import Looks, initials, written
 
 _STEP = 4
 """Characters from one column of hexes to the next."""
@@ -18,7 +17,7 @@ _HEXSIDE_SIGNS = "~:#|%*^$@&"
 
 def as_text(
     content: Content,
-    snapshot: Position | None = None,
+    position: Position | None = None,
     *,
     width: int = 140,
     around: Iterable[int] = (),
@@ -29,15 +28,15 @@ def as_text(
     Given hexes to look `around`, it shows only the rows and columns within `reach` of them. A map
     that is wider than `width` comes in strips. The text holds no control character.
     """
-    snapshot, grid = snapshot or Position.as_written(content), content.map.grid
-    sheet = _Sheet(content, snapshot)
+    position, grid = position or Position.as_written(content), content.map.grid
+    sheet = _Sheet(content, position)
     rows, columns = range(grid.rows), range(grid.columns)
     if places := [divmod(hex, grid.columns) for hex in around]:
         ys, xs = zip(*places, strict=True)
         rows = rows[max(0, min(ys) - reach) : max(ys) + reach + 1]
         columns = columns[max(0, min(xs) - reach) : max(xs) + reach + 1]
     most = max(1, (width - _LEFT - 1 - 2 * grid.pointy) // _STEP)
-    each = -(-len(columns) // -(-len(columns) // most)) if columns else 1
+    each = math.ceil(len(columns) / math.ceil(len(columns) / most)) if columns else 1
     blocks = [sheet.strip(rows, columns[at : at + each]) for at in range(0, len(columns), each)]
     blocks += [sheet.key(width), "\n".join(sheet.roster())]
     return "\n\n".join(filter(None, blocks))
@@ -56,9 +55,9 @@ def _narrow(words: str, most: int) -> str:
 class _Sheet:
     """Each hex is three characters. A hexside's sign stands between its two hexes."""
 
-    def __init__(self, content: Content, snapshot: Position) -> None:
-        self.looks, self.grid, self.snapshot = Looks(content), content.map.grid, snapshot
-        self.stacks = snapshot.stacks()
+    def __init__(self, content: Content, position: Position) -> None:
+        self.looks, self.grid, self.position = Looks(content), content.map.grid, position
+        self.stacks = position.stacks()
         self.meanings: dict[tuple[str, str], None] = {}
 
     def strip(self, rows: range, columns: range) -> str:
@@ -77,7 +76,7 @@ class _Sheet:
                 across, down = (2 * shifted, 0) if grid.pointy else (0, int(shifted))
                 spots[hex] = _LEFT + _STEP * x + across, 1 + 2 * y + down
                 write(*spots[hex], self.cell(hex))
-        for (a, b), record in self.snapshot.hexsides.items():
+        for (a, b), record in self.position.hexsides.items():
             if a in spots and b in spots:
                 (ax, ay), (bx, by) = spots[a], spots[b]
                 spare = _HEXSIDE_SIGNS[record.index % len(_HEXSIDE_SIGNS)]
@@ -90,7 +89,7 @@ class _Sheet:
         return "\n".join("".join(line).rstrip() for line in lines).rstrip()
 
     def cell(self, hex: int) -> str:
-        terrain = self.snapshot.terrain[hex]
+        terrain = self.position.terrain[hex]
         if terrain is None:
             return ""
         if stack := self.stacks.get(hex):
@@ -98,9 +97,9 @@ class _Sheet:
             more = self.sign("more pieces", "+", 1) if len(stack) > 1 else ""
             id = first.id if len(first.id) <= 3 - len(more) else first.id[:1] + first.id[-1:]
             return (_narrow(id, 3) + more).center(3)
-        own = field_of(terrain, "symbol") or self.looks.land(terrain).letters or terrain.name
+        own = terrain.get("symbol") or self.looks.land(terrain).letters or terrain.name
         signs = ""
-        for variable, value in marks.shown(self.looks, self.snapshot, hex):
+        for variable, value in marks.shown(self.looks, self.position, hex):
             look = marks.mark_look(self.looks, variable, value)
             if isinstance(value, Record):
                 letters = written(value).get("letters") or initials(value.name).upper()
@@ -121,12 +120,11 @@ class _Sheet:
         return "\n".join(lines).replace("\0", " ")
 
     def roster(self) -> Iterator[str]:
-        placed: list[tuple[PieceState, int]] = [(p, h) for h, ps in self.stacks.items() for p in ps]
-        order = {piece.id: at for at, piece in enumerate(self.snapshot.pieces)}
+        placed = [(piece, piece.hex) for piece in self.position.pieces if piece.hex is not None]
         labels = {hex: self.grid.label(hex) for hex in self.stacks}
         room = max(map(len, labels.values()), default=0)
-        for piece, hex in sorted(placed, key=lambda pair: (pair[0].side, order[pair[0].id])):
-            terrain, shown = self.snapshot.terrain[hex], marks.shown(self.looks, self.snapshot, hex)
+        for piece, hex in sorted(placed, key=lambda pair: pair[0].side):
+            terrain, shown = self.position.terrain[hex], marks.shown(self.looks, self.position, hex)
             there = [terrain.name] if terrain else []
             there += [marks.mark_look(self.looks, *pair).label for pair in shown]
             said = f"{counters.describe(self.looks, piece)}; {', '.join(there)}"

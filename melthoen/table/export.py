@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from melthoen.core.api import Content, Game, PackError, Piece, Sources, State
+from melthoen.core.api.spelling import own_values, spelt
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import add_text
@@ -17,7 +18,6 @@ from melthoen.modding.scenario_checks import start_problems
 from melthoen.pictures.looks import field_of, written
 from melthoen.table.setup import hastened
 from melthoen.tiled.to_map_file import map_sections
-from melthoen.tiled.values import own_values, spelt
 from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
 
 _WRITTEN_AFRESH = (

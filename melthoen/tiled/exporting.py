@@ -4,10 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.diagnostics.phrases import printable
-from melthoen.core.packs.content import Content
-from melthoen.core.packs.files import shown
+from melthoen.core.api import Content, MelthoenError, printable
+from melthoen.core.api.files import shown
 from melthoen.pictures.board import Board
 from melthoen.tiled.to_map_file import map_sections
 from melthoen.tiled.to_tiled import MADE_BY, tiled_files

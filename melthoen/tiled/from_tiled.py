@@ -5,10 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.diagnostics.suggestions import nearest
-from melthoen.core.packs import limits
-from melthoen.core.packs.map_rows import HOLE
+from melthoen.core.api import nearest, quoted
+from melthoen.core.api.files import HOLE, limits
 from melthoen.tiled.geometry import Cell, Geometry
 from melthoen.tiled.objects import MapObject, Placer, read_object
 from melthoen.tiled.parsing import Entry, parse

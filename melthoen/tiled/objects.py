@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NoReturn
 
-from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.api import quoted
 from melthoen.tiled.geometry import Cell, Geometry
 from melthoen.tiled.parsing import Entry
 from melthoen.tiled.tilesets import TILE_BITS, Files, Tilesets

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 from xml.parsers import expat
 
-from melthoen.core.diagnostics.errors import refuse
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.packs import limits
-from melthoen.core.packs.encoding import decode_text
-from melthoen.grammar.positions import Source, Span
+from melthoen.core.api import Source, Span, quoted, refuse
+from melthoen.core.api.files import decode_text, limits
 
 ELEMENTS = 500_000
 LARGEST = 2**32

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.hooks import hookimpl
+from melthoen.core.api import MelthoenError, hookimpl
 
 _NOT_MAPS = {
     "tsx": "a Tiled tileset",

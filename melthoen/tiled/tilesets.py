@@ -6,8 +6,8 @@ import struct
 import zlib
 from collections.abc import Callable
 
-from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.packs import limits
+from melthoen.core.api import quoted
+from melthoen.core.api.files import limits
 from melthoen.tiled.geometry import Cell
 from melthoen.tiled.parsing import LARGEST, Entry, parse
 

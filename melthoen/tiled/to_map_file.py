@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import Any
 
-from melthoen.core.board.grid import Grid, hexes_of
-from melthoen.core.packs.content import Content, Field, Record
-from melthoen.core.packs.map_rows import HOLE
-from melthoen.pictures.looks import field_of
-from melthoen.tiled.values import layer_variables, own_values, requirements, spelt
+from melthoen.core.api import Content, Field, Grid, Record, hexes_of
+from melthoen.core.api.files import HOLE
+from melthoen.core.api.spelling import layer_variables, own_values, requirements, spelt
 from melthoen.yaml_text import inline, scalar
 
 
@@ -46,9 +44,9 @@ def map_sections(content: Content) -> list[dict[str, Any]]:
 def _terrain(content: Content) -> dict[str, Any]:
     grid, terrains = content.map.grid, content.records["terrain"]
     used = list(filter(set(content.map.terrain).__contains__, terrains.values()))
-    taken = {field_of(terrain, "symbol") for terrain in terrains.values()} | terrains.keys()
+    taken = {terrain.get("symbol") for terrain in terrains.values()} | terrains.keys()
     spare = (s for s in chain(string.ascii_letters, map(str, count(1))) if s not in taken)
-    signs: dict[Record | None, str] = {t: field_of(t, "symbol") or next(spare) for t in used}
+    signs: dict[Record | None, str] = {t: t.get("symbol") or next(spare) for t in used}
     signs[None] = HOLE
     room = max(map(len, signs.values()))
     rows = []

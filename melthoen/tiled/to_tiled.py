@@ -8,11 +8,9 @@ from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from melthoen.core.api import PieceState
-from melthoen.core.board.grid import hexes_of
-from melthoen.core.diagnostics.phrases import printable
-from melthoen.core.packs.content import Content, Record
-from melthoen.core.packs.files import shown
+from melthoen.core.api import Content, PieceState, Record, hexes_of, printable
+from melthoen.core.api.files import shown
+from melthoen.core.api.spelling import layer_variables, own_values, requirements, spelt
 from melthoen.pictures import counters, marks
 from melthoen.pictures.key import swatch
 from melthoen.pictures.layout import Layout
@@ -20,7 +18,6 @@ from melthoen.pictures.lines import joined
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import document, group, path, xy
 from melthoen.tiled.geometry import Geometry
-from melthoen.tiled.values import layer_variables, own_values, requirements, spelt
 
 MADE_BY = b"<!-- Written by melthoen map, which may replace it. -->"
 """Tiled drops this when it saves the tileset, and from then on the file is the modder's."""

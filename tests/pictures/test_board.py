@@ -10,9 +10,9 @@ from melthoen import pictures
 from melthoen.core.api import Position
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
-from melthoen.pictures import colours, counters, marks
+from melthoen.pictures import colours, counters, hexsides, marks
 from melthoen.pictures.board import Board
-from melthoen.pictures.lines import HEXSIDE_SHAPES, chains
+from melthoen.pictures.lines import chains
 from melthoen.pictures.scenery import SCENERY
 from melthoen.pictures.svg import width_of
 from melthoen.pictures.symbols import SYMBOLS
@@ -67,7 +67,7 @@ def test_the_village_names_every_building_in_full():
         assert " ".join(lines) == building.name
         assert size > 9
         assert set(lines) < set(words(board.marks(snapshot, hex)))
-        boxes.append((complex(*board.centre(hex)), max(map(width_of, lines)) * size))
+        boxes.append((board.layout.centres[hex], max(map(width_of, lines)) * size))
     for (a, wide), (b, other) in combinations(boxes, 2):
         assert abs(a.imag - b.imag) > 24 or abs(a.real - b.real) > (wide + other) / 2
 
@@ -167,7 +167,7 @@ def test_a_road_is_one_line_from_edge_to_edge(duel):
     course = parsed(board.lines(Position.as_written(content)))[0].get("d")
     xs = [float(x) for x in re.findall(r"([\d.]+),", course)]
     assert course.count("M") == 1
-    assert min(xs) < board.centre(5)[0] - 20 < board.centre(9)[0] + 20 < max(xs)
+    assert min(xs) < board.layout.centres[5].real - 20 < board.layout.centres[9].real + 20 < max(xs)
 
 
 def test_a_river_runs_on_under_a_bridge_hex(duel):
@@ -189,7 +189,7 @@ def test_chains_stop_at_forks_and_close_loops():
 def test_every_ready_made_picture_is_its_own(duel):
     sections = {
         "terrain": [f"pattern: {name}" for name in TEXTURES if name != "river"],
-        "hexsides": [f"shape: {name}" for name in HEXSIDE_SHAPES],
+        "hexsides": [f"shape: {name}" for name in hexsides.SHAPES],
         "buildings": [f"shape: {name}" for name in (*SCENERY, *SYMBOLS) if name != "artillery"],
     }
     needs = {"buildings": "capacity: 1, defence: 1, material: wood"}

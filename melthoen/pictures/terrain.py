@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Sequence
 
-from melthoen.core.packs.content import Record
+from melthoen.core.api import Record
 from melthoen.pictures.colours import darker, lighter
 from melthoen.pictures.layout import APOTHEM, RADIUS, Layout
 from melthoen.pictures.looks import Looks, initials, is_borrowed
@@ -34,7 +34,7 @@ def variant_of(hex: int) -> int:
     return zlib.crc32(b"%d" % hex) % VARIANTS
 
 
-def colour_of(
+def ground_colour(
     looks: Looks, layout: Layout, terrain: Record, joined: Sequence[bool] = ALONE, hex: int = 0
 ) -> str:
     """A hex about (0, 0) without its texture. `joined` says which neighbours are like it."""

@@ -1,47 +1,34 @@
-"""A loaded map's values, as a map file spells them."""
+"""Loading in reverse: what a file must say to give the values that were loaded."""
 
 from typing import Any
 
-from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.packs.content import Content, Field, Piece, Record
+from melthoen.core.packs.content import Content, Field, Piece
+from melthoen.core.packs.provenance import plain_value
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.types import NEVER, Type
-from melthoen.pictures.looks import field_of
 
 
 def spelt(content: Content, value: Any, type: Type) -> Any:
-    """A value as text, or as a list or mapping of such."""
-    grid = content.map.grid
+    """A value as a pack writes it: text such as "yes", "1/3" or "A1-B2", or a list or mapping."""
     if value is None:
         return "none"
-    if isinstance(value, Record):
-        return value.id
     if isinstance(value, bool):
         return "yes" if value else "no"
     if type.name == "number":
         return "never" if value == NEVER else str(value)
-    if type.name == "side":
-        return list(content.records["sides"])[value]
-    if type.name == "unit":
-        return content.pieces[value].id
-    if type.name == "direction":
-        return grid.directions[value]
-    if type.name == "hex":
-        return grid.label(value)
-    if type.name == "area":
-        return [grid.label(hex) for hex in hexes_of(value)]
     if type.name == "list" and type.item:
         return [spelt(content, item, type.item) for item in value]
     if type.name == "per" and type.item:
         return {key: spelt(content, item, type.item) for key, item in value.items()}
-    if type.name != "text":
+    if type.name in ("table", "code", "bundle"):
         raise MelthoenError(f"the map gives a value of type {type.name}, which cannot be exported")
-    return value
+    return plain_value(content, value, type)
 
 
 def layer_variables(content: Content) -> list[Field]:
+    """The hex variables that a map can set."""
     return [variable for variable in content.variables["hex"].values() if variable.layer]
 
 
@@ -49,11 +36,11 @@ def own_values(content: Content, piece: Piece) -> dict[str, Any]:
     """The fields and variables in which a piece differs from its type."""
     found = {}
     for name, field in content.kinds["units"].fields.items():
-        value = field_of(piece.type, name)
-        if name != "look" and value != field_of(piece.type.base, name):
+        value = piece.type.get(name)
+        if name != "look" and value != piece.type.base.get(name):
             found[name] = spelt(content, value, field.type)
     for name, variable in content.variables["unit"].items():
-        usual = field_of(piece.type, name)
+        usual = piece.type.get(name)
         if piece.variables[name] != (variable.default if usual is None else usual):
             found[name] = spelt(content, piece.variables[name], variable.type)
     return found
