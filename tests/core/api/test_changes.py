@@ -11,7 +11,6 @@ from melthoen.core.api import (
     EnteredPlay,
     LeftPlay,
     Moved,
-    TerrainChanged,
     VariableSet,
     Watch,
 )
@@ -120,7 +119,6 @@ def follow(cells, change):
         assert cells["unit", change.piece, "hex"] == change.origin
     if isinstance(change, Moved | EnteredPlay | LeftPlay):
         cells["unit", change.piece, "hex"] = None if isinstance(change, LeftPlay) else change.hex
-    elif isinstance(change, VariableSet) and not isinstance(change, TerrainChanged):
-        if (cell := change.subject[:3]) in cells:
-            assert cells[cell] == change.old
-            cells[cell] = change.new
+    elif isinstance(change, VariableSet) and (cell := change.subject[:3]) in cells:
+        assert cells[cell] == change.old
+        cells[cell] = change.new
