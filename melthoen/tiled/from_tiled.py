@@ -21,7 +21,10 @@ _SINGULAR |= dict.fromkeys(("hexsides", "edge", "edges"), "hexside")
 
 
 def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -> str:
-    """The YAML for a Tiled map. Hexes are written `R{row}C{column}`, whatever the pack's labels."""
+    """The YAML for a Tiled map. Hexes are written `R{row}C{column}`, whatever the pack's labels.
+
+    A batch of games knows its map by a digest of this text, so the layout must not change.
+    """
     map, files = parse(read(path), path, "map"), Files(read)
     geometry, tiles = _geometry(map), Tilesets(map.entries("tilesets"), files)
     layers = list(_layers(map))
@@ -29,9 +32,9 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     cells = cells_of(ground)
     xs, ys = _extent(map, ground, cells)
     own = map.properties()
-    head: dict[str, Any] = {key: own[key] for key in ("name", "description") if key in own}
+    head: dict[str, Any] = {key: _value(own[key]) for key in ("name", "description") if key in own}
     if "requires" in own:
-        head["requires"] = inline(re.split(r" *, *(?=[A-Za-z_])", own["requires"].strip()))
+        head["requires"] = _value(re.split(r" *, *(?=[A-Za-z_])", own["requires"].strip()))
     first_is_shifted = geometry.shifted(ys.start if geometry.pointy else xs.start)
     grid = {
         "tops": "pointy" if geometry.pointy else "flat",
@@ -39,7 +42,7 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     }
     grid |= {key: own[key] for key in ("labels",) if key in own}
     legend = {
-        scalar(str(gid), '"', f"the class of tile {gid}"): tiles.terrain(gid)
+        scalar(str(gid), '"', f"the class of tile {gid}"): _value(tiles.terrain(gid))
         for gid in sorted(set(cells.values()))
     }
     rows = [scalar(" ".join(str(cells.get((x, y), HOLE)) for x in xs), '"') for y in ys]
@@ -51,13 +54,29 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     sections = _Sections(Placer(geometry, xs, ys, cells.__contains__))
     for entry, group, offset in objects:
         sections.add(read_object(entry, group, offset, tiles, files))
-    text = to_yaml(head | {"grid": inline(grid), "legend": legend, "rows": rows}, sections.data())
+    text = to_yaml(head | {"grid": _value(grid), "legend": legend, "rows": rows} | sections.data())
     return text + "".join(f"{as_comment(_PASSED_OVER + str(it))}\n" for it in sections.ignored)
 
 
 def passed_over(converted: str) -> list[str]:
     """The objects that had no class, from the comments that `convert` wrote for them."""
     return re.findall(f"^# {_PASSED_OVER}(.*)", converted, re.MULTILINE)
+
+
+def _word(text: str, comment: str = "") -> Any:
+    """One word is left bare, as a modder would type `yes`, `none` or `7`."""
+    return scalar(text, "" if re.fullmatch(r"-?\w[\w./]*", text) else '"', comment)
+
+
+def _value(value: Any, listed: bool = False) -> Any:
+    """A property's value on one line. Within a list it is written as JSON."""
+    if isinstance(value, dict):
+        return inline({_value(key, listed): _value(item, listed) for key, item in value.items()})
+    if isinstance(value, list):
+        return inline([_value(item, listed=True) for item in value])
+    if isinstance(value, str):
+        return scalar(value, '"') if listed else _word(value)
+    return scalar(json.dumps(value), "") if isinstance(value, bool) else value
 
 
 def _geometry(map: Entry) -> Geometry:
@@ -136,7 +155,7 @@ class _Sections:
         if not kind:
             self.ignored.append(thing)
         elif kind == "unit":
-            self.units.append(inline(self.unit(thing)))
+            self.units.append(_value(self.unit(thing)))
         elif kind == "hexside":
             pairs = (tuple(sorted(map(self.label, pair))) for pair in self.placer.hexsides(thing))
             self.edges.setdefault(thing.value, {}).update(dict.fromkeys(pairs, thing))
@@ -158,13 +177,13 @@ class _Sections:
         for key in ("side", "type"):
             if key not in unit:
                 thing.fail(f"is a unit with no {key}", f'add the custom property "{key}"')
-        return unit | {"at": scalar(self.label(self.placer.cell(thing)), comment=str(thing))}
+        return unit | {"at": _word(self.label(self.placer.cell(thing)), str(thing))}
 
     def data(self) -> dict[Any, Any]:
         found: dict[Any, Any] = {"edges": _lists(self.edges), "regions": _lists(self.regions)}
         for key, layer in self.layers.items():
-            found[scalar(key, comment=f"the class of {_first(layer)}")] = {
-                scalar(label, comment=str(thing)): inline(_structured(thing.value or "yes"))
+            found[_word(key, f"the class of {_first(layer)}")] = {
+                _word(label, str(thing)): _value(_structured(thing.value or "yes"))
                 for label, thing in layer.items()
             }
         found["units"] = self.units
@@ -173,7 +192,7 @@ class _Sections:
 
 def _lists(named: dict[str, dict[Any, MapObject]]) -> dict[Any, Any]:
     return {
-        scalar(name, comment=_first(places)): [inline(place) for place in places]
+        _word(name, _first(places)): [inline(place) for place in places]
         for name, places in named.items()
     }
 
@@ -189,4 +208,4 @@ def _structured(value: str) -> object:
             return json.loads(value)
         except ValueError:
             pass
-    return None if value == "null" else value
+    return value

@@ -3,6 +3,7 @@ import pytest
 from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.packs.pack_reader import read_packs
+from melthoen.tiled.from_tiled import convert
 
 
 @pytest.fixture
@@ -143,3 +144,36 @@ def test_units_join_a_scenario(loaded, tmx, tmp_path):
 def test_faulty_objects_are_named(place, text, cause):
     with pytest.raises(PackError, match=cause):
         place(text)
+
+
+def test_the_converted_text_keeps_the_layout_that_batches_know_it_by(tmx):
+    unit = properties(side="red", type="archers", name="Old Tom", tags="[&quot;a&quot;, 1, true]")
+    text = tmx(
+        size=(2, 1),
+        more=properties(name="Łąka", requires="melthoen, magic")
+        + '<objectgroup><object type="edge" name="ford" x="70" y="52"/>'
+        '<object id="2" gid="5" y="70"/>'
+        '<object type="region" name="old camp" x="40" y="35"/><object name="stray"/>'
+        f'<object type="unit" name="r1" x="40" y="35">{unit}</object></objectgroup>',
+    )
+    assert convert("m.tmx", lambda _: text.encode()).splitlines() == [
+        "name: Łąka",
+        'requires: ["melthoen", "magic"]',
+        "grid: {tops: flat, shifted: even}",
+        "legend:",
+        '  "1": clear  # the class of tile 1',
+        "rows:",
+        '  - "1 1"',
+        "edges:",
+        '  ford:  # the object "ford"',
+        "    - [R1C1, R1C2]",
+        "regions:",
+        '  "old camp":  # the object "old camp"',
+        "    - R1C1",
+        "building:  # the class of the object 2",
+        "  R1C1: inn  # the object 2",
+        "units:",
+        '  - {id: r1, side: red, type: archers, name: "Old Tom", tags: ["a", 1, true], at: R1C1}'
+        '  # the object "r1"',
+        '# passed over: the object "stray"',
+    ]
