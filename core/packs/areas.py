@@ -17,7 +17,7 @@ from melthoen.grammar.positions import Span
 _ROW_AND_COLUMN = re.compile(r"R([0-9]{1,4})C([0-9]{1,4})")
 
 
-class Places:
+class Areas:
     """With no map, or one that could not be read, every name passes and means no hex."""
 
     def __init__(self, log: Log, records: Mapping[str, Mapping[str, Record]]) -> None:

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind
 from melthoen.core.packs.keys import check_keys, lose_names, misspelt
 from melthoen.core.packs.pack_tree import TOP_KEYS
-from melthoen.core.packs.scalars import check_name, flag_in, mark_of, number_in, text_in
+from melthoen.core.packs.scalars import check_name, mark_of, text_in
+from melthoen.core.packs.validation import Validator
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.types import Type
 
@@ -48,8 +49,9 @@ _ALWAYS_TAKEN = (*RECORD_KEYS, "id", "name", "description", "add", "remove")
 class Declarations:
     """Every field lacks its default and its look as yet: those may name records and hexes."""
 
-    def __init__(self, root: Node, log: Log) -> None:
-        self.log = log
+    def __init__(self, root: Node, validator: Validator) -> None:
+        self.validator = validator
+        self.log = log = validator.log
         self.types = dict(PLAIN_TYPES)
         self.singulars: dict[str, str] = {}
         log.spend(
@@ -151,22 +153,29 @@ class Declarations:
             if section is None:
                 return None
             type = Type("per", section, type)
-        optional, takes = flag_in(node, "optional", log), node.get("takes")
+        optional, takes = bool(self._setting(node, "optional", types.FLAG)), node.get("takes")
         return Field(
             name,
             type.or_nothing() if optional else type,
             node.key,
             text_in(node, "description", log),
             whole="whole number" in words.lower(),
-            minimum=number_in(node, "minimum", log),
-            maximum=number_in(node, "maximum", log),
+            minimum=self._setting(node, "minimum", types.NUMBER),
+            maximum=self._setting(node, "maximum", types.NUMBER),
             layer=text_in(node, "layer", log),
             signature=takes.excerpt() if takes and text_in(node, "takes", log) else None,
-            above=number_in(node, "above", log),
-            never=flag_in(node, "never", log),
+            above=self._setting(node, "above", types.NUMBER),
+            never=bool(self._setting(node, "never", types.FLAG)),
             required=not optional and "default" not in node.entries,
             source=mark_of(node.get("source"), log),
         )
+
+    def _setting(self, node: Node, key: str, type: Type) -> Any:
+        """A flag or a bound of a declaration, if it gives one."""
+        given = node.get(key)
+        if given is None or (given.is_nothing and type == types.NUMBER):
+            return None
+        return self.validator.value(given, Field(key, type, given.key), type)
 
     def type(self, node: Node, words: str) -> Type | None:
         holder, of, item = words.partition(" of ")

@@ -14,14 +14,14 @@ from melthoen.core.packs.load_order import foundations
 from melthoen.core.packs.lone_map import add_stand_ins
 from melthoen.core.packs.manifest import manifest_of
 from melthoen.core.packs.maps import MapBuilder
-from melthoen.core.packs.pack_merging import Stack
-from melthoen.core.packs.pack_tree import read_layer
+from melthoen.core.packs.pack_merging import MergedPacks
+from melthoen.core.packs.pack_tree import read_tree
 from melthoen.core.packs.records import fill_records, make_records, with_defaults
 from melthoen.core.packs.scalars import text_in
 from melthoen.core.packs.scenario import ScenarioBuilder
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, PackSource, Sources
 from melthoen.core.packs.tables import read_constants, read_tables
-from melthoen.core.packs.total_size import Volume
+from melthoen.core.packs.total_size import TotalSize
 from melthoen.core.packs.validation import Validator, check_declarations
 from melthoen.core.packs.values import Values
 from melthoen.core.packs.yaml_nodes import Node
@@ -44,8 +44,8 @@ def load_content(sources: Sources, *, thorough: bool = False) -> Content:
     packs that come with the engine are held against their schemas in full only if `thorough`.
     """
     log = Log()
-    stack, packs = _stack(sources, log, thorough)
-    content = _read(stack, packs, Validator(log, trusted=not thorough and _built_in(sources)))
+    merged, packs = _merge(sources, log, thorough)
+    content = _read(merged, packs, Validator(log, trusted=not thorough and _built_in(sources)))
     content = replace(content, functions=tuple(plugins.functions(sources.plugins)))
     if not log.errors:
         for problem in plugins.checks(sources.plugins, content):
@@ -59,20 +59,20 @@ def _built_in(sources: Sources) -> bool:
     return on_disk and not sources.plugins and all(pack.shipped for pack in sources.packs)
 
 
-def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack]]:
+def _merge(sources: Sources, log: Log, thorough: bool) -> tuple[MergedPacks, list[Pack]]:
     given = [engine_pack(), *sources.packs]
-    volume = Volume()
+    total = TotalSize()
     for file in (file for pack in sources.packs for file in pack.all_files()):
-        volume.add(file)
+        total.add(file)
     manifests = {pack.id: manifest_of(pack) for pack in given}
     builds_on = foundations(given, manifests)
     top = Span(given[0].files[0])
-    stack, packs = Stack(log, Node({}, top, top, ENGINE), builds_on), []
+    merged, packs = MergedPacks(log, Node({}, top, top, ENGINE), builds_on), []
     for pack in given:
-        about, layer = manifests[pack.id], read_layer(pack, log, stack.root)
+        about, layer = manifests[pack.id], read_tree(pack, log, merged.root)
         if thorough or not pack.shipped:
             check_declarations(layer.tree, log)
-        stack.lay(pack, layer, about.is_scenario)
+        merged.lay(pack, layer, about.is_scenario)
         packs.append(
             Pack(
                 pack.id,
@@ -90,19 +90,19 @@ def _stack(sources: Sources, log: Log, thorough: bool) -> tuple[Stack, list[Pack
                 frozenset(need.id for need in about.after),
             )
         )
-    if not stack.scenarios and any(pack.role == "map" for pack in given):
-        add_stand_ins(stack, bool(log.converted))
-        stack.alone = True
-    return stack, packs
+    if not merged.scenarios and any(pack.role == "map" for pack in given):
+        add_stand_ins(merged, bool(log.converted))
+        merged.alone = True
+    return merged, packs
 
 
-def _read(stack: Stack, packs: list[Pack], validator: Validator) -> Content:
-    root, log = stack.root, stack.log
-    declared = Declarations(root, log)
+def _read(merged: MergedPacks, packs: list[Pack], validator: Validator) -> Content:
+    root, log = merged.root, merged.log
+    declared = Declarations(root, validator)
     declared.unknown_sections(root)
-    values = Values(declared, validator, stack)
+    values = Values(declared, validator, merged)
     make_records(root, values)
-    map = MapBuilder(stack, values).build()
+    map = MapBuilder(merged, values).build()
 
     declared.looks = with_defaults(declared.looks, root.part("look_fields"), values)
     shelves = {name: root.part("kinds").part(name).part("fields") for name in declared.kinds}
@@ -119,9 +119,9 @@ def _read(stack: Stack, packs: list[Pack], validator: Validator) -> Content:
         fill_records(kind, shelves[name], values, others)
     constants = read_constants(root.part("constants"), values)
     tables = read_tables(root.part("tables"), values)
-    regions = {name: values.places.region(name) for name in values.places.regions}
+    regions = {name: values.areas.region(name) for name in values.areas.regions}
 
-    builder = ScenarioBuilder(stack, values, kinds, variables)
+    builder = ScenarioBuilder(merged, values, kinds, variables)
     pieces, turns = builder.pieces(), builder.turns()
     side_variables = tuple(builder.starting("side", side) for side in builder.sides.values())
     start, start_phase = builder.start()
@@ -130,7 +130,7 @@ def _read(stack: Stack, packs: list[Pack], validator: Validator) -> Content:
         builder.check_whole(scenario.span)
     else:
         builder.check_waiting()
-    if not (scenario or stack.alone):
+    if not (scenario or merged.alone):
         pieces, side_variables, values.records["sides"] = (), (), {}
     report = _report(root.part("report"), variables["unit"], log)
     story = text_in(root, "story", log)

@@ -121,9 +121,8 @@ class RowReader:
         if sign in log.broken:
             return
         if ("terrain", sign) in log.removed or ("symbol", sign) in log.gone:
-            log.unknown(
-                span, "terrain", sign, (), "symbol" if ("symbol", sign) in log.gone else "terrain"
-            )
+            section = "symbol" if ("symbol", sign) in log.gone else "terrain"
+            log.unknown(span, "terrain", sign, (), section)
             return
         if TILE.fullmatch(sign):
             hint = f'say what it is under the scenario\'s "map", as in legend: {{{sign}: ...}}'

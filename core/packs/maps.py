@@ -10,7 +10,7 @@ from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import MAP_KEYS
 from melthoen.core.packs.map_rows import RowReader
 from melthoen.core.packs.merging import is_edit, listed, merge
-from melthoen.core.packs.pack_merging import Stack
+from melthoen.core.packs.pack_merging import MergedPacks
 from melthoen.core.packs.scalars import check_name, found, text_in
 from melthoen.core.packs.values import Values
 from melthoen.core.packs.yaml_nodes import Node
@@ -20,9 +20,9 @@ GRID_CHOICES = {"tops": ("flat", "pointy"), "shifted": ("even", "odd")}
 
 
 class MapBuilder:
-    def __init__(self, stack: Stack, values: Values) -> None:
-        self.stack, self.values, self.log, self.places = stack, values, values.log, values.places
-        self.whole = stack.root.part("map")
+    def __init__(self, merged: MergedPacks, values: Values) -> None:
+        self.merged, self.values, self.log, self.areas = merged, values, values.log, values.areas
+        self.whole = merged.root.part("map")
         hexes = values.declared.variables["hex"].values()
         self.fields = {field.layer: field for field in hexes if field.layer}
         self.hexsides: dict[tuple[int, int], Record] = {}
@@ -32,29 +32,29 @@ class MapBuilder:
         self.terrain = self.rows.terrain
 
     def build(self) -> Map:
-        maps, log, places = self.stack.maps, self.log, self.places
+        maps, log, areas = self.merged.maps, self.log, self.areas
         size = self.rows.read(self.whole.get("rows"))
-        shapes = [self.stack.root.part("grid")]
+        shapes = [self.merged.root.part("grid")]
         for map in maps:
             shapes.append(merge(shapes[-1], map.part("grid"), ("grid",)))
-        own_regions = self.stack.root.part("regions")
+        own_regions = self.merged.root.part("regions")
         for map in (*maps, own_regions.but(value={"regions": own_regions})):
             for name, node in self._mapping(map, "regions").items():
                 if check_name(name, node, "the name of a region", log):
-                    old, path = places.regions.get(name), ("regions", name)
-                    places.regions[name] = merge(old, node, path, self.stack.meet)
+                    old, path = areas.regions.get(name), ("regions", name)
+                    areas.regions[name] = merge(old, node, path, self.merged.meet)
         grid = self._grid(shapes[-1], shapes[-1], *size)
         for map, shape in zip(maps, shapes[1:], strict=True):
             # Each layer names hexes by the labels that were in force when it was written.
             same = shape.get("labels") is shapes[-1].get("labels")
-            places.grid = grid if same else self._grid(shapes[-1], shape, *size)
+            areas.grid = grid if same else self._grid(shapes[-1], shape, *size)
             self._lay(map)
             if not same:
-                places.settle(map.part("regions").entries)
-        places.grid = grid
-        places.forget()
+                areas.settle(map.part("regions").entries)
+        areas.grid = grid
+        areas.forget()
         name, description = (text_in(self.whole, key, log) for key in ("name", "description"))
-        return Map(places.grid, tuple(self.terrain), self.hexsides, self.layers, name, description)
+        return Map(areas.grid, tuple(self.terrain), self.hexsides, self.layers, name, description)
 
     def _mapping(self, map: Node, key: str) -> dict[str, Node]:
         node = map.part(key)
@@ -94,7 +94,7 @@ class MapBuilder:
             if key in fields and key not in MAP_KEYS:
                 self._lay_variable(node, fields[key])
             elif key not in MAP_KEYS:
-                self.places.unsure.update(value.text for value in node.entries.values())
+                self.areas.unsure.update(value.text for value in node.entries.values())
                 if near_miss(key, MAP_KEYS) == "regions":
                     self.log.broken.update(node.entries)
         for label, node in self._mapping(map, "terrain").items():
@@ -104,9 +104,9 @@ class MapBuilder:
         self._lay_edges(self._mapping(map, "edges"))
 
     def _hexes(self, text: str, span: Span) -> tuple[int, ...]:
-        if (hex := self.places.label(text)) is not None:
+        if (hex := self.areas.label(text)) is not None:
             return (hex,)
-        hexes = hexes_of(self.places.named(text, span))
+        hexes = hexes_of(self.areas.named(text, span))
         self.log.spend("hexes in areas", 3 * len(hexes), limits.PAINTED_HEXES, span)
         return hexes
 
@@ -115,12 +115,12 @@ class MapBuilder:
         old, was = self.setters.get((what, where), (node, value))
         self.setters[what, where] = node, value
         base = self.whole.part("rows").pack
-        if was != value and old.pack != base and self.stack.unrelated(old, node, True):
-            self.stack.clash(old, node, f'this part of the map\'s "{what}"')
+        if was != value and old.pack != base and self.merged.unrelated(old, node, True):
+            self.merged.clash(old, node, f'this part of the map\'s "{what}"')
         return value
 
     def _lay_variable(self, node: Node, field: Field) -> None:
-        layer, placed = self.layers.setdefault(field.name, {}), self.places.placed
+        layer, placed = self.layers.setdefault(field.name, {}), self.areas.placed
         if field.type.name == "flag" and (is_edit(node) or not node.is_mapping):
             added = listed(node, "add") if node.is_mapping else node.items
             given = [(item.text, item, False) for item in listed(node, "remove")]
@@ -136,12 +136,12 @@ class MapBuilder:
         for label, item, value in given:
             hexes = self._hexes(label, item.key)
             if value is None and not item.is_nothing:
-                self.places.unsure.add(
+                self.areas.unsure.add(
                     near_miss(item.text, self.values.records.get(field.type.of, ()))
                 )
             elif isinstance(value, Record) and not hexes:
-                self.places.unsure.add(value.id)
-            alone = label in node.entries and self.places.label(label) is not None
+                self.areas.unsure.add(value.id)
+            alone = label in node.entries and self.areas.label(label) is not None
             if alone and (first := seen.setdefault(hexes[0], item)) is not item:
                 self.log.error(item.key, f"this hex is given twice, here and at {first.key}")
             for hex in hexes:
@@ -181,10 +181,10 @@ class MapBuilder:
             hint = "write each as [first, second], in a list"
             self.log.error(item.span, "an edge is the two hexes on either side of it", hint)
             return None
-        first, second = map(self.places.hex, item.items)
+        first, second = map(self.areas.hex, item.items)
         if first is None or second is None:
             return None
-        grid = self.places.grid
+        grid = self.areas.grid
         if grid.distance(first, second) != 1:
             near = ", ".join(grid.label(hex) for hex in grid.neighbours[first])
             message = f"{grid.label(first)} and {grid.label(second)} are not neighbours"

@@ -7,14 +7,14 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.merging import Path, history, is_edit, items_of, merge, split_path
-from melthoen.core.packs.pack_tree import SCENARIO_KEYS, TOP_KEYS, Layer
+from melthoen.core.packs.pack_tree import SCENARIO_KEYS, TOP_KEYS, PackTree
 from melthoen.core.packs.protected import allowed
 from melthoen.core.packs.sides import Rosters
 from melthoen.core.packs.sources import ENGINE, PackSource
 from melthoen.core.packs.yaml_nodes import Node
 
 
-class Stack:
+class MergedPacks:
     def __init__(self, log: Log, root: Node, builds_on: Mapping[str, frozenset[str]]) -> None:
         self.log, self.root, self.builds_on = log, root, builds_on
         self.maps: list[Node] = []
@@ -26,7 +26,7 @@ class Stack:
         self.stand_ins: set[tuple[str, str]] = set()
         self._shared: set[Path] = set()
 
-    def lay(self, pack: PackSource, layer: Layer, is_scenario: bool) -> None:
+    def lay(self, pack: PackSource, layer: PackTree, is_scenario: bool) -> None:
         if is_scenario:
             self.scenarios.add(pack.id)
         for removal in layer.removals:

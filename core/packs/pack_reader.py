@@ -44,9 +44,9 @@ from melthoen.core.packs.manifest import (
 )
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, MapSource, PackSource, Sources
-from melthoen.core.packs.total_size import Volume
+from melthoen.core.packs.total_size import TotalSize
 from melthoen.core.packs.yaml_nodes import Node, parse
-from melthoen.grammar.positions import Source, Span
+from melthoen.grammar.positions import Source
 
 PathOrId = str | os.PathLike[str]
 Unsaved = Mapping[Any, str] | None
@@ -128,7 +128,7 @@ class PackReader:
         self.given: dict[str, Place] = {}
         """Packs that the user named and that are not read yet."""
         self.started: set[str] = set()
-        self.volume = Volume()
+        self.total = TotalSize()
         for name in sources.plugins:
             self.activate(name)
 
@@ -201,7 +201,7 @@ class PackReader:
             hint = hint if hint.startswith("did") else nearest(text, known)
         if namesakes := [path for path in beside if stem(path) == name]:
             hint = f'did you mean "{namesakes[0]}"?'
-        return PackError([Problem(Span(Source(shown(text), "")), shown(message), shown(hint))])
+        return fault(shown(text), shown(message), shown(hint))
 
     def note(self, place: Place | None) -> str:
         """Put by a pack that the user named, and give its id."""
@@ -227,7 +227,7 @@ class PackReader:
         return source
 
     def count(self, source: Source, real: str | None) -> None:
-        self.volume.add(source)
+        self.total.add(source)
         if real:
             self.paths[source.name] = real
 
@@ -264,7 +264,7 @@ class PackReader:
                 files.append(self.source(place, path))
             except PackError as error:
                 problems += error.problems
-                if self.volume.exceeded or len(problems) >= MOST_PROBLEMS:
+                if self.total.exceeded or len(problems) >= MOST_PROBLEMS:
                     break
         if problems:
             raise PackError(problems)
@@ -313,7 +313,7 @@ class PackReader:
             try:
                 self.activate(need.id)
             except plugins.PluginError as error:
-                raise PackError([Problem(need.span, str(error))]) from error
+                raise fault(need.span, str(error)) from error
             place = self.catalogue.find(need.id, "packs")
             if place is None:
                 return need.id
@@ -415,7 +415,7 @@ class PackReader:
         for number, text in enumerate(texts, 1):
             file = text_source("--set", printable(text).strip())
             packs.append(PackSource(f"--set {number}", (file,), role="setting"))
-        return replace(Sources(tuple(packs), tuple(sorted(self.plugins))), paths=self.paths)
+        return Sources(tuple(packs), tuple(sorted(self.plugins)), self.paths)
 
 
 def _map_named(files: list[Source]) -> tuple[Node, Node | None] | None:

@@ -21,7 +21,7 @@ _WHOLE = ("story", "turns", "map")
 
 
 @dataclass
-class Layer:
+class PackTree:
     """What one pack lays over those before it."""
 
     tree: Node
@@ -31,9 +31,9 @@ class Layer:
     """Its map files, the innermost first, and then its own `map`."""
 
 
-def read_layer(pack: PackSource, log: Log, below: Node) -> Layer:
+def read_tree(pack: PackSource, log: Log, below: Node) -> PackTree:
     top = Span(next(pack.all_files()))
-    layer = Layer(Node({}, top, top, pack.id))
+    layer = PackTree(Node({}, top, top, pack.id))
     for file in pack.files:
         if pack.role == "setting":
             root = _setting(file, pack.id, log, below)
@@ -102,7 +102,7 @@ def _setting(file: Source, pack: str, log: Log, below: Node) -> Node | None:
     return node
 
 
-def _take(layer: Layer, root: Node, log: Log, first: bool) -> None:
+def _take(layer: PackTree, root: Node, log: Log, first: bool) -> None:
     for key, node in root.entries.items():
         if key in manifest.KEYS:
             if not first:

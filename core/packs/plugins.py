@@ -4,7 +4,7 @@ import os
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -31,7 +31,7 @@ _GIVES = {
     "melthoen_observers": "a list of functions that take an event",
     "melthoen_bots": "a dict of factories by name",
 }
-_NOT_THEIRS = ("melthoen.core.", "pluggy.", "importlib.")
+_NOT_THEIRS = ("melthoen.core.", "pluggy.", "importlib.", "contextlib.")
 
 _manager = pluggy.PluginManager("melthoen")
 _manager.add_hookspecs(hooks)
@@ -111,20 +111,25 @@ class Plugin:
     def error(self, cause: str) -> PluginError:
         return PluginError(f'the plugin "{self.name}" {cause}')
 
-    def failure(self, during: str, error: BaseException) -> PluginError:
-        return self.error(f"failed {during}: {_described(error)}")
+    @contextmanager
+    def blamed(self, during: str, *passing: type[Exception]) -> Iterator[None]:
+        """Report whatever is raised as this plugin's fault, except the `passing` errors."""
+        try:
+            yield
+        except passing:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.error(f"failed {during}: {_described(error)}") from error
 
     def items(self, hook: str, kind: Callable[[Any], bool], **arguments: Any) -> list[Any]:
         """All that a hook gives, each being of the right `kind`. A mapping gives its pairs."""
         found: list[Any] = []
-        try:
+        with self.blamed(f"in {hook}"):
             for result in self._call(hook, **arguments):
                 if isinstance(result, Mapping):
                     result = result.items()
                 lone = isinstance(result, str) or not isinstance(result, Iterable)
                 found += [result] if lone else result
-        except (Exception, SystemExit) as error:
-            raise self.failure(f"in {hook}", error) from error
         for item in found:
             if not kind(item):
                 raise self.error(f"gave {item!r:.80} from {hook}, which must give {_GIVES[hook]}")
@@ -138,12 +143,8 @@ class Plugin:
         return {id: os.fspath(path) for id, path in pairs}
 
     def read_map(self, path: str, read: Callable[[str], bytes], layer: str | None) -> str | None:
-        try:
+        with self.blamed("in melthoen_read_map", MelthoenError):
             text = self._call("melthoen_read_map", path=path, read=read, layer=layer)
-        except MelthoenError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise self.failure("in melthoen_read_map", error) from error
         if not isinstance(text, str | None):
             raise self.error("gave something other than text from melthoen_read_map")
         return text
@@ -244,17 +245,12 @@ def checks(names: Iterable[str], content: Content) -> Iterator[Problem]:
 def observers(names: Iterable[str]) -> tuple[Callable[[Any], None], ...]:
     """Every observer, wrapped so that one which raises is reported as its plugin's fault."""
 
-    def guarded(plugin: Plugin, observer: Callable[[Any], None]) -> Callable[[Any], None]:
-        def observe(event: Any) -> None:
-            try:
-                observer(event)
-            except (Exception, SystemExit) as error:
-                raise plugin.failure("in an observer", error) from error
-
-        return observe
+    def observe(plugin: Plugin, observer: Callable[[Any], None], event: Any) -> None:
+        with plugin.blamed("in an observer"):
+            observer(event)
 
     return tuple(
-        guarded(plugin, observer)
+        partial(observe, plugin, observer)
         for plugin in active(names)
         for observer in plugin.items("melthoen_observers", callable)
     )
@@ -265,19 +261,13 @@ class _GuardedBot:
 
     def __init__(self, plugin: Plugin, name: str, factory: Callable[..., Any], seed: int) -> None:
         self._plugin, self._name = plugin, name
-        try:
+        with plugin.blamed(f'to make its bot "{name}"'):
             self._choose = factory(seed).choose
-        except (Exception, SystemExit) as error:
-            raise plugin.failure(f'to make its bot "{name}"', error) from error
 
     def choose(self, view: Any) -> Any:
         untouched = view.copy()
-        try:
+        with self._plugin.blamed(f'in its bot "{self._name}"', RuleError):
             order = self._choose(view)
-        except RuleError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise self._plugin.failure(f'in its bot "{self._name}"', error) from error
         try:
             untouched.apply(str(order))
         except IllegalAction as error:

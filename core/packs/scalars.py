@@ -37,21 +37,6 @@ def found(node: Node) -> str:
     return "not a list" if node.is_list else "not a mapping"
 
 
-def flag_in(node: Node, key: str, log: Log) -> bool:
-    given = node.get(key)
-    if given and given.text.lower() not in FLAGS:
-        log.error(given.span, f'"{key}" must be yes or no, {found(given)}')
-    return bool(given and FLAGS.get(given.text.lower()))
-
-
-def number_in(node: Node, key: str, log: Log) -> int | Fraction | None:
-    given = node.get(key)
-    number = number_of(given.text) if given else None
-    if given and number is None and not given.is_nothing:
-        log.error(given.span, f'"{key}" must be a number, {found(given)}')
-    return number
-
-
 def text_in(node: Node, key: str, log: Log) -> str:
     given = node.get(key)
     if given and not given.is_scalar:

@@ -12,7 +12,7 @@ from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Kind, Piece, Record
 from melthoen.core.packs.keys import check_keys, misspelt
 from melthoen.core.packs.merging import merge
-from melthoen.core.packs.pack_merging import Stack
+from melthoen.core.packs.pack_merging import MergedPacks
 from melthoen.core.packs.records import set_fields
 from melthoen.core.packs.scalars import found
 from melthoen.core.packs.validation import record_schema
@@ -26,12 +26,12 @@ _PIECE_ID = re.compile(rf"\w[\w.-]{{0,{limits.ID_LENGTH - 1}}}")
 class ScenarioBuilder:
     def __init__(
         self,
-        stack: Stack,
+        merged: MergedPacks,
         values: Values,
         kinds: Mapping[str, Kind],
         variables: Mapping[str, Mapping[str, Field]],
     ) -> None:
-        self.stack, self.root, self.values, self.log = stack, stack.root, values, values.log
+        self.merged, self.root, self.values, self.log = merged, merged.root, values, values.log
         self.kinds, self.variables = kinds, variables
         self.sides = values.nodes["sides"]
         self.listed = [
@@ -101,13 +101,13 @@ class ScenarioBuilder:
         """With no scenario, check what mods would give to its players."""
         kind, shelf = self.kinds["sides"], self.root.part("kinds").part("sides").part("fields")
         known = (*kind.fields, *self.variables["side"], "units", "look", "source")
-        for _, side in self.stack.rosters.waiting:
+        for _, side in self.merged.rosters.waiting:
             self.values.validator.record(side, record_schema("a side", known))
             record = Record("sides", "side", 0, side.key)
             record["name"] = ""
             set_fields(record, side, kind, shelf, self.values)
             self.starting("side", side)
-            pieces, _ = self.stack.rosters.keyed(side.part("units"), None)
+            pieces, _ = self.merged.rosters.keyed(side.part("units"), None)
             for id, node in pieces.entries.items():
                 if node.get("type"):
                     self._piece(id, 0, node)
@@ -120,7 +120,7 @@ class ScenarioBuilder:
         fields = self.variables["unit"]
         missing = values.validator.record(node, self.piece_schema, "units")
         at = node.get("at")
-        hex = values.places.hex(at) if at and not at.is_nothing else None
+        hex = values.areas.hex(at) if at and not at.is_nothing else None
         variables = self.starting("unit", node)
         named = node.get("type")
         if missing and not misspelt(log, "type", node):

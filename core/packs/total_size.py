@@ -7,7 +7,7 @@ from melthoen.core.packs.yaml_nodes import parse
 from melthoen.grammar.positions import Source
 
 
-class Volume:
+class TotalSize:
     def __init__(self) -> None:
         self.size = self.values = 0
 

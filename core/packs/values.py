@@ -9,11 +9,11 @@ from melthoen.core.board.grid import FLAT_DIRECTIONS, POINTY_DIRECTIONS
 from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
-from melthoen.core.packs.areas import Places
+from melthoen.core.packs.areas import Areas
 from melthoen.core.packs.content import Bands, Code, Field, Record
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
-from melthoen.core.packs.pack_merging import Stack
+from melthoen.core.packs.pack_merging import MergedPacks
 from melthoen.core.packs.ranges import read_bands
 from melthoen.core.packs.sides import player_number
 from melthoen.core.packs.validation import Validator, record_schema
@@ -33,15 +33,15 @@ def stand_in(type: Type) -> Any:
 class Values:
     """A faulty value is reported and read as a stand-in, so that loading goes on."""
 
-    def __init__(self, declared: Declarations, validator: Validator, stack: Stack) -> None:
-        self.log, self.declared, self.validator = stack.log, declared, validator
-        self.builds_on, self.scenarios = stack.builds_on, stack.scenarios
-        self.stand_ins = stack.stand_ins
+    def __init__(self, declared: Declarations, validator: Validator, merged: MergedPacks) -> None:
+        self.log, self.declared, self.validator = merged.log, declared, validator
+        self.builds_on, self.scenarios = merged.builds_on, merged.scenarios
+        self.stand_ins = merged.stand_ins
         """The (section, id) of each record that was made up for a map loaded alone."""
         self.records: dict[str, dict[str, Record]] = {section: {} for section in declared.kinds}
         self.nodes: dict[str, dict[str, Node]] = {section: {} for section in declared.kinds}
         """Each record as written, with what it inherits."""
-        self.places = Places(self.log, self.records)
+        self.areas = Areas(self.log, self.records)
         self.pieces: dict[str, int] = {}
         self._code: dict[Span, Code] = {}
         self._lacking: dict[tuple[Span, str, str], list[str]] = {}
@@ -60,7 +60,7 @@ class Values:
     def typed(self, node: Node, type: Type, field: Field, default: Node | None = None) -> Any:
         name = type.name
         if name == "area":
-            return self.places.area(node, default)
+            return self.areas.area(node, default)
         if name == "list" and type.item and (not node.is_mapping or is_edit(node)):
             items = items_of(node, self.log, default)
             self.log.spend("filled-in values", len(items), limits.FILLED_VALUES, node.span)
@@ -75,7 +75,7 @@ class Values:
         if name == "record":
             value = self.record(node, type.of)
         elif name == "hex":
-            value = self.places.hex(node)
+            value = self.areas.hex(node)
         elif name == "direction":
             value = self._direction(node)
         elif name == "side":
@@ -112,7 +112,7 @@ class Values:
 
     def _direction(self, node: Node) -> int | None:
         """A pack cannot know which way a scenario's hexes point, so it gets the next direction."""
-        directions = self.places.grid.directions
+        directions = self.areas.grid.directions
         name = re.sub(r"ORTH|OUTH|AST|EST|[ _-]", "", node.text[:20].upper())
         if name in FLAT_DIRECTIONS + POINTY_DIRECTIONS and node.pack not in self.scenarios:
             name = name if name in directions else _NEAREST_DIRECTION[name]
