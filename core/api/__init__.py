@@ -28,7 +28,7 @@ from melthoen.core.language.program import ActionType
 from melthoen.core.packs.content import Content, Field, Function, Kind, Pack, Piece, Record
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.accounts import Account
-from melthoen.core.play.actions import Action, Destinations, LegalActions, OrderGroup
+from melthoen.core.play.actions import Action, ChosenRoute, Destinations, LegalActions, OrderGroup
 from melthoen.core.play.changes import (
     Change,
     EffectBegan,
@@ -56,6 +56,7 @@ __all__ = [
     "BotFactory",
     "Change",
     "Choice",
+    "ChosenRoute",
     "Content",
     "Course",
     "Destinations",

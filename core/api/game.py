@@ -310,7 +310,13 @@ class State:
     @property
     def offered(self) -> Sequence[ActionType]:
         """The actions of this phase or window, whether or not any order of theirs is legal."""
-        return self._play.turns.offered(self._play.world)[0]
+        return self._play.game.fast_turns.offered(self._play.world)[0]
+
+    def action_of(self, type: ActionType, arguments: Iterable[Any]) -> Action:
+        """The order that says these values, one for each choice. It need not be legal."""
+        play = self._play
+        verb = play.game.program.actions[type.name.casefold()]
+        return Action(verb, tuple(arguments), Moment(play.game.wording, play.world[slots.ID]))
 
     def odds(self, order: Action | str) -> Odds:
         """Every way in which a legal order can turn out. The state does not change."""
@@ -380,6 +386,13 @@ class State:
         play = self._play
         assert play.step.writes is not None, "this state is not watched for changes"
         return changes_of(play.game.store, play.world, play.step.action, play.step.writes)
+
+    @property
+    def drew_on_chance(self) -> bool:
+        """Whether a die was rolled or a lot drawn in that time, in a state watched for changes."""
+        writes = self._play.step.writes
+        assert writes is not None, "this state is not watched for changes"
+        return any(write.slot in (slots.RANDOM, slots.FACES) for write in writes)
 
     @property
     def rules_fired(self) -> list[str]:

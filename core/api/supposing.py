@@ -27,6 +27,20 @@ class Supposition:
         world[slots.RANDOM] = seed_of("view", None, 0)
         return cls(State(game, Playthrough.of(game._compiled, world)))
 
+    @classmethod
+    def paused(cls, state: State, *, as_written: bool = False) -> "Supposition":
+        """The game in its phase, with no window open and no winner. `restart_phase` goes on.
+
+        With `as_written`, the map, the pieces and the variables are as the scenario gives them.
+        """
+        game, now = state._play.game, state._play.world
+        world = game.new_world() if as_written else game.store.copy(now)
+        for slot in (slots.TURN, slots.PHASE, slots.STAGE, slots.RANDOM, slots.FACES):
+            world[slot] = now[slot]
+        world[slots.ACTING] = now[slots.ACTING] or 0
+        world[slots.WINDOWS], world[slots.WINNERS] = (), None
+        return cls(State(state.game, Playthrough.of(game, world)))
+
     def put(self, piece: int, hex: int) -> None:
         self._store.place(self._world, piece, hex)
         self._play.edited()
@@ -62,3 +76,10 @@ class Supposition:
         """Start the game from here."""
         self._world[slots.ACTING] = None
         self._play.begin()
+
+    def restart_phase(self) -> None:
+        """Run the rules for the start of the phase again, and on to the next decision."""
+        with self._play.running():
+            self._play.turns.open_phase(self._world)
+            self._play.turns.settle(self._world)
+        self._play.edited()

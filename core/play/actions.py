@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 from melthoen.core.board.grid import area_of
 from melthoen.core.language.action_heads import Choice
@@ -25,6 +25,20 @@ class Moment:
 
     def __init__(self, wording: Wording, piece_ids: tuple[str, ...]) -> None:
         self.wording, self.piece_ids = wording, piece_ids
+
+
+class ChosenRoute(NamedTuple):
+    """What an order says for a choice that `is_route`."""
+
+    hex: int
+    cost: Number
+    way: list[int]
+    """Every hex from the piece's own to the last. It is empty if the piece stays."""
+
+    @classmethod
+    def of(cls, argument: Any) -> "ChosenRoute":
+        hex, cost, steps, _ = argument
+        return cls(hex, cost, [step[0] for step in steps[:1]] + [step[1] for step in steps])
 
 
 class Action:

@@ -90,6 +90,8 @@ class LeftPlay(Change):
     """Where it last stood, if it ever came on."""
     status: str
     """"eliminated", "left" or "waiting"."""
+    old_status: str
+    """It is "present" unless the piece was off the map already."""
     message_id = "{piece} is out of play: {status}"
 
     def gaps(self, words: Words) -> dict[str, str]:
@@ -183,7 +185,7 @@ def changes_of(
         if slot == HEX:
             found = [Moved(cause, key, old, new)] if value(STATUS, key) is store.present else ()
         elif slot == STATUS:
-            found = [_status_change(cause, key, value(HEX, key), new)]
+            found = [_status_change(cause, key, value(HEX, key), old, new)]
         elif slot == EFFECTS:
             found = _effect_changes(store, cause, old, new)
         elif slot != HEXSIDES or key[0] < key[1]:
@@ -197,10 +199,10 @@ def _subject(store: Store, slot: int, key: Any) -> Subject:
     return Subject(variable.owner, key, variable.name, variable.type)
 
 
-def _status_change(cause: Cause, piece: int, hex: Any, status: Record) -> Change:
+def _status_change(cause: Cause, piece: int, hex: Any, old: Record, status: Record) -> Change:
     if status.id == "present":
         return EnteredPlay(cause, piece, hex)
-    return LeftPlay(cause, piece, hex, status.id)
+    return LeftPlay(cause, piece, hex, status.id, old.id)
 
 
 def _effect_changes(

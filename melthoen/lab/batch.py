@@ -29,7 +29,7 @@ class Lab:
         each_seed: Callable[..., None] = lambda *rows: None,
     ) -> list[Summary]:
         """Play plans that share their seeds, side by side. `each_seed` is given a row of each."""
-        tallies = [Tally(plan.matchup.game) for plan in plans]
+        tallies = [Tally(plan.game) for plan in plans]
         with ExitStack() as stack:
             pairs = zip(plans, outs, strict=True)
             folders = [Folder(out, plan, stack) if out else None for plan, out in pairs]
@@ -78,7 +78,7 @@ class Lab:
 
 
 def summary_of(plan: Plan, tally: Tally) -> Summary:
-    game, bots = plan.matchup.game, plan.matchup.bots
+    game, bots = plan.game, plan.matchup.bots
     figures = tally.summary()
     for failure in figures["failures"]:
         failure["command"] = plan.setup.command(bots, failure["seed"])
@@ -89,7 +89,7 @@ def summary_of(plan: Plan, tally: Tally) -> Summary:
         "title": game.content.title or game.content.scenario,
         "mods": list(plan.setup.mods),
         "settings": list(plan.setup.settings),
-        "sides": {side.id: side.name for side in game.wording.sides},
+        "sides": {side.id: side.name for side in game.side_records},
         "bots": dict(zip(game.sides, bots, strict=True)),
         "seed": plan.seeds.start,
         "command": plan.setup.command(bots, plan.seeds.start),

@@ -22,18 +22,18 @@ _DRAW = None
 
 
 def compare(lab: Lab, base: Plan, mod: Plan, out: Path | None) -> Summary:
-    sides = [side for side in base.matchup.game.sides if side in mod.matchup.game.sides]
+    sides = [side for side in base.game.sides if side in mod.game.sides]
     if not sides:
         raise MelthoenError(
             "the mods leave none of the scenario's sides, so nothing can be compared"
         )
-    if fingerprints(base.matchup.game.sources) == fingerprints(mod.matchup.game.sources):
+    if fingerprints(base.game.sources) == fingerprints(mod.game.sources):
         raise MelthoenError(
             "both batches would play the same packs; name a mod that is not in both"
         )
     if out:
         check_free(out, "compare")
-    pairs, tallies = Pairs(sides), [Tally(plan.matchup.game) for plan in (base, mod)]
+    pairs, tallies = Pairs(sides), [Tally(plan.game) for plan in (base, mod)]
 
     def take(*rows: Row) -> None:
         if pairs.add(*rows):

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from melthoen.core.api import MelthoenError, Sources, listing
-from melthoen.core.packs.files import shown
+from melthoen.core.api.files import shown
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.plan import Plan, Setup, fingerprints
 from melthoen.lab.rows import check_format, csv_heading, csv_row, fits, is_row
@@ -110,7 +110,7 @@ class Folder:
     def add(self, row: Row) -> None:
         with _reporting(self.path):
             _append(self._rows, json.dumps(row, separators=(",", ":")) + "\n")
-            _append(self._table, csv_row(row, self.plan.matchup.game.sides))
+            _append(self._table, csv_row(row, self.plan.game.sides))
 
     def finish(self, summary: Summary) -> None:
         """A summary of only the first games would not describe the rows, and is not written."""
@@ -202,7 +202,7 @@ class Folder:
             "bots": plan.matchup.bots,
             "seed": plan.seeds.start,
             "games": len(plan.seeds),
-            "sources": plan.matchup.game.sources.to_json(),
+            "sources": plan.game.sources.to_json(),
         }
         write_file(self.path / BATCH, json.dumps(batch, indent=1) + "\n")
         (self.path / SUMMARY).unlink(missing_ok=True)
@@ -214,7 +214,7 @@ class Folder:
         self._open_table()
 
     def _open_table(self) -> None:
-        sides = self.plan.matchup.game.sides
+        sides = self.plan.game.sides
         self._table = self._closing.enter_context((self.path / TABLE).open("wb", buffering=0))
         _append(self._table, csv_heading(sides))
         for row in self.rows():

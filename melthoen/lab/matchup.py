@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.bots import decide, make_bots
-from melthoen.core.api import Action, Game, MelthoenError, State
+from melthoen.core.api import Game, MelthoenError, State, Watch
 from melthoen.core.api.explanations import fired_in_listing
-from melthoen.core.runtime.slots import LOG
 from melthoen.lab import FORMAT, Row
-from melthoen.lab.losses import Losses, named_by
+from melthoen.lab.losses import Losses
 
+WATCHED = Watch.RULES | Watch.CHANGES
 _HUGE = 10**18
 
 
@@ -27,7 +27,7 @@ class Matchup:
         """Whatever goes wrong in the game is its row's `error`."""
         state = None
         try:
-            state = self.game.start_in("count", seed)
+            state = self.game.start_watched(WATCHED, seed)
             return self._heading(seed) | self._played(state, seed)
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, MelthoenError) else repr(error)
@@ -46,14 +46,15 @@ class Matchup:
         rules = Counter({*state.rules_fired, *fired_in_listing(state)})
         actions: Counter[str] = Counter()
         while (side := state.side) is not None:
+            phase = state.turn, state.course.phases_played
             state.apply(decide(bots[side], state, seed))
-            took_effect, log = set(state.rules_fired), state.world[LOG]
-            action, actor = next(details for what, details in log if what == "order")
-            opened = state.window or any(what == "phase" for what, _ in log)
-            took_effect.update(fired_in_listing(state, None if opened else _mover(state, action)))
-            rules.update(took_effect)
+            action = state.last_action
+            assert action is not None
+            opened = state.window or phase != (state.turn, state.course.phases_played)
+            listed = fired_in_listing(state, None if opened else action.mover)
+            rules.update({*state.rules_fired, *listed})
             actions[action.name] += 1
-            losses.after(action, actor)
+            losses.after(action)
         return {
             "winner": state.winner,
             "winners": state.winners,
@@ -70,12 +71,6 @@ class Matchup:
             "actions": dict(sorted(actions.items())),
             "rules": dict(sorted(rules.items())),
         }
-
-
-def _mover(state: State, action: Action) -> int | None:
-    """The piece that an order starts with, if it starts with one."""
-    code = state.game.program.actions.get(action.name.casefold())
-    return named_by(state, action)[0][0] if code and code.starts_with_piece else None
 
 
 def figure(number: Any) -> int | float:

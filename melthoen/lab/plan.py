@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from melthoen.bots import for_each_side, make_bots
 from melthoen.core.api import Game, Sources
-from melthoen.core.packs.pack_reader import read_packs
+from melthoen.core.api.packs import read_packs
 from melthoen.lab.matchup import Matchup
 
 
@@ -39,6 +39,10 @@ class Plan:
     setup: Setup
     matchup: Matchup
     seeds: range
+
+    @property
+    def game(self) -> Game:
+        return self.matchup.game
 
 
 def matchup_of(game: Game, bots: Sequence[str]) -> Matchup:

@@ -17,7 +17,7 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from melthoen.lab import Row
-from melthoen.lab.matchup import Matchup, Task
+from melthoen.lab.matchup import WATCHED, Matchup, Task
 
 _IN_HAND = 2
 """Games given to a worker at once, so that it never waits for the next."""
@@ -44,7 +44,7 @@ class Pool:
             yield from (matchups[matchup].play(seed) for matchup, seed in tasks)
             return
         for matchup in matchups:
-            matchup.game.turns("count")  # compiled once here, for forked workers to inherit
+            matchup.game.prepare(WATCHED)  # compiled once here, for forked workers to inherit
         crew = _Crew(matchups, tasks, count)
         try:
             crew.workers.extend(_Worker(matchups) for _ in range(min(self.workers, count)))

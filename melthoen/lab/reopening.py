@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from melthoen.core.api import Game, MelthoenError
-from melthoen.core.packs.files import has_manifest, shown
-from melthoen.core.packs.installed import Catalogue
+from melthoen.core.api.files import has_manifest, shown
+from melthoen.core.api.installed import shipped_ids
 from melthoen.lab.comparison import HALVES
 from melthoen.lab.folder import BATCH, ROWS, SUMMARY, holds_batch, read_batch, read_summary
 from melthoen.lab.matchup import Matchup
@@ -20,7 +20,7 @@ _NOUNS = {"simulate": "one batch", "compare": "a comparison", "sweep": "a sweep"
 def holds_results(name: str, command: str) -> bool:
     """Raises if they are another command's. A folder does not hide a scenario of its name."""
     kind = _kind(Path(name))
-    if kind is None or name in Catalogue({}).ids("scenarios"):
+    if kind is None or name in shipped_ids("scenarios"):
         return False
     if kind != command:
         opener = f"melthoen {kind} {shlex.quote(shown(name))}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from melthoen.core.api import Game, listing
-from melthoen.core.packs.pack_reader import add_mods
+from melthoen.core.api.packs import add_mods
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
 from melthoen.lab.folder import check_free, read_summary, write_summary
@@ -35,7 +35,7 @@ class Sweep:
     def plan(self, values: Values) -> Plan:
         """Compiled afresh each time, since a sweep's games would not all fit in memory."""
         base, settings = self.base, settings_of(values)
-        game = Game(add_mods(base.matchup.game.sources, (), settings))
+        game = Game(add_mods(base.game.sources, (), settings))
         return Plan(
             base.setup.plus(settings=settings), matchup_of(game, base.matchup.bots), base.seeds
         )

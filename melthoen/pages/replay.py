@@ -44,11 +44,11 @@ def replay_page(match: Match) -> str:
     """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs."""
     film, frames, settings = _Film(), [], []
     scenes = None
-    for state, snapshot, step in replayed_steps(match):
+    for state, step in replayed_steps(match):
         if scenes is None or scenes.game is not state.game:
             scenes = SceneBuilder(state.game)
             settings.append(scenes.setting())
-        changes = film.changes(scenes.scene(state, snapshot))
+        changes = film.changes(scenes.scene(state))
         frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
     board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
     game = {"settings": settings, "values": film.values, "frames": frames}

@@ -8,7 +8,6 @@ from typing import Any
 from markupsafe import Markup
 
 from melthoen.core.api import Game, Position
-from melthoen.core.types import HEX
 from melthoen.lab import phrases
 from melthoen.pictures import colours
 from melthoen.pictures.board import Board
@@ -155,7 +154,7 @@ def meter(share: float, colour: str = GREY) -> Markup:
 
 def heat_map(game: Game, fallen: Mapping[str, int], most: int, prefix: str) -> Markup:
     """The board, with each hex coloured by the pieces that fell in it. `most` is the hottest."""
-    board = Board(game.content, prefix)
+    board, words = Board(game.content, prefix), game.words
     overlay = board.tint(board.grid.hexes, "#ffffff", 0.45)
     for label, count in fallen.items():
         hex = board.grid.find(label)
@@ -163,7 +162,7 @@ def heat_map(game: Game, fallen: Mapping[str, int], most: int, prefix: str) -> M
             colour, centre = _heat(count / most), board.layout.centres[hex]
             figure, size = fit(f"{count:,}", 56, 26, 10)
             overlay += group(
-                title(f"{place(game, label)}: {phrases.counted(count, 'piece')} fell")
+                title(f"{words.hex(hex)}: {phrases.counted(count, 'piece')} fell")
                 + path(board.layout.hexagon(centre, 1.5), colour, opacity=0.88)
                 + text(figure, centre + size * 0.35j, size, colours.ink_for(colour)),
                 class_="fallen",
@@ -177,7 +176,7 @@ def heat_map(game: Game, fallen: Mapping[str, int], most: int, prefix: str) -> M
 def place(game: Game, label: str) -> str:
     """A hex's label, with the name of what stands there."""
     hex = game.content.map.grid.find(label)
-    return label if hex is None else game.wording.text([], hex, HEX)
+    return label if hex is None else game.words.hex(hex)
 
 
 def heat_key(most: int) -> Markup:

@@ -8,7 +8,6 @@ import re
 from typing import Any
 
 from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number
-from melthoen.core.runtime.slots import STATUS
 from melthoen.pages import descriptions, status
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
@@ -84,19 +83,20 @@ class SceneBuilder:
             ],
         }
 
-    def scene(self, state: State, snapshot: Position) -> Scene:
+    def scene(self, state: State) -> Scene:
+        snapshot = state.snapshot()
         self._follow_land(_without_pieces(snapshot))
         scene: Scene = {"art": self._art, "hexes": self._hexes, "counters": {}, "pieces": {}}
-        for at, piece in enumerate(snapshot.pieces):
-            scene["counters"][piece.id], scene["pieces"][piece.id] = self._piece(state, at, piece)
-        sides = range(len(self.game.sides))
+        for piece in snapshot.pieces:
+            scene["counters"][piece.id], scene["pieces"][piece.id] = self._piece(piece)
+        sides = enumerate(snapshot.side_variables)
         return scene | {
             "types": {piece.id: self._card(piece.type) for piece in snapshot.pieces},
             "places": self._places(snapshot),
-            "sides": {side: status.of_side(self.board, state, side) for side in sides},
+            "sides": {side: status.of_side(self.board, state, side, own) for side, own in sides},
             "game": {
                 "course": status.course(state),
-                "gauges": status.gauges(self.board, state),
+                "gauges": status.gauges(self.board, state, "game", snapshot.variables),
             },
         }
 
@@ -119,26 +119,24 @@ class SceneBuilder:
             self._cards[record] = descriptions.record_card(self.looks, record)
         return self._cards[record]
 
-    def _piece(self, state: State, at: int, piece: PieceState) -> tuple[str, dict[str, Any]]:
+    def _piece(self, piece: PieceState) -> tuple[str, dict[str, Any]]:
         """Its counter, and its line on the point card."""
-        status = state.world[STATUS][at].id
-        key = piece.id, piece.side, piece.type, status, repr(piece.variables)
+        key = piece.id, piece.side, piece.type, piece.status, repr(piece.variables)
         if key not in self._drawn:
             if len(self._drawn) > _KEPT_COUNTERS:
                 self._drawn.clear()
-            line = self._line(piece, status, plain_number(state.piece(at).strength))
-            self._drawn[key] = untitled(self.board.counter(piece)), line
+            self._drawn[key] = untitled(self.board.counter(piece)), self._line(piece)
         return self._drawn[key]
 
-    def _line(self, piece: PieceState, status: str, strength: Any) -> dict[str, Any]:
+    def _line(self, piece: PieceState) -> dict[str, Any]:
         leader = counters.is_leader(piece)
         full = field_of(piece.type, self.game.content.report.get("strength", ""))
         banners = counters.readings(self.looks, piece)["banner"]
         regiment = field_of(piece.type, "regiment")
         return {
             "side": piece.side,
-            "status": status,
-            "strength": None if leader else strength,
+            "status": piece.status,
+            "strength": None if leader else plain_number(piece.strength),
             "full": full if type(full) is int else None,
             "state": ", ".join(counters.reading(self.looks, *banner) for banner in banners),
             "group": descriptions.heading(regiment.name) if isinstance(regiment, Record) else "",

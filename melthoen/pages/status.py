@@ -1,11 +1,9 @@
 """How a game stands: the turn, the variables that show as status, the scores and the aims."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from melthoen.core.api import Field, Game, Record, State, hexes_of, listing, number_text
-from melthoen.core.runtime.slots import ACTING, HEX, ID, PHASE, STATUS, WINDOWS, WINNERS
-from melthoen.core.types import HEX as A_HEX
-from melthoen.core.types import UNIT
 from melthoen.pages.descriptions import heading, label_of, record_card
 from melthoen.pictures.board import Board
 from melthoen.pictures.looks import field_of, look_of, spoken
@@ -16,16 +14,15 @@ _PLACES_NAMED = 6
 
 def course(state: State) -> dict[str, Any]:
     """Where the game is in its turns and phases, and who must decide."""
-    world, sides = state.world, state.game.wording.sides
-    verdict = ""
-    if state.finished:
-        names = [sides[side].name for side in world[WINNERS]]
+    now, verdict = state.course, ""
+    if now.winners is not None:
+        names = [state.game.side_records[side].name for side in now.winners]
         verdict = f"Victory for {listing(names)}" if names else "A draw"
     return {
-        "turn": state.turn,
-        "last": int(min(state.ask("last_turn"), max(state.turn, 10_000))),
-        "phase": world[PHASE].id if world[PHASE] else None,
-        "side": world[ACTING],
+        "turn": now.turn,
+        "last": int(min(state.ask("last_turn"), max(now.turn, 10_000))),
+        "phase": now.phase.id,
+        "side": now.acting,
         "window": _window(state),
         "verdict": verdict,
     }
@@ -33,40 +30,33 @@ def course(state: State) -> dict[str, Any]:
 
 def _window(state: State) -> dict[str, Any] | None:
     """The pause that is open: what the rules say of it, and where on the map it is about."""
-    if not state.world[WINDOWS]:
+    if (window := state.course.window) is None:
         return None
-    world, game = state.world, state.game
-    name, given, _ = world[WINDOWS][0]
-    about, hexes = [], []
-    for parameter, value in zip(
-        game.program.context.named["window"][name].parameters, given, strict=True
-    ):
-        if parameter.type == UNIT:
-            about.append(game.wording.piece(world, value))
-            hexes += [world[HEX][value]] * (world[STATUS][value] is game.store.present)
-        elif parameter.type == A_HEX:
+    pieces, hexes = [], []
+    for value, type in window.about:
+        if type.name == "unit" and not type.optional:
+            pieces.append(state.words.piece(value))
+            hexes.append(state.piece(value).hex)
+        elif type.name == "hex" and not type.optional:
             hexes.append(value)
     return {
-        "name": ": ".join([heading(name), *([listing(about)] if about else [])]),
-        "about": game.rules["window"][name].description,
-        "hexes": hexes,
+        "name": heading(window.name) + (f": {listing(pieces)}" if pieces else ""),
+        "about": window.description,
+        "hexes": [hex for hex in hexes if hex is not None],
     }
 
 
-def gauges(board: Board, state: State, side: int | None = None) -> list[dict[str, Any]]:
+def gauges(board: Board, state: State, owner: str, values: Mapping[str, Any]) -> list[Any]:
     """The game's variables, or a side's, whose look says `show: status`."""
-    found = []
-    for variable in state.game.store.layout.of("game" if side is None else "side"):
-        if variable.declared and look_of(variable.declared).show == "status":
-            value = state.game.store.read(state.world, variable.slot, side)
-            found.append(_gauge(board, state, variable.declared, value))
-    return found
+    declared = state.game.content.variables.get(owner, {})
+    shown = [name for name in values if look_of(declared[name]).show == "status"]
+    return [_gauge(board, state, declared[name], values[name]) for name in shown]
 
 
 def _gauge(board: Board, state: State, variable: Field, value: Any) -> dict[str, Any]:
     gauge = {
         "label": heading(label_of(variable)),
-        "words": state.game.wording.text(state.world, value, variable.type),
+        "words": state.words.text(value, variable.type),
         "about": variable.description,
     }
     look = look_of(variable)
@@ -78,20 +68,18 @@ def _gauge(board: Board, state: State, variable: Field, value: Any) -> dict[str,
     return gauge | {"art": symbol(look, "currentColor") if value else ""}
 
 
-def of_side(board: Board, state: State, side: int) -> dict[str, Any]:
-    world = state.world
+def of_side(board: Board, state: State, side: int, values: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "score": number_text(state.ask("score", side)),
-        "gauges": gauges(board, state, side),
+        "gauges": gauges(board, state, "side", values),
         "aims": [_aim(state, side, aim) for aim in _aims(state.game, side)],
-        "out": bool(world[ID] and state.ask("has_lost", side)),
+        "out": bool(state.piece_ids and state.ask("has_lost", side)),
     }
 
 
 def _has_aims(game: Game) -> bool:
     """Whether the packs keep their aims as the base game does."""
-    tally = game.program.context.named["value"].get("tally")
-    takes = [p.type.of or p.type.name for p in tally.parameters] if tally else []
+    takes = [p.type.of or p.type.name for p in game.parameters_of("tally") or ()]
     return takes == ["side", "victory"] and "points" in game.content.kinds["victory"].fields
 
 
@@ -123,7 +111,7 @@ def _places(state: State, area: int) -> str:
     hexes = hexes_of(area)
     if len(hexes) > _PLACES_NAMED:
         return f"{len(hexes)} marked hexes"
-    texts = (state.game.wording.text(state.world, hex, A_HEX) for hex in hexes)
+    texts = map(state.words.hex, hexes)
     return listing(text.partition(" (")[2][:-1] or text for text in texts)
 
 

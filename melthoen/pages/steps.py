@@ -1,57 +1,76 @@
 """One order and all that followed it: its story with the dice, and its marks on the map."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from melthoen.core.api import Account, Action, Event, Game, Position, State, plain_number
-from melthoen.core.runtime.slots import HEX, JOURNAL, LOG
+from melthoen.core.api import (
+    Account,
+    Action,
+    Change,
+    EnteredPlay,
+    Event,
+    Game,
+    LeftPlay,
+    Moved,
+    State,
+    TerrainChanged,
+    VariableSet,
+    Watch,
+    plain_number,
+)
 from melthoen.pages.descriptions import heading
 from melthoen.pictures.looks import spoken
 from melthoen.saves import Match
 
+Step = dict[str, Any]
+Tracks = dict[int, list[int | None]]
+"""By piece: its hex before an order, and after each move, entry or exit. None is off the map."""
 
-def replayed_steps(
-    match: Match, first: int = 0
-) -> Iterator[tuple[State, Position, dict[str, Any]]]:
+_UNMARKED: Step = {"trails": [], "strikes": [], "losses": [], "changed": []}
+
+
+def replayed_steps(match: Match, first: int = 0) -> Iterator[tuple[State, Step]]:
     """Play a game again, giving each position from an order on with the step that led to it.
 
     Explaining is slow, so an order is explained only once it is known to roll dice. Where the
     rules or the position change between orders, all are.
     """
-    earlier, before = None, None
-    rearranged = {change.after for change in match.changes if change.position}
+    earlier = None
+    is_set_up = any(change.position for change in match.changes if change.after == 0)
     for again in match.retrace(explain=bool(match.changes)):
         state = again.state
         if state.decisions >= first:
             if earlier and any(event.kind == "roll" for event in state.events):
                 earlier.apply(state.orders[-1])
                 state = earlier
-            after = state.snapshot()
-            step = step_of(state, before, after)
-            if state.decisions == 0 and 0 in rearranged:
-                state = match.rewound(0).state
-                after = state.snapshot()
-            yield state, after, step
-            before = None if state.decisions in rearranged - {0} else after
-            earlier = None if match.changes else state.in_mode("trace")
+            step = step_of(state)
+            yield match.rewound(0).state if is_set_up and not state.decisions else state, step
+            earlier = None if match.changes else state.sandbox(Watch.WORKINGS | Watch.CHANGES)
 
 
-def step_of(state: State, before: Position | None, after: Position) -> dict[str, Any]:
-    """Of the order just given, or of the start. Ask before the next orders are listed."""
-    given = next((found for what, found in state.world[LOG] if what == "order"), None)
-    step = {
-        "order": str(given[0]) if given else "",
-        "side": given[1] if given else None,
-        "lines": _lines(state.game, state.events, given[0].name if given else "end"),
+def step_of(state: State) -> Step:
+    """Of the order just given, or of the start."""
+    game, action, events = state.game, state.last_action, state.events
+    if action is None:
+        return {"order": "", "side": None, "lines": _lines(game, events, "end"), **_UNMARKED}
+    side = next(event.data["side"] for event in events if event.kind == "order")
+    changes = state.changes
+    tracks = _tracks(changes)
+    return {
+        "order": str(action),
+        "side": game.sides.index(side),
+        "lines": _lines(game, events, action.name),
+        "trails": _trails(state, tracks),
+        "strikes": _strikes(state, action, tracks),
+        "losses": _losses(state, changes, tracks),
+        "changed": _changed(changes, tracks),
     }
-    if before is None:
-        return step | {"trails": [], "strikes": [], "losses": [], "changed": []}
-    return step | {
-        "trails": _trails(state, before, after),
-        "strikes": strikes(state.game, given[0], before, after) if given else [],
-        "losses": _losses(state.game, before, after),
-        "changed": _changed(state.game, before, after),
-    }
+
+
+def note(text: str) -> Step:
+    """A step that is no order."""
+    return {"order": "", "side": None, "lines": [{"kind": "phase", "text": text}], **_UNMARKED}
 
 
 def _lines(game: Game, events: list[Event], verb: str) -> list[dict[str, Any]]:
@@ -104,56 +123,68 @@ def working(game: Game, account: Account) -> dict[str, Any]:
     }
 
 
-def _trails(state: State, before: Position, after: Position) -> list[dict[str, Any]]:
-    """Each piece that moved, with every hex of its way."""
+def _tracks(changes: list[Change]) -> Tracks:
+    tracks: Tracks = {}
+    for change in changes:
+        match change:
+            case Moved():
+                tracks.setdefault(change.piece, [change.origin]).append(change.hex)
+            case EnteredPlay():
+                tracks.setdefault(change.piece, [None]).append(change.hex)
+            case LeftPlay(old_status="present"):
+                tracks.setdefault(change.piece, [change.hex]).append(None)
+    return tracks
+
+
+def _hex_before(state: State, piece: int, tracks: Tracks) -> int | None:
+    return tracks[piece][0] if piece in tracks else state.piece(piece).hex
+
+
+def _trails(state: State, tracks: Tracks) -> list[dict[str, Any]]:
+    """Each piece that moved, with every hex of its way since it last left the first."""
     found = []
-    for at, (old, new) in enumerate(zip(before.pieces, after.pieces, strict=False)):
-        end = state.world[HEX][at]
-        if old.hex is not None and end != old.hex:
-            left = [was for slot, key, was in state.world[JOURNAL] if slot == HEX and key == at]
-            start = max((n for n, hex in enumerate(left) if hex == old.hex), default=len(left))
-            way = [hex for hex in left[start + 1 :] if hex is not None]
-            found.append({"piece": new.id, "side": new.side, "way": [old.hex, *way, end]})
+    for index, track in sorted(tracks.items()):
+        way, piece = [hex for hex in track if hex is not None], state.piece(index)
+        if track[0] not in (None, way[-1]):
+            start = max(at for at, hex in enumerate(way) if hex == track[0])
+            found.append({"piece": piece.id, "side": piece.side, "way": way[start:]})
     return found
 
 
-def strikes(game: Game, action: Action, before: Position, after: Position) -> list[list[int]]:
+def _strikes(state: State, action: Action, tracks: Tracks) -> list[list[int]]:
     """From the hex of each piece that an order sets to work, to each other place that it names."""
-    code = game.program.actions.get(action.name.casefold())
-    pieces = {piece.id: piece for piece in before.pieces}
-    named, hexes = [], []
-    for choice in code.choices if code else ():
-        value = action.choices[choice.name]
-        for item in filter(None, value if isinstance(value, list) else [value]):
-            if choice.type.name == "unit" and item in pieces:
-                named.append((not choice.group, pieces[item]))
-            elif choice.type.name == "hex":
-                hexes.append(game.content.map.grid.find(item))
-    actors = [piece for single, piece in named if not single] or [p for _, p in named[:1]]
-    hexes += [piece.hex for _, piece in named if piece not in actors]
-    now = {piece.id: piece.hex for piece in after.pieces}
-    pairs = ((actor, hex) for actor in actors for hex in hexes)
-    arrows = {(a.hex, hex) for a, hex in pairs if hex not in (None, a.hex, now[a.id])}
-    return sorted([origin, hex] for origin, hex in arrows if origin is not None and hex is not None)
+    named = list(action.items())
+    in_groups = [item for choice, item in named if choice.type.name == "unit" and choice.group]
+    actors = in_groups or action.pieces[:1]
+    aims = [item for choice, item in named if choice.type.name == "hex"]
+    aims += [_hex_before(state, piece, tracks) for piece in action.pieces if piece not in actors]
+    arrows = set()
+    for actor in actors:
+        if (origin := _hex_before(state, actor, tracks)) is not None:
+            arrows |= {(origin, h) for h in aims if h not in (None, origin, state.piece(actor).hex)}
+    return sorted(map(list, arrows))
 
 
-def _losses(game: Game, before: Position, after: Position) -> list[list[Any]]:
+def _losses(state: State, changes: list[Change], tracks: Tracks) -> list[list[Any]]:
     """Each hex where strength was lost, with how much."""
-    name, lost = game.content.report.get("strength", ""), {}  # type: ignore[var-annotated]
-    for old, new in zip(before.pieces, after.pieces, strict=False):
-        loss = (old.variables.get(name) or 0) - (new.variables.get(name) or 0)
-        if loss > 0 and old.hex is not None:
-            hex = old.hex if new.hex is None else new.hex
-            lost[hex] = lost.get(hex, 0) + loss
-    return [[hex, plain_number(loss)] for hex, loss in lost.items()]
+    strength = state.game.content.report.get("strength")
+    by_piece: Counter[int] = Counter()
+    for change in changes:
+        if isinstance(change, VariableSet):
+            owner, piece, name, _ = change.subject
+            if owner == "unit" and name == strength:
+                by_piece[piece] += (change.old or 0) - (change.new or 0)
+    by_hex: Counter[int] = Counter()
+    for piece, loss in sorted(by_piece.items()):
+        before, now = _hex_before(state, piece, tracks), state.piece(piece).hex
+        if loss > 0 and before is not None:
+            by_hex[before if now is None else now] += loss
+    return [[hex, plain_number(loss)] for hex, loss in by_hex.items()]
 
 
-def _changed(game: Game, before: Position, after: Position) -> list[int]:
+def _changed(changes: list[Change], tracks: Tracks) -> list[int]:
     """The hexes where a piece has appeared, or the terrain is another."""
-    was = {piece.id for piece in before.pieces if piece.hex is not None}
-    found = {p.hex for p in after.pieces if p.hex is not None and p.id not in was}
-    if before.terrain != after.terrain:
-        found |= {
-            h for h in game.content.map.grid.hexes if before.terrain[h] is not after.terrain[h]
-        }
-    return sorted(found)
+    entered = {track[-1] for track in tracks.values() if track[0] is None}
+    subjects = [change.subject for change in changes if isinstance(change, TerrainChanged)]
+    reshaped = {subject.of for subject in subjects if subject.owner == "hex"}
+    return sorted(hex for hex in entered | reshaped if hex is not None)

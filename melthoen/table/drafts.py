@@ -8,22 +8,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from melthoen.core.api import (
-    Action,
+    ActionType,
     Choice,
+    ChosenRoute,
     IllegalAction,
     MalformedOrder,
     Record,
     RuleError,
     State,
+    Watch,
     number_text,
 )
-from melthoen.core.language.program import ActionCode
-from melthoen.core.language.typenames import ROUTE
-from melthoen.core.play.actions import Moment
-from melthoen.core.runtime.choices import Arguments
-from melthoen.core.runtime.slots import ACTING, HEX, ID, RANDOM, SIDE, STATUS
 from melthoen.pages.descriptions import heading, record_card
 from melthoen.pictures.looks import Looks
+
+Arguments = tuple[Any, ...]
+"""What one order says: a value for each choice."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Question:
 
     @property
     def is_on_map(self) -> bool:
-        aims = self.choice.type.name in ("hex", "unit") or self.choice.type == ROUTE
+        aims = self.choice.type.name in ("hex", "unit") or self.choice.is_route
         return aims and not (self.names_actor or self.choice.group) and any(self.options)
 
 
@@ -62,88 +62,88 @@ class Drafter:
     """Answers drafts in one position."""
 
     def __init__(self, state: State, looks: Looks) -> None:
-        self.state, self.world, self.looks = state, state.world, looks
-        self.wording = state.game.wording
-        self.orders: dict[ActionCode, list[Arguments]] = {}
-        self.plain: list[str] = []
-        """Which of "end" and "pass" are legal."""
+        self.state, self.looks, self.words = state, looks, state.words
+        self._pieces, self._acting = state.snapshot().pieces, state.course.acting
         legal = state.legal_actions()
-        for verb, block in zip(legal._verbs, legal._blocks, strict=True):
-            if isinstance(verb, str):
-                self.plain.append(verb)
-            elif block:
-                self.orders.setdefault(verb, []).extend(block)
-        self.orders = dict(sorted(self.orders.items(), key=lambda pair: not _moves(pair[0])))
-        self._actors = {code: self._actor(code) for code in self.orders}
+        self.plain = [legal.way_out.name] if legal.way_out else []
+        """Which of "end" and "pass" is legal."""
+        self.orders: dict[ActionType, list[Arguments]] = {}
+        for group in sorted(legal.groups(), key=lambda group: not _moves(group.type)):
+            self.orders.setdefault(group.type, []).extend(order.arguments for order in group)
+        self._actors = {action: self._actor(action) for action in self.orders}
 
-    def _actor(self, code: ActionCode) -> int | None:
+    def _actor(self, action: ActionType) -> int | None:
         """Which choice says who acts: the first that always names the acting side's own pieces."""
-        for at, choice in enumerate(code.choices):
+        for at, choice in enumerate(action.choices):
             if choice.type.name == "unit" and not choice.conditional:
-                named = {piece for order in self.orders[code] for piece in _members(order[at])}
-                if {self.world[SIDE][piece] for piece in named} == {self.world[ACTING]}:
+                named = {piece for order in self.orders[action] for piece in _members(order[at])}
+                if {self._pieces[piece].side for piece in named} == {self._acting}:
                     return at
         return None
 
-    def _orders_of(self, code: ActionCode, piece: int | None) -> list[Arguments]:
-        at = self._actors[code]
+    def _orders_of(self, action: ActionType, piece: int | None) -> list[Arguments]:
+        at = self._actors[action]
         if piece is None:
-            return self.orders[code]
-        return [] if at is None else [o for o in self.orders[code] if piece in _members(o[at])]
+            return self.orders[action]
+        return [] if at is None else [o for o in self.orders[action] if piece in _members(o[at])]
 
-    def ready(self, only: ActionCode | None = None) -> list[str]:
+    def ready(self, only: ActionType | None = None) -> list[str]:
         """The pieces that have something to do."""
         found: set[int] = set()
-        for code, at in self._actors.items():
-            if at is not None and only in (None, code):
-                found.update(piece for order in self.orders[code] for piece in _members(order[at]))
-        return [self.world[ID][piece] for piece in sorted(found)]
+        for action, at in self._actors.items():
+            if at is not None and only in (None, action):
+                found.update(
+                    piece for order in self.orders[action] for piece in _members(order[at])
+                )
+        return [self._pieces[piece].id for piece in sorted(found)]
 
     def answer(self, draft: Draft) -> dict[str, Any]:
-        piece = None if draft.piece is None else self.state.piece_index(draft.piece)
-        codes = [code for code in self.orders if self._orders_of(code, piece)]
-        code = next((c for c in codes if c.name == draft.action), None) or self._usual(codes, piece)
-        questions = self._questions(code, piece, draft.given) if code else []
+        piece = None if draft.piece is None else self.state.piece(draft.piece).index
+        actions = [action for action in self.orders if self._orders_of(action, piece)]
+        action = next((c for c in actions if c.name == draft.action), None) or self._usual(
+            actions, piece
+        )
+        questions = self._questions(action, piece, draft.given) if action else []
         found: dict[str, Any] = {
             "piece": draft.piece,
-            "action": code and code.name,
-            "actions": [_offer(c) for c in codes] + self._refused(codes, piece),
-            "ready": self.ready(code if piece is None else None),
+            "action": action and action.name,
+            "actions": [_offer(c) for c in actions] + self._refused(actions, piece),
+            "ready": self.ready(action if piece is None else None),
             "questions": [self._asked(question) for question in questions],
-            "spots": self._spots(code, questions) if code else [],
+            "spots": self._spots(action, questions) if action else [],
             "order": None,
         }
         taken = {spot["hex"] for spot in found["spots"]}
-        for other in (c for c in codes if c is not code):
+        for other in (c for c in actions if c is not action):
             spots = self._spots(other, self._questions(other, piece, {}))
             found["spots"] += [s for s in spots if s["hostile"] and s["hex"] not in taken]
-        if code and all(question.answer is not None for question in questions):
-            found |= self._completed(code, questions, draft.via)
+        if action and all(question.answer is not None for question in questions):
+            found |= self._completed(action, questions, draft.via)
         return found
 
-    def _usual(self, codes: list[ActionCode], piece: int | None) -> ActionCode | None:
+    def _usual(self, actions: list[ActionType], piece: int | None) -> ActionType | None:
         """What a piece that is picked up most likely wants, or all that a window offers."""
         if piece is not None:
-            codes = list(filter(_moves, codes))[:1] or codes
+            actions = list(filter(_moves, actions))[:1] or actions
         wanted = piece is not None or self.state.window
-        return codes[0] if wanted and len(codes) == 1 else None
+        return actions[0] if wanted and len(actions) == 1 else None
 
-    def _refused(self, codes: list[ActionCode], piece: int | None) -> list[dict[str, Any]]:
+    def _refused(self, actions: list[ActionType], piece: int | None) -> list[dict[str, Any]]:
         """The other actions of this phase, each with the reason that the piece cannot take it."""
-        if piece is None or self.world[SIDE][piece] != self.world[ACTING]:
+        if piece is None or self._pieces[piece].side != self._acting:
             return []
         found = []
-        for code in self.state.game.turns("fast").offered(self.world)[0]:
-            if code.starts_with_piece and code not in codes:
-                refusal, _ = self._try(f"{code.name} {self.world[ID][piece]}", partial=True)
-                found.append(_offer(code) | {"refusal": refusal or "there is nothing to choose"})
+        for action in self.state.offered:
+            if action.starts_with_piece and action not in actions:
+                refusal, _ = self._try(f"{action.name} {self._pieces[piece].id}", partial=True)
+                found.append(_offer(action) | {"refusal": refusal or "there is nothing to choose"})
         return found
 
-    def _questions(self, code: ActionCode, piece: int | None, given: Any) -> list[Question]:
+    def _questions(self, action: ActionType, piece: int | None, given: Any) -> list[Question]:
         """Each choice in turn, as far as the first that the player has yet to make."""
-        every, own, questions = self.orders[code], self._orders_of(code, piece), []
-        for at, choice in enumerate(code.choices):
-            acts = at == self._actors[code]
+        every, own, questions = self.orders[action], self._orders_of(action, piece), []
+        for at, choice in enumerate(action.choices):
+            acts = at == self._actors[action]
             if choice.group:
                 pool = sorted({item for order in every for item in order[at]}, key=_rank)
                 options = {self._word(item, choice): item for item in pool}
@@ -172,12 +172,12 @@ class Drafter:
     def _word(self, value: Any, choice: Choice) -> str:
         if value is None:
             return ""
-        return "yes" if value is True else self.wording.word(self.world, value, choice.type)
+        return "yes" if value is True else self.words.word(value, choice.type)
 
     def _asked(self, question: Question) -> dict[str, Any]:
         choice, options = question.choice, []
         for word, value in question.options.items():
-            option = {"word": word, "label": self.wording.text(self.world, value, choice.type)}
+            option = {"word": word, "label": self.words.text(value, choice.type)}
             if value is None:
                 option["label"] = "the usual" if choice.optional else "none"
             elif isinstance(value, Record):
@@ -187,39 +187,36 @@ class Drafter:
             options.append(option)
         return {
             "name": choice.name,
-            "label": "To" if choice.type == ROUTE else heading(choice.name),
-            "kind": "route" if choice.type == ROUTE else choice.type.name,
+            "label": "To" if choice.is_route else heading(choice.name),
+            "kind": "route" if choice.is_route else choice.type.name,
             "group": choice.group,
             "actor": question.names_actor,
             "options": options,
             "answer": question.answer,
         }
 
-    def _spots(self, code: ActionCode, questions: list[Question]) -> list[dict[str, Any]]:
+    def _spots(self, action: ActionType, questions: list[Question]) -> list[dict[str, Any]]:
         """Where a click would answer the latest question that is about the map."""
         question = next((q for q in reversed(questions) if q.is_on_map), None)
         if question is None:
             return []
-        world, type, found = self.world, question.choice.type, []
-        hostile = self.state.ask("enemy_hexes", world[ACTING])
+        choice, found = question.choice, []
+        hostile = self.state.ask("enemy_hexes", self._acting)
         for word, value in question.options.items():
-            spot = {"action": code.name, "choice": question.choice.name, "word": word}
-            if value is None:
-                continue
-            if type == ROUTE:
-                spot |= {"cost": number_text(value[1]), "way": _way(value)}  # type: ignore[dict-item]
-            elif type.name == "unit":
-                if world[STATUS][value].id != "present":
-                    continue
-                spot["piece"] = word
-            hex = value[0] if type == ROUTE else world[HEX][value] if "piece" in spot else value
-            found.append(spot | {"hex": hex, "hostile": bool(hostile >> hex & 1)})
+            spot: dict[str, Any] = {"action": action.name, "choice": choice.name, "word": word}
+            hex = value
+            if value is not None and choice.is_route:
+                route = ChosenRoute.of(value)
+                hex, spot["cost"], spot["way"] = route.hex, number_text(route.cost), route.way
+            elif value is not None and choice.type.name == "unit":
+                hex, spot["piece"] = self._pieces[value].hex, word
+            if hex is not None:
+                found.append(spot | {"hex": hex, "hostile": bool(hostile >> hex & 1)})
         return found
 
-    def _completed(self, code: ActionCode, questions: list[Question], via: list[str]) -> Any:
-        values = [question.value for question in questions]
-        order = str(Action(code, tuple(values), Moment(self.wording, self.world[ID])))
-        if via and any(question.choice.type == ROUTE for question in questions):
+    def _completed(self, action: ActionType, questions: list[Question], via: list[str]) -> Any:
+        order = str(self.state.action_of(action, [question.value for question in questions]))
+        if via and _moves(action):
             order = " ".join([order, "via", *via])
         refusal, chance = self._try(order)
         return {"order": order, "refusal": refusal, "chance": chance}
@@ -227,21 +224,20 @@ class Drafter:
     def _try(self, order: str, *, partial: bool = False) -> tuple[str, bool]:
         """Why an order is refused, and whether chance enters it. The game's dice are not seen."""
         view = self.state.view()
-        dice = view.world[RANDOM]
+        view.watch(Watch.CHANGES)
         try:
             view.apply(order)
         except RuleError as error:
             return str(error), False
         except IllegalAction as error:
-            unfinished = partial and isinstance(error, MalformedOrder)
-            return "" if unfinished else str(error).partition(" is refused: ")[2] or str(
-                error
-            ), False
-        return "", view.world[RANDOM] != dice
+            if partial and isinstance(error, MalformedOrder):
+                return "", False
+            return str(error).partition(" is refused: ")[2] or str(error), False
+        return "", view.drew_on_chance
 
 
-def _moves(code: ActionCode) -> bool:
-    return any(choice.type == ROUTE for choice in code.choices)
+def _moves(action: ActionType) -> bool:
+    return action.route_at is not None
 
 
 def _members(value: Any) -> Sequence[Any]:
@@ -252,12 +248,12 @@ def _rank(item: Any) -> Any:
     return item.index if isinstance(item, Record) else item
 
 
-def _way(route: Any) -> list[int]:
-    return [*(step[0] for step in route[2][:1]), *(step[1] for step in route[2])]
-
-
-def _offer(code: ActionCode) -> dict[str, Any]:
-    return {"name": code.name, "label": heading(code.name), "about": code.declaration.description}
+def _offer(action: ActionType) -> dict[str, Any]:
+    return {
+        "name": action.name,
+        "label": heading(action.name),
+        "about": action.declaration.description,
+    }
 
 
 def _settled(choice: Choice, options: dict[str, Any], wanted: Any) -> str | None:
@@ -266,4 +262,4 @@ def _settled(choice: Choice, options: dict[str, Any], wanted: Any) -> str | None
         return wanted
     if "" in options:
         return ""
-    return next(iter(options)) if len(options) == 1 and choice.type != ROUTE else None
+    return next(iter(options)) if len(options) == 1 and not choice.is_route else None

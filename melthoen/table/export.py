@@ -1,19 +1,16 @@
 """A position as a scenario file that needs neither the scenario nor the map that it came from."""
 
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
 
-from melthoen.core.api import Content, Game, PackError, Piece, Sources, State
+from melthoen.core.api import NEVER, Content, Game, PackError, Piece, Sources, State
+from melthoen.core.api.files import is_rules
+from melthoen.core.api.packs import PackSource, add_text, load_content
 from melthoen.core.api.spelling import own_values, spelt
-from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.pack_reader import add_text
-from melthoen.core.packs.sources import PackSource
-from melthoen.core.runtime import limits
-from melthoen.core.runtime.slots import PHASE, STATUS
 from melthoen.modding.scenario_checks import start_problems
 from melthoen.pictures.looks import field_of, written
 from melthoen.table.setup import hastened
@@ -81,7 +78,9 @@ def _notes(state: State, needed: list[str], left_out: list[str], fresh: bool) ->
 def _text(state: State, id: str, requires: list[str], base: Sources, fresh: bool) -> str:
     game, content = state.game, _content_now(state, fresh)
     turns = content.turns if fresh else max(1, content.turns + 1 - max(1, state.turn))
-    start = _start(state, content, fresh)
+    phase = content.start_phase if fresh else state.course.phase
+    start = {"phase": phase.id} if phase else {}
+    start |= _unusual(content, "game", state.snapshot().variables)
     head = {
         "scenario": id,
         "title": content.title,
@@ -108,7 +107,7 @@ def _content_now(state: State, fresh: bool) -> Content:
     span = content.packs[-1].span
     pieces = []
     for piece in now.pieces:
-        gone_by = 0 if fresh else max(0, state.turn - 1) if piece.hex is None else limits.NUMBER
+        gone_by = 0 if fresh else max(0, state.turn - 1) if piece.hex is None else NEVER
         type = hastened(piece.type, gone_by)
         pieces.append(Piece(piece.id, piece.side, type, piece.hex, piece.variables, span))
     layers = {
@@ -119,17 +118,13 @@ def _content_now(state: State, fresh: bool) -> Content:
     return replace(content, map=map, pieces=tuple(pieces))
 
 
-def _unusual(state: State, content: Content, owner: str, key: int | None) -> dict[str, Any]:
-    store, found = state.game.store, {}
-    for variable in store.layout.of(owner):
-        if (value := store.read(state.world, variable.slot, key)) != variable.default:
-            found[variable.name] = spelt(content, value, variable.type)
-    return found
-
-
-def _start(state: State, content: Content, fresh: bool) -> dict[str, Any]:
-    phase = content.start_phase if fresh else state.world[PHASE]
-    return ({"phase": phase.id} if phase else {}) | _unusual(state, content, "game", None)
+def _unusual(content: Content, owner: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    declared = content.variables.get(owner, {})
+    return {
+        name: spelt(content, value, declared[name].type)
+        for name, value in values.items()
+        if value != declared[name].default
+    }
 
 
 def _look(look: Any) -> dict[str, Any]:
@@ -138,6 +133,7 @@ def _look(look: Any) -> dict[str, Any]:
 
 def _sides(state: State, content: Content, base: Sources) -> dict[str, Any]:
     inherited = load_content(base).pieces if _has_scenario(content, base) else ()
+    now = state.snapshot()
     sides: dict[str, Any] = {}
     for index, (id, side) in enumerate(content.records["sides"].items()):
         fields = {
@@ -145,12 +141,12 @@ def _sides(state: State, content: Content, base: Sources) -> dict[str, Any]:
             for name, field in content.kinds["sides"].fields.items()
             if (value := field_of(side, name)) not in (None, "", field.default, id)
         }
-        fields |= _look(written(side)) | _unusual(state, content, "side", index)
+        fields |= _look(written(side)) | _unusual(content, "side", now.side_variables[index])
         sides[id] = {name: inline(value) for name, value in fields.items()}
         units = [
             inline(_unit(content, piece))
-            for piece, status in zip(content.pieces, state.world[STATUS], strict=True)
-            if piece.side == index and status.id in ("present", "waiting")
+            for piece, standing in zip(content.pieces, now.pieces, strict=True)
+            if piece.side == index and standing.status in ("present", "waiting")
         ]
         old = [piece.id for piece in inherited if piece.side == index]
         sides[id]["units"] = {"remove": inline(old), "add": units} if old else units

@@ -1,12 +1,11 @@
 """The odds of an order, boiled down to what a player weighs before giving it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from operator import mul
 from typing import Any
 
-from melthoen.core.api import Odds, Outcome, State
-from melthoen.core.runtime.slots import ID, SIDE
+from melthoen.core.api import Field, Odds, Outcome, State
 from melthoen.pages.descriptions import label_of
 from melthoen.pages.steps import tells, working
 from melthoen.pictures.looks import Looks, look_of, spoken
@@ -16,7 +15,7 @@ _ROWS = 10
 
 def odds_summary(state: State, looks: Looks, order: str) -> dict[str, Any]:
     odds = state.odds(order)
-    game, sides = state.game, dict(zip(state.world[ID], state.world[SIDE], strict=True))
+    game, sides = state.game, {piece.id: piece.side for piece in state.snapshot().pieces}
     losses: Counter[tuple[tuple[int, float], ...]] = Counter()
     effects: Counter[str] = Counter()
     for outcome in odds.outcomes:
@@ -45,9 +44,9 @@ def odds_summary(state: State, looks: Looks, order: str) -> dict[str, Any]:
 
 
 def _by_side(outcome: Outcome, sides: dict[str, int]) -> tuple[tuple[int, float], ...]:
-    lost: dict[int, float] = {}
+    lost: dict[int, float] = defaultdict(int)
     for id, loss in outcome.losses.items():
-        lost[sides[id]] = lost.get(sides[id], 0) + loss
+        lost[sides[id]] += loss
     return tuple(sorted(lost.items()))
 
 
@@ -67,7 +66,7 @@ def _effects(state: State, looks: Looks, outcome: Outcome) -> Iterator[str]:
     """The changes that would show on the board, apart from losses."""
     content, changes = state.game.content, outcome.changes
     for id, values in changes.get("units", {}).items():
-        if id not in state.world[ID]:
+        if id not in state.piece_ids:
             yield f"{id} appears"
         elif "status" in values:
             yield f"{id} {values['status']}"
@@ -86,15 +85,14 @@ def _effects(state: State, looks: Looks, outcome: Outcome) -> Iterator[str]:
             elif (variable := content.variables["hex"][name]) in looks.marks:
                 yield f"{label}: {_change(variable, value)}"
     for name, value in changes.get("game", {}).items():
+        variable = content.variables["game"].get(name)
         if name == "winners":
             yield f"victory for {', '.join(value)}" if value else "a draw"
-        elif (variable := content.variables["game"].get(name)) and look_of(
-            variable
-        ).show == "status":
+        elif variable and look_of(variable).show == "status":
             yield _change(variable, value)
 
 
-def _change(variable: Any, value: Any) -> str:
+def _change(variable: Field, value: Any) -> str:
     name = label_of(variable)
     if value is None or value is False:
         return f"no {name}"

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from melthoen.core.api import Game, PackError, Sources, State
-from melthoen.core.packs.pack_reader import read_packs
+from melthoen.core.api.packs import read_packs
+from melthoen.core.api.supposing import Supposition
 from melthoen.modding.watching import stamps
 
 
@@ -64,4 +65,4 @@ def carried(state: State, game: Game) -> dict[str, Any]:
 
 
 def _as_written(game: Game) -> dict[str, Any]:
-    return game._compiled.codec.encode(game.store.new_world())
+    return Supposition.as_written(game).state.to_json()

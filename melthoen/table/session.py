@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from melthoen import bots
+from melthoen.bots import BUILT_IN, DEFAULT
 from melthoen.core.api import Game, MelthoenError, State, quoted
-from melthoen.core.runtime.slots import FACES, RANDOM
 from melthoen.pages.scenes import Scene, SceneBuilder
-from melthoen.pages.steps import replayed_steps, step_of
+from melthoen.pages.steps import Step, note, replayed_steps, step_of
 from melthoen.saves import HUMAN, Match, ReplayError
 from melthoen.table.drafts import Drafter
 from melthoen.table.reloading import Files, carried
@@ -29,7 +28,7 @@ class Moment:
 
     match: Match
     scenes: SceneBuilder
-    steps: tuple[dict[str, Any], ...]
+    steps: tuple[Step, ...]
     earlier: "Moment | None" = None
     """What undo goes back to."""
     setup: SetUp | None = None
@@ -45,7 +44,7 @@ class Moment:
 
     @cached_property
     def scene(self) -> Scene:
-        return self.scenes.scene(self.state, self.state.snapshot())
+        return self.scenes.scene(self.state)
 
     @cached_property
     def drafter(self) -> Drafter:
@@ -67,7 +66,7 @@ class Table:
         self._games = self.version
         self._blueprint: SetUp | None = None
         """The set-up that the game began from, until its first order."""
-        players = players or [HUMAN, *[bots.DEFAULT] * (len(game.sides) - 1)]
+        players = players or [HUMAN, *[DEFAULT] * (len(game.sides) - 1)]
         self.now = _opening(Match(game, seed, bots=players, explain=True), SceneBuilder(game))
         self._before_setup = self.now
         self._keep(self.now)
@@ -91,7 +90,7 @@ class Table:
             "orders": now.match.state.decisions,
             "game_number": self._games,
             "players": list(now.match.bots.values()),
-            "bots": [HUMAN, *bots.BUILT_IN, *game.sources.bots()],
+            "bots": [HUMAN, *BUILT_IN, *game.sources.bots()],
             "bot_to_move": now.bot_to_move,
             "plain": [] if now.setup or now.bot_to_move else now.drafter.plain,
             "can_undo": self._undone() is not None,
@@ -116,12 +115,10 @@ class Table:
             self._apply(self.now.match.copy(), str(self.now.match.choose()))
 
     def _apply(self, match: Match, order: str) -> None:
-        now, before = self.now, self.now.match.state
+        now = self.now
         match.apply(order)
-        step = step_of(match.state, before.snapshot(), match.state.snapshot())
-        rolled = any(before.world[slot] != match.state.world[slot] for slot in (RANDOM, FACES))
-        steps = (*now.steps[1 - _STEPS_KEPT :], step)
-        self._keep(Moment(match, now.scenes, steps, None if rolled else now))
+        steps = (*now.steps[1 - _STEPS_KEPT :], step_of(match.state))
+        self._keep(Moment(match, now.scenes, steps, None if match.state.drew_on_chance else now))
 
     def _undone(self) -> Moment | None:
         """The moment before a person's last order, unless chance has had its say since."""
@@ -141,7 +138,7 @@ class Table:
         self._keep(replace(self.now, match=match, earlier=None))
 
     def _players(self, game: Game) -> list[str]:
-        return [self.now.match.bots.get(side, bots.DEFAULT) for side in game.sides]
+        return [self.now.match.bots.get(side, DEFAULT) for side in game.sides]
 
     def _scenes(self, game: Game) -> SceneBuilder:
         return self.now.scenes if game is self.now.scenes.game else SceneBuilder(game)
@@ -195,7 +192,7 @@ class Table:
             return
         match = now.match.copy()
         match.change(position=setup.position())
-        self._keep(Moment(match, now.scenes, (*now.steps, _note("The pieces are set up afresh."))))
+        self._keep(Moment(match, now.scenes, (*now.steps, note("The pieces are set up afresh."))))
         self._blueprint = setup if setup.fresh else None
 
     def look_at_files(self) -> None:
@@ -227,7 +224,7 @@ class Table:
         if now.match.state.decisions or now.match.changes:
             match = now.match.copy()
             match.change(game, position=carried(now.match.state, game))
-            moment = Moment(match, scenes, (*now.steps, _note("The rules are reloaded.")))
+            moment = Moment(match, scenes, (*now.steps, note("The rules are reloaded.")))
         else:
             match = Match(game, now.match.seed, bots=self._players(game), explain=True)
             moment = _opening(match, scenes)
@@ -238,19 +235,13 @@ class Table:
 
 
 def _opening(match: Match, scenes: SceneBuilder) -> Moment:
-    return Moment(match, scenes, (step_of(match.state, None, match.state.snapshot()),))
+    return Moment(match, scenes, (step_of(match.state),))
 
 
-def _note(words: str) -> dict[str, Any]:
-    """A step that is no order."""
-    marks: dict[str, Any] = {"trails": [], "strikes": [], "losses": [], "changed": []}
-    return {"order": "", "side": None, "lines": [{"kind": "phase", "text": words}], **marks}
-
-
-def _last_steps(match: Match) -> tuple[dict[str, Any], ...]:
+def _last_steps(match: Match) -> tuple[Step, ...]:
     """What led up to a save. One that does not play again as it went starts with no story."""
     with suppress(ReplayError):
         return tuple(
-            step for _, _, step in replayed_steps(match, match.state.decisions + 1 - _STEPS_KEPT)
+            step for _, step in replayed_steps(match, match.state.decisions + 1 - _STEPS_KEPT)
         )
-    return (_note("The earlier orders of this save do not play again as they went."),)
+    return (note("The earlier orders of this save do not play again as they went."),)

@@ -1,16 +1,16 @@
 import pytest
 from support import DUEL, game_of, rules
 
-from melthoen.core.runtime.slots import LOG
+from melthoen.core.api import Watch
 from melthoen.lab.losses import Losses
 
 
 def follow(game, *orders, dice=()):
-    state = game.start(dice=dice)
+    state = game.start_watched(Watch.CHANGES, dice=dice)
     losses = Losses(state)
     for order in orders:
         state.apply(order)
-        losses.after(*next(details for what, details in state.world[LOG] if what == "order"))
+        losses.after(state.last_action)
     figures = {type: own for types in losses.by_type.values() for type, own in types.items()}
     return figures, losses.fallen, state
 

@@ -49,7 +49,7 @@ def test_a_set_up_is_played_and_exported_alike(table, tmp_path):
     assert pieces(started)["b1"][3:] == [3, "dispersed"]
     assert "r4" not in pieces(started)
     assert started.scores == table.now.state.scores == {"red": 5, "blue": 0}
-    opening, _, _ = next(replayed_steps(table.now.match))
+    opening, _ = next(replayed_steps(table.now.match))
     assert pieces(opening) == pieces(started)
 
 

@@ -168,7 +168,7 @@ def sweep(
 
 def _again(plan: Plan, bots: str | None, seed: int | None = None, games: int | None = None) -> Plan:
     """A stored plan, with any options that were given. Its folder refuses those that differ."""
-    matchup = matchup_of(plan.matchup.game, _names(bots)) if bots else plan.matchup
+    matchup = matchup_of(plan.game, _names(bots)) if bots else plan.matchup
     first = plan.seeds.start if seed is None else seed
     return Plan(plan.setup, matchup, _seeds(first, games or len(plan.seeds)))
 
@@ -218,9 +218,7 @@ class _Options:
 
     def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
         lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
-        if not any(
-            plan.matchup.game.is_observed for plan in plans
-        ):  # which may hold unflushed files
+        if not any(plan.game.is_observed for plan in plans):  # which may hold unflushed files
             atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
         with ExitStack() as stack:
             if self.scheduler is not None:
@@ -232,7 +230,7 @@ class _Options:
             if self.html:
                 from melthoen.pages.report import report_page
 
-                write_file(self.html, report_page(summary, [plan.matchup.game for plan in plans]))
+                write_file(self.html, report_page(summary, [plan.game for plan in plans]))
         finally:
             self._tell(summary, lab, time.monotonic() - began)
         if lab.interrupted:
