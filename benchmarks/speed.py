@@ -1,11 +1,13 @@
 """Our speed beside Catanatron's and python-chess's, as ratios measured in one run.
 
     python benchmarks/speed.py [NAME ...]
+    python benchmarks/speed.py --against PATH    beside another checkout of Melthoen
 
 Each figure is the median of interleaved rounds of CPU time, except `workers`, which goes by the
 clock, and `memory`, which takes minutes and runs only when it is named.
 """
 
+import argparse
 import os
 import platform
 import random
@@ -22,10 +24,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import chess
-import psutil
-from catanatron import Color, RandomPlayer
-from catanatron import Game as Catan
 from tiling import tiled_scenario
 
 import melthoen
@@ -39,6 +37,17 @@ rules: |
   rule pikes_hold_the_woods:
       add 2 to defence when unit is pikemen and unit.hex.terrain is wood
 """
+WARM_GAMES = """\
+import sys, time, melthoen
+scenario, bot = sys.argv[1:]
+game = melthoen.load(scenario)
+for seed in range(-4, 8):
+    if seed == 0:
+        began = time.process_time()
+    melthoen.play(game.start(seed + 5), [bot], seed=seed + 5)
+print((time.process_time() - began) / 8)
+"""
+"""Prints what each of eight games takes, after four that fill the caches."""
 
 
 @dataclass(frozen=True)
@@ -64,17 +73,24 @@ def ours(game: melthoen.Game) -> Engine:
     return Engine(start, melthoen.State.legal_actions, melthoen.State.apply)
 
 
-def chess_moves(board: chess.Board) -> list[chess.Move]:
-    drawn = board.halfmove_clock >= 100 or board.is_insufficient_material()
-    return [] if drawn else list(board.generate_legal_moves())
+def python_chess() -> Engine:
+    import chess
+
+    def moves(board: chess.Board) -> list[chess.Move]:
+        drawn = board.halfmove_clock >= 100 or board.is_insufficient_material()
+        return [] if drawn else list(board.generate_legal_moves())
+
+    return Engine(chess.Board, moves, chess.Board.push)
 
 
-CHESS = Engine(chess.Board, chess_moves, chess.Board.push)
-CATAN = Engine(
-    lambda: Catan([RandomPlayer(colour) for colour in Color], seed=random.getrandbits(30) + 1),
-    lambda game: [] if game.winning_color() else game.state.playable_actions,
-    partial(Catan.execute, validate_action=False),
-)
+def catanatron() -> Engine:
+    from catanatron import Color, Game, RandomPlayer
+
+    return Engine(
+        lambda: Game([RandomPlayer(colour) for colour in Color], seed=random.getrandbits(30) + 1),
+        lambda game: [] if game.winning_color() else game.state.playable_actions,
+        partial(Game.execute, validate_action=False),
+    )
 
 
 def cost(work: Callable[[], int]) -> float:
@@ -105,8 +121,8 @@ def each_decision(engine: Engine) -> float:
 def decisions() -> None:
     engines = {
         "uprising": ours(melthoen.load("uprising")),
-        "Catanatron": CATAN,
-        "python-chess": CHESS,
+        "Catanatron": catanatron(),
+        "python-chess": python_chess(),
     }
     rates = [(name, lambda e=engine: 1 / each_decision(e)) for name, engine in engines.items()]
     compare("Random decisions", "a second", 1, *rates)
@@ -125,7 +141,8 @@ def greedy() -> None:
         return 1
 
     one_game()
-    peer = partial(cost, lambda: bool(CATAN.play()))
+    catan = catanatron()
+    peer = partial(cost, lambda: bool(catan.play()))
     compare("One game", "ms", 1e3, ("greedy tithe", partial(cost, one_game)), ("Catanatron", peer))
 
 
@@ -135,19 +152,23 @@ def copy() -> None:
         return partial(cost, lambda: sum(bool(state.copy()) for state in states))
 
     mine = copying(ours(melthoen.load("uprising")), 350)
-    compare(
-        "A copy in mid-game", "us", 1e6, ("uprising", mine), ("Catanatron", copying(CATAN, 500))
-    )
+    peer = copying(catanatron(), 500)
+    compare("A copy in mid-game", "us", 1e6, ("uprising", mine), ("Catanatron", peer))
 
 
-def process(*arguments: str, clock: bool = False) -> float:
+def python(*arguments: str, **variables: str) -> str:
+    """Run another Python, which may cache its bytecode, and give what it prints."""
+    variables = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **variables}
+    return subprocess.check_output([sys.executable, *arguments], env=variables, text=True)
+
+
+def process(*arguments: str, clock: bool = False, **variables: str) -> float:
     def now() -> float:
         used = resource.getrusage(resource.RUSAGE_CHILDREN)
         return time.perf_counter() if clock else used.ru_utime + used.ru_stime
 
     began = now()
-    compiled = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=compiled)
+    python(*arguments, **variables)
     return now() - began
 
 
@@ -181,6 +202,8 @@ def workers() -> None:
 
 
 def memory(games: int = 10_000) -> None:
+    import psutil
+
     print(f"The largest process of a batch of {games:,} random one-turn games of tithe")
     with tempfile.TemporaryDirectory() as folder:
         command = ["-m", "melthoen", "simulate", "tithe", "--bots", "random", "--workers", "2"]
@@ -195,13 +218,47 @@ def memory(games: int = 10_000) -> None:
                 mark = min(mark + games // 5, games - games // 50) if mark < games * 0.95 else games
 
 
-if __name__ == "__main__":
-    parts = {f.__name__: f for f in (decisions, greedy, copy, check, scale, workers)}
-    wanted = sys.argv[1:] or list(parts)
-    parts["memory"] = memory
-    if unknown := set(wanted) - set(parts):
-        sys.exit(f"there is no measure {unknown.pop()}; choose from {', '.join(parts)}")
+def against(other: Path) -> None:
+    """Each checkout plays the same games, in turn, in processes of its own."""
+    with tempfile.TemporaryDirectory() as bytecode:
+
+        def whole(checkout: Path) -> float:
+            command = "-P", "-m", "melthoen", "run", "tithe", "--seed", "1"
+            return process(*command, PYTHONPATH=str(checkout), PYTHONPYCACHEPREFIX=bytecode)
+
+        def warm(scenario: str, bot: str, checkout: Path) -> float:
+            command = "-P", "-c", WARM_GAMES, scenario, bot
+            return float(python(*command, PYTHONPATH=str(checkout), PYTHONPYCACHEPREFIX=bytecode))
+
+        checkouts = {"this": Path(__file__).resolve().parents[1], "the other": other}
+        for checkout in checkouts.values():
+            whole(checkout)  # the first run fills the caches of bytecode and of parsed rules
+        measures: dict[str, Callable[[Path], float]] = {
+            "A whole process that plays tithe between greedy bots": whole,
+            "A later greedy game of tithe": partial(warm, "tithe", "greedy"),
+            "A later random game of uprising": partial(warm, "uprising", "random"),
+        }
+        for title, measure in measures.items():
+            compare(title, "ms", 1e3, *((n, partial(measure, at)) for n, at in checkouts.items()))
+
+
+def main() -> None:
+    parts = {f.__name__: f for f in (decisions, greedy, copy, check, scale, workers, memory)}
+    parser = argparse.ArgumentParser(description="Measure Melthoen's speed.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(parts))
+    parser.add_argument("--against", type=Path, metavar="PATH", help="another checkout")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(parts):
+        parser.error(f"there is no measure {unknown.pop()}; choose from {', '.join(parts)}")
+    if options.against and not (options.against / "melthoen" / "__init__.py").is_file():
+        parser.error(f"{options.against} is not a checkout of Melthoen")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     random.seed(1)
-    for name in wanted:
+    if options.against:
+        against(options.against)
+    for name in options.names or (() if options.against else list(parts)[:-1]):
         parts[name]()
+
+
+if __name__ == "__main__":
+    main()
