@@ -164,9 +164,8 @@ class Flood:
             path.append((origin, hex, cost))
             origin, ways = hex, exits[hex]
         else:
-            if self._layers.get(spent, 0) >> goal - self.floor & 1 and not (
-                self._stops and self._is_hindered(path)
-            ):
+            is_cheapest = self._layers.get(spent, 0) >> goal - self.floor & 1
+            if is_cheapest and not (self._stops and self._is_hindered(path)):
                 return goal, spent, tuple(path), ()
         path = self._best_path(goal)
         return goal, sum([cost for _, _, cost in path]), tuple(path), ()

@@ -73,7 +73,6 @@ class Step:
     given: str = ""
     """The identifier of what the order says, which is None if it leaves the choice out."""
     source: ast.expr | None = None
-    over_area: bool = False
     member: Local | None = None
     """Each candidate in turn. It is the `local` itself, unless that is a group."""
     filters: list[ast.expr] = field(default_factory=list)
@@ -195,10 +194,8 @@ class Header:
             source = source[0]
         found = body.expr(source)
         step.source, type = items_of(body, found, source)
-        step.over_area = found.type == types.AREA
-        if step.over_area:
-            step.source = found.py
-        elif type != ROUTE and source.kind != "OWNED" and not source.text.startswith("neighbours("):
+        has_no_twins = found.type == types.AREA or type == ROUTE or source.kind == "OWNED"
+        if not (has_no_twins or source.text.startswith("neighbours(")):
             step.source = emit.expression("distinct(x)", x=step.source)
         if type.name not in _CHOOSABLE and (type != ROUTE or node.kind == "choose_group"):
             message = f"an order cannot name {self.context.types.words(type)}"
@@ -240,10 +237,8 @@ class Header:
             for allow in exceptions:
                 when = allow.node[2]
                 lifted = body.condition(when, allow).py if when else ast.Constant(True)
-                lifted = emit.expression(
-                    "a and b", a=lifted, b=body.noted(allow, ast.Constant(True))
-                )
-                test = emit.expression("a and not b", a=test, b=lifted)
+                noted = body.noted(allow, ast.Constant(True))
+                test = emit.expression("a and not (b and noted)", a=test, b=lifted, noted=noted)
             places = [at for at, s in enumerate(self.steps) if {s.local, s.member} & {*body.used}]
             step = self.steps[max(places, default=0)]
             checks = step.checks
@@ -252,13 +247,9 @@ class Header:
                     checks = step.member_checks
                 elif member in body.used and member and its.local:
                     each, among = emit.name(member.identifier), emit.name(its.local.identifier)
-                    template = "for each in among:\n if test: refusal"
-                    refusal = emit.statements(
-                        template, each=each, among=among, test=test, refusal=refusal
-                    )
-                    test = emit.expression(
-                        "any(test for each in among)", test=test, each=each, among=among
-                    )
+                    parts = {"each": each, "among": among, "test": test, "refusal": refusal}
+                    refusal = emit.statements("for each in among:\n if test: refusal", **parts)
+                    test = emit.expression("any(test for each in among)", **parts)
             if self.context.mode != "fast":
                 test = emit.expression("a and b", a=test, b=body.noted(clause, ast.Constant(True)))
             checks.append(Check(body.at(emit.expression("not x", x=test), clause.node), refusal))
@@ -275,9 +266,6 @@ def _refusal(
         parts = (0, f" {reason}") if subject else (reason,)
         names, kinds = tuple(s.name for s in subjects), tuple(s.type for s in subjects)
         message = body.context.constant(Message(reason, parts, names, kinds, body.owner, line.span))
-        arguments = emit.tuple_of([emit.name(s.identifier) for s in subjects])
-    template = "raise Refusal(message, arguments)"
-    return [
-        body.at(made, line)
-        for made in emit.statements(template, message=message, arguments=arguments)
-    ]
+        arguments = emit.names(s.identifier for s in subjects)
+    (made,) = emit.statements("raise Refusal(x, arguments)", x=message, arguments=arguments)
+    return [body.at(made, line)]

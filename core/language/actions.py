@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass
+from typing import Any
 
 from melthoen.core.language import emit
 from melthoen.core.language.action_heads import CHOICES, Check, Choice, Header, Step
@@ -124,7 +125,7 @@ def compile_action(context: Context, action: Declaration, taken: set[str]) -> Co
     run.parameters = tuple(Parameter(local.name, local.type, local.span) for local in chosen)
     lets = [step.local.identifier for step in header.steps if step.lets and step.local]
     effects = surrounded(context, run, [local.identifier for local in chosen], lets, effects)
-    unpack = emit.tuple_of([emit.name(local.identifier) for local in around])
+    unpack = emit.names(local.identifier for local in around)
     opening = emit.statements("names = W", names=unpack) if around else []
     return _Assembly(header, opening).build(run, effects, phases, windows)
 
@@ -133,7 +134,7 @@ class _Assembly:
     def __init__(self, header: Header, opening: list[ast.stmt]) -> None:
         self.context, self.header, self.opening = header.context, header, opening
         self.steps = header.steps
-        self.given = emit.tuple_of([emit.name(step.given) for step in header.choices])
+        self.given = emit.names(step.given for step in header.choices)
 
     def build(
         self, run: Routine, effects: list[ast.stmt], phases: set[Record], windows: list[Routine]
@@ -204,11 +205,8 @@ class _Assembly:
             if outermost and lazy and not any(c.listed or c.group for c in rest):
                 earlier = emit.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
                 kind = emit.name("moves" if self._is_search(step.source) else "Spread")
-                later_ones = (None,) * len(rest)
-                template = "return kind(a, b, c)"
-                return lines + emit.statements(
-                    template, kind=kind, a=earlier, b=step.source, c=later_ones
-                )
+                parts = {"earlier": earlier, "items": step.source, "later": (None,) * len(rest)}
+                return lines + emit.statements("return f(earlier, items, later)", f=kind, **parts)
             inside = [*_resolved(step), *_guards(step.checks, emit.statements("continue"))]
             inside += self._options(later, cost, outermost=False)
             loop = emit.statements(
@@ -221,9 +219,8 @@ class _Assembly:
             if outermost:
                 return lines + emit.statements("out = []\nloop\nreturn out", loop=loop)
             return lines + loop
-        return lines + emit.statements(
-            "return (x,)" if outermost else "out.append(x)", x=self.given
-        )
+        template = "return (x,)" if outermost else "out.append(x)"
+        return lines + emit.statements(template, x=self.given)
 
     def _is_search(self, source: ast.expr | None) -> bool:
         match source:
@@ -232,32 +229,24 @@ class _Assembly:
         return False
 
     def _bound(self, step: Step) -> list[ast.stmt]:
-        lines = list(step.lets)
-        if step.choice and step.member:
-            parts = {
-                "given": emit.name(step.given),
-                "item": emit.name(step.member.identifier),
-                "at": self.header.choices.index(step),
-                "items": _items(step),
-                "passes": emit.all_of(step.filters),
-                "refusal": step.refusal,
-            }
-            if step.choice.group:
-                lines += emit.statements(
-                    _BIND_GROUP,
-                    pool=_pool(step),
-                    whole=_whole(step),
-                    checks=_refusals(step.member_checks),
-                    **parts,
-                )
-            else:
-                taken = emit.statements(_BIND_ONE, **parts)
-                template = "given = None\nif when: taken" if step.when else "taken"
-                lines += emit.statements(
-                    template, when=step.when, taken=taken, given=parts["given"]
-                )
-            lines += _resolved(step)
-        return lines + _refusals(step.checks)
+        if not (step.choice and step.member):
+            return step.lets + _refusals(step.checks)
+        parts: dict[str, Any] = {
+            "given": emit.name(step.given),
+            "item": emit.name(step.member.identifier),
+            "at": self.header.choices.index(step),
+            "items": step.source,
+            "passes": emit.all_of(step.filters),
+            "refusal": step.refusal,
+        }
+        if step.choice.group:
+            parts |= {"pool": _pool(step), "whole": _whole(step)}
+            lines = emit.statements(_BIND_GROUP, checks=_refusals(step.member_checks), **parts)
+        else:
+            lines = emit.statements(_BIND_ONE, **parts)
+        if step.when:
+            lines = emit.statements("given = None\nif when: x", when=step.when, x=lines, **parts)
+        return lines + _resolved(step) + _refusals(step.checks)
 
 
 _BIND_ONE = """
@@ -283,15 +272,11 @@ given = tuple([item for item in items if item in given])
 
 def _firsts(subject: Step | None, steps: list[Step]) -> ast.expr:
     """Pieces of a type that can never take the action get no block at all."""
-    if subject is None or subject.member is None:
+    if not (subject and subject.source):
         return emit.expression("(None,)")
     tests = subject.filters[: subject.static_filters]
     tests += [step.checks[0].test for step in steps if step.is_static]
-    if not tests:
-        return _items(subject)
-    item, passes = emit.name(subject.member.identifier), emit.all_of(tests)
-    template = "tuple([item for item in items if passes])"
-    return emit.expression(template, item=item, items=_items(subject), passes=passes)
+    return _passing(subject, subject.source, tests) if tests else subject.source
 
 
 def _guards(checks: list[Check], leave: list[ast.stmt]) -> list[ast.stmt]:
@@ -302,21 +287,17 @@ def _refusals(checks: list[Check]) -> list[ast.stmt]:
     return [ast.If(emit.expression("not x", x=check.test), check.refusal, []) for check in checks]
 
 
-def _items(step: Step) -> ast.expr:
-    return emit.expression("hexes_in(x)" if step.over_area else "x", x=step.source)
+def _passing(step: Step, items: ast.expr, tests: list[ast.expr]) -> ast.expr:
+    assert step.member
+    item, passes = emit.name(step.member.identifier), emit.all_of(tests)
+    return emit.expression("tuple([x for x in items if test])", x=item, items=items, test=passes)
 
 
 def _pool(step: Step) -> ast.expr:
-    assert step.member
+    assert step.source
     tests = [*step.filters, *(check.test for check in step.member_checks)]
-    if not tests:
-        return _items(step)
-    return emit.expression(
-        "tuple([item for item in tick(S, items, 30) if passes])",
-        item=emit.name(step.member.identifier),
-        items=_items(step),
-        passes=emit.all_of(tests),
-    )
+    paid = emit.expression("tick(S, items, 30)", items=step.source)
+    return _passing(step, paid, tests) if tests else step.source
 
 
 def _whole(step: Step) -> ast.expr:
@@ -333,9 +314,9 @@ def _candidates(step: Step) -> ast.expr:
     found = _pool(step)
     if step.default:
         found = emit.expression("with_default(x, default)", x=found, default=step.default)
-    return (
-        emit.expression("x if when else (None,)", x=found, when=step.when) if step.when else found
-    )
+    if step.when:
+        found = emit.expression("x if when else (None,)", x=found, when=step.when)
+    return found
 
 
 def _resolved(step: Step) -> list[ast.stmt]:

@@ -58,10 +58,8 @@ class Analysis:
     def adopt(self, routines: Iterable[Routine], other: "Analysis") -> None:
         """Take another analysis's word for some routines."""
         for routine in routines:
-            self.reads[routine], self.weights[routine] = (
-                other.reads[routine],
-                other.weights[routine],
-            )
+            self.reads[routine] = other.reads[routine]
+            self.weights[routine] = other.weights[routine]
 
     def _circle(self, circle: list[Routine]) -> None:
         if circle[0].acts:
@@ -123,20 +121,18 @@ class Analysis:
         return Reads(shared, own, others, (ANYONE, None) in reads)
 
     def tuning(self) -> Tuning:
-        values, layout = self.context.named["value"], self.context.layout
+        values, hex_slots = self.context.named["value"], self.context.layout.hex_slots
         steps, room = self.reads[values["step_cost"]], self.reads[values["has_room"]]
-        land = [(what, origin) for what, origin in steps if what in layout.hex_slots]
-        crowding = any(what == slots.PIECES_AT for what, _ in steps)
-        local_room = all(origin == 1 for what, origin in room if what == slots.PIECES_AT)
-        return Tuning(
-            None if crowding else self._key(steps, by_value=True),
-            tuple(sorted({what for what, _ in land if isinstance(what, int)})),
-            all(origin in (1, 2) for _, origin in land),
-            self._key(room, by_value=False) if local_room else None,
-            None
-            if crowding
-            else self._key(steps, self._fields(values["step_cost"]), by_value=True),
-        )
+        land = [(what, origin) for what, origin in steps if what in hex_slots]
+        cost_key = cost_sort = room_key = None
+        if all(what != slots.PIECES_AT for what, _ in steps):
+            cost_key = self._key(steps, by_value=True)
+            cost_sort = self._key(steps, self._fields(values["step_cost"]), by_value=True)
+        if all(origin == 1 for what, origin in room if what == slots.PIECES_AT):
+            room_key = self._key(room, by_value=False)
+        land_slots = tuple(sorted({what for what, _ in land if isinstance(what, int)}))
+        costs_are_local = all(origin in (1, 2) for _, origin in land)
+        return Tuning(cost_key, land_slots, costs_are_local, room_key, cost_sort)
 
     def _fields(self, root: Routine) -> dict[int, list[str]]:
         """By slot, the fields that a value reads of each record that it uses in no other way."""

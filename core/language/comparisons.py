@@ -11,7 +11,7 @@ from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.members import member, member_types, record_in, value_about
 from melthoen.core.language.names import ids_of, literal
-from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault
+from melthoen.core.language.symbols import EMPTY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
@@ -173,6 +173,6 @@ def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
         raise Fault(right, message, hint)
     a, b = body.convert(subject, type, left), body.convert(other, type, right)
     template = "a == b"
-    if type.present() == UNIT_TYPE and type != NOTHING:
+    if type.present() == UNIT_TYPE:
         template = "if_present(a, base_of) is if_present(b, base_of)"
     return Expr(emit.expression(template, a=a.py, b=b.py), types.FLAG)

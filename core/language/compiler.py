@@ -1,5 +1,6 @@
 """Checking every declaration and turning it into Python syntax trees."""
 
+import ast
 from dataclasses import dataclass
 
 from melthoen.core import types
@@ -56,12 +57,12 @@ def compile_all(context: Context) -> Compiled:
             if field.type.name == "code":
                 with context.reporting(field.span):
                     declare_code(context, section, field)
-    pending = [
+    pending: list[Value | Procedure] = [
         *(Value(context, routine) for routine in _sound(context, "value")),
         *(Procedure(context, routine) for routine in _sound(context, "procedure")),
     ]
     for each in pending:
-        each.finish()  # type: ignore[attr-defined]
+        each.finish()
     for routine in context.code.values():
         context.compile_body(routine)
     for kind, clause_kind in (("event", "on"), ("window", "on_pass")):
@@ -176,8 +177,8 @@ def _moments(context: Context) -> dict[tuple[str, str], Routine]:
                     found[moment] = context.routine(key, clause.span, acts=True)
                 found[moment].calls.append((routine, ()))
     for routine in found.values():
-        callees = [emit.name(callee.identifier) for callee, _ in routine.calls]
-        context.define(routine, [], [emit.statements("f(S)", f=callee)[0] for callee in callees])
+        calls = [emit.call(callee.identifier, ()) for callee, _ in routine.calls]
+        context.define(routine, [], [ast.Expr(call) for call in calls])
     return found
 
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from melthoen.core.diagnostics.problem_log import Log
@@ -87,6 +88,12 @@ class Context:
     def define(self, routine: Routine, parameters: list[str], body: list[ast.stmt]) -> None:
         made = emit.function(routine.identifier, parameters, body)
         self.definitions.append(self.at(made, routine.span, routine.declaration))
+
+    def apart(self, routine: Routine, names: list[str], body: list[ast.stmt]) -> ast.expr:
+        """Define some of a routine's lines as a function of their own, and give the call of it."""
+        inner = replace(routine, identifier=self.fresh("f"))
+        self.define(inner, names, body)
+        return emit.call(inner.identifier, names)
 
     def at(self, node: Located, span: Span, owner: Declaration | None) -> Located:
         """Tie generated code to a rule's line, so that a failure in play can name it."""

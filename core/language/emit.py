@@ -5,7 +5,7 @@ attribute that holds a field, so it can never become code.
 """
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -30,6 +30,15 @@ def name(identifier: str) -> ast.Name:
 
 def tuple_of(items: Sequence[ast.expr]) -> ast.expr:
     return ast.Tuple(list(items), ast.Load())
+
+
+def names(identifiers: Iterable[str]) -> ast.expr:
+    return tuple_of([name(identifier) for identifier in identifiers])
+
+
+def call(function: str, identifiers: Iterable[str]) -> ast.expr:
+    """A call of a compiled function with the world and some variables."""
+    return ast.Call(name(function), [name(each) for each in ("S", *identifiers)], [])
 
 
 def all_of(tests: Sequence[ast.expr]) -> ast.expr:

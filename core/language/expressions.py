@@ -29,11 +29,9 @@ def _number(body: Body, node: Node, hint: Type | None) -> Expr:
 def _word(body: Body, node: Node, hint: Type | None) -> Expr:
     if node.kind in ("yes", "no"):
         return Expr(ast.Constant(node.kind == "yes"), types.FLAG)
-    return (
-        Expr(ast.Constant(NEVER), NUMBER)
-        if node.kind == "never"
-        else Expr(ast.Constant(None), NOTHING)
-    )
+    if node.kind == "never":
+        return Expr(ast.Constant(NEVER), NUMBER)
+    return Expr(ast.Constant(None), NOTHING)
 
 
 @form("not")

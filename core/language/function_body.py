@@ -202,7 +202,7 @@ class Body:
                 test = emit.expression(
                     "tested(S, part, subjects, lambda: found)",
                     part=self.context.constant(Test(clause, part, subjects)),
-                    subjects=emit.tuple_of([emit.name(local.identifier) for local in subjects]),
+                    subjects=emit.names(local.identifier for local in subjects),
                     found=found.py,
                 )
                 tests.append(test)

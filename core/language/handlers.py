@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from melthoen.core import types
@@ -20,7 +19,7 @@ from melthoen.grammar.tree import Node
 
 _IF_IT_ACTS = """
 before = len(S[JOURNAL]) + len(S[LOG]) + len(S[HALTED])
-v = f(S, given)
+v = call
 if v != unchanged or before != len(S[JOURNAL]) + len(S[LOG]) + len(S[HALTED]):
     noted
 return v
@@ -28,17 +27,15 @@ return v
 """A handler is counted only if it writes, says, rolls, halts, cancels or changes an argument."""
 
 
-def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -> Routine:
+def handler(context: Context, clause: Clause, parameters: tuple[Parameter, ...]) -> Routine:
     """One that runs before something gives back its parameters, or None to cancel it."""
-    routine = context.routine(
-        clause.rule.name, clause.span, tuple(parameters), clause.rule, acts=True
-    )
+    routine = context.routine(clause.rule.name, clause.span, parameters, clause.rule, acts=True)
     routine.result = VOID
     body = Body(context, routine)
     body.handler = clause
     names = body.take(parameters, assignable=clause.kind == "before")
     if clause.kind == "before":
-        body.on_stop = emit.tuple_of([emit.name(name) for name in names])
+        body.on_stop = emit.names(names)
     lines: list[ast.stmt] = []
     with context.reporting(clause.span):
         if clause.node[1]:
@@ -51,23 +48,16 @@ def handler(context: Context, clause: Clause, parameters: Sequence[Parameter]) -
         lines += block(body, clause.node[2].parts)
     lines.append(ast.Return(body.on_stop))
     if context.mode == "count":
-        own = replace(routine, identifier=context.fresh("f"))
-        context.define(own, names, lines)
-        lines = emit.statements(
-            _IF_IT_ACTS,
-            f=emit.name(own.identifier),
-            given=[emit.name(name) for name in names],
-            unchanged=body.on_stop,
-            noted=ast.Expr(body.noted(clause, ast.Constant(None))),
-        )
+        call = context.apart(routine, names, lines)
+        noted = ast.Expr(body.noted(clause, ast.Constant(None)))
+        lines = emit.statements(_IF_IT_ACTS, call=call, unchanged=body.on_stop, noted=noted)
     context.define(routine, names, lines)
     return routine
 
 
-def call_of(caller: Routine, callee: Routine, names: Sequence[str]) -> ast.expr:
+def _call_of(caller: Routine, callee: Routine, names: Sequence[str]) -> ast.expr:
     caller.calls.append((callee, (None,) * len(callee.parameters)))
-    given = [emit.name(name) for name in names]
-    return emit.expression("f(S, given)", f=emit.name(callee.identifier), given=given)
+    return emit.call(callee.identifier, names)
 
 
 def surrounded(
@@ -94,20 +84,17 @@ def surrounded(
             context.log.error(cancel.span, message, "modify a value that it uses instead")
         made += emit.statements(
             "v = call\nif v is None: return None\nnames = v",
-            call=call_of(routine, handler(context, clause, routine.parameters), names),
-            names=emit.tuple_of([emit.name(name) for name in names]),
+            call=_call_of(routine, handler(context, clause, routine.parameters), names),
+            names=emit.names(names),
         )
     if not after:
         return made + lines
-    own = replace(routine, identifier=context.fresh("f"))
-    context.define(own, [*names, *inner], lines)
-    given = [emit.name(name) for name in (*names, *inner)]
-    made += emit.statements("result = f(S, given)", f=emit.name(own.identifier), given=given)
-    parameters = list(routine.parameters)
+    made += emit.statements("result = x", x=context.apart(routine, [*names, *inner], lines))
+    parameters = routine.parameters
     if result is not VOID and all(parameter.name != "result" for parameter in parameters):
-        parameters.append(Parameter("result", result, routine.span))
+        parameters += (Parameter("result", result, routine.span),)
         names = [*names, "result"]
-    made += [ast.Expr(call_of(routine, handler(context, c, parameters), names)) for c in after]
+    made += [ast.Expr(_call_of(routine, handler(context, c, parameters), names)) for c in after]
     return made + emit.statements("return result")
 
 
@@ -137,7 +124,7 @@ def run_handlers(context: Context, routine: Routine, clauses: Iterable[Clause]) 
     names = [context.fresh() for _ in routine.parameters]
     handlers = [handler(context, clause, routine.parameters) for clause in clauses]
     routine.result = VOID
-    context.define(routine, names, [ast.Expr(call_of(routine, each, names)) for each in handlers])
+    context.define(routine, names, [ast.Expr(_call_of(routine, each, names)) for each in handlers])
 
 
 def declare_code(context: Context, kind: Kind, field: Field) -> None:

@@ -111,11 +111,8 @@ def _sorted(body: Body, loop: Loop, node: Node) -> ast.expr:
 @form("where", "sorted")
 def _filtered(body: Body, node: Node, hint: Type | None) -> Expr:
     with loop_over(body, node) as loop:
-        if loop.over_area:
-            return_type, made = types.AREA, emit.expression("area_of(x)", x=loop.listed())
-        else:
-            return_type, made = types.list_of(loop.item.type), loop.listed()
-    return Expr(made, return_type)
+        found = Expr(loop.listed(), types.list_of(loop.item.type))
+    return body.convert(found, types.AREA, node) if loop.over_area else found
 
 
 @form("each")

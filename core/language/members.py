@@ -94,7 +94,7 @@ def _built_in(body: Body, of: Expr, name: str) -> Expr:
         slot = slots.UNITS_OF if name == "units" else slots.PIECES_OF
         return read_roster(body, "roster(S, slot, of)", slot, of)
     status = context.constant(context.content.records["statuses"][name])
-    return read_roster(body, "with_status(S, of, slot)", status, of)  # type: ignore[arg-type]
+    return read_roster(body, "with_status(S, of, slot)", status, of)
 
 
 def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
@@ -165,7 +165,7 @@ def _field(body: Body, node: Node, hint: Type | None) -> Expr:
     return member(body, body.present(owner), name, owner)
 
 
-def is_there(body: Body, found: Expr, node: Node) -> ast.expr:
+def _is_there(body: Body, found: Expr, node: Node) -> ast.expr:
     """Whether an optional thing exists, a flag is set, or a list, an area or a number is any."""
     if found.type.optional:
         return emit.expression("x is not None", x=found.py)
@@ -180,7 +180,7 @@ def is_there(body: Body, found: Expr, node: Node) -> ast.expr:
 @form("has", "has_no")
 def _has(body: Body, node: Node, hint: Type | None) -> Expr:
     owner, name = node
-    test = is_there(body, member(body, body.present(owner), name, owner), name)
+    test = _is_there(body, member(body, body.present(owner), name, owner), name)
     fact = frozenset([body.key(Node("field", node.span, parts=node.parts))])
     if node.kind == "has":
         return Expr(test, types.FLAG, if_true=fact)
@@ -201,5 +201,5 @@ def _with(body: Body, node: Node, hint: Type | None) -> Expr:
         return Expr(emit.expression(template, slot=variable.slot + 1, x=source.py), types.AREA)
     with loop_through(body, source, owner) as loop:
         each = member(body, Expr(loop.name, loop.item.type), name, owner)
-        loop.tests.append(is_there(body, each, name))
+        loop.tests.append(_is_there(body, each, name))
     return body.convert(Expr(loop.listed(), types.list_of(loop.item.type)), source.type, node)

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
@@ -54,7 +55,7 @@ def read_variable(body: Body, variable: Variable, of: Expr | None = None) -> Exp
     )
 
 
-def read_roster(body: Body, template: str, slot: int, of: Expr | None = None) -> Expr:
+def read_roster(body: Body, template: str, slot: Any, of: Expr | None = None) -> Expr:
     body.read(slots.PIECES_OF)
     body.read(slots.STATUS)
     sides = of.py if of else body.context.constant(tuple(range(body.context.store.sides)))

@@ -2,9 +2,8 @@
 
 import ast
 from dataclasses import dataclass, field
-from typing import Any
 
-from melthoen.core.language.declarations import Declaration
+from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import ABSENT, Node
@@ -107,7 +106,7 @@ class Message:
 class Test:
     """One part of a rule's condition, between its `and`s, and the names that it asks about."""
 
-    clause: Any
+    clause: Clause
     node: Node
     subjects: tuple[Local, ...]
 

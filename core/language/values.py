@@ -66,7 +66,8 @@ class Value:
         type = routine.result
         if type is None or type is BROKEN:
             return
-        sets = [self._line(clause, type) for clause in reversed(self._by_load_order())]
+        sets = sorted(context.clauses("set", routine.name), key=lambda clause: clause.priority)
+        chosen = [line for clause in reversed(sets) for line in self._line(clause, type)]
         changes = [
             line
             for kind in MODIFIERS[1:]
@@ -78,7 +79,6 @@ class Value:
                 context.log.error(rounding.span, "only a number can be rounded")
             template = "if type(v) is not int: v = rounded(v)"
             changes += emit.statements(template, rounded=emit.name(rounding.kind))
-        chosen = [line for lines in sets for line in lines]
         if (
             routine.name == "first_step_cost"
             and context.mode == "fast"
@@ -95,21 +95,13 @@ class Value:
         lines += changes + emit.statements("return v")
         context.define(routine, self.parameters, lines)
 
-    def _by_load_order(self) -> list[Clause]:
-        """The `set` lines, with the one that wins last."""
-        clauses = self.context.clauses("set", self.routine.name)
-        return sorted(clauses, key=lambda clause: clause.priority)
-
     def _base(self) -> ast.expr:
         first = self.lines[0] if len(self.lines) == 1 else None
         if isinstance(first, ast.Return) and first.value:
             made, node = self.body.at(first.value, self.nodes[0]), self.nodes[0][0]
         else:
-            routine, node = self.routine, self.declaration.node[0]
-            inner = Routine(self.context.fresh("f"), routine.name, routine.span)
-            self.context.define(inner, self.parameters, self.lines)
-            given = [emit.name(parameter) for parameter in self.parameters]
-            made = emit.expression("f(S, given)", f=emit.name(inner.identifier), given=given)
+            made = self.context.apart(self.routine, self.parameters, self.lines)
+            node = self.declaration.node[0]
         return self.body.noted(Clause(self.declaration, node, "base"), made)
 
     def _line(self, clause: Clause, type: Type) -> list[ast.stmt]:

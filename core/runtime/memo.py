@@ -37,7 +37,7 @@ def remembered(
     base, store.memo_size = store.memo_size, store.memo_size + count
     bits = [1 << base + side for side in range(count)]
     everyone = (1 << count) - 1 << 1
-    first_bit, looked_at = bits[0], [everyone * reads.anyone] * count
+    looked_at = [everyone * reads.anyone] * count
 
     def watch(mask: int, sides: int, bit: int) -> None:
         while mask:
@@ -53,10 +53,10 @@ def remembered(
         watch(reads.shared, everyone, bit)
         watch(reads.own, looked_at[0], bit)
 
-    def fill(world: World, side: int, *arguments: int) -> None:
+    def fill(world: World, side: int) -> None:
         read, fired, rooms = world[READ], world[FIRED], world[ROOMS]
         world[READ], world[FIRED], world[ROOMS] = 0, 0, None
-        value = compute(world, *arguments)
+        value = compute(world, side) if by_side else compute(world)
         sides = everyone if world[READ] & NEARBY else world[READ]
         if sides & ~looked_at[side]:
             looked_at[side] |= sides
@@ -65,28 +65,15 @@ def remembered(
         world[VALID] |= bits[side]
         world[READ], world[FIRED], world[ROOMS] = read, fired, rooms
 
-    def recall(world: World, side: int) -> Any:
+    def recall(world: World, side: int = 0) -> Any:
         if not world[VALID] & bits[side]:
-            fill(world, side, side)
+            fill(world, side)
         world[READ] |= looked_at[side]
         return world[MEMO][base + side]
 
-    def recall_alone(world: World) -> Any:
-        if not world[VALID] & first_bit:
-            fill(world, 0)
-        world[READ] |= looked_at[0]
-        return world[MEMO][base]
-
-    def count_again(world: World, side: int) -> Any:
+    def count_again(world: World, side: int = 0) -> Any:
         value, fired = recall(world, side)
         world[FIRED] |= fired
         return value
 
-    def count_again_alone(world: World) -> Any:
-        value, fired = recall_alone(world)
-        world[FIRED] |= fired
-        return value
-
-    if counting:
-        return count_again if by_side else count_again_alone
-    return recall if by_side else recall_alone
+    return count_again if counting else recall
