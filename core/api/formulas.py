@@ -1,9 +1,10 @@
-"""The syntax of a lone formula, such as a rule test expects. `State.evaluate` gives its value."""
+"""Syntax alone: of a formula, such as a rule test expects, and of a pack's rules."""
 
 from typing import NamedTuple
 
 from melthoen.core.diagnostics.errors import Problem
-from melthoen.grammar.parser import parse
+from melthoen.core.packs.content import Pack
+from melthoen.grammar.parser import parse, parse_rules
 from melthoen.grammar.positions import Excerpt
 from melthoen.grammar.tree import Node, SyntaxFault
 
@@ -26,6 +27,12 @@ def syntax_problem(formula: Excerpt) -> Problem | None:
     except SyntaxFault as fault:
         return Problem(fault.span, fault.message, fault.hint)
     return None
+
+
+def rules_parse(pack: Pack) -> bool:
+    return not any(
+        isinstance(node, SyntaxFault) for code in pack.rules for node in parse_rules(code)
+    )
 
 
 def condition_of(formula: Excerpt) -> Condition:

@@ -1,16 +1,20 @@
 """What can be named by id: what comes with the engine, with a plugin or on `MELTHOEN_PATH`."""
 
+import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib import resources
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Place, is_yaml
 from melthoen.core.packs.installed import Catalogue, installed, main_file
+from melthoen.core.packs.loading import engine_pack
 from melthoen.core.packs.yaml_nodes import parse
 
-__all__ = ["InstalledPlugin", "Inventory", "installed", "inventory", "shipped_ids"]
+__all__ = ["InstalledPlugin", "Inventory", "engine_files", "installed", "inventory", "shipped_ids"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,13 @@ class Inventory:
 def shipped_ids(shelf: str) -> list[str]:
     """The "packs", "scenarios" or "maps" that come with the engine."""
     return Catalogue({}).ids(shelf)
+
+
+@cache
+def engine_files() -> dict[str, str]:
+    """The real path of each file of the engine's own pack, by its name in messages."""
+    folder = os.path.realpath(str(resources.files("melthoen.core") / "engine_pack"))
+    return {f.name: os.path.join(folder, os.path.basename(f.name)) for f in engine_pack().files}
 
 
 def inventory() -> Inventory:

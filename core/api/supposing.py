@@ -72,6 +72,11 @@ class Supposition:
         self._store.writers[slot](self._world, of, value)
         self._play.edited()
 
+    def clear_hexsides(self) -> None:
+        self._world[slots.HEXSIDES] = {}
+        self._store.index(self._world)
+        self._play.edited()
+
     def begin(self) -> None:
         """Start the game from here."""
         self._world[slots.ACTING] = None

@@ -1,6 +1,7 @@
 """Every declaration of a set of packs, after each `replace` and `remove`."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -17,6 +18,18 @@ from melthoen.grammar.tree import ABSENT, Node, SyntaxFault
 from melthoen.grammar.words import DECLARATIONS, RESERVED
 
 MODIFIERS = ("set", "multiply", "divide", "add", "subtract", "at_least", "at_most")
+_EFFECTS = {
+    **dict.fromkeys(MODIFIERS, "modifies"),
+    "forbid": "forbids",
+    "allow": "allows",
+    "extend": "adds a choice to",
+    "on": "follows",
+    "on_start": "runs at the start of",
+    "on_end": "runs at the end of",
+    "on_pass": "runs on a pass of",
+    "before": "runs before",
+    "after": "runs after",
+}
 
 
 @dataclass(eq=False)
@@ -49,6 +62,38 @@ class Declaration:
     def lines(self) -> tuple[Node, ...]:
         """Its statements or clauses, without the description."""
         return self.part("block", "clauses").parts[len(self._opening_texts()) :]
+
+    @property
+    def original(self) -> "Declaration":
+        """Itself, or the first of those that it replaces."""
+        return self.replaced.original if self.replaced else self
+
+    @property
+    def code(self) -> str:
+        """As written, from the margin and without the comments that follow it."""
+        lines = textwrap.dedent(self.text).strip().splitlines()
+        while not lines[-1].strip() or lines[-1].startswith("#"):
+            lines.pop()
+        return "\n".join(lines)
+
+    @property
+    def during(self) -> list[str]:
+        """For an action, the phases, tags and windows that it names."""
+        return [name.text for name in self.part("names")]
+
+    @property
+    def heading(self) -> str:
+        """Its name and, as written, an action's phases or a type's parts."""
+        if self.kind not in ("action", "type"):
+            return self.name
+        during = f" during {names.phrase}" if (names := self.part("names")) else ""
+        return self.name + during + self.part("parameters").phrase
+
+    @property
+    def choices(self) -> list[str]:
+        """An action's `choose` lines, without their refusals."""
+        lines = (line for line in self.lines if line.kind.startswith("choose"))
+        return [line.phrase.split(' else "')[0] for line in lines]
 
     def _opening_texts(self) -> list[Node]:
         texts = []
@@ -83,6 +128,23 @@ class Clause:
         target = self.node[1 if self.kind in ("add", "subtract") else 0]
         return {"names": target.parts, "any_action": self.covers}.get(target.kind, (target,))
 
+    @property
+    def names(self) -> list[str]:
+        """The same as text."""
+        return [target.text for target in self.targets]
+
+    @property
+    def effect(self) -> str:
+        """Such as "modifies attack and defence"."""
+        return f"{_EFFECTS[self.kind]} {listing(self.names)}"
+
+    @property
+    def heading(self) -> str:
+        """Its line, without the block that it may open."""
+        block = next((part for part in self.node if part.kind == "block"), None)
+        text = self.node.text
+        return " ".join((text[: text.rfind(block.text.rstrip())] if block else text).split())
+
 
 @dataclass
 class Rulebook:
@@ -111,11 +173,7 @@ class Rulebook:
             "window": ("on_pass",),
             "phase": ("on_start", "on_end"),
         }.get(kind, ())
-        return [
-            clause
-            for clause in self.clauses
-            if clause.kind in kinds and any(target.text == name for target in clause.targets)
-        ]
+        return [clause for clause in self.clauses if clause.kind in kinds and name in clause.names]
 
 
 def unrelated(first: Pack, second: Pack) -> bool:

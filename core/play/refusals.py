@@ -20,6 +20,27 @@ def cited(reason: str, owner: Declaration | None, span: Span) -> str:
     return f"{reason.rstrip('.')} ({where})"
 
 
+def working_of(traced: Program, world: World, value: str, *arguments: int) -> Working:
+    before = world[LOG], world[TRACE]
+    world[LOG], world[TRACE] = [], Recorder()
+    try:
+        traced.values[value](world, *arguments)
+        return world[LOG][-1][0]  # type: ignore[no-any-return]
+    finally:
+        world[LOG], world[TRACE] = before
+
+
+def blame(reason: str, working: Working, is_cause: Callable[[Any], Any]) -> str:
+    """A reason, with the first rule in a working whose amount is the cause."""
+    note: Note = next((n for n in working.notes if is_cause(n.amount)), working.notes[-1])
+    for inner in note.workings if note.clause.kind == "base" else ():
+        if inner.routine.name == "step_cost":
+            return blame(reason, inner, is_cause)
+    rule = note.clause.rule
+    why = f": {rule.description}" if rule.description and rule.kind == "rule" else ""
+    return cited(reason + why, rule, note.clause.span)
+
+
 class Obstacles:
     """Finds out what keeps a piece from a hex, by asking the rules that record their workings."""
 
@@ -27,23 +48,7 @@ class Obstacles:
         self.wording, self.program, self.world, self.routes = wording, traced, world, routes
 
     def _ask(self, value: str, *arguments: int) -> Working:
-        world = self.world
-        before = world[LOG], world[TRACE]
-        world[LOG], world[TRACE] = [], Recorder()
-        try:
-            self.program.values[value](world, self.routes.unit, *arguments)
-            return world[LOG][-1][0]  # type: ignore[no-any-return]
-        finally:
-            world[LOG], world[TRACE] = before
-
-    def _blame(self, reason: str, working: Working, is_cause: Callable[[Any], Any]) -> str:
-        note: Note = next((n for n in working.notes if is_cause(n.amount)), working.notes[-1])
-        for inner in note.workings if note.clause.kind == "base" else ():
-            if inner.routine.name == "step_cost":
-                return self._blame(reason, inner, is_cause)
-        rule = note.clause.rule
-        why = f": {rule.description}" if rule.description and rule.kind == "rule" else ""
-        return cited(reason + why, rule, note.clause.span)
+        return working_of(self.program, self.world, value, self.routes.unit, *arguments)
 
     def explain(self, fast: Program, hex: int, *, steered: bool) -> str:
         world, unit, grid = self.world, self.routes.unit, self.wording.grid
@@ -52,27 +57,21 @@ class Obstacles:
         if hex == start:
             return f"{piece} is in {place} already"
         if (barred := self._ask("barred")).result >> hex & 1:
-            return self._blame(
-                f"{piece} cannot enter {place}", barred, lambda area: area >> hex & 1
-            )
+            return blame(f"{piece} cannot enter {place}", barred, lambda area: area >> hex & 1)
         if self.routes.area >> hex & 1 and steered:
             return f"{piece} cannot go that way with {budget} points"
         if self.routes.reach >> hex & 1:
-            return self._blame(
+            return blame(
                 f"there is no room in {place}", self._ask("has_room", hex), lambda room: not room
             )
         costs = [self._ask("step_cost", origin, hex) for origin in grid.neighbours[hex]]
         if costs and all(cost.result == NEVER for cost in costs):
-            return self._blame(
-                f"{piece} cannot enter {place}", costs[0], lambda cost: cost == NEVER
-            )
+            return blame(f"{piece} cannot enter {place}", costs[0], lambda cost: cost == NEVER)
         if (
             hex in grid.neighbours[start]
             and (first := self._ask("first_step_cost", hex)).result == NEVER
         ):
-            return self._blame(
-                f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER
-            )
+            return blame(f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER)
         exits = fast.pathfinder.prices.cost_map(world, unit).exits
         least = distance_field(grid, [hex], exits.__getitem__).get(start)
         if least is None:
@@ -84,5 +83,5 @@ class Obstacles:
         reason = f"{piece} cannot reach {place} with {budget} points"
         halting = self._ask("halting")
         if (stops := halting.result & self.routes.reach) != 0:
-            return self._blame(f"{reason} without halting", halting, lambda area: area & stops)
+            return blame(f"{reason} without halting", halting, lambda area: area & stops)
         return f"{reason}, for the way is blocked"

@@ -4,58 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 import yaml
 
 from melthoen.core.api import Content
-from melthoen.core.packs import limits
-from melthoen.core.packs.files import is_rules
-
-PROBE = "zz_cursor_zz"
-"""A name put where the cursor is, to see what a parser makes of that place."""
+from melthoen.core.api.completion import Code
+from melthoen.core.api.files import is_rules, limits
 
 ITEM = "-"
 """Stands in a path for any item of a list."""
 
-_GRAMMAR = files("melthoen.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
-KEYWORDS = frozenset([*re.findall(r'"([a-z]+)"', _GRAMMAR), "all", "draw", "enemy", "my", "pick"])
-
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_TOKEN = re.compile(
-    r"""(?P<comment>\#.*)
-    | (?P<string>"(?:\\.|[^"\\\n])*"?|[“„][^“”"\n]*[“”"]?)
-    | (?P<mark>\((?:printed|inferred|designed)(?:\ [^()\n]*)?\))
-    | (?P<number>[0-9]+(?:\.[0-9]+)?) | (?P<word>\w+) | (?P<sign>\S)""",
-    re.VERBOSE,
-)
-_GAP = re.compile(r'\\.|\{\{|\{([^{}"]*)')
-
-
-@dataclass(frozen=True)
-class Token:
-    kind: str
-    text: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
-def tokens(text: str, start: int, end: int) -> Iterator[Token]:
-    """Rules code in pieces. The formulas in a quoted text's braces are code too."""
-    for found in _TOKEN.finditer(text, start, end):
-        done = found.start()
-        if found.lastgroup == "string":
-            for gap in _GAP.finditer(text, done, found.end()):
-                if gap[1]:
-                    yield Token("string", text[done : gap.start(1)], done)
-                    yield from tokens(text, *gap.span(1))
-                    done = gap.end()
-        if done < found.end():
-            yield Token(found.lastgroup or "", text[done : found.end()], done)
 
 
 @dataclass(frozen=True)
@@ -106,15 +66,6 @@ def _scalar(event: Any, path: tuple[str, ...], is_key: bool, starts: list[int]) 
         return Scalar(path, is_key, event.value, starts[event.start_mark.line + 1], end, True)
     quote = bool(event.style)
     return Scalar(path, is_key, event.value, start + quote, end - quote)
-
-
-@dataclass(frozen=True)
-class Code:
-    """A stretch of rules: declarations, or else the statements or the formula of a field."""
-
-    start: int
-    end: int
-    declares: bool
 
 
 def code_in(scalar: Scalar, content: Content) -> Code | None:

@@ -4,76 +4,50 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import cast
 
-from melthoen.core.api import Game, MelthoenError
-from melthoen.core.language.context import Context
-from melthoen.core.language.declarations import Declaration
-from melthoen.core.language.symbols import BROKEN
-from melthoen.core.packs.provenance import Entry, describe
-from melthoen.core.play.compiled_game import Checked
-from melthoen.core.types import record_of
+from melthoen.core.api import MelthoenError
+from melthoen.core.api.analysis import Analysis
+from melthoen.core.api.catalogue import Catalogue, Clause, Declaration, Entry
 from melthoen.language_server.meanings import Word
-from melthoen.language_server.vocabulary import Name
-from melthoen.modding.usage import Usage, head_of
 
 _MOST = 20
 """Items in one list. `melthoen show` gives them all."""
 
 
-def summary(context: Context, name: Name) -> str:
-    """What sort of thing it is, and its type."""
-    if name.kind in context.content.kinds:
-        return context.types.noun(record_of(name.kind))
-    if not name.type or name.type == BROKEN:
-        return name.kind
-    return f"{name.kind}: {context.types.write(name.type)}"
-
-
 def hover(word: Word) -> str:
-    checked, name = word.view.checked, word.name
-    # Usage reads only the rules and their names, which packs with faults have too.
-    usage = Usage(cast(Game, checked))
-    found = checked.rules.declarations.get(name.kind, {}).get(name.text)
-    if found:
-        blocks = list(_declaration(usage, found))
+    vocabulary, name = word.view.vocabulary, word.name
+    catalogue = vocabulary.catalogue
+    if found := catalogue.rules.declarations.get(name.kind, {}).get(name.text):
+        blocks = list(_declaration(catalogue, found))
     else:
-        blocks = [f"{_code(name.text)} ({_plain(summary(usage.context, name))})"]
-        blocks += [_plain(name.description), *_data(checked, word)]
+        blocks = [f"{_code(name.text)} ({_plain(vocabulary.summary(name))})"]
+        blocks += [_plain(name.description), *_data(catalogue, word)]
     if name.kind == "phases":
-        clauses = checked.rules.touching("phase", name.text)
-        blocks.append(
-            _list("Rules", [f"{_code(c.rule.name)}: {_code(head_of(c))}" for c in clauses])
-        )
+        blocks.append(_rules("Rules", catalogue.rules.touching("phase", name.text)))
     if name.declared and name.kind != "local":
-        users = [f"{one.kind} {_code(one.name)}" for one in usage.users(name.declared)]
-        blocks.append(_list("Used by", users))
+        users = Analysis(catalogue).users_of(name.declared)
+        blocks.append(_list("Used by", [f"{one.kind} {_code(one.name)}" for one in users]))
     return "\n\n".join(filter(None, blocks))
 
 
-def _declaration(usage: Usage, found: Declaration) -> Iterator[str]:
-    head = found.name
-    routine = usage.context.named.get(found.kind, {}).get(found.name)
-    if routine and routine.result is not BROKEN:
-        head = usage.routine_signature(found.kind, found.name)
-    elif found.kind in ("action", "type"):
-        head += f" during {during.phrase}" if (during := found.part("names")) else ""
-        head += found.part("parameters").phrase
-    yield _code(f"{found.kind} {head}")
+def _declaration(catalogue: Catalogue, found: Declaration) -> Iterator[str]:
+    analysis = Analysis(catalogue)
+    yield _code(f"{found.kind} {catalogue.signature(found) or found.heading}")
     yield _plain(found.description)
     yield _plain(f"From {found.pack.id}" + f", {found.source}" * bool(found.source))
     if found.kind == "action":
-        choices = [line for line in found.lines if line.kind.startswith("choose")]
-        yield _list("Choices", [_code(line.phrase.split(' else "')[0]) for line in choices])
-    own = [clause for clause in usage.context.book.clauses if clause.rule is found]
-    yield _list("It says", [_code(head_of(clause)) for clause in own])
-    lines = [f"{_code(c.rule.name)}: {_code(head_of(c))}" for c in usage.touching(found)]
-    yield _list("Rules that touch it", lines)
+        yield _list("Choices", [_code(line) for line in found.choices])
+    yield _list("It says", [_code(clause.heading) for clause in analysis.clauses_of(found)])
+    yield _rules("Rules that touch it", analysis.touching(found))
 
 
-def _data(checked: Checked, word: Word) -> Iterator[str]:
+def _rules(title: str, clauses: list[Clause]) -> str:
+    return _list(title, [f"{_code(c.rule.name)}: {_code(c.heading)}" for c in clauses])
+
+
+def _data(catalogue: Catalogue, word: Word) -> Iterator[str]:
     """The figures of a record, or else a value with who set it."""
-    name, content = word.name, checked.content
+    name, content = word.name, catalogue.content
     is_record = name.kind in content.records
     if is_record or name.kind == "constant":
         path = f"{name.kind if is_record else 'constants'}.{name.text}"
@@ -82,7 +56,7 @@ def _data(checked: Checked, word: Word) -> Iterator[str]:
     else:
         return
     with suppress(MelthoenError):
-        entry = describe(content, path)
+        entry = catalogue.entry(path)
         if is_record:
             yield _list("Fields", [*_fields(entry)])
         else:

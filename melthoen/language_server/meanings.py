@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from melthoen.core.api import Span
-from melthoen.grammar.words import DECLARATIONS, RESERVED
-from melthoen.language_server import vocabulary
-from melthoen.language_server.file_parts import KEYWORDS, Code, Scalar, Token, parts, tokens
-from melthoen.language_server.vocabulary import Name
+from melthoen.core.api.catalogue import DECLARATIONS
+from melthoen.core.api.completion import Code
+from melthoen.core.api.vocabulary import Name, Token, is_keyword, tokens, unique
+from melthoen.language_server.file_parts import Scalar, parts
 from melthoen.language_server.workspace import View, Workspace
 from melthoen.language_server.yaml_keys import Keys
 
@@ -53,35 +53,31 @@ class Meanings:
     def __init__(self, files: Workspace, path: str) -> None:
         self.path, self.text = path, files.texts[path]
         self.view = files.view(path)
-        self.context = context = self.view.checked._program.context
-        self.keys = Keys(context, path, self.text)
+        vocabulary, self.content = self.view.vocabulary, self.view.checked.content
+        self.keys = Keys(vocabulary, path, self.text)
         self.known: dict[tuple[int, str, int], tuple[Name, View]] = {}
         """By line (0 for any), that line's text and column."""
         for view in (files.last_parsed(path), self.view):
             self._learn(view)
-        self.types = vocabulary.unique(vocabulary.type_names(context))
-        ids = [
-            n for section in context.content.records for n in vocabulary.records(context, section)
-        ]
+        self.types = unique(vocabulary.type_names())
+        ids = [n for section in self.content.records for n in vocabulary.records(section)]
         counts = Counter(name.text for name in ids)
-        self.declared = vocabulary.unique(
+        self.declared = unique(
             [
-                *vocabulary.everywhere(context),
-                *vocabulary.declared(context, *DECLARATIONS),
+                *vocabulary.everywhere(),
+                *vocabulary.declared(*DECLARATIONS),
                 *(name for name in ids if counts[name.text] == 1),
             ]
         )
 
     def _learn(self, view: View) -> None:
-        context = view.checked._program.context
-        found = [(name.declared, name) for name in vocabulary.declared(context, *DECLARATIONS)]
-        for use in context.uses:
-            if view.path_of(use.span.source) == self.path:
-                kind = "window" if use.kind == "during" else use.kind
-                name = Name(use.name, kind, use.description, use.declared, use.type)
-                found.append((use.span, name))
-                if kind == "local":
-                    found.insert(0, (use.declared, name))
+        vocabulary = view.vocabulary
+        found = [(name.declared, name) for name in vocabulary.declared(*DECLARATIONS)]
+        for mention, name in vocabulary.mentions():
+            if view.path_of(mention.source) == self.path:
+                found.append((mention, name))
+                if name.kind == "local":
+                    found.insert(0, (name.declared, name))
         for span, name in found:
             if span and view.path_of(span.source) == self.path:
                 for line in (0, span.line):
@@ -90,7 +86,7 @@ class Meanings:
     def words(self, start: int = 0, end: int | None = None) -> Iterator[Word]:
         """In order, all that touch a stretch of the file."""
         end = len(self.text) if end is None else end
-        for part in parts(self.path, self.text, self.context.content):
+        for part in parts(self.path, self.text, self.content):
             if part.end < start or part.start > end:
                 continue
             if isinstance(part, Code):
@@ -124,7 +120,7 @@ class Meanings:
     def _by_spelling(self, token: Token) -> Name | None:
         if token.kind != "word":
             return None if token.kind == "sign" else Name(token.text, token.kind)
-        if token.text in KEYWORDS or token.text in RESERVED:
+        if is_keyword(token.text):
             return Name(token.text, "keyword")
         is_member = self.text[token.start - 1 : token.start] == "."
         return None if is_member else self.types.get(token.text) or self.declared.get(token.text)

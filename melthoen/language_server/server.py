@@ -17,7 +17,7 @@ from pygls.uris import from_fs_path, to_fs_path
 from melthoen.core.api import Problem, Span
 from melthoen.language_server.completion import complete
 from melthoen.language_server.file_parts import line_starts
-from melthoen.language_server.hover import hover, summary
+from melthoen.language_server.hover import hover
 from melthoen.language_server.meanings import COLOURS, Meanings, Word, colour_of, definition
 from melthoen.language_server.workspace import Workspace
 
@@ -191,12 +191,12 @@ def _completion(ls: Server, params: lsp.CompletionParams) -> list[lsp.Completion
     path, at = found
     start, names = complete(ls.files, path, at)
     typed = ls.between(path, params.position.line, start, at)
-    context = ls.files.last_loaded(path).checked._program.context
+    vocabulary = ls.files.last_loaded(path).vocabulary
     return [
         lsp.CompletionItem(
             label=name.text,
             kind=_ICONS.get(colour_of(name), lsp.CompletionItemKind.EnumMember),
-            detail=summary(context, name),
+            detail=vocabulary.summary(name),
             documentation=name.description or None,
             sort_text=f"{place:05}",
             text_edit=lsp.TextEdit(typed, name.text),

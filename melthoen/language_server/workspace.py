@@ -6,22 +6,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import resources
 from pathlib import Path
 
 from melthoen.core.api import PackError, Problem, Source
+from melthoen.core.api.catalogue import Catalogue
+from melthoen.core.api.files import is_rules, is_yaml, parse_yaml
 from melthoen.core.api.finding import pack_around, whole_pack
-from melthoen.core.packs.files import is_rules, is_yaml
-from melthoen.core.packs.loading import engine_pack
-from melthoen.core.packs.schema import map_schema, pack_schema
-from melthoen.core.packs.shipped import DEFAULT_PACK
-from melthoen.core.packs.yaml_nodes import parse
-from melthoen.core.play.compiled_game import Checked
-from melthoen.grammar.parser import parse_rules
-from melthoen.grammar.tree import SyntaxFault
+from melthoen.core.api.formulas import rules_parse
+from melthoen.core.api.installed import engine_files
+from melthoen.core.api.packs import DEFAULT_PACK, Checked, map_schema, pack_schema
+from melthoen.core.api.vocabulary import Vocabulary
 from melthoen.modding.checks import Findings, examine
 
-_ENGINE = os.path.realpath(str(resources.files("melthoen.core") / "engine_pack"))
 _COMMON_KEYS = frozenset(
     """after author description format from language licence name rules source start
     tables tests title variables version""".split()  # noqa: SIM905
@@ -36,6 +32,10 @@ class View:
     checked: Checked
     paths: dict[str, str]
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(Catalogue(self.checked))
+
     def path_of(self, source: Source) -> str | None:
         return self.paths.get(source.name)
 
@@ -48,11 +48,7 @@ class Result:
 
     @classmethod
     def of(cls, findings: Findings) -> "Result":
-        engine = {
-            file.name: os.path.join(_ENGINE, os.path.basename(file.name))
-            for file in engine_pack().files
-        }
-        views = [View(one, engine | dict(one.sources.paths)) for one in findings.loaded]
+        views = [View(one, engine_files() | dict(one.sources.paths)) for one in findings.loaded]
         return cls(findings.problems, findings.paths, views)
 
     def view(self, path: str) -> View | None:
@@ -89,13 +85,12 @@ def is_ours(path: str, text: str) -> bool:
 
 def _reads(path: str, text: str) -> bool:
     with suppress(PackError):
-        return not is_yaml(path) or parse(Source(path, text)).root.is_mapping
+        return not is_yaml(path) or parse_yaml(Source(path, text)).root.is_mapping
     return False
 
 
 def _parses(view: View) -> bool:
-    own = (code for pack in view.checked.content.packs if not pack.shipped for code in pack.rules)
-    return not any(isinstance(node, SyntaxFault) for code in own for node in parse_rules(code))
+    return all(pack.shipped or rules_parse(pack) for pack in view.checked.content.packs)
 
 
 @dataclass
@@ -112,7 +107,7 @@ class Workspace:
     """The files that were opened or saved, and wait for the slow part of `check`."""
 
     def subject(self, path: str) -> str:
-        return DEFAULT_PACK if os.path.dirname(path) == _ENGINE else whole_pack(path, self.texts)
+        return DEFAULT_PACK if path in engine_files().values() else whole_pack(path, self.texts)
 
     def edit(self, path: str, text: str) -> None:
         if path in self.texts or is_ours(path, text):

@@ -7,13 +7,10 @@ from functools import cached_property
 from itertools import chain
 
 from melthoen.core.api.finding import is_test_path
-from melthoen.core.language.context import Context
-from melthoen.core.packs.installed import Catalogue
-from melthoen.core.packs.schema import map_schema, pack_schema
-from melthoen.core.packs.validation import Schema
-from melthoen.language_server import vocabulary
+from melthoen.core.api.installed import shipped_ids
+from melthoen.core.api.packs import Schema, map_schema, pack_schema
+from melthoen.core.api.vocabulary import Name, Vocabulary, keywords, of_field, of_record
 from melthoen.language_server.file_parts import ITEM, Scalar
-from melthoen.language_server.vocabulary import Name, of_field, of_record
 from melthoen.ruletests.schema import tests_schema
 
 _PACK_LISTS = ("requires", "after", "conflicts", "mods")
@@ -21,8 +18,8 @@ Path = tuple[str, ...]
 
 
 class Keys:
-    def __init__(self, context: Context, path: str, text: str) -> None:
-        self.context, self.content = context, context.content
+    def __init__(self, known: Vocabulary, path: str, text: str) -> None:
+        self.known, self.content = known, known.content
         top = set(re.findall(r"^(\w+):", text, re.MULTILINE))
         self.is_map = bool(top & {"rows", "from"}) and not top & {"pack", "scenario", "map"}
         self.is_tests = is_test_path(os.path.dirname(path))  # a new file is not on disk yet
@@ -66,9 +63,9 @@ class Keys:
                 about = inner.get("description", "")
                 yield self._declared(path, key, schema) or Name(key, "key", about)
         if path == ("constants",) or path == ("tables",):
-            yield from (n for n in vocabulary.figures(self.context) if f"{n.kind}s" == path[0])
+            yield from (n for n in self.known.figures() if f"{n.kind}s" == path[0])
         elif path == ("kinds",):
-            yield from vocabulary.sections(self.context)
+            yield from self.known.sections()
         elif len(path) == 2 and path[0] == "variables":
             variables = self.content.variables.get(path[1], {}).values()
             yield from (of_field(field, f"{path[1]} variable") for field in variables)
@@ -99,7 +96,7 @@ class Keys:
         for schema in self.at(path):
             words = [*schema.get("enum", ()), *schema.get("examples", ()), schema.get("const")]
             if True in words:
-                yield from vocabulary.keywords("yes, no")
+                yield from keywords("yes, no")
                 words = words if "name" in schema else []
             section = schema.get("name", "").removeprefix("id-of-")
             known = [section] if section else [*keys[::-1], *self.content.records]
@@ -116,7 +113,7 @@ class Keys:
         if not (is_map or is_pack):
             return []
         kind = "map" if is_map else "pack"
-        return [Name(id, kind) for id in Catalogue({}).ids(f"{kind}s")]
+        return [Name(id, kind) for id in shipped_ids(f"{kind}s")]
 
     def meaning(self, scalar: Scalar) -> Name | None:
         options = self.keys(scalar.path) if scalar.is_key else self.values(scalar.path)

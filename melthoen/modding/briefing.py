@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from melthoen.core.api import Content, Field, Game, Record, State, listing, number_text
-from melthoen.core.runtime.slots import HEX, ID, SIDE, STATUS, TYPE
-from melthoen.modding.scenario_records import own_records
+from melthoen.core.api import Content, Field, Game, PieceState, Record, State, listing, number_text
+from melthoen.core.api.catalogue import scenario_records, written_at
 
 WIDTH = 96
 
@@ -39,7 +38,7 @@ class Item:
 def briefing(game: Game) -> str:
     """The title, the story, the aims and the special rules."""
     content, grid = game.content, game.content.map.grid
-    sides = [_side_line(game, side) for side in game.wording.sides]
+    sides = [_side_line(game, side) for side in game.side_records]
     lines = [content.title, "=" * min(len(content.title), WIDTH)]
     for paragraph in filter(str.strip, content.story.split("\n")):
         lines += [*textwrap.wrap(paragraph, WIDTH), ""]
@@ -70,14 +69,11 @@ def point_card(state: State, side: str, *, in_play: bool = True) -> str:
     """A side's pieces by group, each with its strength now. Without `in_play`, as first listed."""
     index = state.game.sides.index(side)
     rows = rows_of(state, index, in_play=in_play)
-    units = [
-        unit for unit, of in enumerate(state.world[SIDE]) if of == index and _fights(state, unit)
-    ]
-    strength = number_text(sum(state.piece(unit).strength for unit in units))
-    standing = sum(state.world[STATUS][unit].id != "eliminated" for unit in units)
-    title = (
-        f"{_capital(state.game.wording.sides[index].name)}: {standing} units, strength {strength}"
-    )
+    units = [p for p in state.snapshot().pieces if p.side == index and p.type["fights"]]
+    strength = number_text(sum(unit.strength for unit in units))
+    standing = sum(unit.status != "eliminated" for unit in units)
+    name = _capital(state.game.side_records[index].name)
+    title = f"{name}: {standing} units, strength {strength}"
     lines = [title + f", score {state.scores[side]}" * in_play]
     cells = [(row.id, row.name, row.strength, row.where) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -108,81 +104,75 @@ def as_json(state: State, *, in_play: bool = True) -> dict[str, Any]:
 
 def _grouping(content: Content) -> str | None:
     """The unit field, if any, that gathers pieces under records which the scenario lists."""
-    own = {record.section for record in own_records(content)}
+    own = {record.section for record in scenario_records(content)}
     fields = content.kinds["units"].fields.values()
     groups = (f for f in fields if f.type.name == "record" and f.type.optional and f.type.of in own)
     unset = (f for f in groups if not any(t[f.name] for t in content.records["units"].values()))
     return next((field.name for field in unset), None)
 
 
-def _fights(state: State, unit: int) -> bool:
-    return bool(state.world[TYPE][unit]["fights"])
-
-
 def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
-    world, content = state.world, state.game.content
+    content = state.game.content
     grouping, reported = _grouping(content), content.report.get("strength", "")
+    skipped = {"name", "description", "fights", reported, grouping}
     rows = []
-    for unit in (unit for unit, of in enumerate(world[SIDE]) if of == side):
-        type, status = world[TYPE][unit], world[STATUS][unit].id
-        name = (
-            type.name if type.name == type.base.name else f"{type.name} ({type.base.name.lower()})"
-        )
-        strength = number_text(state.piece(unit).strength) if type["fights"] else ""
+    for piece in (piece for piece in state.snapshot().pieces if piece.side == side):
+        type, base = piece.type, piece.type.base
+        name = type.name if type.name == base.name else f"{type.name} ({base.name.lower()})"
+        strength = number_text(piece.strength) if type["fights"] else ""
         if strength and reported in content.kinds["units"].fields and in_play:
             strength += f"/{number_text(type[reported] or 0)}"
         group = type[grouping].name if grouping and type[grouping] else ""
-        where = content.map.grid.label(world[HEX][unit]) if status == "present" else status
-        skipped = {"name", "description", "fights", reported, grouping}
-        notes = () if status == "eliminated" else tuple(_notes(state, unit, skipped, in_play))
-        rows.append(
-            Row(world[ID][unit], _capital(name), group, type["fights"], strength, where, notes)
-        )
+        where = piece.status if piece.hex is None else content.map.grid.label(piece.hex)
+        notes = () if where == "eliminated" else tuple(_notes(state, piece, skipped, in_play))
+        rows.append(Row(piece.id, _capital(name), group, type["fights"], strength, where, notes))
     return rows
 
 
-def _notes(state: State, unit: int, skipped: set[str | None], in_play: bool) -> Iterator[str]:
+def _notes(
+    state: State, piece: PieceState, skipped: set[str | None], in_play: bool
+) -> Iterator[str]:
     """Its state, its own figures and, for one that does not fight, its coefficients."""
-    game, world = state.game, state.world
-    type, variables = world[TYPE][unit], game.store.layout.of("unit")
-    for variable in variables:
-        value, field = world[variable.slot][unit], variable.declared
-        if field is None or variable.name in skipped or value in (None, field.default):
+    game, content, type = state.game, state.game.content, piece.type
+    for name, value in piece.variables.items():
+        field = content.variables["unit"][name]
+        if name in skipped or value in (None, field.default):
             continue
-        if variable.name == game.content.report.get("state"):
-            yield game.wording.text(world, value, variable.type)
-        elif (field.required and value) or (
-            in_play and field.look.get("show") not in (None, "nowhere")
-        ):
-            yield _fact(game, field, value, world)
-    skipped = skipped | {variable.name for variable in variables}
-    for name, field in game.content.kinds["units"].fields.items():
+        is_shown = in_play and field.look.get("show") not in (None, "nowhere")
+        if name == content.report.get("state"):
+            yield state.words.text(value, field.type)
+        elif (field.required and value) or is_shown:
+            yield _fact(game, field, value, state)
+    for name, field in content.kinds["units"].fields.items():
+        if name in skipped or name in piece.variables:
+            continue
         is_number = field.type.name == "number" and not field.required
         coefficient = not type["fights"] and is_number and type.base[name] != field.default
-        if name not in skipped and (coefficient or type[name] != type.base[name]):
-            yield _fact(game, field, type[name], world)
+        if coefficient or type[name] != type.base[name]:
+            yield _fact(game, field, type[name], state)
 
 
-def _fact(game: Game, field: Field, value: Any, world: Any = None) -> str:
+def _fact(game: Game, field: Field, value: Any, state: State | None = None) -> str:
     label = field.look.get("label") or _words(field.name)
     if isinstance(value, bool):
         return str(label) if value else f"not {label}"
-    if world is None and field.type.name == "unit":
+    if state is None and field.type.name == "unit":
         return f"{label} {game.content.pieces[value].id}"
-    return f"{label} {game.wording.text(world or game.store.new_world(), value, field.type)}"
+    return f"{label} {(state or game).words.text(value, field.type)}"
 
 
 def items(game: Game) -> list[Item]:
     content = game.content
     grouping = _grouping(content)
     on_cards = content.kinds["units"].fields[grouping].type.of if grouping else ""
-    return [_item(game, record) for record in own_records(content) if record.section != on_cards]
+    return [
+        _item(game, record) for record in scenario_records(content) if record.section != on_cards
+    ]
 
 
 def _item(game: Game, record: Record) -> Item:
     content = game.content
-    assert content.tree
-    kind, node = content.kinds[record.section], content.tree.part(record.section).part(record.id)
+    kind, node = content.kinds[record.section], written_at(content, record.section, record.id)
     side, facts, meanings = None, [], []
     given = [name for name in node.entries if name in kind.fields]
     for name in given:
@@ -190,7 +180,7 @@ def _item(game: Game, record: Record) -> Item:
         if name in ("name", "description") or value is None:
             continue
         if field.type.name == "side" and side is None:
-            side = game.wording.sides[value].name
+            side = game.side_records[value].name
             continue
         written = node.part(name).items
         if field.type.name == "area" and written and all(item.text for item in written):

@@ -6,16 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from melthoen.core.api import Content, Game, Sources, Span, listing
-from melthoen.core.language.declarations import Declaration
-from melthoen.core.packs.files import is_rules
-from melthoen.core.packs.provenance import Entry, describe, sections
-from melthoen.core.packs.yaml_nodes import parse
-from melthoen.core.play.compiled_game import Checked
-from melthoen.modding.plain import words
-from melthoen.modding.usage import code_of, effect_of
+from melthoen.core.api import Content, Sources, Span, listing
+from melthoen.core.api.analysis import Analysis
+from melthoen.core.api.catalogue import Catalogue, Declaration, Entry, Loaded, value_text
+from melthoen.core.api.files import is_rules, parse_yaml
+from melthoen.modding.show_values import one_line, place
 
-Loaded = Game | Checked
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST = 300
 
@@ -39,23 +35,17 @@ class Change:
         elif self.how == "changed" and self.path.endswith(".look"):
             head += f": {listing(self.new)}"
         elif self.how == "changed":
-            head += f": {_short(self.old)} -> {_short(self.new)}"
+            head += f": {one_line(self.old, _LONGEST)} -> {one_line(self.new, _LONGEST)}"
         elif self.how == "added" and not self.is_code and self.new not in ({}, None):
-            text = _short(self.new)
+            text = one_line(self.new, _LONGEST)
             text = text[1:].removesuffix("}") if isinstance(self.new, dict) else text
             head, body = (f"{head}: {text}", []) if len(text) < 50 else (head, _wrapped(text))
         head += f"   ({self.span})" if self.span else ""
         return "\n".join([head, *(f"    {line}" for line in (*_wrapped(self.note), *body))])
 
     def as_json(self) -> dict[str, Any]:
-        file, line = (self.span.source.name, self.span.line) if self.span else (None, None)
         values = {"old": self.old, "new": self.new, "note": self.note}
-        return {"path": self.path, "change": self.how, **values, "file": file, "line": line}
-
-
-def _short(value: Any) -> str:
-    text = " ".join(words(value).split())
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+        return {"path": self.path, "change": self.how, **values, **place(self.span)}
 
 
 def _wrapped(text: str) -> list[str]:
@@ -75,12 +65,12 @@ def without(sources: Sources, ids: Iterable[str]) -> Sources:
 def changes(old: Loaded, new: Loaded) -> list[Change]:
     """Every record, figure, piece, hex and rule that differs. `str` of one is a line or a few."""
     found: list[Change] = []
-    before, after = sections(old.content), sections(new.content)
+    before, after = Catalogue(old), Catalogue(new)
     is_new_scenario = new.content.scenario and not old.content.scenario
-    for name in dict.fromkeys([*after, *before]):
+    for name in dict.fromkeys([*after.sections, *before.sections]):
         if is_new_scenario and name in ("sides", "map", "regions", "story", "turns"):
             continue
-        first, second = (_section(one.content, name) for one in (old, new))
+        first, second = _section(before, name), _section(after, name)
         if name == "map":
             found += _map_changes(first, second, new.content)
         else:
@@ -89,11 +79,11 @@ def changes(old: Loaded, new: Loaded) -> list[Change]:
         found = [change for change in found if not change.path.startswith("start.")]
         found += _for_any_scenario(old, new)
     found += _reordered(old.content, new.content)
-    return [*found, *_rule_changes(old, new)]
+    return [*found, *_rule_changes(before, after)]
 
 
-def _section(content: Content, name: str) -> Entry:
-    return describe(content, name) if name in sections(content) else Entry(name, {}, None, (), {})
+def _section(catalogue: Catalogue, name: str) -> Entry:
+    return catalogue.entry(name) if name in catalogue.sections else Entry(name, {}, None, (), {})
 
 
 def _compared(old: Entry, new: Entry, content: Content) -> Iterator[Change]:
@@ -174,7 +164,7 @@ def _map_changes(old: Entry, new: Entry, content: Content) -> Iterator[Change]:
         elif isinstance(after.value, dict) and key != "regions":
             alike: dict[tuple[str, str], list[str]] = {}
             for hex in dict.fromkeys([*before.value, *after.value]):
-                pair = words(before.value.get(hex)), words(after.value.get(hex))
+                pair = value_text(before.value.get(hex)), value_text(after.value.get(hex))
                 alike.setdefault(pair, []).append(hex)
             for (was_one, now_one), hexes in alike.items():
                 if was_one != now_one:
@@ -188,7 +178,7 @@ def _for_any_scenario(old: Loaded, new: Loaded) -> Iterator[Change]:
     """What packs give to whichever scenario is loaded, which the merged values do not hold."""
     for pack in new.sources.packs:
         files = pack.files if pack not in old.sources.packs and pack.role == "pack" else ()
-        for root in (parse(file).root for file in files if not is_rules(file.name)):
+        for root in (parse_yaml(file).root for file in files if not is_rules(file.name)):
             for section in ("sides", "start"):
                 for key, node in root.part(section).entries.items():
                     note = "in any scenario"
@@ -201,20 +191,20 @@ def _reordered(old: Content, new: Content) -> Iterator[Change]:
         yield Change("phases", "changed", before, after, note="the order of play")
 
 
-def _rule_changes(old: Loaded, new: Loaded) -> Iterator[Change]:
+def _rule_changes(old: Catalogue, new: Catalogue) -> Iterator[Change]:
     for kind, declared in new.rules.declarations.items():
         for name, found in declared.items():
             path, first = f"{kind}s.{name}", old.rules[kind].get(name)
             if first is None:
                 note = " ".join(filter(None, [found.description, _touches(new, found)]))
-                yield Change(path, "added", None, code_of(found), found.span, note, True)
+                yield Change(path, "added", None, found.code, found.span, note, True)
             elif _bare(first) != _bare(found):
                 yield Change(path, "changed", _bare(first), _bare(found), found.span, "", True)
         for name, first in old.rules[kind].items():
             if name not in declared:
                 span = new.rules.removed.get((kind, name), (None, None))[1]
                 note = first.description
-                yield Change(f"{kind}s.{name}", "removed", code_of(first), None, span, note, True)
+                yield Change(f"{kind}s.{name}", "removed", first.code, None, span, note, True)
     had = {function.signature for _, function in old.content.functions}
     for _, function in new.content.functions:
         if function.signature not in had:
@@ -223,11 +213,10 @@ def _rule_changes(old: Loaded, new: Loaded) -> Iterator[Change]:
 
 
 def _bare(found: Declaration) -> str:
-    lines = code_of(found).removeprefix("replace ").splitlines()
+    lines = found.code.removeprefix("replace ").splitlines()
     return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
-def _touches(loaded: Loaded, rule: Declaration) -> str:
-    clauses = [clause for clause in loaded.rules.clauses if clause.rule is rule]
-    effects = dict.fromkeys(map(effect_of, clauses))
+def _touches(catalogue: Catalogue, rule: Declaration) -> str:
+    effects = dict.fromkeys(clause.effect for clause in Analysis(catalogue).clauses_of(rule))
     return f"(It {listing(effects)}.)" if effects else ""

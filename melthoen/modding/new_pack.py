@@ -10,16 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from melthoen.core.api import Game, MelthoenError, did_you_mean, listing, quoted
+from melthoen.core.api.catalogue import Declaration
+from melthoen.core.api.files import limits, shown
 from melthoen.core.api.finding import Reader, read_together
-from melthoen.core.language.declarations import Declaration
-from melthoen.core.packs import limits
-from melthoen.core.packs.files import shown
-from melthoen.core.packs.installed import installed
-from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.shipped import DEFAULT_PACK
-from melthoen.core.packs.sources import ENGINE
+from melthoen.core.api.installed import installed
+from melthoen.core.api.packs import DEFAULT_PACK, ENGINE, load_content
 from melthoen.modding.schemas import schema_files
-from melthoen.modding.usage import code_of
 from melthoen.output_files import check_writable, write_file
 from melthoen.ruletests.positions import HOMES
 
@@ -100,13 +96,9 @@ def _about_game(requires: Sequence[str], copy: Sequence[str], kind: str) -> dict
         "unit": fighters[0],
         "sides": [(side, HOMES.get(side)) for side in sides],
         "sign": terrain["symbol"] or terrain.id,
-        "label": lambda row, column: _label(game, row, column),
-        "copies": [(found, _replacing(found)) for found in copies],
+        "label": lambda row, column: content.map.grid.labels.format(row=row, column=column),
+        "copies": [(found, "replace " + found.code.removeprefix("replace ")) for found in copies],
     }
-
-
-def _label(game: Game, row: int, column: int) -> str:
-    return game.content.map.grid.labels.format(row=row, column=column)
 
 
 def _declaration(game: Game, path: str) -> Declaration:
@@ -123,10 +115,6 @@ def _declaration(game: Game, path: str) -> Declaration:
         advice = 'add to it with "before" or "after" in a rule'
         raise MelthoenError(f"the engine's {found[0].kind} {name} cannot be replaced; {advice}")
     return found[0]
-
-
-def _replacing(found: Declaration) -> str:
-    return f"replace {code_of(found).removeprefix('replace ')}"
 
 
 def _rendered(kind: str, values: dict[str, Any]) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """Faults in a scenario that only running its rules can show."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from melthoen.core.api import (
     NEVER,
@@ -19,11 +20,9 @@ from melthoen.core.api import (
     hexes_of,
     listing,
 )
-from melthoen.core.board.paths import Exits, distance_field
-from melthoen.core.play.refusals import Obstacles
-from melthoen.core.runtime.routes import Routes
-from melthoen.core.runtime.slots import HEX, HEXSIDES, ID, PIECES_AT, SIDE, STATUS
-from melthoen.modding.scenario_records import own_records
+from melthoen.core.api.catalogue import scenario_records, written_at
+from melthoen.core.api.movement import costs_from, patches, step_costs, with_rule
+from melthoen.core.api.supposing import Supposition
 
 _IDLE_ORDERS = 200
 
@@ -68,115 +67,89 @@ def _idle(state: State) -> None:
             state.apply(state.legal_actions()[0])
 
 
-def _emptied(state: State) -> State:
+def _emptied(state: State) -> Supposition:
     """A copy with no piece on the map."""
-    trial, store = state.copy(), state.game.store
-    for hex in state.game.content.map.grid.hexes:
-        for unit in trial.world[PIECES_AT][hex]:
-            store.take_off(trial.world, unit, store.waiting)
-    return trial
-
-
-def _at_span(content: Content, piece: Piece) -> Span:
-    assert content.tree
-    side = list(content.records["sides"])[piece.side]
-    at = content.tree.part("sides").part(side).part("units").part(piece.id).get("at")
-    return at.span if at else piece.span
+    empty = Supposition(state)
+    for piece in state.snapshot().pieces:
+        if piece.hex is not None:
+            empty.take_off(piece.index)
+    return empty
 
 
 def _misplaced(state: State) -> Iterator[Problem]:
     """Sets the pieces down one by one, asking of each what a move into its hex would ask."""
-    game, content = state.game, state.game.content
-    store, grid = game.store, content.map.grid
-    trial = _emptied(state)
-    world = trial.world
-    world[HEXSIDES] = {}  # a hex may be walled in on purpose
-    store.index(world)
+    content, scene = state.game.content, _emptied(state)
+    scene.clear_hexsides()  # a hex may be walled in on purpose
+    stacks: dict[int, list[str]] = {}
     for unit, piece in enumerate(content.pieces):
-        if (hex := piece.at) is None or state.world[STATUS][unit] is store.waiting:
+        if (hex := piece.at) is None or state.piece(unit).status == "waiting":
             continue
-        world[HEX][unit] = hex
-        name, label, span = (
-            game.wording.piece(world, unit),
-            grid.label(hex),
-            _at_span(content, piece),
-        )
-        others = [world[ID][other] for other in world[PIECES_AT][hex]]
-        origins = grid.neighbours[hex]
-        if others and trial.ask("barred", unit) >> hex & 1:
-            message = f"{name} cannot start in {label} together with {listing(others)}"
-            yield Problem(span, message, "give it another hex")
-        elif others and not trial.ask("has_room", unit, hex):
-            message = f"{label} is overstacked: there is no room for {name} with {listing(others)}"
-            yield Problem(span, message, _blamed(trial, unit, "has_room", False, hex))
-        elif (
-            origins
-            and all(trial.ask("step_cost", unit, origin, hex) == NEVER for origin in origins)
-            and _can_step_somewhere(trial, unit)
-        ):
-            message = f"{name} starts in {label}, which is impassable to it"
-            yield Problem(span, message, _blamed(trial, unit, "step_cost", NEVER, origins[0], hex))
-        elif not others and trial.ask("barred", unit) >> hex & 1:
-            message = f"{name} starts in {label}, which it could not enter"
-            yield Problem(span, message, "see: melthoen show barred", "warning")
-        store.place(world, unit, hex)
+        written = written_at(content, "sides", state.game.sides[piece.side], "units", piece.id)
+        span = at.span if (at := written.get("at")) else piece.span
+        scene.put(unit, hex)
+        scene.take_off(unit)  # the rules now take this for its hex, but it is not in its own way
+        if problem := _cannot_stand(scene.state, unit, hex, stacks.setdefault(hex, []), span):
+            yield problem
+        scene.put(unit, hex)
+        stacks[hex].append(piece.id)
 
 
-def _can_step_somewhere(state: State, unit: int) -> bool:
-    return any(cost < NEVER for row in _exits(state, unit) for cost in row.values())
+def _cannot_stand(
+    state: State, unit: int, hex: int, others: list[str], span: Span
+) -> Problem | None:
+    grid, hint = state.game.content.map.grid, "give it another hex"
+    name, label, origins = state.words.piece(unit), grid.label(hex), grid.neighbours[hex]
+    if others and state.ask("barred", unit) >> hex & 1:
+        message = f"{name} cannot start in {label} together with {listing(others)}"
+        return Problem(span, message, hint)
+    if others and not state.ask("has_room", unit, hex):
+        message = f"{label} is overstacked: there is no room for {name} with {listing(others)}"
+        return Problem(span, message, with_rule(hint, state, "has_room", unit, hex))
+    is_shut = origins and all(state.ask("step_cost", unit, at, hex) == NEVER for at in origins)
+    if is_shut and step_costs(state, unit):
+        message = f"{name} starts in {label}, which is impassable to it"
+        return Problem(span, message, with_rule(hint, state, "step_cost", unit, origins[0], hex))
+    if not others and state.ask("barred", unit) >> hex & 1:
+        message = f"{name} starts in {label}, which it could not enter"
+        return Problem(span, message, "see: melthoen show barred", "warning")
+    return None
 
 
-def _exits(state: State, unit: int) -> Any:
-    with state.running():
-        return state.game.program.pathfinder.prices.cost_map(state.world, unit).exits.whole()
+class _Aim(NamedTuple):
+    """An area that one of the scenario's own records names, and the side that it is for."""
+
+    record: Record
+    span: Span
+    area: int
+    side: int | None
 
 
-def _blamed(state: State, unit: int, value: str, cause: Any, *arguments: int) -> str:
-    game = state.game
-    routes: Any = Routes(None, 0, [unit, 0], unit, 0)  # type: ignore[arg-type]
-    obstacles = Obstacles(game.wording, game.turns("trace").program, state.world, routes)
-    working = obstacles._ask(value, *arguments)
-    return obstacles._blame("give it another hex", working, lambda amount: amount == cause)
-
-
-def _places(content: Content) -> Iterator[tuple[Record, Span, int, int | None]]:
-    """Each area that one of the scenario's own records names, and the side that it is for."""
-    assert content.tree
-    for record in own_records(content):
+def _aims(content: Content) -> Iterator[_Aim]:
+    for record in scenario_records(content):
         fields = content.kinds[record.section].fields
-        node = content.tree.part(record.section).part(record.id)
+        node = written_at(content, record.section, record.id)
         side = next((record[name] for name, f in fields.items() if f.type.name == "side"), None)
         for name, field in fields.items():
             if field.type.name in ("area", "hex") and record[name] is not None:
                 area = record[name] if field.type.name == "area" else 1 << record[name]
-                yield record, node.part(name).span, area, side
+                yield _Aim(record, node.part(name).span, area, side)
         for layer in content.map.layers.values():
             if area := area_of(hex for hex, value in layer.items() if value is record):
-                yield record, record.span, area, side
-
-
-def _patches(content: Content, area: int) -> Iterator[tuple[int, ...]]:
-    """The parts of an area that do not touch each other."""
-    import networkx
-
-    from melthoen.core.board.paths import graph_of
-
-    parts = networkx.connected_components(graph_of(content.map.grid).subgraph(hexes_of(area)))
-    yield from sorted(tuple(sorted(part)) for part in parts)
+                yield _Aim(record, record.span, area, side)
 
 
 def _out_of_reach(state: State) -> Iterator[Problem]:
     content = state.game.content
-    places = list(_places(content))
-    soonest = _soonest(state) if places else []
+    aims = list(_aims(content))
+    soonest = _soonest(state) if aims else []
     last, label = state.ask("last_turn"), content.map.grid.label
-    for record, span, area, side in places:
+    for record, span, area, side in aims:
         fields = soonest if side is None else [soonest[side]]
         who = "no piece" if side is None else f'no piece of "{state.game.sides[side]}"'
         what = f'the {content.kinds[record.section].singular} "{record.id}"'
         cut_off: list[int] = []
         late = []
-        for patch in _patches(content, area):
+        for patch in patches(content.map.grid, area):
             turns = min(field.get(hex, NEVER) for field in fields for hex in patch)
             if turns == NEVER:
                 cut_off += patch
@@ -188,33 +161,26 @@ def _out_of_reach(state: State) -> Iterator[Problem]:
         if late:
             hexes = listing([label(hex) for _, patch in late for hex in patch])
             message = f"{who} can reach {hexes} by turn {last}, and {what} names it"
-            needed = -(-max(turns for turns, _ in late) // 1)
-            hint = f"unopposed, that takes about {needed:.0f} turns; start nearer, or add turns"
+            needed = math.ceil(max(turns for turns, _ in late))
+            hint = f"unopposed, that takes about {needed} turns; start nearer, or add turns"
             yield Problem(span, message, hint, "warning")
 
 
 def _soonest(state: State) -> list[dict[int, Number]]:
     """For each side, the fewest turns in which it could come to each hex of an empty map."""
     game, grid = state.game, state.game.content.map.grid
-    empty = _emptied(state)
     groups: dict[tuple[int, Record], tuple[int, list[int]]] = {}
     for unit, piece in enumerate(game.content.pieces):
-        starts = groups.setdefault((state.world[SIDE][unit], piece.type.base), (unit, []))[1]
+        starts = groups.setdefault((state.piece(unit).side, piece.type.base), (unit, []))[1]
         starts += grid.hexes if _is_placed_freely(state, piece) else _entries(game.content, piece)
     soonest: list[dict[int, Number]] = [{} for _ in game.sides]
+    empty = _emptied(state).state
     for (side, _), (unit, starts) in groups.items():
-        alone = empty.copy()
-        game.store.place(alone.world, unit, starts[0])
-        exits, barred = _exits(alone, unit), alone.ask("barred", unit)
-        pace = _pace(state, unit, starts, exits)
-
-        def entries(hex: int, exits: Any = exits, barred: int = barred) -> Exits:
-            around = () if barred >> hex & 1 else grid.neighbours[hex]
-            return {origin: exits[origin].get(hex, NEVER) for origin in around}
-
-        for hex, cost in distance_field(grid, starts, entries).items():
-            turns = cost / pace
-            soonest[side][hex] = min(turns, soonest[side].get(hex, NEVER))
+        alone = Supposition(empty)
+        alone.put(unit, starts[0])
+        pace = _pace(alone.state, unit)
+        for hex, cost in costs_from(alone.state, unit, starts).items():
+            soonest[side][hex] = min(cost / pace, soonest[side].get(hex, NEVER))
     return soonest
 
 
@@ -233,14 +199,8 @@ def _entries(content: Content, piece: Piece) -> tuple[int, ...]:
     return tuple(hex for hex in named if hex is not None) or hexes_of(edge)
 
 
-def _pace(state: State, unit: int, starts: list[int], exits: Mapping[int, Exits]) -> Number:
+def _pace(state: State, unit: int) -> Number:
     """The most that a piece can spend in a turn. With no way to tell, it has all the time."""
-    alone = _emptied(state)
-    state.game.store.place(alone.world, unit, starts[0])
-    costs = [
-        cost for cost in alone.moves(state.world[ID][unit]).values() if not isinstance(cost, str)
-    ]
-    if not costs:
-        return NEVER
-    steps = (cost for hex in state.game.content.map.grid.hexes for cost in exits[hex].values())
-    return max(*costs, *(cost for cost in steps if cost < NEVER))
+    moves = state.moves(state.piece_ids[unit])
+    costs = [cost for cost in moves.values() if not isinstance(cost, str)]
+    return max([*costs, *step_costs(state, unit)]) if costs else NEVER

@@ -5,23 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from melthoen.core.api import (
-    Game,
-    MelthoenError,
-    Span,
-    did_you_mean,
-    listing,
-    nearest,
-    printable,
-    quoted,
-)
-from melthoen.core.language.built_ins import FUNCTIONS
-from melthoen.core.language.declarations import Declaration
-from melthoen.core.packs.provenance import Entry, describe, sections
-from melthoen.grammar.words import DECLARATIONS
+from melthoen.core.api import Game, MelthoenError, did_you_mean, listing, nearest, printable, quoted
+from melthoen.core.api.analysis import Analysis
+from melthoen.core.api.catalogue import DECLARATIONS, Catalogue, Declaration, Entry, written_at
 from melthoen.modding import show_values
-from melthoen.modding.plain import columns
-from melthoen.modding.usage import Usage, code_of, effect_of, head_of
+from melthoen.modding.show_values import columns, place
 
 _SHELVES = {f"{kind}s": kind for kind in DECLARATIONS}
 _HOOKS = {
@@ -51,14 +39,12 @@ class Shown:
 
 class Lookup:
     def __init__(self, game: Game) -> None:
-        self.game, self.content, self.usage = game, game.content, Usage(game)
-        self.functions = {n: (f.usage, f.description) for n, f in FUNCTIONS.items() if n[0] != "_"}
-        for _, function in self.content.functions:
-            name = function.signature.partition("(")[0]
-            self.functions[name] = function.signature, function.description
+        self.game, self.content, self.catalogue = game, game.content, Catalogue(game)
+        self.analysis = Analysis(self.catalogue)
+        self.functions = {n: f for n, f in self.catalogue.functions.items() if n[0] != "_"}
 
     def is_section(self, name: str) -> bool:
-        return name in (*sections(self.content), *_SHELVES, "functions")
+        return name in (*self.catalogue.sections, *_SHELVES, "functions")
 
     def paths_of(self, name: str) -> list[str]:
         """Everything that has this bare name."""
@@ -71,8 +57,7 @@ class Lookup:
         shelves |= {"regions": content.regions, "functions": self.functions}
         shelves |= {f"variables.{owner}": found for owner, found in content.variables.items()}
         for section in content.kinds:
-            assert content.tree
-            written = content.tree.part("kinds").part(section).part("fields")
+            written = written_at(content, "kinds", section, "fields")
             shelves[f"kinds.{section}.fields"] = written.entries
         for shelf, names in shelves.items():
             yield from ((name, f"{shelf}.{name}") for name in names)
@@ -107,17 +92,17 @@ class Lookup:
         removals = {**self.content.removed, **{k: v[1] for k, v in self.game.rules.removed.items()}}
         if span := next((span for (_, id), span in removals.items() if id == name), None):
             return MelthoenError(f"{quoted(name)} was removed at {span}")
-        known = [*sections(self.content), *_SHELVES, *(bare for bare, _ in self._names())]
+        known = [*self.catalogue.sections, *_SHELVES, *(bare for bare, _ in self._names())]
         hint = did_you_mean(name, dict.fromkeys(known)) or "what a mod adds needs its --mod"
         return MelthoenError(printable(f"nothing is called {quoted(name)}; {hint}"))
 
     def _at(self, section: str, rest: str) -> Shown:
         kind = _SHELVES.get(section)
-        is_own = section in sections(self.content)
+        is_own = section in self.catalogue.sections
         if kind and rest in self.game.rules[kind]:
             return self._declaration(self.game.rules[kind][rest])
         if is_own:
-            return self._entry(describe(self.content, f"{section}.{rest}".rstrip(".")))
+            return self._entry(self.catalogue.entry(f"{section}.{rest}".rstrip(".")))
         if not rest:
             return self._hooks() if kind == "event" else self._shelf(section)
         if not kind and rest in self.functions:
@@ -164,14 +149,14 @@ class Lookup:
         shelves |= {f"kinds.{name}.fields": kind.fields for name, kind in content.kinds.items()}
         shelf, _, id = path.rpartition(".")
         found = {**shelves, **content.records}.get(shelf, {}).get(id)
-        return self.usage.users(found.span) if found else []
+        return self.analysis.users_of(found.span) if found else []
 
     def _shelf(self, section: str) -> Shown:
         if kind := _SHELVES.get(section):
             declared = self.game.rules[kind].items()
-            listed = {name: (self.usage.signature(d), d.description) for name, d in declared}
+            listed = {name: (self._usage(d), d.description) for name, d in declared}
         else:
-            listed = self.functions
+            listed = dict(self.functions)
         lines = [line for pair in listed.values() for line in (pair[0], *_prose(pair[1]))]
         value = {
             name: {"usage": usage, "description": text} for name, (usage, text) in listed.items()
@@ -193,32 +178,37 @@ class Lookup:
                 lines += [f"  {signature}", *_prose(found.description, "      ")]
         return Shown("events", value, lines)
 
+    def _usage(self, found: Declaration) -> str:
+        """Its parameters with their types or, for an action, how its order is written."""
+        if found.kind == "action":
+            return self.game.actions[found.name.casefold()].usage
+        return self.catalogue.signature(found) or found.name
+
     def _speaks_of(self, found: Declaration) -> str:
         """The names that a rule's condition may use."""
         if found.kind != "action":
-            return self.usage.signature(found)
-        write = self.game.program.context.types.write
-        choices = self.game.program.actions[found.name.casefold()].choices
+            return self._usage(found)
+        write = self.catalogue.type_text
+        choices = self.game.actions[found.name.casefold()].choices
         parts = (f"{c.name}: {'list of ' * c.group}{write(c.type)}" for c in choices)
         return f"{found.name}({', '.join(parts)})"
 
     def _declaration(self, found: Declaration) -> Shown:
-        usage, kind = self.usage, found.kind
+        analysis, kind = self.analysis, found.kind
         lines = [f"{kind} {self._speaks_of(found)}   ({found.span})"]
         if kind == "action":
-            lines.append(f"Order: {usage.signature(found)}")
-        lines += ["", *textwrap.indent(code_of(found), "    ").splitlines(), ""]
-        history, old = [_place(found.span) | {"pack": found.pack.id}], found.replaced
+            lines.append(f"Order: {self._usage(found)}")
+        lines += ["", *textwrap.indent(found.code, "    ").splitlines(), ""]
+        history, old = [place(found.span) | {"pack": found.pack.id}], found.replaced
         while old:
             lines.append(f'It replaces that of "{old.pack.id}" at {old.span}.')
-            history.append(_place(old.span) | {"pack": old.pack.id})
+            history.append(place(old.span) | {"pack": old.pack.id})
             old = old.replaced
-        clauses = usage.touching(found)
+        clauses = analysis.touching(found)
         if kind == "rule":
-            own = [clause for clause in self.game.rules.clauses if clause.rule is found]
-            lines += _prose(f"It {listing(dict.fromkeys(map(effect_of, own)))}." if own else "", "")
-            clauses = [c for c in self.game.rules.clauses if c.kind == "allow"]
-            clauses = [c for c in clauses if any(name.text == found.name for name in c.node[1])]
+            effects = dict.fromkeys(clause.effect for clause in analysis.clauses_of(found))
+            lines += _prose(f"It {listing(effects)}." if effects else "", "")
+            clauses = analysis.exceptions_to(found)
         if clauses:
             lines.append("Rules that touch it" + ", in the order applied" * (kind == "value") + ":")
         elif kind not in ("rule", "type"):
@@ -226,22 +216,22 @@ class Lookup:
         for clause in clauses:
             rule = clause.rule
             lines.append(f"  {rule.name}   ({clause.span})   {rule.source}".rstrip())
-            lines += _prose(head_of(clause), "      ")
-        users, uses = usage.users(found.span), usage.used_by(found)
+            lines += _prose(clause.heading, "      ")
+        users, uses = analysis.users_of(found.span), analysis.named_in(found)
         for label, named in ((_USERS.get(kind, "Named by"), users), ("It uses", uses)):
             if named:
                 lines += ["", *_prose(f"{label}: {', '.join(map(_titled, named))}.", "")]
         touching = [
-            {"rule": c.rule.name, "text": head_of(c), "source": c.rule.source, **_place(c.span)}
+            {"rule": c.rule.name, "text": c.heading, "source": c.rule.source, **place(c.span)}
             for c in clauses
         ]
         value = {
             "kind": kind,
             "name": found.name,
-            "usage": usage.signature(found),
+            "usage": self._usage(found),
             "description": found.description,
             "source": found.source,
-            "text": code_of(found),
+            "text": found.code,
         }
         more = {"history": history, "rules": touching, "used_by": list(map(_path, users))}
         return Shown(_path(found), value, lines, more | {"uses": list(map(_path, uses))})
@@ -258,7 +248,3 @@ def _titled(found: Declaration) -> str:
 
 def _path(found: Declaration) -> str:
     return f"{found.kind}s.{found.name}"
-
-
-def _place(span: Span) -> dict[str, Any]:
-    return {"file": span.source.name, "line": span.line}

@@ -1,14 +1,11 @@
 """A merged value as `show` prints it: each field, who set it, and what that replaced."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from melthoen.core.api import Content
-from melthoen.core.packs.provenance import Entry, Setting
-from melthoen.modding.plain import columns, words
-
-_LONGEST = 200
+from melthoen.core.api import Content, Span
+from melthoen.core.api.catalogue import Entry, Setting, value_text
 
 
 def lines(entry: Entry, content: Content) -> list[str]:
@@ -17,8 +14,8 @@ def lines(entry: Entry, content: Content) -> list[str]:
         if isinstance(entry.value, str) and "\n" in entry.value.strip():
             head = [f"{entry.path} =", *textwrap.indent(entry.value, "    ").splitlines()]
         else:
-            head = [f"{entry.path} = {words(entry.value)}"]
-        history = [(_line(step.value), _where(step)) for step in entry.history]
+            head = [f"{entry.path} = {value_text(entry.value)}"]
+        history = [(one_line(step.value), _where(step)) for step in entry.history]
         return [*head, *_about(entry, content), *columns(history)]
     if not keys and (section in content.records or section in ("tables", "kinds")):
         rows = [(key, _summary(child), str(_first(child))) for key, child in entry.children.items()]
@@ -43,12 +40,12 @@ def _first(entry: Entry) -> Any:
 
 def _summary(entry: Entry) -> str:
     value = entry.value if isinstance(entry.value, dict) else {}
-    return _line(value.get("name") or value.get("description") or "")
+    return one_line(value.get("name") or value.get("description") or "")
 
 
-def _line(value: Any) -> str:
-    text = " ".join(words(value).split())
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+def one_line(value: Any, longest: int = 200) -> str:
+    text = " ".join(value_text(value).split())
+    return text if len(text) <= longest else f"{text[:longest]}..."
 
 
 def _where(step: Setting) -> str:
@@ -64,23 +61,23 @@ def _leaves(entry: Entry) -> Iterator[Entry]:
 def _rows(entry: Entry, prefix: str) -> Iterator[tuple[str, str, str]]:
     for key, child in entry.children.items():
         packs = {step.pack for leaf in _leaves(child) for step in leaf.history}
-        if child.children and (len(packs) > 1 or len(words(child.value)) > 80):
+        if child.children and (len(packs) > 1 or len(value_text(child.value)) > 80):
             yield from _rows(child, f"{prefix}{key}.")
             continue
         unset = child.value in (None, "") and all(s.how == "default" for s in child.history)
         if unset:
             continue
         now, *earlier = child.history or (None,)
-        yield prefix + key, _line(child.value), _where(now) if now else ""
+        yield prefix + key, one_line(child.value), _where(now) if now else ""
         for step in filter(None, earlier):
-            yield "", f"was {_line(step.value)}", _where(step)
+            yield "", f"was {one_line(step.value)}", _where(step)
 
 
 def _table(entry: Entry) -> list[str]:
     value = entry.value
 
     def cell(item: Any) -> str:
-        return "/".join(map(words, item)) if isinstance(item, list) else words(item)
+        return "/".join(map(value_text, item)) if isinstance(item, list) else value_text(item)
 
     heads = value.get("columns", [])
     rows = [
@@ -100,22 +97,31 @@ def _table(entry: Entry) -> list[str]:
     return found
 
 
+def place(span: Span | None) -> dict[str, Any]:
+    return {"file": span and span.source.name, "line": span and span.line}
+
+
 def as_json(entry: Entry) -> dict[str, Any]:
     """The place and history of a value, and of each of its fields."""
 
     def traced(one: Entry) -> dict[str, Any]:
         history = [
-            {
-                "value": step.value,
-                "pack": step.pack,
-                "file": step.span.source.name,
-                "line": step.span.line,
-                "how": step.how,
-            }
+            {"value": step.value, "pack": step.pack, **place(step.span), "how": step.how}
             for step in one.history
         ]
-        place = history[0] if history else {}
-        return {"file": place.get("file"), "line": place.get("line"), "history": history}
+        return {**place(one.span), "history": history}
 
     fields = {key: traced(child) for key, child in entry.children.items()}
     return traced(entry) | ({"fields": fields} if fields else {})
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "  ", widest: int = 44) -> list[str]:
+    """Rows with their cells lined up. A very long cell pushes only its own row along."""
+    widths = [
+        max((len(cell) for cell in column if len(cell) <= widest), default=0)
+        for column in zip(*rows, strict=True)
+    ]
+    cells = (zip(row, widths, strict=True) for row in rows)
+    return [
+        (indent + "  ".join(cell.ljust(width) for cell, width in row)).rstrip() for row in cells
+    ]

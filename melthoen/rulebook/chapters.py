@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from melthoen.core.api import Game, Pack, listing
-from melthoen.core.language.declarations import Declaration
-from melthoen.core.packs.files import is_rules, stem
-from melthoen.core.packs.sources import ENGINE
+from melthoen.core.api.analysis import Analysis
+from melthoen.core.api.catalogue import Catalogue, Declaration
+from melthoen.core.api.files import is_rules, stem
+from melthoen.core.api.packs import ENGINE
 from melthoen.modding import briefing
-from melthoen.modding.usage import Usage, code_of
 from melthoen.rulebook.figures import Figures, titled
 from melthoen.rulebook.parts import Article, Book, Cell, Chapter, Listing, Row, Table
 
@@ -66,16 +66,16 @@ def _mods(game: Game, mods: list[Pack]) -> Iterator[Chapter]:
 
 
 def _turn(game: Game, figures: Figures) -> Iterator[Chapter]:
-    phases, turns, usage = game.content.records["phases"], game.turns("fast"), Usage(game)
-    orders = {id: ", ".join(a.name for a in turns.in_phase[p]) for id, p in phases.items()}
+    phases = game.content.records["phases"]
+    orders = {id: ", ".join(a.name for a in game.actions_in(p)) for id, p in phases.items()}
     if phases:
         blocks = figures.kind(game.content.kinds["phases"], {"Orders": orders})
         yield Chapter("Play", "The turn", "turn", "The phases, in the order of play.", blocks)
     rows = [
         Row(
             (
-                Cell(usage.signature(action)),
-                Cell(listing([name.text for name in action.part("names")], "or")),
+                Cell(game.actions[action.name.casefold()].usage),
+                Cell(listing(action.during, "or")),
                 Cell(action.description),
             ),
             action.source,
@@ -107,12 +107,10 @@ def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
     """A chapter for each file, in the order of the sections that its marks cite."""
     files: dict[tuple[str, str], list[Declaration]] = {}
     for found in game.rules:
-        first = found
-        while first.replaced:
-            first = first.replaced
+        first = found.original
         files.setdefault((first.pack.id, first.span.source.name), []).append(found)
     rank = {pack.id: at for at, pack in enumerate(game.content.packs)} | {ENGINE: len(files) + 999}
-    packs, usage = {pack.id: pack for pack in game.content.packs}, Usage(game)
+    packs = {pack.id: pack for pack in game.content.packs}
     sources = {(d.pack.id, d.span.source.name): d.span.source for d in game.rules}
     openings = {key: _opening(sources[key].text if key in sources else "") for key in files}
     for number, key in enumerate(
@@ -123,7 +121,7 @@ def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
         if pack.builds_on - {ENGINE} and sum(other == id for other, _ in files) > 1:
             title = f"{_name(pack)}: {posixpath.basename(stem(name)).replace('_', ' ')}"
         declared = sorted(files[key], key=lambda found: _ORDER.index(found.kind))
-        articles = [_article(found, usage, mods) for found in declared]
+        articles = [_article(game, found, mods) for found in declared]
         part = "The engine" if id == ENGINE else "Rules"
         opening = openings[key][1] * is_rules(name)
         yield Chapter(part, title, f"rules-{number}", opening, [*articles], id in mods)
@@ -137,19 +135,18 @@ def _opening(text: str) -> tuple[tuple[int, ...], str]:
     return tuple(map(int, number[0].split("."))) if number else (10_000,), said
 
 
-def _article(found: Declaration, usage: Usage, mods: Collection[str]) -> Article:
-    rules = dict.fromkeys(clause.rule.name for clause in usage.touching(found))
+def _article(game: Game, found: Declaration, mods: Collection[str]) -> Article:
+    rules = dict.fromkeys(clause.rule.name for clause in Analysis(Catalogue(game)).touching(found))
     changed = f"{'replaced' if found.replaced else 'added'} by {found.pack.id}"
-    signature = usage.signature(found)
     return Article(
         found.kind,
         titled(found.name),
         f"{found.kind}-{found.name}",
         found.description,
-        code_of(found),
+        found.code,
         found.source or "designed" * (found.pack.id == ENGINE),
         str(found.span),
-        signature * (found.kind == "action"),
+        game.actions[found.name.casefold()].usage if found.kind == "action" else "",
         changed * (found.pack.id in mods),
         tuple((name, f"rule-{name}") for name in rules),
     )

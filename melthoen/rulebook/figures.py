@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from melthoen.core.api import Field, Game, Kind, Record
-from melthoen.core.packs.provenance import Entry, describe
-from melthoen.modding.plain import words
+from melthoen.core.api.catalogue import Catalogue, Entry, value_text
 from melthoen.rulebook.parts import Article, Block, Cell, Row, Table
 
 
@@ -20,7 +19,7 @@ def _text(value: Any, *, ids: bool = False) -> str:
         return ", ".join(f"{key} {_text(item, ids=ids)}" for key, item in value.items())
     if isinstance(value, list):
         return ", ".join(_text(item, ids=ids) for item in value)
-    return words(value).replace("_", " ") if ids else words(value)
+    return value_text(value).replace("_", " ") if ids else value_text(value)
 
 
 def _is_figure(value: Any) -> bool:
@@ -29,7 +28,7 @@ def _is_figure(value: Any) -> bool:
 
 class Figures:
     def __init__(self, game: Game, mods: Collection[str]) -> None:
-        self.game, self.content, self.mods = game, game.content, mods
+        self.catalogue, self.content, self.mods = Catalogue(game), game.content, mods
 
     def added_by(self, entry: Entry) -> str:
         own = [step for step in entry.history if step.how != "inherited"]
@@ -51,7 +50,7 @@ class Figures:
     def kind(self, kind: Kind, extra: dict[str, dict[str, str]] | None = None) -> list[Block]:
         """Its table, and any code in its records. `extra` gives more columns, by record."""
         records = self.content.records[kind.section]
-        entries = describe(self.content, kind.section).children
+        entries = self.catalogue.entry(kind.section).children
         fields = [
             field
             for name, field in kind.fields.items()
@@ -144,12 +143,12 @@ class Figures:
         )
 
     def tables(self) -> Iterator[Table]:
-        for id, entry in describe(self.content, "tables").children.items():
+        for id, entry in self.catalogue.entry("tables").children.items():
             table, rows = self.content.tables[id], []
             for label, row in entry.children["rows"].children.items():
                 cells = [
                     Cell(
-                        "/".join(map(words, c.value))
+                        "/".join(map(value_text, c.value))
                         if table.parts and c.value
                         else _text(c.value),
                         changed=self.changed(c, entry),
@@ -164,9 +163,8 @@ class Figures:
             yield Table(*about, table.source, self.added_by(entry), has_marks=False)
 
     def constants(self) -> Table:
-        assert self.content.tree
         rows = []
-        for id, entry in describe(self.content, "constants").children.items():
+        for id, entry in self.catalogue.entry("constants").children.items():
             constant = self.content.constants[id]
             value = Cell(
                 _text(entry.value), "", self.changed(entry, entry), _is_figure(entry.value)
@@ -176,7 +174,7 @@ class Figures:
         return Table("", "", ("Name", "Value", "Meaning"), tuple(rows))
 
     def variables(self) -> Iterator[Table]:
-        written = describe(self.content, "variables").children
+        written = self.catalogue.entry("variables").children
         for owner, variables in self.content.variables.items():
             rows = []
             for name, field in variables.items():

@@ -21,11 +21,11 @@ from melthoen.core.api import (
     quoted,
     refuse,
 )
+from melthoen.core.api.catalogue import value_text
 from melthoen.core.language.context import Mode
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.runtime.slots import FACES
 from melthoen.grammar.parser import parse
-from melthoen.modding.plain import words
 from melthoen.ruletests.loader import RuleTest, faces, lines, pairs
 from melthoen.ruletests.matching import matches
 
@@ -77,7 +77,7 @@ class Play:
                 if self.failures and key in ("orders", "until"):
                     return
             if dice and (left := list(self.state.world[FACES])):
-                used = f"{len(forced) - len(left)} rolled, leaving {words(left)}"
+                used = f"{len(forced) - len(left)} rolled, leaving {value_text(left)}"
                 self._fail(dice.span, "some dice were not rolled", f"{len(forced)} rolled", used)
             if self.failures:
                 return
@@ -205,7 +205,9 @@ class Play:
                     self._must_hold(formula, actual)
                 elif not matches(actual, wanted, self.grid):
                     message = f"{formula.text} is not as expected"
-                    self._fail(formula.span, message, words(wanted.written()), words(actual))
+                    self._fail(
+                        formula.span, message, value_text(wanted.written()), value_text(actual)
+                    )
 
     def _check_labels(self, formula: Node) -> None:
         """Without quotes, a label such as 0302 would be read as a number, and A1-B2 as a sum."""
@@ -216,7 +218,7 @@ class Play:
 
     def _must_hold(self, formula: Node, actual: Any) -> None:
         if not isinstance(actual, bool):
-            hint = f'say what it should be, as in "{formula.text.strip()}: {words(actual)}"'
+            hint = f'say what it should be, as in "{formula.text.strip()}: {value_text(actual)}"'
             refuse(formula.span, "this is not something that is true or false", hint)
         if not actual:
             self._fail(formula.span, "this is not true", *self._both_sides(formula.excerpt()))
@@ -234,11 +236,11 @@ class Play:
             if node.kind not in ("is", "is_not", "compare", "in", "not_in"):
                 return node.phrase, "no"
             left, right = node[0], node.parts[-1]
-            actual = f"{left.phrase} is {words(value(left.text))}"
+            actual = f"{left.phrase} is {value_text(value(left.text))}"
         except (MelthoenError, StopIteration):
             return node.phrase, "no"
         try:
-            other = words(value(right.text))
+            other = value_text(value(right.text))
         except MelthoenError:
             other = right.phrase
         same = other.replace(" ", "") == right.phrase.replace(" ", "")
@@ -258,7 +260,9 @@ class Play:
             labels = {self._label(item) for item in ([] if wanted.is_nothing else wanted.items)}
             if labels != moves.keys():
                 message = f"{piece.text} can reach other hexes"
-                self._fail(piece.span, message, words(sorted(labels)), words(sorted(moves)))
+                self._fail(
+                    piece.span, message, value_text(sorted(labels)), value_text(sorted(moves))
+                )
             return
         for hex, cost in pairs(wanted):
             assert cost
@@ -294,7 +298,7 @@ class Play:
                     refuse(piece.span, message, nearest(piece.text, expected))
                 if not matches(actual := expected[piece.text], loss, self.grid, ODDS_MARGIN):
                     message = f"the expected loss of {piece.text} differs"
-                    self._fail(piece.span, message, loss.text, words(actual))
+                    self._fail(piece.span, message, loss.text, value_text(actual))
 
     def _do_says(self, node: Node) -> None:
         for text in lines(node):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support import command
 
+from melthoen.grammar.tokens import KEYWORDS
 from melthoen.language_server.completion import complete
-from melthoen.language_server.file_parts import KEYWORDS
 from melthoen.language_server.hover import hover
 from melthoen.language_server.meanings import Meanings, definition
 from melthoen.language_server.workspace import Workspace, is_ours

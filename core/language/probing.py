@@ -11,13 +11,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 
-from melthoen.core.api import Excerpt, MelthoenError, Source, Type
+from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.language.context import Context
 from melthoen.core.language.function_body import FORMS, Body, Form
 from melthoen.core.language.symbols import Expr, Fault, Routine
+from melthoen.core.types import Type
 from melthoen.grammar.parser import parse
+from melthoen.grammar.positions import Excerpt, Source
+from melthoen.grammar.tokens import Code, tokens
 from melthoen.grammar.tree import Node, SyntaxFault
-from melthoen.language_server.file_parts import PROBE, Code, tokens
+
+PROBE = "zz_cursor_zz"
+"""A name put where the cursor is, to see what a parser makes of that place."""
 
 _WATCHED = ("NAME", "field", "has", "has_no", "with", "is", "is_not")
 _CHAIN = re.compile(
