@@ -1,17 +1,22 @@
 # Each target sets up .venv by itself. It needs only Python 3.11 or later; `lint` needs npm too.
 PYTHON ?= python3
 BIN := .venv/bin
+# "worksteal" keeps neighbouring tests, which share games and browsers, in one process.
+PYTEST := $(BIN)/pytest -n auto --dist worksteal -rs
 
 # Many containers set this, and then each process that a test starts compiles the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo quick test lint docs benchmark
 
 demo: .venv/installed
 	$(BIN)/melthoen run tithe --seed 1
 
+quick: .venv/installed-test
+	$(PYTEST) -m "not slow"
+
 test: .venv/installed-test
-	$(BIN)/pytest -n auto -rs
+	$(PYTEST)
 
 lint: .venv/installed-test .venv/installed-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .

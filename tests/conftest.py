@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from shared_games import shared_games
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
@@ -22,6 +23,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")
+
+
+@pytest.fixture
+def sharing():
+    """For tests that load the same packs many times, other than through `support.command`."""
+    with shared_games():
+        yield
 
 
 @pytest.fixture(scope="session")

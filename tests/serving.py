@@ -3,7 +3,6 @@
 import os
 import threading
 from contextlib import contextmanager
-from functools import cache
 
 from melthoen.core.api import Game
 from melthoen.table.reloading import Files
@@ -81,13 +80,10 @@ def hostile(text):
     return text
 
 
-_compiled = cache(Game)
-
-
 def table_of(scenario, *mods, players=("human",), seed=1):
     """Paths are made relative, so that tests with the same files share one compiled game."""
     files = Files(os.path.relpath(scenario), [os.path.relpath(mod) for mod in mods])
-    return Table(files, _compiled(files.read()), seed, players)
+    return Table(files, Game(files.read()), seed, players)
 
 
 @contextmanager

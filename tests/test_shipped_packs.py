@@ -24,6 +24,7 @@ def test_the_test_files_can_be_read(id):
     assert not FAULTS[id], "\n".join(map(str, FAULTS[id]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test", TESTS.values(), ids=lambda t: f"{t.span.source.name}: {t.name}")
 def test_rule(test):
     outcome = run_test(test)

@@ -8,6 +8,8 @@ import pytest
 import melthoen
 from melthoen.bots import decide, make_bot, make_bots, play_out
 
+pytestmark = pytest.mark.slow
+
 SCENARIOS = ["tithe", "uprising", "fire_and_sword", "monastery"]
 load = cache(melthoen.load)
 

@@ -277,6 +277,7 @@ def test_an_interruption_in_the_midst_of_an_order_leaves_a_whole_save(number, mo
     assert position("resume", "ferry-2.save.json") == straight
 
 
+@pytest.mark.slow
 def test_another_process_and_hash_seed_replay_the_same():
     def process(hash_seed, *arguments):
         environment = os.environ | {"PYTHONHASHSEED": hash_seed}
@@ -287,6 +288,7 @@ def test_another_process_and_hash_seed_replay_the_same():
     assert process("2", "replay", "a.json") == played
 
 
+@pytest.mark.slow
 @posix
 def test_a_closed_pipe_and_a_plain_locale_lose_nothing():
     reader, writer = os.pipe()
@@ -301,6 +303,7 @@ def test_a_closed_pipe_and_a_plain_locale_lose_nothing():
     assert b"The ferry at" in done.stdout and b"in turn 4" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_is_an_error_and_no_traceback():
     with open("/dev/full", "w") as full:

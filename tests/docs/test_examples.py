@@ -296,6 +296,7 @@ def reader(tmp_path, monkeypatch):
     return Reader()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, reader):
     if faults := reader.follow(page.read_text("utf-8")):
@@ -307,6 +308,7 @@ def test_the_links_resolve(page):
     assert list(broken_links(page)) == []
 
 
+@pytest.mark.slow
 def test_the_recipes_do_what_the_cookbook_says(tmp_path):
     tests = Path(__file__).with_name("recipes.yaml").read_text("utf-8")
     for block in blocks_of((ROOT / "docs" / "cookbook.md").read_text("utf-8")):
@@ -318,6 +320,7 @@ def test_the_recipes_do_what_the_cookbook_says(tmp_path):
     assert result.status == 0, result.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "example",
     [

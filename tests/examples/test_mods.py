@@ -17,6 +17,8 @@ from melthoen.bots import BUILT_IN, decide, make_bots
 from melthoen.core.packs.installed import installed
 from melthoen.core.packs.pack_reader import read_packs
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).parents[2] / "rules" / "examples"
 MODS = tuple(sorted(path.stem for path in FOLDER.iterdir()))
 EVERYTHING = (*MODS, "fantasy")

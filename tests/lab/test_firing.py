@@ -66,6 +66,7 @@ def test_a_rule_that_prices_steps_is_seen_wherever_a_piece_could_go():
     assert fired.keys() & {"thickets", "far_cliffs", "late_mud"} == {"thickets"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "condition", ["hex.fire or origin.fire", "any(near.fire for near in neighbours(hex))"]
 )

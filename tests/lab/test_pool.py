@@ -32,6 +32,7 @@ def test_a_pool_gives_the_bytes_that_one_process_gives(lab, launch, results):
     assert results("pool") == results("one")
 
 
+@pytest.mark.slow
 def test_so_do_workers_that_are_not_forked(lab, results):
     lab("simulate", "--games", 9, "--out", "one")
     thread = threading.Thread(

@@ -167,6 +167,7 @@ def test_a_name_cannot_steer_the_terminal(lab):
     assert "\x1b" not in result.out
 
 
+@pytest.mark.slow
 def test_no_row_is_kept_in_memory(here):
     held = []
 

@@ -13,6 +13,8 @@ from melthoen.language_server.hover import hover
 from melthoen.language_server.meanings import Meanings, definition
 from melthoen.language_server.workspace import Workspace, is_ours
 
+pytestmark = pytest.mark.usefixtures("sharing")
+
 ROOT = Path(__file__).parents[2].resolve()
 TRICKS = """kinds:
   tricks:

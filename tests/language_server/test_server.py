@@ -12,7 +12,7 @@ from support import DUEL, rules
 from melthoen.language_server.meanings import COLOURS
 from melthoen.modding.checks import check
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="module")]
 
 CONFIG = ClientServerConfig(server_command=[sys.executable, "-m", "melthoen", "lsp"])
 TAUNT = 'rule żółw:\n    after shoot:\n        say "Zażółć 🐢 gęślą {%s}"\n'

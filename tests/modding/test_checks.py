@@ -10,6 +10,8 @@ from support import DUEL, command, rules
 from melthoen.core.packs.installed import installed
 from melthoen.modding.checks import check
 
+pytestmark = pytest.mark.usefixtures("sharing")
+
 
 def faults(*arguments):
     result = command("check", *arguments, "--json")
@@ -28,6 +30,7 @@ def zipped(files):
     return buffer.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", sorted({*installed().packs, *installed().scenarios}))
 def test_whatever_is_shipped_has_no_fault(id):
     assert list(map(str, check([id]))) == []

@@ -19,6 +19,7 @@ def passes(*names):
     assert tested.json["passed"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -79,6 +80,7 @@ def test_a_refused_start_writes_nothing(write, arguments, words):
     assert [path.name for path in Path().iterdir()] == ["duel.yaml"]
 
 
+@pytest.mark.slow
 def test_a_zip_holds_the_pack_with_its_author_and_licence(write):
     author = 'Zoë "Z": {{ 1 }}\nunits: no'
     command("new", "mod", "x", "--author", author, "--licence", "CC0-1.0")

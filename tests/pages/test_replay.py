@@ -8,6 +8,8 @@ from support import command, game_of
 from melthoen.pages.replay import replay_page
 from melthoen.saves import Match
 
+pytestmark = pytest.mark.usefixtures("sharing")
+
 ORDERS = ["cast rm mire A5-B2", "end", "move r1 A3-B3 via A2-B2", "end", "attack A3-B4"]
 
 

@@ -13,6 +13,8 @@ import melthoen
 from melthoen.bots import decide, make_bots, play_out
 from melthoen.plugins.magic.shapes import beam, cone
 
+pytestmark = pytest.mark.usefixtures("sharing")
+
 FIELD = """
 scenario: field
 requires: [fantasy]
@@ -196,6 +198,7 @@ def test_every_listed_cast_is_taken_as_typed():
         assert typed.hash == listed.hash
 
 
+@pytest.mark.slow
 def test_greedy_bots_cast_every_spell_and_each_side_wins():
     game = melthoen.load("stream")
     uncast, winless = set(game.content.records["spells"]), set(game.sides)

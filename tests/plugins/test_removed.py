@@ -10,6 +10,8 @@ import pytest
 
 import melthoen
 
+pytestmark = pytest.mark.slow
+
 # An editable install would find the deleted folders in the original.
 COMMANDS = """
 import contextlib, io, json, sys

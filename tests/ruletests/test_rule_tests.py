@@ -200,6 +200,7 @@ def test_a_packs_own_scenarios_and_maps_serve_its_tests(run, tmp_path):
     assert run(text).json["passed"] == 3
 
 
+@pytest.mark.slow
 def test_tests_can_be_chosen_and_shared_among_processes(run):
     text = "".join(f"case {n}: {{expect: {{turn: {n}}}}}\n" for n in range(4))
     together = run(text, "--workers", "2")

@@ -200,6 +200,7 @@ def places(data):
             yield from places(part)
 
 
+@pytest.mark.slow
 def test_fuzzed_saves_open_or_are_refused(monkeypatch):
     """Each has true checksums, as one from a stranger may."""
     monkeypatch.setattr(match_module, "Game", cache(melthoen.Game))

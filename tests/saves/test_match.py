@@ -30,6 +30,7 @@ def modded(sources):
     return melthoen.Game(add_mods(sources, [SURE_BLOWS]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", sorted({*installed().scenarios, "stream"}))
 def test_saving_and_resuming_at_every_turn_ends_as_the_unbroken_game(scenario, monkeypatch):
     game = melthoen.load(scenario)

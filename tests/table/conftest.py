@@ -3,7 +3,7 @@ from serving import FIELD, PIKES, table_of, write
 
 
 @pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
+def in_own_folder(tmp_path, monkeypatch, sharing):
     monkeypatch.chdir(tmp_path)
 
 

@@ -72,6 +72,7 @@ def test_edits_can_be_undone_or_dropped(table):
     assert table.now is before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["monastery", "stream", "crossroads"])
 def test_a_shipped_scenario_comes_back_as_it_was(scenario, tmp_path):
     table = table_of(scenario)

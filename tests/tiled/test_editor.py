@@ -18,7 +18,10 @@ from melthoen.pictures.svg import path
 from melthoen.tiled.exporting import export
 from melthoen.tiled.to_tiled import tile_image
 
-pytestmark = pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="Tiled is not installed"),
+]
 
 
 def render(map):

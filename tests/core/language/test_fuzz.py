@@ -5,9 +5,12 @@ import random
 import re
 from pathlib import Path
 
+import pytest
 from support import DUEL, game_of, rules
 
 from melthoen import MelthoenError
+
+pytestmark = pytest.mark.slow
 
 ROUNDS = int(os.environ.get("MELTHOEN_FUZZ", 40))
 SCENARIO = DUEL.replace("melee_1", "movement_1").replace("turns: 6", "turns: 2")

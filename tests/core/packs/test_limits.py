@@ -74,6 +74,7 @@ def mutated(text, dice):
     return text
 
 
+@pytest.mark.slow
 def test_any_pack_gives_a_result_or_an_error(attempt, load, duel):
     """MELTHOEN_FUZZ sets the number of rounds for a longer run."""
     load(MOD)

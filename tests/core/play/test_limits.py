@@ -19,6 +19,7 @@ def small_budget(monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 2_000_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -156,6 +156,7 @@ def choose(dice, actions):
     return dice.choice([action for action in actions if action.name == name])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mod", MODS)
 @settings(max_examples=2)
 @given(seed=st.integers(1, 10**6))
