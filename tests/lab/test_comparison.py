@@ -46,6 +46,7 @@ def test_both_batches_may_share_mods(lab, mod):
     assert summary["base"]["turns"]["value"] <= 2
 
 
+@pytest.mark.slow
 def test_a_comparison_resumes_with_one_batch_ahead(lab, mod):
     lab("simulate", "--games", 7, "--out", "out/base")
     arguments = ("compare", "--mod", mod(DOUBLED), "--games", 10, "--json")

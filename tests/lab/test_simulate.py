@@ -45,6 +45,7 @@ def test_the_summary_adds_up_the_rows(lab, rows):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bots", ["random", "greedy,random"])
 def test_a_game_is_played_again_from_its_row(here, rows, bots):
     (here / "duel.yaml").write_text(DUEL)

@@ -26,6 +26,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", STUDIES)
 def test_it_opens_and_extends_with_no_packs(lab, study):
     more = lab(study, *STUDIES[study], "--games", 6, "--json").json

@@ -47,6 +47,7 @@ def offered(place):
     return [name.text for name in complete(*place)[1]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "wanted", "unwanted"),
     [
@@ -76,6 +77,7 @@ def test_completion_in_a_rule(put, line, wanted, unwanted):
     assert unwanted not in found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "wanted", "unwanted"),
     [

@@ -46,6 +46,7 @@ def test_every_misspelling_is_named_in_one_run(write):
         assert f'did you mean "{word}"?' in fault
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -161,6 +162,7 @@ def test_what_only_a_packs_scenario_uses_is_used(write):
     assert '"unused" is never used' in warning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mod", "words"),
     [
@@ -232,6 +234,7 @@ def melthoen(*arguments, **options):
     )
 
 
+@pytest.mark.slow
 def test_watching_checks_again_after_a_save_in_any_locale(write):
     write("我的 mod/pack.yaml", "pack: mod")
     with melthoen("check", "我的 mod", "--watch", stderr=subprocess.DEVNULL) as process:
@@ -243,6 +246,7 @@ def test_watching_checks_again_after_a_save_in_any_locale(write):
             process.kill()
 
 
+@pytest.mark.slow
 def test_a_pipe_that_closes_early(write):
     with melthoen("docs", stderr=subprocess.PIPE) as process:
         process.stdout.close()

@@ -96,6 +96,7 @@ def test_a_zip_holds_the_pack_with_its_author_and_licence(write):
     assert Path("again.zip").read_bytes() == Path("x-0.1.zip").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_one_file_scenario_takes_its_tiled_map_along(write):
     command("map", "duel.yaml", "--out", "land/field.tmx")
     write("away.yaml", "scenario: away\nturns: 1\nmap: land/field.tmx\nsides: [red, blue]")
@@ -106,6 +107,7 @@ def test_a_one_file_scenario_takes_its_tiled_map_along(write):
     assert load("away.zip").start().hash == load("away.yaml").start().hash
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "arguments", "words"),
     [

@@ -56,6 +56,7 @@ def duel(tmp_path):
     return tmp_path / "duel.yaml"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_gets_one_line_that_names_the_plugin(install, duel, fault):
     source, words = FAULTS[fault]

@@ -46,6 +46,7 @@ def spell(text):
     return f"requires: [magic]\nspells:\n  odd:\n    cost: 1\n    {text}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ["cast m1 fireball A5-B2", "cast m1 lightning b2"])
 def test_the_odds_of_a_spell_equal_running_every_die_face(order):
     start = game_of(FIELD).start()
@@ -102,6 +103,7 @@ def test_a_faulty_spell_is_reported_on_its_line(text, line, words):
     assert words in problem.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "effect",
     [
@@ -154,6 +156,7 @@ def test_a_beam_takes_both_hexes_along_a_hexside():
     assert sorted(map(grid.label, found)) == ["A2-B2", "A3-B2", "A3-B3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mod", ["magic", "fantasy"])
 def test_without_a_mage_the_same_orders_give_the_same_game(mod):
     plain, modded = melthoen.load("tithe").start(5), melthoen.load("tithe", [mod]).start(5)

@@ -5,6 +5,8 @@ from support import rules
 
 from melthoen import IllegalAction, RuleError, bots
 
+pytestmark = pytest.mark.slow
+
 VETERAN_PIKES = """
 pack: veteran_pikes
 version: "1.0"

@@ -201,6 +201,7 @@ def test_hexsides(drill, id, foot, mounted, defence):
     assert state.evaluate('position_bonus(Fight([r1], [], "A2-B1", no))') == defence
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", WEATHER, ids=lambda row: row[0])
 def test_weather(drill, row):
     id, following, shooting, sight, mud, charges, ignites, spreads = row

@@ -65,6 +65,7 @@ def test_every_sort_of_check_can_pass(run):
     assert (result.status, result.json["passed"], result.json["failed"]) == (0, 2, 0), result.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "expected", "actual"),
     [
@@ -111,6 +112,7 @@ def test_a_failure_tells_what_happened_and_which_rules_fired(run):
     assert any(line.split() == ["extra", "mod/tests/a.yaml:9"] for line in result.err.split("\n"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "place", "words"),
     [
@@ -181,6 +183,7 @@ def test_another_game_has_its_own_labels_terrain_and_sides(run, tmp_path):
     assert (result.status, result.json["passed"]) == (0, 3), result.err
 
 
+@pytest.mark.slow
 def test_a_scenario_is_tested_from_its_own_position(run, tmp_path):
     (tmp_path / "duel.yaml").write_text(
         f"{DUEL}tests:\n  - {{name: a, expect: {{r2.strength: 3}}}}"

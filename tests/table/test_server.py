@@ -119,6 +119,7 @@ def test_an_unknown_bot_is_named():
     assert 'did you mean "greedy"' in command("serve", "crossroads", "--bots", "greddy").err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 def test_the_command_serves_until_it_is_interrupted():
     arguments = [sys.executable, "-m", "melthoen", "serve", "crossroads", "--port", "0"]

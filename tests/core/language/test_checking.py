@@ -67,6 +67,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "marked", "words"), FAULTS)
 def test_a_fault_is_reported_once_where_it_is_written(text, marked, words):
     (problem,) = problems_of(DUEL, rules(text))
@@ -112,6 +113,7 @@ def test_things_that_are_never_used_are_warned_of():
     assert sorted(problem.message.split('"')[1] for problem in found) == ["idle", "silent", "spare"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -41,6 +41,7 @@ def test_a_large_army_on_a_large_map_finds_the_same_neighbours():
     assert course_of(game.start(1, explain=True), 60) == course
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "formula",
     [

@@ -52,6 +52,7 @@ def as_results(state, odds):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ["attack A2-B3", "gamble"])
 def test_odds_equal_every_die_face_run_through_apply(order):
     mod = rules(

@@ -222,6 +222,7 @@ def test_a_view_does_not_know_the_dice_and_a_state_pickles():
     assert (again.hash, again.orders) == (state.hash, state.orders)
 
 
+@pytest.mark.slow
 def test_the_api_plays_and_opens_the_game_that_the_command_does(tmp_path):
     save = tmp_path / "game.json"
     played = command("run", "tithe", "--seed", 4, "--bots", "random", "--save", save, "--json")
