@@ -280,7 +280,7 @@ def _remove(book: Rulebook, node: Node, log: Log) -> None:
 
 
 def _is_engines(found: Declaration) -> bool:
-    return found.pack.id == ENGINE or bool(found.replaced and _is_engines(found.replaced))
+    return found.original.pack.id == ENGINE
 
 
 def _declare(book: Rulebook, whole: Node, pack: Pack, log: Log) -> None:

@@ -92,11 +92,11 @@ class _Examiner:
                 self.given.append(_Target(name, place))
         sound = list(filter(None, map(self.studied, self.given)))
         mods = [target for target in sound if target.name in self.mods]
-        for group in _groups([target for target in sound if target not in mods]) or [[]] * (
-            not maps
-        ):
-            if group or mods:
-                self.together([*group, *mods])
+        groups = _groups([target for target in sound if target not in mods])
+        for group in groups:
+            self.together([*group, *mods])
+        if mods and not (groups or maps):
+            self.together(mods)
         for place in maps:
             self.together(mods, place)
         for target in sound:
@@ -155,12 +155,8 @@ class _Examiner:
             if place := target.place:
                 for member in place.scenarios.values():
                     self.together([target, *mods], scenario=member)
-                used = {
-                    m.file.name
-                    for c in self.findings.loaded
-                    for p in c.sources.packs
-                    for m in p.maps
-                }
+                packs = (pack for one in self.findings.loaded for pack in one.sources.packs)
+                used = {map.file.name for pack in packs for map in pack.maps}
                 for member in place.maps.values():
                     if member.name not in used and not target.scenario:
                         self.together([target], member)
