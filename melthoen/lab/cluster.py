@@ -8,7 +8,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from importlib.metadata import version
 from itertools import islice
@@ -50,10 +50,8 @@ def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Runner]:
         except Exception as error:
             cause = "its port is not a number" if "int()" in str(error) else error
             raise MelthoenError(f"{quoted(address)} cannot be used: {cause}; {_FORM}") from None
-        try:
+        with closing(client):
             yield _Cluster(client, address, tell).play
-        finally:
-            client.close()
     finally:
         logging.disable(level)
 

@@ -21,6 +21,10 @@ def percent_range(estimate: Interval) -> str:
     return f"{estimate['low'] * 100:.1f} to {percent(estimate['high'])}"
 
 
+def share_with_range(estimate: Interval) -> str:
+    return f"{percent(estimate['value'])} ({percent_range(estimate)})"
+
+
 def signed(number: float) -> str:
     return f"{number:+,.1f}" if round(number, 1) else "0.0"
 

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from melthoen.core.api import printable
 from melthoen.lab import Summary, phrases
 from melthoen.lab.comparison import like_for_like
+from melthoen.lab.losses import FIGURES
 
 _WIDTH = 96
 _SHOWN_ERRORS = 5
@@ -73,11 +74,11 @@ def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
     turns, orders = phrases.mean(batch["turns"]), phrases.mean(batch["decisions"])
     yield f"A game lasts {turns} turns and {orders} orders."
     yield _table(
-        ["In a game", "", "pieces", "dealt", "taken", "eliminated"],
+        ["In a game", "", *FIGURES],
         [
             [
                 *(batch["sides"].get(unit["side"], unit["side"]), unit["name"]),
-                *(f"{unit[key]:,.1f}" for key in ("pieces", "dealt", "taken", "eliminated")),
+                *(f"{unit[key]:,.1f}" for key in FIGURES),
             ]
             for unit in batch["units"]
         ],
@@ -150,10 +151,7 @@ def _sweep(summary: Summary) -> Iterator[str]:
     rows = []
     for point in summary["points"]:
         batch = point["batch"]
-        rates = [
-            f"{phrases.percent(rate['value'])} ({phrases.percent_range(rate)})"
-            for rate in batch["win_rates"].values()
-        ]
+        rates = map(phrases.share_with_range, batch["win_rates"].values())
         mark = "nearest to fair" * (point["values"] == summary["fairest"])
         mark = mark if batch["complete"] else f"only {phrases.counted(batch['games'], 'game')}"
         if batch["failed"]:

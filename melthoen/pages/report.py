@@ -37,10 +37,11 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
 
 
 def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+    bars = [_bar(batch, side, colours) for side in (*batch["sides"], None)]
     return {
         "subtitle": f"With {phrases.changes(batch)}" if phrases.changes(batch) else "",
         "verdict": phrases.balance(batch),
-        "shares": plots.shares(_bars(batch, colours), _even(batch)),
+        "shares": plots.shares(bars, _even(batch)),
         **_details([("", batch, games[0])]),
     }
 
@@ -119,18 +120,13 @@ def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
     }
 
 
-def _bars(batch: Summary, colours: dict[str, str]) -> list[Bar]:
-    return [_bar(batch, side, colours) for side in (*batch["sides"], None)]
-
-
 def _bar(
     batch: Summary, side: str | None, colours: dict[str, str], tail: str = "", hollow: bool = False
 ) -> Bar:
     """A side's wins or, without one, the draws."""
     rate = batch["win_rates"][side] if side else batch["draw_rate"]
     name, colour = (batch["sides"][side], colours[side]) if side else ("Draws", GREY)
-    caption = f"{phrases.percent(rate['value'])} ({phrases.percent_range(rate)})"
-    return Bar(name + tail, rate, colour, caption, hollow)
+    return Bar(name + tail, rate, colour, phrases.share_with_range(rate), hollow)
 
 
 def _even(batch: Summary) -> float:

@@ -112,9 +112,8 @@ def curves(
         drawn += path(f"M{xy(*points)}", stroke=_dark(line.colour), width=1.5, opacity=0.7)
         for at, found in enumerate(line.estimates):
             low, high = (point(at, found[key]) + aside for key in ("low", "high"))
-            said = f"{phrases.percent(found['value'])} ({phrases.percent_range(found)})"
             drawn += group(
-                title(f"{labels[at]}: {line.name} {said}")
+                title(f"{labels[at]}: {line.name} {phrases.share_with_range(found)}")
                 + _whisker(low, high, min(4, pitch / 6), line.colour, 1.5)
                 + _marker(number, points[at], line.colour)
             )

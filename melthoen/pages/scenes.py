@@ -5,6 +5,7 @@ by entry. Only `board`, `key`, `band`, `art` and `counters` hold markup. The res
 """
 
 import re
+from functools import cache, partial
 from typing import Any
 
 from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number
@@ -33,7 +34,7 @@ class SceneBuilder:
         self._art: dict[str, str] = {}
         self._hexes: dict[int, list[str]] = {}
         self._drawn: dict[Any, tuple[str, dict[str, Any]]] = {}
-        self._cards: dict[Record, descriptions.Card] = {}
+        self._card = cache(partial(descriptions.record_card, self.looks))
 
     def setting(self) -> dict[str, Any]:
         content, layout = self.game.content, self.board.layout
@@ -113,11 +114,6 @@ class SceneBuilder:
         """Keys of the setting's `cards`, or else plain words."""
         found = descriptions.hex_contents(self.looks, snapshot, hex)
         return [item if isinstance(item, str) else repr(item) for item in found]
-
-    def _card(self, record: Record) -> descriptions.Card:
-        if record not in self._cards:
-            self._cards[record] = descriptions.record_card(self.looks, record)
-        return self._cards[record]
 
     def _piece(self, piece: PieceState) -> tuple[str, dict[str, Any]]:
         """Its counter, and its line on the point card."""

@@ -68,7 +68,7 @@ class Drafter:
         self.plain = [legal.way_out.name] if legal.way_out else []
         """Which of "end" and "pass" is legal."""
         self.orders: dict[ActionType, list[Arguments]] = {}
-        for group in sorted(legal.groups(), key=lambda group: not _moves(group.type)):
+        for group in sorted(legal.groups(), key=lambda group: group.type.route_at is None):
             self.orders.setdefault(group.type, []).extend(order.arguments for order in group)
         self._actors = {action: self._actor(action) for action in self.orders}
 
@@ -124,7 +124,7 @@ class Drafter:
     def _usual(self, actions: list[ActionType], piece: int | None) -> ActionType | None:
         """What a piece that is picked up most likely wants, or all that a window offers."""
         if piece is not None:
-            actions = list(filter(_moves, actions))[:1] or actions
+            actions = [action for action in actions if action.route_at is not None][:1] or actions
         wanted = piece is not None or self.state.window
         return actions[0] if wanted and len(actions) == 1 else None
 
@@ -216,7 +216,7 @@ class Drafter:
 
     def _completed(self, action: ActionType, questions: list[Question], via: list[str]) -> Any:
         order = str(self.state.action_of(action, [question.value for question in questions]))
-        if via and _moves(action):
+        if via and action.route_at is not None:
             order = " ".join([order, "via", *via])
         refusal, chance = self._try(order)
         return {"order": order, "refusal": refusal, "chance": chance}
@@ -234,10 +234,6 @@ class Drafter:
                 return "", False
             return str(error).partition(" is refused: ")[2] or str(error), False
         return "", view.drew_on_chance
-
-
-def _moves(action: ActionType) -> bool:
-    return action.route_at is not None
 
 
 def _members(value: Any) -> Sequence[Any]:

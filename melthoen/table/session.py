@@ -63,7 +63,7 @@ class Table:
         self.news = ""
         self._on_disk = game
         """The latest rules in the files that could be loaded."""
-        self._games = self.version
+        self._game_number = self.version
         self._blueprint: SetUp | None = None
         """The set-up that the game began from, until its first order."""
         players = players or [HUMAN, *[DEFAULT] * (len(game.sides) - 1)]
@@ -88,7 +88,7 @@ class Table:
             "scene": {name: list(section.items()) for name, section in now.scene.items()},
             "steps": now.steps,
             "orders": now.match.state.decisions,
-            "game_number": self._games,
+            "game_number": self._game_number,
             "players": list(now.match.bots.values()),
             "bots": [HUMAN, *BUILT_IN, *game.sources.bots()],
             "bot_to_move": now.bot_to_move,
@@ -140,17 +140,15 @@ class Table:
     def _players(self, game: Game) -> list[str]:
         return [self.now.match.bots.get(side, DEFAULT) for side in game.sides]
 
-    def _scenes(self, game: Game) -> SceneBuilder:
-        return self.now.scenes if game is self.now.scenes.game else SceneBuilder(game)
-
     def _follows_files(self) -> bool:
         return self.now.match.game.content.scenario == self._on_disk.content.scenario
 
     def restart(self, seed: int) -> None:
         game = self._on_disk if self._follows_files() else self.now.match.game
         match = Match(game, seed, bots=self._players(game), explain=True)
-        self._keep(_opening(match, self._scenes(game)), f"A new game, with the seed {seed}.")
-        self._blueprint, self._games, self._misfit = None, self.version, ""
+        scenes = self.now.scenes if game is self.now.scenes.game else SceneBuilder(game)
+        self._keep(_opening(match, scenes), f"A new game, with the seed {seed}.")
+        self._blueprint, self._game_number, self._misfit = None, self.version, ""
 
     def load(self, match: Match, name: str) -> None:
         """Go on with a save. If no person plays in it, one takes over the side that is to move."""
@@ -161,7 +159,7 @@ class Table:
         same = match.game.sources == self._on_disk.sources
         news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
         self._keep(Moment(match, SceneBuilder(match.game), _last_steps(match)), news)
-        self._blueprint, self._games, self._misfit = None, self.version, ""
+        self._blueprint, self._game_number, self._misfit = None, self.version, ""
 
     def begin_setup(self) -> None:
         match = self.now.match

@@ -74,7 +74,9 @@ class SetUp:
 
     def _editable(self, looks: Looks) -> Iterator[Field]:
         """What shows on a counter, but for the small figure, which the rules keep."""
-        for variable in self.state.game.content.variables.get("unit", {}).values():
+        declared = self.state.game.content.variables.get("unit", {})
+        held = self.state.piece(0).variables if self.state.piece_ids else declared
+        for variable in (declared[name] for name in held):
             simple = variable.type.name == "number" or self._options(variable)
             if simple and looks.place_on_counter(variable) in ("left", "banner", "corner", "edge"):
                 yield variable

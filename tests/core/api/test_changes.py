@@ -122,3 +122,10 @@ def follow(cells, change):
     elif isinstance(change, VariableSet) and (cell := change.subject[:3]) in cells:
         assert cells[cell] == change.old
         cells[cell] = change.new
+
+
+def test_a_state_tells_whether_chance_entered_its_last_order(marvels):
+    assert not after(marvels, "marvel r1").drew_on_chance
+    state = after(marvels)
+    state.apply(next(order for order in state.legal_actions() if order.name == "attack"))
+    assert state.drew_on_chance
