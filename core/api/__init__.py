@@ -9,7 +9,7 @@ It is internal. What programs and plugins may rely on is `melthoen` itself, as d
 
 from melthoen.core.api.bot import Bot, BotFactory
 from melthoen.core.api.game import Game, State, Watch
-from melthoen.core.board.grid import Grid, area_of, hexes_of, nth_hex
+from melthoen.core.board.grid import Grid, area_of, hexes_of, nth_hex, tidy_label
 from melthoen.core.diagnostics.errors import (
     IllegalAction,
     MalformedOrder,
@@ -39,6 +39,7 @@ from melthoen.core.play.changes import (
     TerrainChanged,
     VariableSet,
 )
+from melthoen.core.play.codec import digest
 from melthoen.core.play.events import Event
 from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
@@ -99,6 +100,7 @@ __all__ = [
     "Words",
     "area_of",
     "did_you_mean",
+    "digest",
     "fault",
     "hexes_of",
     "hookimpl",
@@ -113,4 +115,5 @@ __all__ = [
     "refuse",
     "seed_of",
     "suggest",
+    "tidy_label",
 ]

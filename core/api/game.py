@@ -94,9 +94,8 @@ class Game:
 
     def start_watched(self, watch: Watch, seed: int = 0, dice: Iterable[int] = ()) -> "State":
         self.check_playable()
-        world = self._compiled.new_world()
-        world[slots.RANDOM] = seed_of("dice", seed)
-        state = self._state(world, (), watch)
+        state = self._state(self._compiled.new_world(), (), watch)
+        state.reseed(seed)
         state.force_dice(dice)
         state._play.begin()
         return state
@@ -340,6 +339,15 @@ class State:
         if any(type(face) is not int or not 0 <= face <= limits.LIST for face in given):
             raise MelthoenError("a die face is a whole number from 0 to the die's number of sides")
         self._play.game.store.set(self._play.world, slots.FACES, given)
+
+    def reseed(self, seed: int) -> None:
+        """From now on the dice fall as they would in a game that started with this seed."""
+        self._play.world[slots.RANDOM] = seed_of("dice", seed)
+
+    def has_same_dice(self, other: "State") -> bool:
+        """Whether the same rolls are to come, as they are if nothing has been rolled or drawn."""
+        own, others = self._play.world, other._play.world
+        return all(own[slot] == others[slot] for slot in (slots.RANDOM, slots.FACES))
 
     # What has happened
 

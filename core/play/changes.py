@@ -29,6 +29,10 @@ class Cause(NamedTuple):
     """The innermost rule, action or procedure of a pack. None if the engine did it by itself."""
     place: Span | None
 
+    def cited(self, text: str) -> str:
+        """A sentence, followed by the rule and the line behind it if there is one."""
+        return f"{text}  ({self.rule}, {self.place})" if self.rule else text
+
 
 class Subject(NamedTuple):
     """One variable of the game, or of one piece, side, hex or hexside."""

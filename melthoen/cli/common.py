@@ -10,9 +10,9 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from melthoen.core.api import Game, MelthoenError, Problem, printable
-from melthoen.core.packs.pack_reader import read_packs
+from melthoen.core.api.packs import read_packs
 
-Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.", show_default=False)]
+Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.")]
 Mods = Annotated[
     list[str] | None,
     typer.Option("--mod", metavar="PACK", help="A mod's id or path. May be repeated."),

@@ -6,32 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from melthoen.core.api import PackError, Problem, Span, nearest, quoted
+from melthoen.core.api.files import Node, ProblemList, fold, limits, parse_yaml
 from melthoen.core.api.finding import Found, Reader, is_test_path, pack_around
-from melthoen.core.diagnostics.problem_log import Log
-from melthoen.core.packs import limits
-from melthoen.core.packs.files import fold
-from melthoen.core.packs.keys import check_keys
-from melthoen.core.packs.pack_reader import Unsaved
-from melthoen.core.packs.yaml_nodes import Node, parse
-
-DOINGS = ("dice", "orders", "until")
-CHECKS = ("expect", "refused", "allowed", "moves", "odds", "says", "fired", "not_fired")
-STEP_KEYS = (*DOINGS, *CHECKS)
-NOTES = ("name", "description", "source")
-
-_EXAMPLES = {
-    "dice": "[3, 10]",
-    "orders": "[end]",
-    "until": "turn 2",
-    "expect": "{turn: 2}",
-    "refused": "{the order: the_rule}",
-    "allowed": "[the order]",
-    "moves": "{r1: {HEX: 2}}",
-    "odds": "{the order: {b1: 1.5}}",
-    "says": "[some words]",
-    "fired": "[a_rule]",
-    "not_fired": "[a_rule]",
-}
+from melthoen.core.api.packs import Unsaved
+from melthoen.ruletests.keys import CHECKS, NOTES, STEP_KEYS
 
 
 @dataclass(frozen=True)
@@ -72,7 +50,7 @@ def find_tests(
     """The tests of a pack, or of one of its test files. Raises `PackError` if there is no pack."""
     only = os.path.realpath(target) if is_test_path(target) else None
     subject = Subject((only and pack_around(target)) or target, tuple(mods), tuple(settings))
-    place, log = Reader(overlay).meet(subject.mods).find(subject.target), Log()
+    place, log = Reader(overlay).meet(subject.mods).find(subject.target), ProblemList()
     tests: list[RuleTest] = []
     paths = {}
     for file, scenario in _files(place) if place and not place.is_map else ():
@@ -93,13 +71,13 @@ def _files(pack: Found) -> Iterator[tuple[Found, str]]:
     yield from ((file, id) for id, file in pack.scenarios.items())
 
 
-def _root(file: Found, own: bool, log: Log) -> Node | None:
+def _root(file: Found, own: bool, log: ProblemList) -> Node | None:
     """The tests in a file. Loading reports the faults of a file that is not the tests' `own`."""
     try:
         source = file.read()
         if not own and "tests" not in source.text:
             return None
-        document = parse(source)
+        document = parse_yaml(source)
     except PackError as error:
         for problem in error.problems if own else ():
             log.add(problem)
@@ -114,7 +92,7 @@ def _root(file: Found, own: bool, log: Log) -> Node | None:
     return root
 
 
-def _tests_in(root: Node, subject: Subject, scenario: str, log: Log) -> Iterator[RuleTest]:
+def _tests_in(root: Node, subject: Subject, scenario: str, log: ProblemList) -> Iterator[RuleTest]:
     setup, named = None, []
     waiting = [root]
     while waiting:
@@ -127,7 +105,7 @@ def _tests_in(root: Node, subject: Subject, scenario: str, log: Log) -> Iterator
         setup = node.get("setup") or setup
         waiting += filter(None, [node.get("tests")])
         named += node.without("setup", "tests").entries.items()
-    shared = Log()
+    shared = ProblemList()
     if setup and not (setup.is_mapping or setup.is_null):
         shared.error(setup.span, '"setup" must be a mapping', "indent the position below it")
     for key, node in setup.entries.items() if setup else ():
@@ -154,7 +132,7 @@ def _is_section(key: str, node: Node) -> bool:
 
 
 def _test(subject: Subject, name: str, node: Node, setup: Node | None, scenario: str) -> RuleTest:
-    log = Log()
+    log = ProblemList()
     own = {k: v for k, v in node.entries.items() if k in STEP_KEYS and not _is_section(k, v)}
     steps = [node.but(value=own)] if own else []
     if listed := node.get("steps"):
@@ -167,7 +145,7 @@ def _test(subject: Subject, name: str, node: Node, setup: Node | None, scenario:
                 hint = 'make it the last step: indent it and put "- " before it'
                 log.error(own[key].key, f'"{key}" cannot come after "steps"', hint)
     for step in steps:
-        check_keys(log, step, (*STEP_KEYS, *NOTES), "a step")
+        log.check_keys(step, (*STEP_KEYS, *NOTES), "a step")
         for key, value in step.entries.items():
             if key in STEP_KEYS:
                 _check_shape(key, value, log)
@@ -227,8 +205,8 @@ def faces(node: Node) -> list[str]:
     return [face for item in node.items for face in item.text.replace(",", " ").split() or [""]]
 
 
-def _check_shape(key: str, node: Node, log: Log) -> None:
-    hint = f"write it like {key}: {_EXAMPLES[key]}"
+def _check_shape(key: str, node: Node, log: ProblemList) -> None:
+    hint = f"write it like {key}: {STEP_KEYS[key].example}"
     given = list(pairs(node))
     if not given:
         log.error(node.key, f'"{key}" is empty', hint)

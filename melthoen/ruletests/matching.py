@@ -4,9 +4,8 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from melthoen.core.api import Grid
-from melthoen.core.board.grid import tidy_label
-from melthoen.core.packs.yaml_nodes import Node
+from melthoen.core.api import Grid, tidy_label
+from melthoen.core.api.files import Node
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18}|/[1-9][0-9]{0,17})?")
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}

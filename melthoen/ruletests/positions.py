@@ -16,20 +16,16 @@ from melthoen.core.api import (
     quoted,
     refuse,
 )
+from melthoen.core.api.files import Node, ProblemList
 from melthoen.core.api.finding import Found, Reader
-from melthoen.core.diagnostics.problem_log import Log
-from melthoen.core.packs import manifest
-from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.pack_reader import Unsaved
-from melthoen.core.packs.pack_tree import TOP_KEYS
-from melthoen.core.packs.yaml_nodes import Node
-from melthoen.ruletests.loader import NOTES, STEP_KEYS, RuleTest
-from melthoen.ruletests.source_map import Transcript
+from melthoen.core.api.packs import CONTENT_KEYS, Unsaved, load_content
+from melthoen.ruletests.keys import NOTES, STEP_KEYS
+from melthoen.ruletests.loader import RuleTest
+from melthoen.ruletests.source_map import MappedYaml
 
 SIZE, TURNS = 12, 10
 HOMES = {"red": "west", "blue": "east", "green": "north", "yellow": "south"}
 OWN_KEYS = ("scenario", "mods", "seed", "phase")
-_PACK_KEYS = tuple(key for key in TOP_KEYS if key not in (*manifest.KEYS, "tests"))
 
 
 @lru_cache(maxsize=8)
@@ -37,21 +33,21 @@ def _content_of(sources: Sources) -> Content:
     return load_content(sources)
 
 
-class Position:
+class StartingPosition:
     """`sources` raises `PackError` for a fault. `located` leads any fault back to the test."""
 
     def __init__(self, test: RuleTest, overlay: Unsaved = None) -> None:
         self.test, self.reader = test, Reader(overlay)
-        self.transcripts: list[Transcript] = []
+        self.texts: list[MappedYaml] = []
 
     def located(self, problem: Problem) -> Problem:
-        for transcript in self.transcripts:
-            problem = transcript.located(problem)
+        for made in self.texts:
+            problem = made.located(problem)
         return problem
 
     def traced(self, text: str) -> str:
-        for transcript in self.transcripts:
-            text = transcript.traced(text)
+        for made in self.texts:
+            text = made.traced(text)
         return text
 
     def _given(self, key: str) -> Node | None:
@@ -92,8 +88,8 @@ class Position:
         return reader.finish(subject.settings)
 
     def _lay(self, id: str, tree: Node, place: Found | None) -> None:
-        self.transcripts.append(transcript := Transcript(f"<test {id}>", tree))
-        self.reader.take_text(f"test-{id}", transcript.name, transcript.text, place)
+        self.texts.append(made := MappedYaml(f"<test {id}>", tree))
+        self.reader.take_text(f"test-{id}", made.name, made.text, place)
 
     def _find(self, node: Node, place: Found | None, shelf: str) -> Found | None:
         """An installed pack by id, or a file by its path inside the pack."""
@@ -119,7 +115,7 @@ class Position:
         return list(dict.fromkeys(["red", "blue", *colours]))
 
     def _layer(self, node: Node, content: Content, sides: list[str]) -> Node:
-        log, known = Log(), (*sides, *OWN_KEYS, *_PACK_KEYS, *content.kinds)
+        log, known = ProblemList(), (*sides, *OWN_KEYS, *CONTENT_KEYS, *content.kinds)
         declared = {key for layer in self.test.position for key in layer.part("kinds").entries}
         for key, value in node.entries.items():
             if key in content.variables["game"] and value.is_scalar:
@@ -190,7 +186,7 @@ def _by_name(sides: Node) -> dict[str, Node]:
     }
 
 
-def _pieces(units: Node, log: Log) -> Node:
+def _pieces(units: Node, log: ProblemList) -> Node:
     """Pieces, with each "TYPE at HEX, field value" written out."""
     if units.is_mapping and not units.part("type").text:
         entries = units.entries.items()
@@ -211,7 +207,7 @@ def _pieces(units: Node, log: Log) -> Node:
     return _piece(units, log)
 
 
-def _piece(node: Node, log: Log) -> Node:
+def _piece(node: Node, log: ProblemList) -> Node:
     if not node.is_scalar or node.is_null:
         return node
     fields: dict[str, Node] = {}

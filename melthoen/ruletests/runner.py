@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from melthoen.core.api import Game, PackError, Sources, printable
-from melthoen.core.packs.sources import ENGINE
+from melthoen.core.api.packs import ENGINE
 from melthoen.ruletests.loader import RuleTest
-from melthoen.ruletests.positions import BYSTANDERS, Position
-from melthoen.ruletests.steps import Failure, Play
+from melthoen.ruletests.positions import BYSTANDERS, StartingPosition
+from melthoen.ruletests.steps import Failure, StepPlayer
 
 TESTS_A_WORKER = 6
 _STORY_LINES = 25
@@ -40,6 +40,7 @@ class Outcome:
             lines.append(str(failure.problem))
             if failure.expected is not None:
                 lines += [f"  expected: {failure.expected}", f"  actual:   {failure.actual}"]
+            lines += [f"  changed:  {change}" for change in failure.changes]
         if self.story:
             cut = ["..."] * (len(self.story) > _STORY_LINES)
             lines += [
@@ -57,10 +58,7 @@ class Outcome:
             "file": self.file,
             "line": self.line,
             "passed": self.passed,
-            "failures": [
-                f.problem.as_json() | {"expected": f.expected, "actual": f.actual}
-                for f in self.failures
-            ],
+            "failures": [failure.as_json() for failure in self.failures],
             "fired": [name for name, _ in self.fired],
         }
 
@@ -75,29 +73,29 @@ def run_test(test: RuleTest) -> Outcome:
     outcome = Outcome(test.name, test.span.source.name, test.span.line)
     if test.faults:
         return replace(outcome, failures=tuple(map(Failure, test.faults)))
-    position = Position(test)
+    position = StartingPosition(test)
     try:
         game = _game_of(position.sources())
-        # Counting the rules that fire needs a second compilation, which most tests can spare.
+        # Investigating needs a second compilation, which most tests can spare.
+        plain = StepPlayer(test, game, position.seed, investigates=False)
         if not any(step.get("fired") or step.get("not_fired") for step in test.steps):
-            (play := Play(test, game, position.seed, "fast")).run()
-            if not play.failures:
+            plain.run()
+            if not plain.failures:
                 return outcome
-            first = play.failures
-        else:
-            first = []
-        (play := Play(test, game, position.seed, "count")).run()
+        play = StepPlayer(test, game, position.seed, investigates=True)
+        play.run()
     except PackError as error:
         faults = (position.located(p) for p in error.problems if p.severity == "error")
         return replace(outcome, failures=tuple(map(Failure, faults)))
+    traced = position.traced
     failures = [
-        replace(failure, actual=position.traced(failure.actual or ""))
-        for failure in play.failures or first
+        replace(f, actual=traced(f.actual or ""), changes=tuple(map(traced, f.changes)))
+        for f in play.failures or plain.failures
     ]
     if not failures:
         return outcome
     rules = (game.rules["rule"][name] for name in play.fired if name != BYSTANDERS)
-    fired = [(r.name, position.traced(str(r.span))) for r in rules if r.pack.id != ENGINE]
+    fired = [(r.name, traced(str(r.span))) for r in rules if r.pack.id != ENGINE]
     return replace(outcome, failures=tuple(failures), fired=tuple(fired), story=tuple(play.story))
 
 

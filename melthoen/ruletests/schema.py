@@ -1,24 +1,10 @@
 """The JSON Schema of a file of rule tests, for editors."""
 
 from melthoen.core.api import Content
-from melthoen.core.packs import manifest
-from melthoen.core.packs.schema import pack_schema
-from melthoen.core.packs.validation import Schema
+from melthoen.core.api.packs import MANIFEST_KEYS, Schema, pack_schema
+from melthoen.ruletests.keys import STEP_KEYS
 from melthoen.ruletests.positions import HOMES
 
-_STEP = {
-    "dice": "The next die faces. All must be rolled.",
-    "orders": "Orders to give.",
-    "until": 'End phases until a phase, "turn 3" or "end".',
-    "expect": "Conditions that must hold, or formula: value.",
-    "refused": "Orders that must be refused, or order: the rule that refuses it.",
-    "allowed": "Orders that must be legal.",
-    "moves": "For a piece, {HEX: cost}, or a list of all the hexes that it can reach.",
-    "odds": "For an order, each piece's expected loss.",
-    "says": "Words that must be said in this step.",
-    "fired": "Rules that must take effect in this step.",
-    "not_fired": "Rules that must not take effect in this step.",
-}
 _POSITION = {
     **{side: f'The pieces of {side}, each like "r1: TYPE at HEX".' for side in HOMES},
     "sides": "Sides in full, as in a scenario.",
@@ -33,13 +19,13 @@ _POSITION = {
 def tests_schema(content: Content) -> Schema:
     """A side's name is a key too, so a test may have keys that this does not list."""
     pack = pack_schema(content)
-    keys = {k: v for k, v in pack["properties"].items() if k not in (*manifest.KEYS, "tests")}
+    keys = {k: v for k, v in pack["properties"].items() if k not in (*MANIFEST_KEYS, "tests")}
     keys |= {key: {"description": text} for key, text in _POSITION.items()}
     keys["phase"] = {
         "description": "The phase to start in.",
         "examples": [*content.records["phases"]],
     }
-    step = {key: {"description": text} for key, text in _STEP.items()}
+    step = {key: {"description": about.description} for key, about in STEP_KEYS.items()}
     one_step = {"type": ["object", "string"], "properties": step}
     steps = {"description": "Further steps.", "type": "array", "items": one_step}
     test = {"$ref": "#/definitions/a-test"}

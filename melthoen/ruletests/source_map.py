@@ -9,21 +9,21 @@ from typing import Any
 import yaml
 
 from melthoen.core.api import Problem, Span
-from melthoen.core.packs.yaml_nodes import Node
+from melthoen.core.api.files import Node
 from melthoen.yaml_text import scalar, to_yaml
 
 
 @dataclass(frozen=True)
 class _Origin:
-    """Where the key and the value on one line of a transcript were."""
+    """Where the key and the value on one line of the text were."""
 
     key: Span
     value: Span
     column: int
-    """Where the value starts in the transcript."""
+    """Where the value starts in the text."""
 
 
-class Transcript:
+class MappedYaml:
     def __init__(self, name: str, tree: Node) -> None:
         self.name, self.tree, self.text = name, tree, to_yaml(_data(tree))
 

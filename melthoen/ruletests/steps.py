@@ -1,11 +1,13 @@
 """Playing one test's steps, and noting each way in which the game differs from them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from melthoen.core.api import (
+    Change,
     Excerpt,
     Game,
     IllegalAction,
@@ -15,6 +17,7 @@ from melthoen.core.api import (
     Problem,
     Span,
     State,
+    Watch,
     explanations,
     listing,
     nearest,
@@ -22,10 +25,9 @@ from melthoen.core.api import (
     refuse,
 )
 from melthoen.core.api.catalogue import value_text
-from melthoen.core.language.context import Mode
-from melthoen.core.packs.yaml_nodes import Node
-from melthoen.core.runtime.slots import FACES
-from melthoen.grammar.parser import parse
+from melthoen.core.api.files import Node
+from melthoen.core.api.formulas import condition_of
+from melthoen.ruletests.last_changes import last_changes
 from melthoen.ruletests.loader import RuleTest, faces, lines, pairs
 from melthoen.ruletests.matching import matches
 
@@ -46,19 +48,25 @@ class Failure:
     problem: Problem
     expected: str | None = None
     actual: str | None = None
+    changes: tuple[str, ...] = ()
+    """What last changed the things that a formula names, each with its rule and line."""
+
+    def as_json(self) -> dict[str, Any]:
+        found = {"expected": self.expected, "actual": self.actual, "changed": list(self.changes)}
+        return self.problem.as_json() | found
 
 
-class Play:
-    """Only a play in the mode "count" knows which rules fired."""
+class StepPlayer:
+    """Only one that `investigates` knows which rules fired and what they changed."""
 
-    def __init__(self, test: RuleTest, game: Game, seed: int, mode: Mode) -> None:
-        self.test, self.game, self.seed, self.mode = test, game, seed, mode
+    def __init__(self, test: RuleTest, game: Game, seed: int, *, investigates: bool) -> None:
+        self.test, self.game, self.seed, self.investigates = test, game, seed, investigates
         self.grid = game.content.map.grid
         self.failures: list[Failure] = []
         self.story: list[str] = []
+        self.changes: list[Change] = []
         self.fired: dict[str, None] = {}
         """In the step at hand."""
-        self.ever_fired: set[str] = set()
         self.said: list[str] = []
 
     def run(self) -> None:
@@ -76,42 +84,35 @@ class Play:
                     do(node)
                 if self.failures and key in ("orders", "until"):
                     return
-            if dice and (left := list(self.state.world[FACES])):
+            if dice and (left := list(self.state.course.forced_faces)):
                 used = f"{len(forced) - len(left)} rolled, leaving {value_text(left)}"
                 self._fail(dice.span, "some dice were not rolled", f"{len(forced)} rolled", used)
             if self.failures:
                 return
 
     def _start(self, forced: list[int], span: Span) -> None:
-        self.state = self._at(span, lambda: self.game.start_in(self.mode, self.seed, forced))
+        watch = Watch.RULES | Watch.CHANGES if self.investigates else Watch.NOTHING
+        with _placed(span):
+            self.state = self.game.start_watched(watch, self.seed, forced)
         self._note_events()
 
-    def _at(self, span: Span, work: Callable[[], Any]) -> Any:
-        """Give a place to an error that has none."""
-        try:
-            return work()
-        except (PackError, IllegalAction):
-            raise
-        except MelthoenError as error:
-            message, _, hint = str(error).partition("; ")
-            refuse(span, message, hint)
-
-    def _fail(self, span: Span, message: str, expected: str, actual: str) -> None:
-        self.failures.append(Failure(Problem(span, message), expected, actual))
+    def _fail(self, span: Span, message: str, expected: str, actual: str, *changes: str) -> None:
+        self.failures.append(Failure(Problem(span, message), expected, actual, changes))
 
     def _note_fired(self, names: list[str]) -> None:
         self.fired |= dict.fromkeys(names)
-        self.ever_fired.update(names)
 
     def _note_events(self) -> None:
         self._note_fired(self.state.rules_fired)
+        self.changes += self.state.changes if self.investigates else []
         for event in self.state.events:
             self.story.append(f"> {event.text}" if event.kind == "order" else event.text)
             self.said += [event.text] * (event.kind == "say")
 
     def _refusal(self, state: State, order: Node) -> IllegalAction | None:
         try:
-            self._at(order.span, lambda: state.apply(order.text))
+            with _placed(order.span):
+                state.apply(order.text)
         except IllegalAction as error:
             return error
         finally:
@@ -125,8 +126,7 @@ class Play:
 
     def _was_refused(self, order: Node, error: IllegalAction) -> None:
         if isinstance(error, MalformedOrder):
-            message, _, hint = str(error).partition("; ")
-            refuse(order.span, message, hint)
+            _refuse_at(order.span, error)
         self._fail(order.span, "this order is refused", "allowed", _reason(error))
 
     def _do_orders(self, node: Node) -> None:
@@ -190,7 +190,7 @@ class Play:
     def _evaluate(self, formula: Excerpt) -> Any:
         if of_the_game := OF_THE_GAME.get(formula.text.strip()):
             return of_the_game(self.state)
-        if self.mode == "fast":
+        if not self.investigates:
             return self.state.evaluate(formula)
         value, fired = explanations.fired_in_formula(self.state, formula)
         self._note_fired(fired)
@@ -199,15 +199,24 @@ class Play:
     def _do_expect(self, node: Node) -> None:
         for given, wanted in pairs(node):
             for formula in lines(given):
-                self._check_labels(formula)
-                actual = self._evaluate(formula.excerpt())
-                if wanted is None:
-                    self._must_hold(formula, actual)
-                elif not matches(actual, wanted, self.grid):
-                    message = f"{formula.text} is not as expected"
-                    self._fail(
-                        formula.span, message, value_text(wanted.written()), value_text(actual)
-                    )
+                self._expect(formula, wanted)
+
+    def _expect(self, formula: Node, wanted: Node | None) -> None:
+        self._check_labels(formula)
+        value = self._evaluate(formula.excerpt())
+        if wanted is None and not isinstance(value, bool):
+            hint = f'say what it should be, as in "{formula.text.strip()}: {value_text(value)}"'
+            refuse(formula.span, "this is not something that is true or false", hint)
+        if value if wanted is None else matches(value, wanted, self.grid):
+            return
+        if wanted is None:
+            message = "this is not true"
+            expected, actual = self._both_sides(formula.excerpt())
+        else:
+            message = f"{formula.text} is not as expected"
+            expected, actual = value_text(wanted.written()), value_text(value)
+        changes = last_changes(formula.text, self.changes, self.state)
+        self._fail(formula.span, message, expected, actual, *changes)
 
     def _check_labels(self, formula: Node) -> None:
         """Without quotes, a label such as 0302 would be read as a number, and A1-B2 as a sum."""
@@ -216,35 +225,24 @@ class Play:
                 span = formula.excerpt().span(1, found.start() + 1, len(label))
                 refuse(span, "in a formula, a hex needs quotes", f'write "{label}"')
 
-    def _must_hold(self, formula: Node, actual: Any) -> None:
-        if not isinstance(actual, bool):
-            hint = f'say what it should be, as in "{formula.text.strip()}: {value_text(actual)}"'
-            refuse(formula.span, "this is not something that is true or false", hint)
-        if not actual:
-            self._fail(formula.span, "this is not true", *self._both_sides(formula.excerpt()))
-
     def _both_sides(self, excerpt: Excerpt) -> tuple[str, str]:
         """What was expected and what there is, for the first part of a condition that fails."""
-
-        def value(text: str) -> Any:
-            return self.state.evaluate(" ".join(text.split()))
-
-        node = parse(Excerpt(excerpt.source, " ".join(excerpt.text.split())), "lone_formula")[0]
+        condition, value = condition_of(excerpt), self.state.evaluate
         try:
-            while node.kind == "and":
-                node = next(part for part in node if not value(part.text))
-            if node.kind not in ("is", "is_not", "compare", "in", "not_in"):
-                return node.phrase, "no"
-            left, right = node[0], node.parts[-1]
-            actual = f"{left.phrase} is {value_text(value(left.text))}"
+            while condition.all_of:
+                condition = next(part for part in condition.all_of if not value(part.text))
+            if not condition.compared:
+                return condition.text, "no"
+            left, right = condition.compared
+            actual = f"{left} is {value_text(value(left))}"
         except (MelthoenError, StopIteration):
-            return node.phrase, "no"
+            return condition.text, "no"
         try:
-            other = value_text(value(right.text))
+            other = value_text(value(right))
         except MelthoenError:
-            other = right.phrase
-        same = other.replace(" ", "") == right.phrase.replace(" ", "")
-        return node.phrase + ("" if same else f", which is {other}"), actual
+            other = right
+        same = other.replace(" ", "") == right.replace(" ", "")
+        return condition.text + ("" if same else f", which is {other}"), actual
 
     def _do_moves(self, node: Node) -> None:
         for piece, wanted in pairs(node):
@@ -252,9 +250,10 @@ class Play:
             self._moves(piece, wanted)
 
     def _moves(self, piece: Node, wanted: Node) -> None:
-        index = self._at(piece.span, lambda: self.state.piece_index(piece.text))
+        with _placed(piece.span):
+            index = self.state.piece(piece.text).index
         moves = self.state.moves(piece.text)
-        if self.mode == "count":
+        if self.investigates:
             self._note_fired(explanations.fired_in_listing(self.state, index))
         if not wanted.is_mapping:
             labels = {self._label(item) for item in ([] if wanted.is_nothing else wanted.items)}
@@ -321,6 +320,22 @@ class Play:
 
     def _do_not_fired(self, node: Node) -> None:
         self._do_fired(node, wanted=False)
+
+
+@contextmanager
+def _placed(span: Span) -> Iterator[None]:
+    """Give a place to an error that has none."""
+    try:
+        yield
+    except (PackError, IllegalAction):
+        raise
+    except MelthoenError as error:
+        _refuse_at(span, error)
+
+
+def _refuse_at(span: Span, error: MelthoenError) -> NoReturn:
+    message, _, hint = str(error).partition("; ")
+    refuse(span, message, hint)
 
 
 def _reason(error: IllegalAction) -> str:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from melthoen.core.api import Game, Sources, State
-from melthoen.saves.match import Match, ReplayError
+from melthoen.saves.match import Match, ReplayError, step_name
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Comparison:
                 found = [Difference("said", a, b) for a, b in pairs if a != b][:1]
                 self.story = Divergence(step, where, found) if found else None
             if step < len(orders):
-                where = Match.step_name(step + 1, new.state, orders)
+                where = step_name(step + 1, new.state, orders)
             yield new
         try:
             next(news, None)
@@ -93,6 +93,6 @@ def differences(old: State, new: State) -> list[Difference]:
     compare("score of", old.scores, new.scores)
     course = ("turn", "phase", "acting", "winners", "windows", "hexsides")
     compare("", {key: a[key] for key in course}, b)
-    if (a["random"], a["faces"]) != (b["random"], b["faces"]):
+    if not old.has_same_dice(new):
         found.append(Difference("the dice", "rolled so often", "rolled more or less often"))
     return found

@@ -15,12 +15,11 @@ from melthoen.core.api import (
     Source,
     Span,
     did_you_mean,
+    digest,
     listing,
     quoted,
 )
-from melthoen.core.packs.encoding import decode_text
-from melthoen.core.packs.files import existing, shown
-from melthoen.core.play.codec import digest
+from melthoen.core.api.files import decode_text, existing_path, shown
 from melthoen.output_files import Path
 
 FORMAT = 1
@@ -56,9 +55,7 @@ class SaveError(PackError):
 
 
 class EditedSave(SaveError):
-    """A save that does not match its checksums. `parts` are the keys that differ."""
-
-    parts: tuple[str, ...] = ()
+    """A save that does not match its checksums."""
 
 
 def refusal(name: str, cause: str, hint: str = "", kind: type[SaveError] = SaveError) -> SaveError:
@@ -101,7 +98,7 @@ def is_save(target: Path, *, strictly: bool = False) -> bool:
 
     Unless it is asked `strictly`, the name of the file may be the only sign.
     """
-    path = existing(os.fspath(target), {})
+    path = existing_path(os.fspath(target))
     if not path or not os.path.isfile(path):
         return False
     try:
@@ -120,7 +117,7 @@ def read_text(path: Path, most: int) -> Source:
     typed = os.fspath(path)
     name = shown(typed)
     try:
-        with open(existing(typed, {}) or typed, "rb") as file:
+        with open(existing_path(typed) or typed, "rb") as file:
             data = file.read(most + 1)
     except FileNotFoundError:
         raise refusal(name, "there is no such file", _file_meant(typed)) from None
@@ -160,7 +157,7 @@ def parse(text: str, name: str = "the save") -> Any:
     if _count_values(text) > VALUES:
         raise refusal(name, f"the save holds more than {VALUES:,} values, which is the limit")
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         span = Span(Source(name, text), error.lineno, error.colno)
         cause = f"the save is damaged: this is not JSON ({error.msg.lower().removesuffix(' at')})"
@@ -173,7 +170,6 @@ def parse(text: str, name: str = "the save") -> Any:
         raise _too_deep(name) from None
     except ValueError:
         raise damaged(name, "it holds a number of thousands of digits") from None
-    return data
 
 
 def _count_values(text: str) -> int:
@@ -222,9 +218,7 @@ def check_seal(data: dict[str, Any], name: str) -> None:
     if edited := [key for key in keys if key not in data or sums.get(key) != digest(data[key])]:
         cause = f"the save has been edited: it does not match its checksum of {_named(edited)}"
         hint = "undo the edit; to play on under other rules, use: melthoen resume SAVE --mod MOD"
-        error = EditedSave([Problem(Span(Source(name, "")), cause, hint)])
-        error.parts = tuple(edited)
-        raise error
+        raise refusal(name, cause, hint, EditedSave)
 
 
 def _named(keys: list[str]) -> str:

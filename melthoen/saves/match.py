@@ -1,6 +1,5 @@
 """A game in play with all that it takes to carry it on, or to play it again."""
 
-import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,9 +18,8 @@ from melthoen.core.api import (
     Watch,
     printable,
     quoted,
-    seed_of,
 )
-from melthoen.core.packs.files import shown
+from melthoen.core.api.files import shown
 from melthoen.output_files import Path, write_file
 from melthoen.saves import document
 
@@ -57,6 +55,25 @@ def engine_version() -> str:
     return version("melthoen")
 
 
+class _Digests:
+    """The hash of each position. A copy costs far less, so one waits until its hash is wanted."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._known = list(known)
+        self._waiting: list[State] = []
+
+    def add(self, state: State) -> None:
+        self._waiting.append(state.sandbox())
+        bulk = 500 + len(state.game.content.map.grid.hexes) + 30 * len(state.piece_ids)
+        if len(self._waiting) * bulk > _HELD_CELLS:
+            self.all()
+
+    def all(self) -> list[str]:
+        self._known += [state.hash for state in self._waiting]
+        self._waiting.clear()
+        return self._known
+
+
 class Match:
     """Give orders through `apply`, not through `state`, so that each gets its digest.
 
@@ -71,30 +88,32 @@ class Match:
         bots: Sequence[str] = (),
         dice: Iterable[int] = (),
         explain: bool = False,
+        state: State | None = None,
     ) -> None:
-        """A new game. `bots` has a name or "human" for each side, or one for them all."""
-        dice = tuple(dice)
-        state = game.start_watched(_watch(explain), seed, dice)
-        self._set_up(state, Amendment(0, game.sources, seed, dice), [state.hash], explain)
-        if bots:
-            self.seat(bots)
+        """A new game. `bots` has a name or "human" for each side, or one for them all.
 
-    def _set_up(self, state: State, start: Amendment, digests: list[str], explain: bool) -> None:
-        self.state = state
-        self.start = start
+        Given a `state`, it goes on from there, and the caller fills in the past.
+        """
+        dice, watch = tuple(dice), _watch(explain)
+        self.state = state or game.start_watched(watch, seed, dice)
+        self.trail = _Digests()
+        if state:
+            state.watch(watch)
+        else:
+            self.trail.add(self.state)
+        self.start = Amendment(0, game.sources, seed, dice)
         """The rules, the seed and the forced dice with which the game began."""
         self.changes: list[Amendment] = []
-        self._digests = digests
-        self._undigested: list[State] = []
         self.bots: dict[str, str] = {}
         """Who plays each side, if that has been said."""
         self.mail = False
         """Whether the save changes hands whenever another person must decide."""
         self.engine: str | None = None
         """The version that wrote the save from which this was opened."""
-        self._bulk = 500 + len(state.game.content.map.grid.hexes) + 30 * len(state.piece_ids)
         self._explain = explain
         self._made: dict[tuple[str, str], Bot] = {}
+        if bots:
+            self.seat(bots)
 
     @property
     def game(self) -> Game:
@@ -112,13 +131,7 @@ class Match:
     @property
     def digests(self) -> list[str]:
         """Of the starting position, and of the one after each order."""
-        self._catch_up()
-        return self._digests
-
-    def _catch_up(self) -> None:
-        """A copy costs far less than a digest, so `apply` leaves that work until it is wanted."""
-        self._digests += [state.hash for state in self._undigested]
-        self._undigested.clear()
+        return self.trail.all()
 
     def seat(self, names: Sequence[str]) -> None:
         """Say who plays each side from now on. No name means the default bot."""
@@ -134,9 +147,7 @@ class Match:
 
     def apply(self, order: Action | str) -> None:
         self.state.apply(order)
-        self._undigested.append(self.state.sandbox())
-        if len(self._undigested) * self._bulk > _HELD_CELLS:
-            self._catch_up()
+        self.trail.add(self.state)
 
     def choose(self, bot: str | None = None) -> Action | str:
         """The order that a bot would give now: the one named, or else that of the acting side."""
@@ -171,30 +182,30 @@ class Match:
         if len(self.changes) >= document.CHANGES:
             raise MelthoenError(f"a game's rules or dice can change {document.CHANGES:,} times")
         data = self.state.to_json() if position is None else position
-        if seed is not None:
-            data = data | {"random": f"{seed_of('dice', seed):016x}"}
         state = (game or self.game).restore(data, self.orders)
         state.watch(_watch(self._explain))
+        if seed is not None:
+            state.reseed(seed)
         faces = None if dice is None else tuple(dice)
         if faces is not None:
             state.force_dice(faces)
         _check_playable(state)
-        self._catch_up()
         self.state, self._made = state, {}
         sources = game.sources if game else None
         placed = None if position is None else state.to_json()
         self.changes.append(Amendment(state.decisions, sources, seed, faces, placed))
 
-    def _repeat(self, change: Amendment, make: Callable[[Sources], Game]) -> None:
+    def repeat(self, change: Amendment, make: Callable[[Sources], Game]) -> None:
+        """Change this match as another was changed."""
         game = make(change.sources) if change.sources else None
         self.change(game, seed=change.seed, dice=change.dice, position=change.position)
 
     def copy(self) -> "Match":
         """Cheap, and independent of this one."""
-        self._catch_up()
-        other = copy.copy(self)
-        other.state, other.changes, other.bots = self.state.copy(), [*self.changes], {**self.bots}
-        other._digests, other._undigested, other._made = [*self._digests], [], {}
+        other = Match(self.game, explain=self._explain, state=self.state.copy())
+        other.start, other.changes = self.start, [*self.changes]
+        other.trail = _Digests(self.digests)
+        other.bots, other.mail, other.engine = {**self.bots}, self.mail, self.engine
         return other
 
     def retrace(
@@ -217,7 +228,7 @@ class Match:
         again.bots, again.mail = dict(self.bots), self.mail
         orders, changes = self.orders, self.changes[::-1]
         for step in range(len(orders) + 1):
-            where = self.step_name(step, again.state, orders)
+            where = step_name(step, again.state, orders)
             if step:
                 try:
                     again.apply(orders[step - 1])
@@ -229,18 +240,12 @@ class Match:
             yield again
             while changes and changes[-1].after == step:
                 try:
-                    again._repeat(changes.pop(), make)
+                    again.repeat(changes.pop(), make)
                 except MelthoenError as error:
                     raise ReplayError(f"the replay stops after {where}: {error}", step) from error
         if check and again.state.hash != self.state.hash:
             message = "the replay differs at the end: the orders do not lead to the saved position"
             raise ReplayError(message, len(orders))
-
-    @staticmethod
-    def step_name(step: int, before: State, orders: Sequence[str]) -> str:
-        if not step:
-            return "the start"
-        return f"order {step}, {quoted(orders[step - 1])} (turn {before.turn}, {before.phase})"
 
     def _game_of(self, sources: Sources) -> Game:
         return self.game if sources == self.game.sources else Game(sources)
@@ -252,7 +257,7 @@ class Match:
                 break
         for change in self.changes[len(again.changes) :]:
             if change.after == again.state.decisions:
-                again._repeat(change, self._game_of)
+                again.repeat(change, self._game_of)
         return again
 
     def to_json(self) -> dict[str, Any]:
@@ -294,11 +299,10 @@ class Match:
         with document.naming(name):
             rules = _rules_from_json(data["rules"])
             state = Game(rules[-1]).restore(data["state"], data["orders"])
-            state.watch(_watch(explain))
             _check_playable(state)
-        match = cls.__new__(cls)
-        start = Amendment(0, rules.pop(0), data["seed"], tuple(data["dice"]))
-        match._set_up(state, start, list(data["digests"]), explain)
+        match = cls(state.game, explain=explain, state=state)
+        match.start = Amendment(0, rules.pop(0), data["seed"], tuple(data["dice"]))
+        match.trail = _Digests(data["digests"])
         for found in data["changes"]:
             sources = rules.pop(0) if "rules" in found else None
             dice = tuple(found["dice"]) if "dice" in found else None
@@ -326,6 +330,12 @@ class Match:
     def open(cls, path: Path, *, explain: bool = False) -> "Match":
         """Carry on from a save file, under the rules in it. Raises `SaveError`."""
         return cls.from_json(document.read(path), shown(os.fspath(path)), explain=explain)
+
+
+def step_name(step: int, before: State, orders: Sequence[str]) -> str:
+    if not step:
+        return "the start"
+    return f"order {step}, {quoted(orders[step - 1])} (turn {before.turn}, {before.phase})"
 
 
 def _watch(explain: bool) -> Watch:

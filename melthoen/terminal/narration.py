@@ -1,11 +1,12 @@
-"""A game told in words, from its events."""
+"""A game told in words, from its events and, if they are wanted, its changes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import indent
 
-from melthoen.core.api import Account, Event, State, listing
-from melthoen.core.runtime.slots import PHASE
+from melthoen.core.api import Account, Change, Event, Moved, State, Words, listing
 from melthoen.saves import Match
+from melthoen.terminal.text import number
 
 _SILENT = ("end", "pass")
 
@@ -13,9 +14,9 @@ _SILENT = ("end", "pass")
 class Narrator:
     """A phase gets a heading only if something happens in it. Dice stand by what they decide."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, *, with_changes: bool = False) -> None:
         """It starts in the midst of this state's phase, unless the first events say otherwise."""
-        self.names = {side.id: side.name for side in state.game.wording.sides}
+        self.with_changes = with_changes
         self.turn = _turn_heading(state.turn)
         self.phase = phase_heading(state)
         self.side = None if state.window else state.side
@@ -25,10 +26,15 @@ class Narrator:
         """Somebody else has just said which turn and phase it is."""
         self.turn = self.phase = ""
 
-    def tell(self, events: Iterable[Event]) -> Iterator[str]:
+    def tell(self, state: State) -> Iterator[str]:
+        """What has happened since the last order was given."""
+        if self.with_changes and not state.decisions:
+            self.turn, self.phase = _turn_heading(0), ""
         dice: list[str] = []
-        for event in events:
-            if event.kind == "roll":
+        for event in _with_changes(state) if self.with_changes else state.events:
+            if isinstance(event, str):
+                yield from self._within(f"~ {event}", self.margin)
+            elif event.kind == "roll":
                 dice.append(f"{event.data['die']}: {event.data['result']}")
             elif event.account:
                 if is_telling(event.account):
@@ -39,11 +45,11 @@ class Narrator:
                 dice = []
             else:
                 yield from self._loose(dice)
-                yield from self._course(event)
+                yield from self._course(state, event)
                 dice = []
         yield from self._loose(dice)
 
-    def _course(self, event: Event) -> Iterator[str]:
+    def _course(self, state: State, event: Event) -> Iterator[str]:
         self.margin = "  "
         if event.kind == "turn":
             self.turn, self.phase = "", ""
@@ -52,7 +58,7 @@ class Narrator:
             self.phase, self.side = event.text, event.data["side"]
         elif event.kind == "order" and event.data["action"] not in _SILENT:
             side = event.data["side"]
-            by = f"  ({self.names.get(side, side)})" if side != self.side else ""
+            by = f"  ({side_name(state, side)})" if side != self.side else ""
             yield from self._within(f"> {event.text}{by}", "  ")
             self.margin = "      "
 
@@ -67,6 +73,36 @@ class Narrator:
         yield indent(text, margin)
 
 
+def _with_changes(state: State) -> Iterator[Event | str]:
+    """The events, and among them a sentence for each change. A walk is told at its first step."""
+    story: list[Event | Change | list[Moved]] = []
+    walks: dict[int, list[Moved]] = {}
+    for entry in state.story:
+        if not isinstance(entry, Moved):
+            story.append(entry)
+        elif (walk := walks.get(entry.piece)) and _goes_on(walk[-1], entry):
+            walk.append(entry)
+        else:
+            walks[entry.piece] = [entry]
+            story.append(walks[entry.piece])
+    for told in story:
+        if isinstance(told, list):
+            yield _walk_text(told, state.words)
+        else:
+            yield told if isinstance(told, Event) else told.cause.cited(told.text(state.words))
+
+
+def _goes_on(last: Moved, step: Moved) -> bool:
+    return (step.origin, step.cause) == (last.hex, last.cause)
+
+
+def _walk_text(steps: list[Moved], words: Words) -> str:
+    text = replace(steps[0], hex=steps[-1].hex).text(words)
+    if passed := [words.hex(step.hex) for step in steps[:-1]]:
+        text += f" via {', '.join(passed)}"
+    return steps[0].cause.cited(text)
+
+
 def is_telling(account: Account) -> bool:
     """Any but a bare zero that no rule has touched."""
     return bool(account.parts or len(account.lines) > 1 or account.result != "0")
@@ -77,20 +113,19 @@ def _turn_heading(turn: int) -> str:
 
 
 def phase_heading(state: State) -> str:
-    name: str = state.world[PHASE].name
+    name: str = state.course.phase.name
     side = None if state.finished else state.ask("phase_side")
-    return name if side is None else f"{name}: {state.game.wording.sides[side].name}"
+    return name if side is None else f"{name}: {state.game.side_records[side].name}"
 
 
 def side_name(state: State, id: str | None) -> str:
-    return next((side.name for side in state.game.wording.sides if side.id == id), str(id))
+    return next((side.name for side in state.game.side_records if side.id == id), str(id))
 
 
-def opening(match: Match, *, with_bots: bool = True) -> Iterator[str]:
-    game = match.game
+def opening(match: Match) -> Iterator[str]:
+    game, bots = match.game, match.bots
     yield game.content.title or game.content.scenario
-    bots = match.bots if with_bots else {}
-    sides = (s.name + (f" ({bots[s.id]})" if s.id in bots else "") for s in game.wording.sides)
+    sides = (s.name + (f" ({bots[s.id]})" if s.id in bots else "") for s in game.side_records)
     yield f"{', '.join(sides)}; seed {match.seed}"
 
 
@@ -99,16 +134,16 @@ def closing(state: State) -> Iterator[str]:
     yield ""
     if not state.finished:
         waiting = side_name(state, state.side)
-        yield f"=== Stopped in turn {state.turn}, {state.world[PHASE].name}: {waiting} to play ==="
+        yield f"=== Stopped in turn {state.turn}, {state.course.phase.name}: {waiting} to play ==="
     elif winners := [side_name(state, id) for id in state.winners]:
         yield f"=== Victory in turn {state.turn}: {listing(winners)} ==="
     else:
         yield f"=== A draw in turn {state.turn} ==="
-    position, sides = state.position(), state.game.wording.sides
-    scores = {id: number(score) for id, score in position["scores"].items()}
+    pieces, sides = state.snapshot().pieces, state.game.side_records
+    scores = {id: number(score) for id, score in state.scores.items()}
     names, figures = max(len(side.name) for side in sides), max(map(len, scores.values()))
-    for side in sides:
-        own = [unit["status"] for unit in position["units"].values() if unit["side"] == side.id]
+    for index, side in enumerate(sides):
+        own = [piece.status for piece in pieces if piece.side == index]
         counts = [f"{own.count(status)} {words}" for status, words in _FATES if status in own]
         score = f"{scores[side.id]:>{figures}} point{' ' if scores[side.id] == '1' else 's'}"
         yield f"  {side.name:<{names}}  {score}   {', '.join(counts)}".rstrip()
@@ -120,8 +155,3 @@ _FATES = (
     ("left", "left the map"),
     ("waiting", "yet to come"),
 )
-
-
-def number(value: float | str) -> str:
-    """To two places at most."""
-    return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)

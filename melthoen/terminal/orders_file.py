@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from melthoen.core.api import MalformedOrder, MelthoenError, PackError, Problem, Source, Span
-from melthoen.core.packs import limits
+from melthoen.core.api.files import limits
 from melthoen.output_files import Path
 from melthoen.saves.document import read_text
 
 
 @dataclass(frozen=True)
-class Line:
+class OrderLine:
     order: str
     span: Span
 
@@ -35,7 +35,7 @@ def read_orders(path: Path) -> Source:
     return read_text(path, limits.FILE_BYTES)
 
 
-def lines_of(source: Source) -> Iterator[Line]:
+def lines_of(source: Source) -> Iterator[OrderLine]:
     for number, line in enumerate(source.lines, 1):
         if order := line.partition("#")[0].strip():
-            yield Line(order, Span(source, number, line.index(order) + 1, len(order)))
+            yield OrderLine(order, Span(source, number, line.index(order) + 1, len(order)))

@@ -16,14 +16,15 @@ from melthoen.core.api import (
     quoted,
     suggest,
 )
-from melthoen.core.packs.files import shown
-from melthoen.core.runtime.slots import FACES, ORDERS_GIVEN, PHASES_PLAYED, RANDOM
+from melthoen.core.api.files import shown
 from melthoen.modding import briefing
 from melthoen.pictures.text import as_text
 from melthoen.saves import Match, is_save
-from melthoen.terminal import answers
-from melthoen.terminal.narration import number, phase_heading, side_name
+from melthoen.terminal.legal_orders import move_lines, order_lines
+from melthoen.terminal.narration import phase_heading, side_name
+from melthoen.terminal.odds import odds_lines
 from melthoen.terminal.session import Session
+from melthoen.terminal.text import number, value_text, wrapped
 
 HELP = {
     "orders [WORD...]": "the legal orders; with a piece, a hex or an action, those in full",
@@ -57,6 +58,8 @@ class Prompt:
         self.session = session
         self.is_typed = bool(sys.stdin and sys.stdin.isatty())
         self.edits_lines = self.is_typed and own_screen and sys.stdout.isatty()
+        self.left = False
+        """Whether somebody has got up from the game."""
         self.greeted: set[str | None] = set()
         self.shown: tuple[object, ...] = ()
         self.earlier: list[Match] = []
@@ -78,16 +81,25 @@ class Prompt:
     def width(self) -> int:
         return shutil.get_terminal_size((142, 0)).columns - 1
 
+    def play(self) -> None:
+        """People and bots play, until the game ends or there is a reason to stop."""
+        session = self.session
+        while not (self.state.finished or self.left or session.is_time_up()):
+            if session.must_be_sent():
+                return
+            self.take_line()
+            session.let_bots_play()
+
     def take_line(self) -> None:
         """Show what is new, and then carry out one order or answer one question."""
         state, session = self.state, self.session
-        if self.is_typed and not state.world[ORDERS_GIVEN] and session.can_only_end():
+        if self.is_typed and not state.course.orders_given and session.can_only_end():
             session.give("end")
             return
         session.say(self._news())
         line = self._read(printable(f"{state.side}> "))
         if line is None:
-            session.left = True
+            self.left = True
         elif line := line.replace("\ufeff", "").partition("#")[0].strip():
             try:
                 session.say(self._obey(line))
@@ -110,7 +122,7 @@ class Prompt:
 
     def _news(self) -> Iterator[str]:
         state = self.state
-        phase = state.turn, state.world[PHASES_PLAYED], state.side
+        phase = state.turn, state.course.phases_played, state.side
         if phase != self.shown[:3]:
             self.earlier.clear()
             if not self.greeted and state.turn <= 1:
@@ -127,8 +139,7 @@ class Prompt:
             self.session.narrator.has_been_placed()
         now = (*phase, state.window and state.decisions)
         if now != self.shown and (state.window or phase != self.shown[:3]):
-            if state.window:
-                window = state.game.rules["window"][state.window]
+            if window := state.course.window:
                 yield f"{side_name(state, state.side)} to decide. {window.description}".rstrip()
             yield "Legal orders:"
             yield from self._orders("")
@@ -137,7 +148,7 @@ class Prompt:
     def _obey(self, line: str) -> Iterable[str]:
         word, rest = [*line.split(None, 1), ""][:2]
         word = word.casefold()
-        actions = self.state.game.program.actions
+        actions = self.state.game.actions
         if word not in actions:
             name = _OTHER_NAMES.get(word.removeprefix("/"), word.removeprefix("/"))
             if name in self.commands:
@@ -154,16 +165,14 @@ class Prompt:
         session.check_own(order, side)
         before = session.match.copy()
         session.give(order)
-        old, new = before.state.world, self.state.world
-        if all(old[slot] == new[slot] for slot in (RANDOM, FACES)) and self.state.side == side:
+        if self.state.has_same_dice(before.state) and self.state.side == side:
             self.earlier.append(before)
         else:
             self.earlier.clear()
 
     def _help(self, _: str) -> Iterator[str]:
-        state, actions = self.state, self.state.game.program.actions
-        offered, _window = state.game.turns("fast").offered(state.world)
-        rows = {action.usage: action.declaration.description for action in offered}
+        state, actions = self.state, self.state.game.actions
+        rows = {action.usage: action.declaration.description for action in state.offered}
         if not state.window:
             rows["end"] = "End the phase."
         elif state.legal_actions().way_out:
@@ -173,12 +182,10 @@ class Prompt:
         for heading, table in (("Orders now", rows), ("Commands", asks)):
             yield heading
             for form, text in table.items():
-                yield from answers.wrapped(
-                    text.split() or ["-"], f"  {form:<{room}}  ", self.width, " "
-                )
+                yield from wrapped(text.split() or ["-"], f"  {form:<{room}}  ", self.width, " ")
 
     def _orders(self, words: str) -> Iterable[str]:
-        return answers.legal_orders(self.state, words.split(), self.width)
+        return order_lines(self.state, words.split(), self.width)
 
     def _board(self, where: str) -> Iterable[str]:
         state = self.state
@@ -188,7 +195,7 @@ class Prompt:
             around = []
         elif where:
             hex = content.map.grid.find(where)
-            if hex is None and (hex := snapshot.pieces[state.piece_index(where)].hex) is None:
+            if hex is None and (hex := state.piece(where).hex) is None:
                 raise MelthoenError(f"{where} is not on the map")
             around, reach = [hex], 4
         return [as_text(content, snapshot, width=self.width, around=around, reach=reach)]
@@ -205,19 +212,19 @@ class Prompt:
     def _briefing(self, _: str) -> Iterable[str]:
         return [briefing.briefing(self.state.game)]
 
-    def _moves(self, piece: str) -> Iterable[str]:
+    def _moves(self, id: str) -> Iterable[str]:
         state = self.state
-        index = state.piece_index(_needed(piece, "moves PIECE"))
-        if (found := answers.moves_now(state, index)) is not None:
-            return answers.moves(state, piece, found, self.width)
-        lines = answers.moves(state, piece, state.moves(piece), self.width)
-        return ["When its phase begins:", *lines]
+        piece = state.piece(_needed(id, "moves PIECE"))
+        can_move = any(action.route_at is not None for action in state.offered)
+        if can_move and piece.side == state.course.acting:
+            return move_lines(state, id, state.moves_now(piece.index), self.width)
+        return ["When its phase begins:", *move_lines(state, id, state.moves(id), self.width)]
 
     def _odds(self, order: str) -> Iterable[str]:
-        return answers.odds(self.state, self.state.odds(_needed(order, "odds ORDER")))
+        return odds_lines(self.state, self.state.odds(_needed(order, "odds ORDER")))
 
     def _eval(self, formula: str) -> Iterable[str]:
-        return [answers.value_text(self.state.evaluate(_needed(formula, "eval EXPRESSION")))]
+        return [value_text(self.state.evaluate(_needed(formula, "eval EXPRESSION")))]
 
     def _hint(self, _: str) -> Iterable[str]:
         from melthoen.bots import DEFAULT
@@ -244,7 +251,7 @@ class Prompt:
         return [f"Saved in {shown(path)}."]
 
     def _quit(self, _: str) -> Iterable[str]:
-        self.session.left = True
+        self.left = True
         return ()
 
     def _offer_completions(self) -> None:

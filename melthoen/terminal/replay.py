@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from textwrap import indent
 from typing import Any
 
 from melthoen.core.api import Game, MelthoenError, Problem, Sources
-from melthoen.core.packs.files import shown
-from melthoen.core.packs.pack_reader import add_mods
-from melthoen.core.packs.sources import PackSource
+from melthoen.core.api.files import shown
+from melthoen.core.api.packs import PackSource, add_mods
 from melthoen.saves import Match, ReplayError, SaveError, document
 from melthoen.saves.divergence import Comparison, Divergence
 from melthoen.saves.match import engine_version
 from melthoen.terminal import narration
-from melthoen.terminal.answers import value_text
 from melthoen.terminal.narration import Narrator
+from melthoen.terminal.text import value_text
 
 Rules = Callable[[Sources], Game]
 _DIFFERENCES = 8
@@ -44,13 +43,18 @@ def open_for_replay(path: str) -> Match:
         raise edited from None
 
 
+@dataclass
 class Replay:
-    def __init__(self, match: Match, write: Callable[[str], None] | None, *, explain: bool) -> None:
-        self.match, self.write, self.explain = match, write, explain
-        self.reached = match
+    match: Match
+    write: Callable[[str], None] | None
+    explain: bool
+    with_changes: bool
+
+    def __post_init__(self) -> None:
+        self.reached = self.match
         """The game as far as it could be played again."""
-        self.error = ""
         self.facts: dict[str, Any] = {}
+        """What --json adds to the position. It has an "error" if the replay failed."""
 
     def _say(self, lines: Iterable[str]) -> None:
         if self.write and (told := list(lines)):
@@ -61,24 +65,23 @@ class Replay:
         narrator, changes = None, 0
         for again in steps:
             self.reached = again
-            narrator = narrator or Narrator(again.state)
+            narrator = narrator or Narrator(again.state, with_changes=self.with_changes)
             if len(again.changes) > changes:
                 self._say(["", "(Here the players changed the rules, the dice or the position.)"])
                 changes = len(again.changes)
             if self.write:
-                self._say(narrator.tell(again.state.events))
+                self._say(narrator.tell(again.state))
 
     def run(self) -> None:
         try:
             self._tell(self.match.retrace(explain=self.explain))
         except ReplayError as error:
-            self.error, self.facts["differs"] = str(error), error.step
+            self.facts = {"differs": error.step, "error": str(error)}
             if self.match.engine != engine_version():
-                self.error += (
+                self.facts["error"] += (
                     f"\n  melthoen {self.match.engine} saved it, and this is {engine_version()};"
                     " `melthoen resume` can still carry it on"
                 )
-            self.facts["error"] = self.error
             return
         self._say(narration.closing(self.reached.state))
         count = self.match.state.decisions
@@ -91,14 +94,14 @@ class Replay:
         comparison = Comparison(self.match, rules, self.explain)
         self._tell(comparison.steps())
         self._say([*narration.closing(self.reached.state), "", *changes, ""])
-        self._say(_partings(comparison))
-        self.facts = facts | _parting_facts(comparison)
+        self._say(_divergence_lines(comparison))
+        self.facts = facts | _divergence_facts(comparison)
         if first := comparison.position or comparison.refusal:
             where = f"at {first.where}" if isinstance(first, Divergence) else f"as {first}"
-            self.error = self.facts["error"] = f"under the changed rules the games part {where}"
+            self.facts["error"] = f"under the changed rules the games part {where}"
 
 
-def going_on(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
+def resuming_changed(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
     """What to say, and to add to the JSON, when a game is about to go on under changed rules."""
     lines, facts = what_changed(match.game, rules(match.game.sources))
     state = match.state
@@ -111,8 +114,9 @@ def going_on(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
     with suppress(MelthoenError):  # going on must not depend on a replay
         for _ in comparison.steps():
             pass
-        lines += ["Had they held from the start:", *(f"  {x}" for x in _partings(comparison))]
-        facts |= _parting_facts(comparison)
+        lines.append("Had they held from the start:")
+        lines += (f"  {line}" for line in _divergence_lines(comparison))
+        facts |= _divergence_facts(comparison)
     return lines, facts
 
 
@@ -137,7 +141,7 @@ def _texts(pack: PackSource) -> list[str]:
     return [file.text for file in pack.all_files()]
 
 
-def _partings(comparison: Comparison) -> Iterator[str]:
+def _divergence_lines(comparison: Comparison) -> Iterator[str]:
     position, story, refusal = comparison.position, comparison.story, comparison.refusal
     if position:
         yield f"The games part at {position.where}:"
@@ -156,7 +160,7 @@ def _partings(comparison: Comparison) -> Iterator[str]:
         yield "The games do not part: every saved order leads to the same position."
 
 
-def _parting_facts(comparison: Comparison) -> dict[str, Any]:
+def _divergence_facts(comparison: Comparison) -> dict[str, Any]:
     position, refusal = comparison.position, comparison.refusal
     first = position or refusal
     return {
@@ -166,20 +170,20 @@ def _parting_facts(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def news(match: Match) -> list[str]:
+def news(match: Match, *, with_changes: bool) -> list[str]:
     """What has happened since the side to play last did something, from the turn before at most."""
     lines: list[str] = []
     narrator, side = None, match.state.side
     try:
         for again in match.retrace():
-            events = again.state.events
-            order = next((event.data for event in events if event.kind == "order"), None)
+            state = again.state
+            order = next((event.data for event in state.events if event.kind == "order"), None)
             is_own = order and order["side"] == side and order["action"] not in ("end", "pass")
-            if is_own or again.state.turn < match.state.turn - 1:
-                lines, narrator = [], Narrator(again.state)
-            else:
-                narrator = narrator or Narrator(again.state)
-                lines += narrator.tell(events)
+            is_known = is_own or state.turn < match.state.turn - 1
+            if is_known or not narrator:
+                lines, narrator = [], Narrator(state, with_changes=with_changes)
+            if not is_known:
+                lines += narrator.tell(state)
     except MelthoenError as error:
         return ["", f"What led up to this cannot be told, for {error}"]
     return ["", "Since your last order:", *lines] if any(lines) else []

@@ -20,17 +20,14 @@ class Session:
         *,
         until_turn: int | None = None,
         save_to: str | None = None,
-        own_screen: bool = True,
+        with_changes: bool = False,
     ) -> None:
-        """Without `write`, nothing is told. Without its `own_screen`, standard output is taken."""
-        self.own_screen = own_screen
+        """Without `write`, nothing is told."""
         self.match, self.write, self.until_turn, self.save_to = match, write, until_turn, save_to
         self.interrupts = Interrupts()
-        self.narrator = Narrator(match.state)
+        self.narrator = Narrator(match.state, with_changes=with_changes)
         self.holder: str | None = None
         """In a game by mail, the side of the person who has the save."""
-        self.left = False
-        """Whether somebody has got up from the game."""
 
     def say(self, lines: Iterable[str]) -> None:
         if self.write and (told := list(lines)):
@@ -38,7 +35,7 @@ class Session:
 
     def tell(self) -> None:
         if self.write:
-            self.say(self.narrator.tell(self.match.state.events))
+            self.say(self.narrator.tell(self.match.state))
 
     def can_only_end(self) -> bool:
         legal = self.match.state.legal_actions()
@@ -79,7 +76,7 @@ class Session:
 
     def check_own(self, order: str, side: str | None) -> None:
         """Refuse an order that would decide for another side, as one that declines a window can."""
-        trial = self.match.state.in_mode("fast")
+        trial = self.match.state.sandbox()
         while not trial.finished:
             if trial.side != side:
                 other = side_name(trial, trial.side)
@@ -90,7 +87,7 @@ class Session:
             verbs |= {offered.way_out.name} if offered.way_out else set()
             if "pass" not in verbs or _verb(order) in map(str.casefold, verbs):
                 return
-            if _verb(order) not in ("end", *self.match.game.program.actions):
+            if _verb(order) not in ("end", *self.match.game.actions):
                 return
             trial.apply("pass")
 
@@ -104,20 +101,6 @@ class Session:
                 self.give("end")
             else:
                 return
-
-    def play(self, is_wanted: Callable[[], bool] = lambda: True, *, people: bool = True) -> None:
-        """Bots and people play, until the game ends or there is a reason to stop."""
-        self.let_bots_play(is_wanted)
-        if not (people and self.has_people):
-            return
-        from melthoen.terminal.prompt import Prompt
-
-        prompt = Prompt(self, own_screen=self.own_screen)
-        while not (self.match.state.finished or self.left or self.is_time_up()):
-            if self.must_be_sent():
-                return
-            prompt.take_line()
-            self.let_bots_play()
 
     def save(self) -> str:
         """Write the save, and give its name: the one chosen, or else one that no file has."""

@@ -247,7 +247,7 @@ def test_a_save_that_fails_at_the_end_goes_elsewhere(monkeypatch):
     def spoil(*_, **__):
         Path("a.json").mkdir()
 
-    monkeypatch.setattr(Session, "play", spoil)
+    monkeypatch.setattr(Session, "let_bots_play", spoil)
     result = command("run", FERRY, "--save", "a.json")
     assert result.status == 1 and "a.json cannot be written" in result.err
     assert "ferry.save.json" in result.out and Match.open("ferry.save.json").state.turn == 1

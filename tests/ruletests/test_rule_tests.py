@@ -222,3 +222,49 @@ def test_no_tests_and_a_faulty_pack_are_told_once(run, tmp_path):
     (tmp_path / "mod/pack.yaml").write_text("units: {pikemen: {strenght: 1}}\n")
     result = run("a: {expect: [yes]}\nb: {expect: [yes]}")
     assert (result.status, result.err.count("error:")) == (1, 1)
+
+
+CHANGING = """\
+variables: {game: {blows: {type: whole number, default: 0}}}
+rules: |
+  rule count_blows:
+      after attack:
+          blows += 1
+          blows += 2
+dice: [5]
+orders: attack A2-B3
+"""
+
+
+@pytest.mark.parametrize(
+    ("formula", "changed"),
+    [
+        ("blows is 0", ["blows goes from 1 to 3  (count_blows, mod/tests/a.yaml:13)"]),
+        ("{b1.strength: 9}", ["strength of b1 pikemen goes from 9 to 8  ("]),
+        ("r1.strength is b1.strength", ["strength of ", "strength of "]),
+        ("b1 is eliminated", [" of b1 pikemen goes from "]),
+        ("{b1.hex: A1-B1}", []),
+        ("turn is 2", []),
+    ],
+)
+def test_a_failed_expectation_tells_what_last_changed_the_things_in_it(run, formula, changed):
+    result = run(one(f"{CHANGING}expect:\n  - {formula}"))
+    (failure,) = result.json["tests"][0]["failures"]
+    assert len(failure["changed"]) == len(changed), result.err
+    for words, sentence in zip(changed, failure["changed"], strict=True):
+        assert words in sentence and f"  changed:  {sentence}\n" in result.err
+
+
+def test_a_failed_expectation_tells_what_moved_a_piece_or_changed_a_hex(run):
+    body = """\
+    phase: movement_1
+    rules: |
+      rule trample:
+          after move:
+              unit.hex.terrain = hill
+    orders: move r1 A2-B1
+    expect: ['distance(r1, b1) is 1', 'cover("A2-B1") is 99']"""
+    result = run(one(body))
+    (moved,), (trampled,) = (f["changed"] for f in result.json["tests"][0]["failures"])
+    assert moved.startswith("r1 heavy infantry moves from A2-B2 to A2-B1  (move, melthoen/")
+    assert trampled == "terrain of A2-B1 goes from Clear to Hill  (trample, mod/tests/a.yaml:12)"

@@ -7,9 +7,9 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, is_heard, note, report, say, say_json
 from melthoen.core.api import listing
+from melthoen.core.api.files import shown
 from melthoen.core.api.finding import current_pack, pack_around, whole_pack
-from melthoen.core.packs.files import shown
-from melthoen.core.packs.shipped import DEFAULT_PACK
+from melthoen.core.api.packs import DEFAULT_PACK
 from melthoen.modding.checks import Findings, examine
 
 
@@ -17,9 +17,7 @@ def check(
     targets: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PACK or SCENARIO]...",
-            help="Ids or paths. The default is this folder's pack.",
-            show_default=False,
+            metavar="[PACK or SCENARIO]...", help="Ids or paths. The default is this folder's pack."
         ),
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,

@@ -8,8 +8,8 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, is_folder, report, say, say_json
 from melthoen.core.api import Game, MelthoenError, listing
+from melthoen.core.api.files import is_rules, is_yaml, shown
 from melthoen.core.api.finding import pack_around, read_together, whole_pack
-from melthoen.core.packs.files import is_rules, is_yaml, shown
 from melthoen.output_files import write_file
 
 Packs = Annotated[
@@ -17,7 +17,6 @@ Packs = Annotated[
     typer.Argument(
         metavar="[PACK or SCENARIO]...",
         help="Ids or paths. The default is this folder's pack, or else the base game.",
-        show_default=False,
     ),
 ]
 

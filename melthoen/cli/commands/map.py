@@ -1,6 +1,5 @@
 """The `map` command: describe a map, draw it or convert it."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,19 +9,17 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import Content, MelthoenError, PackError, Sources, listing
-from melthoen.core.packs.files import shown
-from melthoen.core.packs.loading import load_content
-from melthoen.core.packs.pack_reader import read_map
-from melthoen.core.packs.provenance import plain_value
+from melthoen.core.api.files import shown
+from melthoen.core.api.packs import load_content, read_map
+from melthoen.core.api.spelling import spelt
+from melthoen.terminal.text import wrapped
 
 
 def map(
     target: Annotated[
         str,
         typer.Argument(
-            metavar="MAP",
-            help="The id or path of a map or a scenario. A Tiled map will do.",
-            show_default=False,
+            metavar="MAP", help="The id or path of a map or a scenario. A Tiled map will do."
         ),
     ],
     out: Annotated[
@@ -119,9 +116,7 @@ def _lines(facts: Mapping[str, Any], content: Content) -> Iterator[str]:
     }
     for name, variable in content.variables["hex"].items():
         for hex, value in sorted(content.map.layers.get(name, {}).items()):
-            what = "" if value is True else f"{plain_value(content, value, variable.type)} "
+            what = "" if value is True else f"{spelt(content, value, variable.type)} "
             parts.setdefault(variable.layer, []).append(what + grid.label(hex))
     for heading, items in parts.items():
-        joined = ", ".join(item.replace(" ", "\0") for item in items)
-        for at, line in enumerate(textwrap.wrap(joined, 86, break_on_hyphens=False)):
-            yield f"  {'' if at else heading:<11} {line}".replace("\0", " ")
+        yield from wrapped(items, f"  {heading:<11} ", gap=", ")

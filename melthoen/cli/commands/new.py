@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, say, say_json
-from melthoen.core.packs.files import shown
+from melthoen.core.api.files import shown
 
 
 class Starter(StrEnum):
@@ -19,10 +19,8 @@ class Starter(StrEnum):
 
 
 def new(
-    kind: Annotated[Starter, typer.Argument(help="What to start.", show_default=False)],
-    name: Annotated[
-        str, typer.Argument(help="Its folder, which gives its id.", show_default=False)
-    ],
+    kind: Annotated[Starter, typer.Argument(help="What to start.")],
+    name: Annotated[str, typer.Argument(help="Its folder, which gives its id.")],
     copy: Annotated[
         list[str] | None,
         typer.Option(

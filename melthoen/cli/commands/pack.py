@@ -7,8 +7,8 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, is_folder, note, report, say, say_json
 from melthoen.core.api import MelthoenError, PackError, listing
+from melthoen.core.api.files import shown
 from melthoen.core.api.finding import current_pack, whole_pack
-from melthoen.core.packs.files import shown
 from melthoen.output_files import write_file
 
 

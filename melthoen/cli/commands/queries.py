@@ -6,16 +6,16 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
 from melthoen.core.api import Game, IllegalAction, State, explanations
-from melthoen.core.packs.files import shown
-from melthoen.core.packs.pack_reader import add_mods
+from melthoen.core.api.files import shown
+from melthoen.core.api.packs import add_mods
 from melthoen.saves import Match, is_save
-from melthoen.terminal import answers
+from melthoen.terminal.legal_orders import move_lines
+from melthoen.terminal.odds import odds_lines, why_as_json, why_lines
+from melthoen.terminal.text import value_text
 
 Target = Annotated[
     str,
-    typer.Argument(
-        metavar="SCENARIO", help="A scenario's id or path, or a save.", show_default=False
-    ),
+    typer.Argument(metavar="SCENARIO", help="A scenario's id or path, or a save."),
 ]
 Seed = Annotated[
     int, typer.Option(metavar="N", help="For any dice that a scenario rolls as it starts.")
@@ -34,7 +34,7 @@ def _position(target: str, mods: list[str] | None, settings: list[str] | None, s
 
 def moves(
     target: Target,
-    unit: Annotated[str, typer.Argument(help="A piece's id.", show_default=False)],
+    unit: Annotated[str, typer.Argument(help="A piece's id.")],
     seed: Seed = 0,
     mods: Mods = None,
     settings: Settings = None,
@@ -46,14 +46,12 @@ def moves(
     if as_json:
         say_json({"moves": found})
     else:
-        say("\n".join(answers.moves(state, shown(unit), found)))
+        say("\n".join(move_lines(state, shown(unit), found)))
 
 
 def odds(
     target: Target,
-    order: Annotated[
-        list[str], typer.Argument(metavar="ORDER", help="A legal order.", show_default=False)
-    ],
+    order: Annotated[list[str], typer.Argument(metavar="ORDER", help="A legal order.")],
     why: Annotated[
         list[str] | None,
         typer.Option(metavar="RULE", help="Say which condition lets a rule fire, or stops it."),
@@ -66,7 +64,7 @@ def odds(
     """Show how an order can turn out, and the rule behind each number."""
     state, text = _position(target, mods, settings, seed), shown(" ".join(order))
     verdicts = {rule: explanations.why(state, text, rule) for rule in why or ()}
-    reasons = [line for pair in verdicts.items() for line in ("", *answers.why(state, *pair))]
+    reasons = [line for pair in verdicts.items() for line in ("", *why_lines(state, *pair))]
     try:
         found = state.odds(text)
     except IllegalAction:
@@ -74,18 +72,16 @@ def odds(
             say("\n".join(reasons[1:]))
         raise
     if as_json:
-        say_json(found.as_json() | {"why": [answers.why_as_json(*v) for v in verdicts.items()]})
+        say_json(found.as_json() | {"why": [why_as_json(*v) for v in verdicts.items()]})
     else:
-        say("\n".join([*answers.odds(state, found), *reasons]))
+        say("\n".join([*odds_lines(state, found), *reasons]))
 
 
 def evaluate(
     target: Target,
     formula: Annotated[
         list[str],
-        typer.Argument(
-            metavar="EXPRESSION", help='Such as "distance(r1, b1)".', show_default=False
-        ),
+        typer.Argument(metavar="EXPRESSION", help='Such as "distance(r1, b1)".'),
     ],
     seed: Seed = 0,
     mods: Mods = None,
@@ -97,4 +93,4 @@ def evaluate(
     if as_json:
         say_json({"value": value})
     else:
-        say(answers.value_text(value))
+        say(value_text(value))

@@ -24,17 +24,18 @@ from melthoen.cli.common import (
     say_json,
 )
 from melthoen.core.api import MelthoenError, Source, quoted
-from melthoen.core.packs.files import shown
+from melthoen.core.api.files import shown
 from melthoen.output_files import check_page, check_spares_packs, check_writable, write_file
 from melthoen.saves import HUMAN, Match, is_save
 from melthoen.terminal import narration
 from melthoen.terminal.orders_file import read_orders
+from melthoen.terminal.replay import Replay, changed_rules, news, open_for_replay, resuming_changed
 from melthoen.terminal.session import Session
 
-Save = Annotated[str, typer.Argument(help="The path of a save.", show_default=False)]
+Save = Annotated[str, typer.Argument(help="The path of a save.")]
 Seed = Annotated[
     int | None,
-    typer.Option(metavar="N", help="What the dice and the bots follow.", show_default=False),
+    typer.Option(metavar="N", help="What the dice and the bots follow."),
 ]
 Bots = Annotated[
     str | None,
@@ -58,12 +59,13 @@ Html = Annotated[str | None, typer.Option(metavar="FILE", help="Write a page tha
 Explain = Annotated[
     bool, typer.Option("--explain", help="Account for every number, with its rules.")
 ]
+Changes = Annotated[
+    bool, typer.Option("--changes", help="Tell every change, with the rule that made it.")
+]
 Mail = Annotated[
     bool | None,
     typer.Option(
-        "--mail/--no-mail",
-        help="Save and stop whenever the game passes to another person.",
-        show_default=False,
+        "--mail/--no-mail", help="Save and stop whenever the game passes to another person."
     ),
 ]
 
@@ -78,6 +80,7 @@ def run(
     save_to: SaveTo = None,
     html: Html = None,
     explain: Explain = False,
+    changes: Changes = False,
     mail: Mail = None,
     mods: Mods = None,
     settings: Settings = None,
@@ -88,17 +91,17 @@ def run(
     if is_save(scenario):
         raise MelthoenError(f"this is a save; go on with it by: melthoen resume {_typed(scenario)}")
     game = load_game(scenario, mods, settings)
-    sitting = _Sitting(save_to, html, until_turn, as_json, orders is None or bots is not None)
+    plays_on = orders is None or bots is not None
+    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on)
     script = sitting.prepare(orders, game.sources.paths.values())
     if seed is None:
         # People would soon learn the rolls of one fixed seed.
         seed = int.from_bytes(os.urandom(3)) if HUMAN in names else 0
     match = Match(game, seed, dice=faces or (), explain=explain)
-    if names or sitting.plays_on:
+    if names or plays_on:
         match.seat(names)
-    _post(match, mail)
-    session = sitting.session(match)
-    session.say(narration.opening(match))
+    _set_mail(match, mail)
+    session = sitting.begin(match)
     session.tell()
     sitting.play(session, script)
 
@@ -113,36 +116,35 @@ def resume(
     save_to: SaveTo = None,
     html: Html = None,
     explain: Explain = False,
+    changes: Changes = False,
     mail: Mail = None,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
     """Carry a saved game on, under the rules that it was played with."""
-    from melthoen.terminal import replay as replaying
-
     names, faces = _names(bots), _faces(dice)
     match = Match.open(save, explain=explain)
-    sitting = _Sitting(save_to, html, until_turn, as_json, orders is None or bots is not None)
+    plays_on = orders is None or bots is not None
+    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on)
     if mods or settings:
-        rules = replaying.changed_rules(mods or (), settings or ())
+        rules = changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
-        lines, sitting.facts = replaying.going_on(match, rules)
+        lines, sitting.facts = resuming_changed(match, rules)
         match.change(game)
         (note if as_json else say)("\n".join([*lines, ""]))
     script = sitting.prepare(orders, match.game.sources.paths.values(), save)
     match.change(seed=None if seed == match.seed else seed, dice=faces)
-    if names or sitting.plays_on:
+    if names or plays_on:
         match.seat(names or list(match.bots.values()) or [HUMAN] * bool(mail))
-    _post(match, mail)
-    if HUMAN in match.bots.values() and not save_to and (sitting.plays_on or match.mail):
+    _set_mail(match, mail)
+    if HUMAN in match.bots.values() and not save_to and (plays_on or match.mail):
         with suppress(MelthoenError):  # a read-only save goes on under a new name
             check_writable(save)
             sitting.save_to = save
-    session = sitting.session(match)
-    session.say(narration.opening(match))
+    session = sitting.begin(match)
     if session.has_people:
-        session.say(replaying.news(match))
+        session.say(news(match, with_changes=changes))
     sitting.play(session, script)
 
 
@@ -150,19 +152,17 @@ def replay(
     save: Save,
     html: Html = None,
     explain: Explain = False,
+    changes: Changes = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
     """Play the saved orders again and check every step."""
-    from melthoen.terminal import replay as replaying
-
-    match = replaying.open_for_replay(save)
+    match = open_for_replay(save)
     _check_output(html, [save], check_page)
-    write = None if as_json else say
-    again = replaying.Replay(match, write, explain=explain)
+    again = Replay(match, None if as_json else say, explain, changes)
     if mods or settings:
-        rules = replaying.changed_rules(mods or (), settings or ())
+        rules = changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
         _check_output(html, game.sources.paths.values(), check_page)
         again.run_changed(rules)
@@ -172,8 +172,8 @@ def replay(
         _write_page(again.reached, html, as_json)
     if as_json:
         say_json(again.reached.state.position() | again.facts)
-    if again.error:
-        note(f"{shown(save)}: error: {again.error}")
+    if error := again.facts.get("error"):
+        note(f"{shown(save)}: error: {error}")
         raise typer.Exit(1)
 
 
@@ -184,6 +184,7 @@ class _Sitting:
     save_to: str | None
     html: str | None
     until_turn: int | None
+    with_changes: bool
     as_json: bool
     plays_on: bool
     """Whether bots and people play when any file of orders has run out."""
@@ -196,16 +197,18 @@ class _Sitting:
         _check_output(self.html, [*inputs, *filter(None, [save, self.save_to])], check_page)
         return None if orders is None else read_orders(orders)
 
-    def session(self, match: Match) -> Session:
+    def begin(self, match: Match) -> Session:
         people = HUMAN in match.bots.values() and self.plays_on
         write = (note if people else None) if self.as_json else say
-        return Session(
+        session = Session(
             match,
             write,
             until_turn=self.until_turn,
             save_to=self.save_to,
-            own_screen=not self.as_json,
+            with_changes=self.with_changes,
         )
+        session.say(narration.opening(match))
+        return session
 
     def play(self, session: Session, script: Source | None) -> None:
         interrupted, scripted, mail = False, script is not None, session.match.mail
@@ -216,7 +219,11 @@ class _Sitting:
                     session.follow(script)
                 scripted = False
                 if self.plays_on or mail:
-                    session.play(lambda: files or is_heard(), people=self.plays_on)
+                    session.let_bots_play(lambda: files or is_heard())
+                if self.plays_on and session.has_people:
+                    from melthoen.terminal.prompt import Prompt
+
+                    Prompt(session, own_screen=not self.as_json).play()
                 session.interrupts.hold_to_the_end()
             except KeyboardInterrupt:
                 session.interrupts.hold_to_the_end()
@@ -269,7 +276,7 @@ def _what_next(session: Session, saved: str) -> str:
     return f"Saved in {shown(saved)}. To go on: melthoen resume {_typed(saved)}"
 
 
-def _post(match: Match, mail: bool | None) -> None:
+def _set_mail(match: Match, mail: bool | None) -> None:
     people = list(match.bots.values()).count(HUMAN)
     if mail and people < 2:
         raise typer.BadParameter("it takes two people: --bots human,human", param_hint="--mail")

@@ -7,18 +7,16 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
 from melthoen.core.api import Game, MelthoenError, PackError, Sources, State
+from melthoen.core.api.files import is_yaml, shown
 from melthoen.core.api.finding import Reader, pack_around, read_together
-from melthoen.core.packs.files import is_yaml, shown
-from melthoen.core.packs.pack_reader import add_mods
-from melthoen.core.play.compiled_game import Checked
+from melthoen.core.api.packs import Checked, add_mods
 
 
 def show(
     path: Annotated[
         str,
         typer.Argument(
-            help="Such as units.pikemen.strength, defence, events, a scenario or a save.",
-            show_default=False,
+            help="Such as units.pikemen.strength, defence, events, a scenario or a save."
         ),
     ] = "",
     within: Annotated[
@@ -26,7 +24,6 @@ def show(
         typer.Argument(
             metavar="[SCENARIO]",
             help="The scenario, pack or save to look in. The default is the base game.",
-            show_default=False,
         ),
     ] = None,
     mods: Mods = None,
@@ -136,7 +133,6 @@ def diff(
         typer.Argument(
             metavar="[PACK or SCENARIO]...",
             help="Mods, as with --mod, and a scenario to lay them over.",
-            show_default=False,
         ),
     ] = None,
     mods: Mods = None,

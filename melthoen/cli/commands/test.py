@@ -6,9 +6,9 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import MelthoenError, PackError, Problem, quoted
+from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Reader, current_pack
-from melthoen.core.packs.files import shown
-from melthoen.core.play.compiled_game import Checked
+from melthoen.core.api.packs import Checked
 from melthoen.ruletests.loader import RuleTest, Subject, find_tests
 from melthoen.ruletests.runner import run_tests
 
@@ -19,7 +19,6 @@ def test(
         typer.Argument(
             metavar="[PACK]...",
             help="A pack's id or path, or one of its test files. The default is this folder's.",
-            show_default=False,
         ),
     ] = None,
     words: Annotated[

@@ -1,78 +1,18 @@
-"""Answers to questions about a position, in words: odds, moves, legal orders and values."""
+"""The odds of an order in words, and why a rule takes effect in it or does not."""
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from melthoen.core.api import Odds, Outcome, State
+from melthoen.core.api import Odds, Outcome, State, plain_number
 from melthoen.core.api.explanations import Verdict
-from melthoen.core.language.typenames import ROUTE
-from melthoen.core.runtime.slots import ACTING, SIDE
-from melthoen.terminal.narration import is_telling, number
+from melthoen.terminal.narration import is_telling
+from melthoen.terminal.text import number, value_text
 
-WIDTH = 100
 _OUTCOMES = 15
-_IN_FULL = 4
-"""Orders that begin alike are summed up when there are more than this."""
-
-
-def wrapped(items: Iterable[str], first: str, width: int = WIDTH, gap: str = "  ") -> list[str]:
-    """Lines that break only between items."""
-    text = gap.join(item.replace(" ", "\0") for item in items)
-    lines = textwrap.wrap(
-        text,
-        max(width, len(first) + 20),
-        initial_indent=first,
-        subsequent_indent=" " * len(first),
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
-    return [line.replace("\0", " ") for line in lines]
-
-
-def value_text(value: Any) -> str:
-    """A plain JSON value as the rules language would write it."""
-    if value is None:
-        return "nothing"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {value_text(item)}" for key, item in value.items()) + "}"
-    return str(value)
-
-
-def piece_name(state: State, id: str) -> str:
-    return state.words.piece(state.piece_index(id))
-
-
-def moves(state: State, id: str, found: Mapping[str, Any], width: int = WIDTH) -> Iterator[str]:
-    """The hexes in `found`, by their cost."""
-    name = piece_name(state, id)
-    unit = list(state.position()["units"].values())[state.piece_index(id)]
-    if not found:
-        where = f"in {unit['at']}" if unit["at"] else f"is {unit['status']}, and"
-        yield f"{name} {where} has no move"
-        return
-    count = f"{len(found)} hex{'es' * (len(found) > 1)}"
-    yield f"{name}{' in ' + unit['at'] if unit['at'] else ''} can end a move in {count}, by cost:"
-    by_cost = defaultdict(list)
-    for label, cost in found.items():
-        by_cost[cost].append(label)
-    for cost in sorted(by_cost, key=lambda cost: (isinstance(cost, str), cost)):
-        yield from wrapped(by_cost[cost], f"{number(cost):>5}  ", width)
-
-
-def moves_now(state: State, piece: int) -> dict[str, Any] | None:
-    """Where the legal orders can take a piece. None if it is not for its side to move now."""
-    offered, _ = state.game.turns("fast").offered(state.world)
-    moving = [action for action in offered if any(c.type == ROUTE for c in action.choices)]
-    if not moving or state.world[SIDE][piece] != state.world[ACTING]:
-        return None
-    return state.moves_now(piece)
+_GONE = ("eliminated", "left")
 
 
 def percent(chance: Fraction | float) -> str:
@@ -82,7 +22,7 @@ def percent(chance: Fraction | float) -> str:
     return figure
 
 
-def odds(state: State, found: Odds) -> Iterator[str]:
+def odds_lines(state: State, found: Odds) -> Iterator[str]:
     how = "exact odds"
     if not found.exact:
         how = (
@@ -90,13 +30,12 @@ def odds(state: State, found: Odds) -> Iterator[str]:
             f"{found.samples:,} tries (each within {found.error:.1%}, 19 times in 20)"
         )
     yield f"{found.order}: {how}"
-    units = state.position()["units"]
     yield from _section("Outcomes", _outcomes(state, found))
     if waiting := [outcome for outcome in found.outcomes if outcome.waits_for]:
         sides = " or ".join(dict.fromkeys(str(outcome.waits_for) for outcome in waiting))
         chance = percent(sum(outcome.probability for outcome in waiting)).strip()
         yield f"  In {chance} of cases {sides} must then make a choice, where these odds stop."
-    yield from _section("Expected losses", _losses(state, found, units))
+    yield from _section("Expected losses", _losses(state, found))
     yield from _section("How the numbers come about", map(str, filter(is_telling, found.accounts)))
 
 
@@ -175,25 +114,23 @@ def _summary(state: State, outcome: Outcome, cells: dict[Cell, str], telling: se
     return "; ".join(told) or "no effect"
 
 
-_GONE = ("eliminated", "left")
-
-
-def _losses(state: State, found: Odds, units: Mapping[str, Any]) -> Iterator[str]:
+def _losses(state: State, found: Odds) -> Iterator[str]:
     fates: dict[str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     reported = state.game.content.report.get("state", "")
     for outcome in found.outcomes:
         for id, changes in outcome.changes.get("units", {}).items():
             if fate := changes.get("status") or changes.get(reported):
                 fates[id][value_text(fate)] += outcome.probability
-    hurt = {id: piece_name(state, id) for id, loss in found.expected_loss.items() if loss}
-    width = max(map(len, hurt.values()), default=0)
-    for id, name in hurt.items():
+    hurt = [state.piece(id) for id, loss in found.expected_loss.items() if loss]
+    names = {piece.id: state.words.piece(piece.index) for piece in hurt}
+    width = max(map(len, names.values()), default=0)
+    for id, name in names.items():
         chances = ", ".join(f"{fate} {percent(chance)}" for fate, chance in fates[id].items())
-        loss = f"{found.expected_loss[id]:.2f} of {number(units[id]['strength'])}"
+        loss = f"{found.expected_loss[id]:.2f} of {number(plain_number(state.piece(id).strength))}"
         yield f"{name:<{width}}  {loss:<11}  {chances}".rstrip()
 
 
-def why(state: State, rule: str, verdicts: Sequence[Verdict]) -> Iterator[str]:
+def why_lines(state: State, rule: str, verdicts: Sequence[Verdict]) -> Iterator[str]:
     fired = any(verdict.fired for verdict in verdicts)
     yield f"{rule} {'takes effect' if fired else 'does not take effect'}"
     if description := state.game.rules["rule"][rule].description:
@@ -221,31 +158,3 @@ def why_as_json(rule: str, verdicts: Sequence[Verdict]) -> dict[str, Any]:
         for verdict in verdicts
     ]
     return {"rule": rule, "fired": any(verdict.fired for verdict in verdicts), "lines": lines}
-
-
-def legal_orders(state: State, words: Sequence[str] = (), width: int = WIDTH) -> Iterator[str]:
-    """A summary of them all or, given some words, every order that holds those."""
-    wanted = {word.casefold() for word in words}
-    groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for order in map(str, state.legal_actions()):
-        if wanted <= set(order.casefold().split()):
-            verb, first, rest = [*order.split(" ", 2), "", ""][:3]
-            groups[verb][first].append(rest)
-    if not groups:
-        yield f"No legal order holds {' and '.join(words)}."
-    for verb, firsts in groups.items():
-        if sum(map(len, firsts.values())) <= _IN_FULL:
-            pairs = ((first, rest) for first, rests in firsts.items() for rest in rests)
-            yield from (f"  {verb} {first} {rest}".rstrip() for first, rest in pairs)
-        elif words and any(map(any, firsts.values())):
-            for first, rests in firsts.items():
-                yield from wrapped(
-                    [r or "(alone)" for r in rests], f"  {verb} {first}  ", width, ", "
-                )
-        else:
-            yield from wrapped(map(_summed_up, firsts.items()), f"  {verb}  ", width, ", ")
-
-
-def _summed_up(group: tuple[str, list[str]]) -> str:
-    first, rests = group
-    return f"{first} {rests[0]}".strip() if len(rests) == 1 else f"{first} ({len(rests)} ways)"

@@ -1,0 +1,39 @@
+"""Numbers, values and long lists as a terminal shows them."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+WIDTH = 100
+
+
+def wrapped(items: Iterable[str], first: str, width: int = WIDTH, gap: str = "  ") -> list[str]:
+    """Lines that break only between items."""
+    text = gap.join(item.replace(" ", "\0") for item in items)
+    lines = textwrap.wrap(
+        text,
+        max(width, len(first) + 20),
+        initial_indent=first,
+        subsequent_indent=" " * len(first),
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+    return [line.replace("\0", " ") for line in lines]
+
+
+def value_text(value: Any) -> str:
+    """A plain JSON value as the rules language would write it."""
+    if value is None:
+        return "nothing"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return f"[{', '.join(map(value_text, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {value_text(item)}" for key, item in value.items()) + "}"
+    return str(value)
+
+
+def number(value: float | str) -> str:
+    """To two places at most."""
+    return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
