@@ -4,7 +4,7 @@ import errno
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, TextIO
 
 import typer
@@ -40,6 +40,11 @@ def say(text: str = "") -> None:
 def note(text: str) -> None:
     """Write to standard error."""
     _write(sys.stderr, printable(text))
+
+
+def say_lines(lines: Iterable[str], write: Callable[[str], None] = say) -> None:
+    if told := list(lines):
+        write("\n".join(told))
 
 
 def say_json(data: Any) -> None:

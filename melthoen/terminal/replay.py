@@ -15,7 +15,7 @@ from melthoen.saves.divergence import Comparison, Divergence
 from melthoen.saves.match import engine_version
 from melthoen.terminal import narration
 from melthoen.terminal.narration import Narrator
-from melthoen.terminal.text import value_text
+from melthoen.terminal.text import Say, value_text
 
 Rules = Callable[[Sources], Game]
 _DIFFERENCES = 8
@@ -46,7 +46,7 @@ def open_for_replay(path: str) -> Match:
 @dataclass
 class Replay:
     match: Match
-    write: Callable[[str], None] | None
+    say: Say
     explain: bool
     with_changes: bool
 
@@ -56,21 +56,16 @@ class Replay:
         self.facts: dict[str, Any] = {}
         """What --json adds to the position. It has an "error" if the replay failed."""
 
-    def _say(self, lines: Iterable[str]) -> None:
-        if self.write and (told := list(lines)):
-            self.write("\n".join(told))
-
     def _tell(self, steps: Iterable[Match]) -> None:
-        self._say(narration.opening(self.match))
+        self.say(narration.opening(self.match))
         narrator, changes = None, 0
         for again in steps:
             self.reached = again
             narrator = narrator or Narrator(again.state, with_changes=self.with_changes)
             if len(again.changes) > changes:
-                self._say(["", "(Here the players changed the rules, the dice or the position.)"])
+                self.say(["", "(Here the players changed the rules, the dice or the position.)"])
                 changes = len(again.changes)
-            if self.write:
-                self._say(narrator.tell(again.state))
+            self.say(narrator.tell(again.state))
 
     def run(self) -> None:
         try:
@@ -83,9 +78,9 @@ class Replay:
                     " `melthoen resume` can still carry it on"
                 )
             return
-        self._say(narration.closing(self.reached.state))
+        self.say(narration.closing(self.reached.state))
         count = self.match.state.decisions
-        self._say(
+        self.say(
             [f"The replay matches the save at every step ({count:,} order{'s' * (count != 1)})."]
         )
 
@@ -93,8 +88,8 @@ class Replay:
         changes, facts = what_changed(self.match.game, rules(self.match.game.sources))
         comparison = Comparison(self.match, rules, self.explain)
         self._tell(comparison.steps())
-        self._say([*narration.closing(self.reached.state), "", *changes, ""])
-        self._say(_divergence_lines(comparison))
+        self.say([*narration.closing(self.reached.state), "", *changes, ""])
+        self.say(_divergence_lines(comparison))
         self.facts = facts | _divergence_facts(comparison)
         if first := comparison.position or comparison.refusal:
             where = f"at {first.where}" if isinstance(first, Divergence) else f"as {first}"

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
 
 from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, quoted
@@ -10,32 +11,25 @@ from melthoen.saves import HUMAN, Match
 from melthoen.terminal.interrupts import Interrupts
 from melthoen.terminal.narration import Narrator, side_name
 from melthoen.terminal.orders_file import lines_of
+from melthoen.terminal.text import Say
 
 
+@dataclass
 class Session:
-    def __init__(
-        self,
-        match: Match,
-        write: Callable[[str], None] | None,
-        *,
-        until_turn: int | None = None,
-        save_to: str | None = None,
-        with_changes: bool = False,
-    ) -> None:
-        """Without `write`, nothing is told."""
-        self.match, self.write, self.until_turn, self.save_to = match, write, until_turn, save_to
+    match: Match
+    say: Say
+    until_turn: int | None = None
+    save_to: str | None = None
+    with_changes: bool = False
+
+    def __post_init__(self) -> None:
         self.interrupts = Interrupts()
-        self.narrator = Narrator(match.state, with_changes=with_changes)
+        self.narrator = Narrator(self.match.state, with_changes=self.with_changes)
         self.holder: str | None = None
         """In a game by mail, the side of the person who has the save."""
 
-    def say(self, lines: Iterable[str]) -> None:
-        if self.write and (told := list(lines)):
-            self.write("\n".join(told))
-
     def tell(self) -> None:
-        if self.write:
-            self.say(self.narrator.tell(self.match.state))
+        self.say(self.narrator.tell(self.match.state))
 
     def can_only_end(self) -> bool:
         legal = self.match.state.legal_actions()

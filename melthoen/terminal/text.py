@@ -1,10 +1,13 @@
 """Numbers, values and long lists as a terminal shows them."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 WIDTH = 100
+
+Say = Callable[[Iterable[str]], None]
+"""Shows some lines. They are made lazily, so one that shows nothing costs nothing."""
 
 
 def wrapped(items: Iterable[str], first: str, width: int = WIDTH, gap: str = "  ") -> list[str]:

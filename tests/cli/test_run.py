@@ -188,7 +188,7 @@ def test_fuzzed_orders_are_given_or_placed():
             parts[at : at + chance.randint(0, 2)] = chance.sample(words, chance.randint(0, 2))
         Path("orders.txt").write_text(" ".join(parts), "utf-8")
         try:
-            Session(Match(ferry(), 1), lambda text: None).follow(read_orders("orders.txt"))
+            Session(Match(ferry(), 1), list).follow(read_orders("orders.txt"))
             fates.add("given")
         except PackError as error:
             span = error.problems[-1].span

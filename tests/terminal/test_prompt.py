@@ -167,6 +167,6 @@ def test_a_save_is_not_sent_for_an_empty_phase(play):
 
 
 def test_tab_offers_only_what_can_follow(play):
-    prompt = Prompt(Session(midgame(), None))
+    prompt = Prompt(Session(midgame(), list))
     assert prompt.completions("", "")[:3] == ["board", "briefing", "card"]
     assert prompt.completions("odds FLEE ", "04") == ["0401", "0402"]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
+from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json, say_lines
 from melthoen.core.api import Game, IllegalAction, State, explanations
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import add_mods
@@ -46,7 +46,7 @@ def moves(
     if as_json:
         say_json({"moves": found})
     else:
-        say("\n".join(move_lines(state, shown(unit), found)))
+        say_lines(move_lines(state, shown(unit), found))
 
 
 def odds(
@@ -68,13 +68,13 @@ def odds(
     try:
         found = state.odds(text)
     except IllegalAction:
-        if reasons and not as_json:
-            say("\n".join(reasons[1:]))
+        if not as_json:
+            say_lines(reasons[1:])
         raise
     if as_json:
         say_json(found.as_json() | {"why": [why_as_json(*v) for v in verdicts.items()]})
     else:
-        say("\n".join([*odds_lines(state, found), *reasons]))
+        say_lines([*odds_lines(state, found), *reasons])
 
 
 def evaluate(

@@ -5,7 +5,8 @@ import re
 import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -22,6 +23,7 @@ from melthoen.cli.common import (
     report,
     say,
     say_json,
+    say_lines,
 )
 from melthoen.core.api import MelthoenError, Source, quoted
 from melthoen.core.api.files import shown
@@ -160,7 +162,7 @@ def replay(
     """Play the saved orders again and check every step."""
     match = open_for_replay(save)
     _check_output(html, [save], check_page)
-    again = Replay(match, None if as_json else say, explain, changes)
+    again = Replay(match, _say_nothing if as_json else say_lines, explain, changes)
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
@@ -188,7 +190,7 @@ class _Sitting:
     as_json: bool
     plays_on: bool
     """Whether bots and people play when any file of orders has run out."""
-    facts: dict[str, Any] | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
 
     def prepare(self, orders: str | None, read: Iterable[str], save: str = "") -> Source | None:
         """Find out about faulty paths before the game is played. Gives the file of orders."""
@@ -199,14 +201,9 @@ class _Sitting:
 
     def begin(self, match: Match) -> Session:
         people = HUMAN in match.bots.values() and self.plays_on
-        write = (note if people else None) if self.as_json else say
-        session = Session(
-            match,
-            write,
-            until_turn=self.until_turn,
-            save_to=self.save_to,
-            with_changes=self.with_changes,
-        )
+        aside = partial(say_lines, write=note) if people else _say_nothing
+        tell = aside if self.as_json else say_lines
+        session = Session(match, tell, self.until_turn, self.save_to, self.with_changes)
         session.say(narration.opening(match))
         return session
 
@@ -245,12 +242,16 @@ class _Sitting:
         match, state = session.match, session.match.state
         tell = note if self.as_json or interrupted else say
         session.say(narration.closing(state))
-        if saved and (session.write or saved != self.save_to):
+        if saved and (session.say is not _say_nothing or saved != self.save_to):
             tell(_what_next(session, saved))
         if self.html and not interrupted:
             _write_page(match, self.html, self.as_json)
         if self.as_json:
-            say_json(state.position() | (self.facts or {}))
+            say_json(state.position() | self.facts)
+
+
+def _say_nothing(_: Iterable[str]) -> None:
+    pass
 
 
 def _rescue(session: Session) -> str:
