@@ -111,14 +111,15 @@ def scenario_records(content: Content) -> Iterator[Record]:
         yield from (one for id, one in records.items() if left_empty or givers[id] in scenarios)
 
 
-def value_text(value: Any) -> str:
+def value_text(value: Any, places: int = 4) -> str:
     """A plain JSON value in the words that a pack uses for it."""
     if value is None:
         return "nothing"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
+        return f"[{', '.join(value_text(item, places) for item in value)}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {value_text(item)}" for key, item in value.items()) + "}"
-    return str(round(value, 4)).removesuffix(".0") if isinstance(value, float) else str(value)
+        pairs = (f"{key}: {value_text(item, places)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    return str(round(value, places)).removesuffix(".0") if isinstance(value, float) else str(value)

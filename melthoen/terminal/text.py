@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from melthoen.core.api import catalogue
+
 WIDTH = 100
 
 Say = Callable[[Iterable[str]], None]
@@ -25,16 +27,8 @@ def wrapped(items: Iterable[str], first: str, width: int = WIDTH, gap: str = "  
 
 
 def value_text(value: Any) -> str:
-    """A plain JSON value as the rules language would write it."""
-    if value is None:
-        return "nothing"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {value_text(item)}" for key, item in value.items()) + "}"
-    return str(value)
+    """A plain JSON value as the rules language would write it, to all the places that it has."""
+    return catalogue.value_text(value, places=6)
 
 
 def number(value: float | str) -> str:
