@@ -18,7 +18,7 @@ Unless all the costs of a flood are whole numbers, they are all among the others
 SMALL_MAP = 1_500
 """In hexes. On a larger one, a flood works in a window of rows."""
 _KEPT_WAYS = 3_000
-_KEPT_FIELDS = 64
+_KEPT_FIELDS = 500
 
 
 @lru_cache(maxsize=8)
@@ -146,7 +146,7 @@ class CostMap:
 
     def distance_field(self, goals: int) -> DistanceField:
         if goals not in self._fields:
-            if len(self._fields) > _KEPT_FIELDS:
+            if len(self._fields) * self.grid.weight > _KEPT_FIELDS:
                 self._fields.clear()
             self._fields[goals] = DistanceField(self.grid, goals, self.all_exits, 3 * self.cheapest)
         return self._fields[goals]

@@ -118,10 +118,8 @@ class Grid:
         return [tuple(hex for hex in six if hex is not None) for six in self.around]
 
     def distance(self, a: int, b: int) -> int:
-        q, r = self.axial[a]
-        other_q, other_r = self.axial[b]
-        q -= other_q
-        r -= other_r
+        (q, r), (other_q, other_r) = self.axial[a], self.axial[b]
+        q, r = q - other_q, r - other_r
         return (abs(q) + abs(r) + abs(q + r)) >> 1
 
     def within(self, centre: int, radius: int) -> int:

@@ -109,13 +109,14 @@ class DistanceField:
 
     def _search(self, most: Number) -> bool:
         """Start from the rim of what is known. A step out of it carries the rim's own distance."""
-        grid, exits = self._grid, self._exits
-        near = grid.spread(self._unknown)
+        grid, exits, unknown = self._grid, self._exits, self._unknown
+        near = grid.spread(unknown)
         rim = {hex: far for far, area in self._layers for hex in hexes_of(area & near)}
-        is_unknown = f"{self._unknown:0{grid.size}b}"[::-1]
 
         def weight(hex: int, origin: int, _: Any) -> Number | None:
-            return exits[origin][hex] + rim.get(hex, 0) if is_unknown[origin] == "1" else None
+            if hex not in rim:
+                return exits[origin][hex]
+            return exits[origin][hex] + rim[hex] if unknown >> origin & 1 else None
 
         layers: dict[Number, int] = {}
         for hex, distance in _least_costs(grid, list(rim), weight, most).items():

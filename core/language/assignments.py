@@ -15,6 +15,9 @@ from melthoen.core.runtime.slots import Variable
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 
+_SET_NUMBER = "x = value\nif type(x) is not int or not -999_999_999 < x < 999_999_999: x = fit(x)"
+"""Nearly every number is small and whole, and Python tests that quicker than it calls `fit`."""
+
 
 @dataclass(frozen=True)
 class Place:
@@ -98,7 +101,7 @@ def _assign_local(body: Body, node: Node, local: Local) -> list[ast.stmt]:
         body, node, local.type, emit.expression("settled(x)", x=name) if local.open else name
     )
     body.facts = frozenset(fact for fact in body.facts if f"<{local.identifier}>" not in fact)
-    template = "x = fit(value)" if local.type == types.NUMBER else "x = value"
+    template = _SET_NUMBER if local.type == types.NUMBER else "x = value"
     return emit.statements(template, x=name, value=value)
 
 

@@ -161,6 +161,8 @@ def _extreme(body: Body, name: Node, given: list[Node]) -> Expr:
         made = emit.expression("which(x, default=None)", which=which, x=numbers.py)
         return Expr(made, NUMBER.or_nothing())
     found = [body.want(node, NUMBER, open=True) for node in given]
+    if len(found) == 2:
+        which = emit.name("lesser" if name.text == "min" else "greater")
     made = emit.expression("which(x)", which=which, x=[number.py for number in found])
     return Expr(made, NUMBER, open=any(number.open for number in found))
 

@@ -27,8 +27,8 @@ def spend(world: World, steps: int) -> None:
 
 def tick(world: World, items: Items, weight: int) -> Items:
     """Pay for a loop before it starts."""
-    world[STEPS] -= len(items) * weight
-    if world[STEPS] < 0:
+    world[STEPS] = left = world[STEPS] - len(items) * weight
+    if left < 0:
         spend(world, 0)
     return items
 
@@ -57,18 +57,18 @@ def _fitted(number: Number) -> Number:
 
 def times(a: Number, b: Number) -> Number:
     product = a * b
-    if type(product) is not int or abs(product) >= _MOST:
-        product = NEVER if product != product else _fitted(product)
-    return product
+    if type(product) is int and abs(product) < _MOST:
+        return product
+    return NEVER if product != product else _fitted(product)
 
 
 def over(a: Number, b: Number) -> Number:
     if not b:
         raise Failure("this divides by zero", 'guard it: "if b is 0 then ... else a / b"')
-    if isinstance(a, float) or isinstance(b, float):
-        return fit(a / b)
     if type(a) is int and type(b) is int and not a % b:
         return fit(a // b)
+    if isinstance(a, float) or isinstance(b, float):
+        return fit(a / b)
     return fit(Fraction(a, b))
 
 
@@ -77,6 +77,15 @@ def quotient(a: Number, b: Number) -> Number:
     if type(a) is int and type(b) is int and b and -_MOST < a < _MOST and -_MOST < b < _MOST:
         return a // b
     return round_down(over(a, b))
+
+
+def lesser(a: Number, b: Number) -> Number:
+    """Python's `min` and `max` take over twice as long for two numbers."""
+    return b if b < a else a
+
+
+def greater(a: Number, b: Number) -> Number:
+    return b if b > a else a
 
 
 def remainder(a: Number, b: Number) -> Number:

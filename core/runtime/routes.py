@@ -139,8 +139,7 @@ class Pathfinder:
         start = world[HEX][unit]
         if start is None or not budget > 0:
             return ()
-        barred = self.barred(world, unit)
-        halting = self.halting(world, unit)
+        barred, halting = self.barred(world, unit), self.halting(world, unit)
         costs = self.prices.kept(world, unit)
         ground = costs.ground
         usual = costs.exits[start] if start in costs.exits else ground.exits[start]
