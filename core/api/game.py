@@ -136,18 +136,6 @@ class Game:
         found: Study = self._studies[work_out]
         return found
 
-    # TRANSITIONAL
-    def start_in(self, mode: Mode, seed: int = 0, dice: Iterable[int] = ()) -> "State":
-        watch = {"fast": Watch.NOTHING, "count": Watch.RULES, "trace": Watch.WORKINGS}[mode]
-        return self.start_watched(watch, seed, dice)
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("store", "program", "wording", "codec", "turns"):
-            return getattr(self._compiled, name)
-        raise AttributeError(name)
-
-    # END TRANSITIONAL
-
 
 class State:
     """One game in play. Only `apply` changes it, and an order that fails leaves it as it was."""
@@ -162,20 +150,6 @@ class State:
 
     def __repr__(self) -> str:
         return f"<State turn {self.turn}, {'finished' if self.finished else self.phase}>"
-
-    # TRANSITIONAL
-    def __getattr__(self, name: str) -> Any:
-        if name in ("world", "running"):
-            return getattr(self._play, name)
-        raise AttributeError(name)
-
-    def piece_index(self, id: str) -> int:
-        return self._play.piece_index(id)
-
-    def in_mode(self, mode: Mode) -> "State":
-        return State(self.game, self._play.copy(mode))
-
-    # END TRANSITIONAL
 
     # Where the game stands
 

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 from melthoen.core.api import Field, PieceState, Position, Record, Type
 from melthoen.pictures import counters, marks
-from melthoen.pictures.looks import Looks, field_of, look_of, spoken, stands_out
+from melthoen.pictures.looks import Looks, look_of, spoken, stands_out
 
 _UNTOLD = ("text", "code", "table", "unit", "bundle", "area")
 
@@ -37,13 +37,13 @@ def record_card(looks: Looks, record: Record) -> Card:
     """Every figure of a record that says something."""
     facts = []
     for name, field in looks.content.kinds[record.section].fields.items():
-        value = field_of(record, name)
+        value = record.get(name)
         if name in ("look", "extends", "source", "fights") or field.type.name in _UNTOLD:
             continue
         words = value_words(looks, value, field.type) if value else ""
         if words not in ("", "0") and (field.type.name != "number" or value != field.default):
             facts.append(spoken(name) if value is True else f"{spoken(name)} {words}")
-    about = (field_of(record, "description") or "").strip()
+    about = (record.get("description") or "").strip()
     return {"title": heading(record.name), "about": about, "facts": facts}
 
 
@@ -53,7 +53,7 @@ def piece_facts(looks: Looks, piece: PieceState) -> list[str]:
     for name, variable in looks.content.variables.get("unit", {}).items():
         value = piece.variables.get(name)
         told = variable.type.name not in _UNTOLD and look_of(variable).show != "nowhere"
-        if told and stands_out(variable, value) and value != field_of(piece.type, name):
+        if told and stands_out(variable, value) and value != piece.type.get(name):
             found.append(counters.reading(looks, variable, value))
     return found
 

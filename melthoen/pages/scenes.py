@@ -13,7 +13,6 @@ from melthoen.pages import descriptions, status
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import entries
-from melthoen.pictures.looks import field_of
 
 Scene = dict[str, dict[Any, Any]]
 _KEPT_COUNTERS = 5_000
@@ -126,9 +125,9 @@ class SceneBuilder:
 
     def _line(self, piece: PieceState) -> dict[str, Any]:
         leader = counters.is_leader(piece)
-        full = field_of(piece.type, self.game.content.report.get("strength", ""))
+        full = piece.type.get(self.game.content.report.get("strength", ""))
         banners = counters.readings(self.looks, piece)["banner"]
-        regiment = field_of(piece.type, "regiment")
+        regiment = piece.type.get("regiment")
         return {
             "side": piece.side,
             "status": piece.status,

@@ -6,7 +6,7 @@ from typing import Any
 from melthoen.core.api import Field, Game, Record, State, hexes_of, listing, number_text
 from melthoen.pages.descriptions import heading, label_of, record_card
 from melthoen.pictures.board import Board
-from melthoen.pictures.looks import field_of, look_of, spoken
+from melthoen.pictures.looks import look_of, spoken
 from melthoen.pictures.symbols import symbol
 
 _PLACES_NAMED = 6
@@ -85,20 +85,20 @@ def _has_aims(game: Game) -> bool:
 
 def _aims(game: Game, side: int) -> list[Record]:
     aims = game.content.records["victory"].values() if _has_aims(game) else ()
-    return [aim for aim in aims if field_of(aim, "side") in (None, side)]
+    return [aim for aim in aims if aim.get("side") in (None, side)]
 
 
 def _aim(state: State, side: int, aim: Record) -> dict[str, str]:
     game, words = state.game, []
     for name, field in game.content.kinds["victory"].fields.items():
-        value = field_of(aim, name)
+        value = aim.get(name)
         if field.type.name == "area" and value:
             words.append(f"{spoken(name)} {_places(state, value)}")
         elif value is True:
             words.append(field.description.removeprefix("Counts ").rstrip(".") or spoken(name))
-    about = (field_of(aim, "description") or "").strip() or heading("; ".join(words))
+    about = (aim.get("description") or "").strip() or heading("; ".join(words))
     name = "" if aim.name.startswith(("victory_", "victory ")) else heading(aim.name)
-    if field_of(aim, "win_when"):
+    if aim.get("win_when"):
         named = {"id": aim.id, "name": name or "Sudden victory", "about": about}
         return named | {"points": "wins", "worth": "wins at once"}
     tally, points = state.ask("tally", side, aim), aim["points"]
@@ -120,7 +120,7 @@ def prizes(game: Game) -> list[int]:
     area = 0
     for aim in game.content.records["victory"].values() if _has_aims(game) else ():
         for name, field in game.content.kinds["victory"].fields.items():
-            area |= (field_of(aim, name) or 0) if field.type.name == "area" else 0
+            area |= (aim.get(name) or 0) if field.type.name == "area" else 0
     return list(hexes_of(area))
 
 

@@ -44,10 +44,6 @@ def written(owner: Record | Field) -> Mapping[str, Any]:
     return {key: value for key, value in (look or {}).items() if value is not None}
 
 
-def field_of(record: Record, name: str) -> Any:
-    return record.get(name)
-
-
 def look_of(*owners: Record | Field) -> Look:
     """Several looks laid over one another, the last on top."""
     given: dict[str, Any] = {}

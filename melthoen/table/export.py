@@ -12,7 +12,7 @@ from melthoen.core.api.files import is_rules
 from melthoen.core.api.packs import PackSource, add_text, load_content
 from melthoen.core.api.spelling import own_values, spelt
 from melthoen.modding.scenario_checks import start_problems
-from melthoen.pictures.looks import field_of, written
+from melthoen.pictures.looks import written
 from melthoen.table.setup import hastened
 from melthoen.tiled.to_map_file import map_sections
 from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
@@ -139,7 +139,7 @@ def _sides(state: State, content: Content, base: Sources) -> dict[str, Any]:
         fields = {
             name: spelt(content, value, field.type)
             for name, field in content.kinds["sides"].fields.items()
-            if (value := field_of(side, name)) not in (None, "", field.default, id)
+            if (value := side.get(name)) not in (None, "", field.default, id)
         }
         fields |= _look(written(side)) | _unusual(content, "side", now.side_variables[index])
         sides[id] = {name: inline(value) for name, value in fields.items()}

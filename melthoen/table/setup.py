@@ -7,7 +7,7 @@ from typing import Any
 from melthoen.core.api import NEVER, Field, MelthoenError, PieceState, Record, State, quoted
 from melthoen.core.api.supposing import Supposition
 from melthoen.pages.descriptions import heading, label_of
-from melthoen.pictures.looks import Looks, field_of
+from melthoen.pictures.looks import Looks
 
 _DIGITS = 18
 """The longest number that can be typed. The rules can hold any that long."""
@@ -15,7 +15,7 @@ _DIGITS = 18
 
 def hastened(type: Record, turns: float) -> Record:
     """A piece's type, arriving so many turns sooner, if the packs have the base game's field."""
-    arrives = field_of(type, "arrives")
+    arrives = type.get("arrives")
     if not isinstance(arrives, int) or arrives <= 1 or not turns:
         return type
     sooner = copy.copy(type)

@@ -15,7 +15,7 @@ load = cache(melthoen.load)
 
 
 def test_every_action_is_taken_somewhere():
-    wanted = {*load("tithe").program.actions, "frenzied"}
+    wanted = {*load("tithe").actions, "frenzied"}
     for seed in range(8):
         for scenario in ("uprising", "fire_and_sword"):
             state = load(scenario).start(seed)
