@@ -12,9 +12,6 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 
-# Compiling makes a great many objects, and by default a third of its time goes on scanning them.
-gc.set_threshold(500_000)
-
 SLOW_FIXTURES = {"browser", "launch", "machines"}
 
 
@@ -23,6 +20,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")
+
+
+@pytest.fixture(autouse=True)
+def rare_collections():
+    """Compiling makes many objects, and by default spends a third of its time scanning them."""
+    gc.set_threshold(500_000)  # for each test, since the command line sets its own
 
 
 @pytest.fixture
