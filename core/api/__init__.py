@@ -37,7 +37,9 @@ from melthoen.core.play.changes import (
     LeftPlay,
     Moved,
     TerrainChanged,
+    Tracks,
     VariableSet,
+    tracks_of,
 )
 from melthoen.core.play.codec import digest
 from melthoen.core.play.events import Event
@@ -94,6 +96,7 @@ __all__ = [
     "Span",
     "State",
     "TerrainChanged",
+    "Tracks",
     "Type",
     "VariableSet",
     "Watch",
@@ -116,4 +119,5 @@ __all__ = [
     "seed_of",
     "suggest",
     "tidy_label",
+    "tracks_of",
 ]

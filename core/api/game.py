@@ -372,9 +372,20 @@ class State:
     @property
     def drew_on_chance(self) -> bool:
         """Whether a die was rolled or a lot drawn in that time, in a state watched for changes."""
+        return self._wrote({slots.RANDOM, slots.FACES})
+
+    def wrote_to(self, owner: str, *variables: str) -> bool:
+        """Whether `changes` can be about any of these, as in `wrote_to("unit", "status")`.
+
+        It costs far less than reading them.
+        """
+        known = self._play.game.store.layout.variables[owner]
+        return self._wrote({known[name].slot for name in variables if name in known})
+
+    def _wrote(self, wanted: set[int]) -> bool:
         writes = self._play.step.writes
         assert writes is not None, "this state is not watched for changes"
-        return any(write.slot in (slots.RANDOM, slots.FACES) for write in writes)
+        return not wanted.isdisjoint([write.slot for write in writes])
 
     @property
     def rules_fired(self) -> list[str]:

@@ -138,6 +138,23 @@ class EffectLapsed(EffectChange):
     message_id = "a change to {subject} lapses"
 
 
+Tracks = dict[int, list[int | None]]
+"""By piece: its hex at first, and after each move, entry or exit. None is off the map."""
+
+
+def tracks_of(changes: Sequence[Change]) -> Tracks:
+    tracks: Tracks = {}
+    for change in changes:
+        match change:
+            case Moved():
+                tracks.setdefault(change.piece, [change.origin]).append(change.hex)
+            case EnteredPlay():
+                tracks.setdefault(change.piece, [None]).append(change.hex)
+            case LeftPlay(old_status="present"):
+                tracks.setdefault(change.piece, [change.hex]).append(None)
+    return tracks
+
+
 class Write(NamedTuple):
     slot: int
     key: Any

@@ -3,7 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from melthoen.core.api import Action, EnteredPlay, LeftPlay, Moved, PieceState, State, VariableSet
+from melthoen.core.api import (
+    Action,
+    Change,
+    EnteredPlay,
+    LeftPlay,
+    PieceState,
+    State,
+    VariableSet,
+    tracks_of,
+)
 
 FIGURES = ("pieces", "dealt", "taken", "eliminated")
 
@@ -12,19 +21,25 @@ class Losses:
     """Follows a game that is watched for changes. A piece counts under its first side and type."""
 
     def __init__(self, state: State) -> None:
-        self.state = state
+        self.state, self._strength = state, state.game.content.report.get("strength", "")
         self.by_type: dict[str, dict[str, dict[str, float]]] = {s: {} for s in state.game.sides}
         self.fallen: Counter[str] = Counter()
         self._accounts: list[dict[str, float]] = []
         self._pieces: list[PieceState] = []
-        """Each piece as it was after the last order that was taken in."""
+        """Each piece as it was when its strength or its status last changed."""
         self._count_new_pieces()
 
     def after(self, action: Action) -> None:
         """Take in the order that has just been given."""
-        changed, lost = [self.state.piece(index) for index in self._changed_pieces()], {}
-        for piece in changed:
+        if self.state.wrote_to("unit", self._strength, "status"):
+            self._count_losses(action, self.state.changes)
+        self._count_new_pieces()
+
+    def _count_losses(self, action: Action, changes: list[Change]) -> None:
+        lost = {}
+        for piece in map(self.state.piece, self._affected(changes)):
             account, before = self._accounts[piece.index], self._pieces[piece.index]
+            self._pieces[piece.index] = piece
             if piece.strength < before.strength:
                 lost[piece.index] = float(before.strength - piece.strength)
                 account["taken"] += lost[piece.index]
@@ -32,30 +47,27 @@ class Losses:
                 account["eliminated"] += 1
                 if piece.last_hex is not None:
                     self.fallen[self.state.game.content.map.grid.label(piece.last_hex)] += 1
-        stood = [piece.hex for piece in self._pieces] if lost else []
-        for piece in changed:
-            self._pieces[piece.index] = piece
         if lost:
-            self._credit(action, lost, stood)
-        self._count_new_pieces()
+            self._credit(action, changes, lost)
 
-    def _changed_pieces(self) -> list[int]:
+    def _affected(self, changes: list[Change]) -> list[int]:
         found = set()
-        for change in self.state.changes:
-            if isinstance(change, Moved | EnteredPlay | LeftPlay):
+        for change in changes:
+            if isinstance(change, EnteredPlay | LeftPlay):
                 found.add(change.piece)
             elif isinstance(change, VariableSet) and change.subject.owner == "unit":
                 found.add(change.subject.of)
         return sorted(piece for piece in found if piece < len(self._pieces))
 
-    def _credit(self, action: Action, lost: dict[int, float], stood: list[int | None]) -> None:
-        """`stood` has the hex of each piece before the order."""
+    def _credit(self, action: Action, changes: list[Change], lost: dict[int, float]) -> None:
         state, sides = self.state, self.state.game.sides
         side = sides.index(next(e.data["side"] for e in state.events if e.kind == "order"))
         hostile = [state.ask("hostile", side, other) for other in range(len(sides))]
-        enemies = [piece.index for piece in self._pieces if hostile[piece.side]]
+        known, tracks = state.snapshot().pieces[: len(self._pieces)], tracks_of(changes)
+        stood = [tracks.get(piece.index, [piece.hex])[0] for piece in known]
+        enemies = [piece.index for piece in known if hostile[piece.side]]
         pieces, hexes = action.pieces, action.hexes
-        actors = [piece for piece in pieces if piece < len(stood) and piece not in enemies]
+        actors = [piece for piece in pieces if piece < len(known) and piece not in enemies]
         aimed_at = [piece for piece in enemies if piece in pieces or stood[piece] in hexes]
         struck = aimed_at or [piece for piece in enemies if piece in lost]
         self._share(sum(lost.get(piece, 0) for piece in enemies), actors)
@@ -63,7 +75,7 @@ class Losses:
 
     def _share(self, points: float, pieces: Sequence[int]) -> None:
         """Equally, and among those that fight if any does."""
-        pieces = [piece for piece in pieces if self._pieces[piece].type["fights"]] or pieces
+        pieces = [piece for piece in pieces if self.state.piece(piece).type["fights"]] or pieces
         for piece in pieces:
             self._accounts[piece]["dealt"] += points / len(pieces)
 

@@ -8,24 +8,21 @@ from melthoen.core.api import (
     Account,
     Action,
     Change,
-    EnteredPlay,
     Event,
     Game,
-    LeftPlay,
-    Moved,
     State,
     TerrainChanged,
+    Tracks,
     VariableSet,
     Watch,
     plain_number,
+    tracks_of,
 )
 from melthoen.pages.descriptions import heading
 from melthoen.pictures.looks import spoken
 from melthoen.saves import Match
 
 Step = dict[str, Any]
-Tracks = dict[int, list[int | None]]
-"""By piece: its hex before an order, and after each move, entry or exit. None is off the map."""
 
 _UNMARKED: Step = {"trails": [], "strikes": [], "losses": [], "changed": []}
 
@@ -56,7 +53,7 @@ def step_of(state: State) -> Step:
         return {"order": "", "side": None, "lines": _lines(game, events, "end"), **_UNMARKED}
     side = next(event.data["side"] for event in events if event.kind == "order")
     changes = state.changes
-    tracks = _tracks(changes)
+    tracks = tracks_of(changes)
     return {
         "order": str(action),
         "side": game.sides.index(side),
@@ -121,19 +118,6 @@ def working(game: Game, account: Account) -> dict[str, Any]:
         "lines": lines,
         "parts": [p for p in parts if p["lines"] or p["parts"] or p["result"] not in amounts],
     }
-
-
-def _tracks(changes: list[Change]) -> Tracks:
-    tracks: Tracks = {}
-    for change in changes:
-        match change:
-            case Moved():
-                tracks.setdefault(change.piece, [change.origin]).append(change.hex)
-            case EnteredPlay():
-                tracks.setdefault(change.piece, [None]).append(change.hex)
-            case LeftPlay(old_status="present"):
-                tracks.setdefault(change.piece, [change.hex]).append(None)
-    return tracks
 
 
 def _hex_before(state: State, piece: int, tracks: Tracks) -> int | None:

@@ -1,4 +1,4 @@
-// The odds of an order, before it is given: see outlook.py.
+// The odds of an order, before it is given: see table/odds.py.
 
 import { el, flag } from "./dom.js";
 import { accountLine } from "./journal.js";

@@ -1,4 +1,4 @@
-// The map and the panels together. A scene is an object of Maps: see stage.py.
+// The map and the panels together. A scene is an object of Maps: see scenes.py.
 
 import { BoardView } from "./board.js";
 import { Camera } from "./camera.js";
