@@ -1,6 +1,6 @@
 """What a set of packs holds, as a modder wrote it, and which line set each value.
 
-    entry = Catalogue(game).entry("units.pikemen.strength")
+    entry = Catalogue(game).entry("units.scouts.strength")
     entry.value, entry.span, entry.history
 
 Packs with faults have a catalogue too, as complete as the faults allow.

@@ -242,7 +242,7 @@ class Content:
     """The merged YAML, in which each value knows who set it. `provenance` reads it."""
 
     def where(self, *path: str) -> Span | None:
-        """Where the value at a path of keys, such as `"units", "archers", "look"`, was last set."""
+        """Where the value at a path of keys, such as `"units", "scouts", "look"`, was last set."""
         node = self.tree
         for key in path:
             node = node and node.get(key)

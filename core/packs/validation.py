@@ -2,7 +2,7 @@
 
 Declarations have one schema in every game. A record's is made from its kind, and a value's from
 its field. YAML leaves every scalar as text, so "08", "1/3" and "On" are first read as the numbers
-and flags that they spell, and the schema judges those.
+and flags that they write, and the schema judges those.
 """
 
 import re
@@ -201,7 +201,7 @@ class Validator:
         return []
 
     def value(self, node: Node, field: Field, type: Type) -> Any:
-        """The number, flag or text that a scalar spells, or None if that does not fit."""
+        """The number, flag or text that a scalar writes, or None if that does not fit."""
         value = _spelt(node, type)
         if self.trusted and value is not None:
             return value

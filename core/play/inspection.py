@@ -1,4 +1,4 @@
-"""Questions that run the rules and change nothing: a formula, a piece's moves, why a rule fires."""
+"""Questions that run the rules and change nothing: a formula, a piece's moves, why a rule holds."""
 
 from dataclasses import dataclass
 from typing import Any

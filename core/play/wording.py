@@ -119,7 +119,7 @@ class Words:
         self._wording, self._world = wording, world
 
     def piece(self, piece: int) -> str:
-        """Such as "b1 pikemen"."""
+        """Such as "b1 scouts"."""
         return self._wording.piece(self._world, piece)
 
     def hex(self, hex: int) -> str:
