@@ -6,4 +6,4 @@ RESERVED = frozenset(
 )
 """Words that cannot name a value, a procedure, a variable or a constant."""
 
-DECLARATIONS = ("rule", "value", "procedure", "action", "event", "window", "type")
+DECLARATIONS = ("rule", "value", "procedure", "action", "event", "window", "type", "law")

@@ -42,7 +42,9 @@ from melthoen.core.play.changes import (
     tracks_of,
 )
 from melthoen.core.play.codec import digest
+from melthoen.core.play.endings import Ending
 from melthoen.core.play.events import Event
+from melthoen.core.play.laws import Breach
 from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.play.wording import Words, number_text
@@ -57,6 +59,7 @@ __all__ = [
     "ActionType",
     "Bot",
     "BotFactory",
+    "Breach",
     "Change",
     "Choice",
     "ChosenRoute",
@@ -65,6 +68,7 @@ __all__ = [
     "Destinations",
     "EffectBegan",
     "EffectLapsed",
+    "Ending",
     "EnteredPlay",
     "Event",
     "Excerpt",

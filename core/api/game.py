@@ -16,9 +16,11 @@ from melthoen.core.packs.sources import Sources
 from melthoen.core.play import inspection
 from melthoen.core.play.actions import Action, LegalActions, Moment
 from melthoen.core.play.changes import Change, changes_of
-from melthoen.core.play.codec import digest
+from melthoen.core.play.codec import hash_of
 from melthoen.core.play.compiled_game import Checked, CompiledGame
+from melthoen.core.play.endings import Ending, ending_of, likely_grounds
 from melthoen.core.play.events import Event, event_of, events_of
+from melthoen.core.play.laws import Breach
 from melthoen.core.play.odds import Odds, odds_of
 from melthoen.core.play.playthrough import Playthrough, Trial
 from melthoen.core.play.position import (
@@ -44,6 +46,8 @@ class Watch(Flag):
     NOTHING = 0
     CHANGES = auto()
     """What changed and why, for `State.changes`."""
+    LAWS = auto()
+    """That, and the laws that were broken, for `State.breaches`."""
     RULES = auto()
     """Which rules took effect, for `State.rules_fired`."""
     WORKINGS = auto()
@@ -190,6 +194,16 @@ class State:
         return {id: plain_number(self.ask("score", side)) for side, id in sides}
 
     @property
+    def ending(self) -> Ending | None:
+        """Why the game ended, and who won."""
+        if not self.finished:
+            return None
+        game, world = self._play.game, self._play.world
+        with self._play.running():
+            grounds = world[slots.ENDING] or likely_grounds(game.program, world)
+            return ending_of(game.program, game.wording, world, grounds)
+
+    @property
     def course(self) -> Course:
         return course_of(self._play.game, self._play.world)
 
@@ -256,13 +270,14 @@ class State:
             "finished": self.finished,
             "winner": self.winner,
             "winners": self.winners,
+            "ending": ending._asdict() if (ending := self.ending) else None,
             "scores": self.scores,
             "units": units,
             "variables": plain("game", snapshot.variables),
             "sides": {id: plain("side", values) for id, values in own},
             "hexes": data["hexes"],
             "decisions": self.decisions,
-            "hash": digest(data),
+            "hash": hash_of(data),
         }
 
     def to_json(self) -> dict[str, Any]:
@@ -271,7 +286,7 @@ class State:
 
     @property
     def hash(self) -> str:
-        return digest(self.to_json())
+        return hash_of(self.to_json())
 
     # What can be done
 
@@ -388,6 +403,11 @@ class State:
         return not wanted.isdisjoint([write.slot for write in writes])
 
     @property
+    def breaches(self) -> Sequence[Breach]:
+        """The laws that were broken in that time, in a state that is watched for them."""
+        return self._play.step.breaches
+
+    @property
     def rules_fired(self) -> list[str]:
         """The rules that took effect in that time, in a state that is watched for them."""
         return inspection.fired(self._play)
@@ -395,7 +415,8 @@ class State:
     def watch(self, watch: Watch) -> None:
         """Say what to note about the orders that are given from now on."""
         self._play.turns = self._play.game.turns(_mode(watch))
-        self._play.records = Watch.CHANGES in watch
+        self._play.judges = Watch.LAWS in watch
+        self._play.records = Watch.CHANGES in watch or self._play.judges
         self._play.world[slots.TRACE] = None
 
     # Trying things out
@@ -403,14 +424,14 @@ class State:
     def copy(self) -> "State":
         """An independent state with the same dice to come, watched and observed as this one is."""
         play, other = self._play, self._play.copy(self._play.turns.mode)
-        other.observed, other.records = play.observed, play.records
+        other.observed, other.records, other.judges = play.observed, play.records, play.judges
         return State(self.game, other)
 
     def sandbox(self, watch: Watch = Watch.NOTHING) -> "State":
         """A copy to try orders on, which no plugin observes."""
-        other = self._play.copy(_mode(watch))
-        other.records = Watch.CHANGES in watch
-        return State(self.game, other)
+        other = State(self.game, self._play.copy())
+        other.watch(watch)
+        return other
 
     def view(self, side: str | None = None, seed: object = 0) -> "State":
         """What a side may know, to try orders on: a copy whose dice follow another seed.

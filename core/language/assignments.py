@@ -17,6 +17,12 @@ from melthoen.grammar.tree import Node
 
 _SET_NUMBER = "x = value\nif type(x) is not int or not -999_999_999 < x < 999_999_999: x = fit(x)"
 """Nearly every number is small and whole, and Python tests that quicker than it calls `fit`."""
+_WRITE = """
+key = of
+new = value
+if S[EFFECTS]: layered(S, slot, key, new)
+else: write(S, key, new)
+"""
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ def _writable(body: Body, node: Node) -> Place:
     body.act(node, "change anything")
     context, place = body.context, place_named(body, node)
     if place and not (place.variable and place.variable.fixed):
+        body.routine.writes.add(place.slot)
         return place
     hint = 'only what a pack declares under "variables" can change in play'
     if place:
@@ -113,19 +120,42 @@ def assignment(body: Body, node: Node) -> list[ast.stmt]:
     key = emit.name(context.fresh())
     owner = place.variable.owner if place.variable else "hex"
     template = {"game": "S[slot]", "hex": "read(S, slot, key)"}.get(owner, "S[slot][key]")
-    value = _new_value(body, node, place.type, emit.expression(template, slot=place.slot, key=key))
+    old = emit.expression(template, slot=place.slot, key=key)
+    shift = _shift(body, node, place.type)
+    value = None if shift else _new_value(body, node, place.type, old)
+    is_relative = node.kind != "assign" or body.key(target) in map(body.key, node[1].walk())
     changed = target[1].text if target.kind == "field" else target.text
     body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)
     if body.handler and node.kind == "assign":
         context.writes.append((body.handler, place.slot))
-    parts: dict[str, Any] = {"key": key, "of": place.key, "value": value}
+    parts: dict[str, Any] = {"key": key, "of": place.key, "slot": place.slot}
+    parts["given"] = shift or [value]
     if duration:
-        turns = body.want(duration, types.NUMBER).py
-        template = "key = of; begin(S, slot, key, value, turns, replaces)"
-        replaces = node.kind == "assign"
-        return emit.statements(template, slot=place.slot, turns=turns, replaces=replaces, **parts)
-    write = context.constant(context.store.writers[place.slot])
-    return emit.statements("key = of; write(S, key, value)", write=write, **parts)
+        verb = "shift" if shift else "set" if node.kind == "assign" else "change"
+        parts["turns"] = body.want(duration, types.NUMBER).py
+        return emit.statements(f"key = of; {verb}_for_turns(S, slot, key, given, turns)", **parts)
+    if shift:
+        return emit.statements("key = of; shift_for_good(S, slot, key, given)", **parts)
+    return emit.statements(
+        _WRITE,
+        new=emit.name(context.fresh()),
+        value=value,
+        layered=emit.name("change_for_good" if is_relative else "set_for_good"),
+        write=context.constant(context.store.writers[place.slot]),
+        **parts,
+    )
+
+
+def _shift(body: Body, node: Node, type: Type) -> list[ast.expr] | None:
+    """What `+=` or `-=` gives to an area or a list, and what it takes from it."""
+    if node.kind == "assign" or type.name not in ("area", "list") or type.item == types.HEX:
+        return None
+    if type.optional and body.key(node[0]) not in body.facts:
+        raise body.maybe_nothing(node[0])
+    none = emit.expression("0" if type.name == "area" else "()")
+    items = combined(body, Expr(none, type.present()), node[0], node[1], adding=True)
+    given = body.convert(items, type.present(), node[1]).py
+    return [given, none] if node.kind == "increase" else [none, given]
 
 
 @form("draw")

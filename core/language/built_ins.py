@@ -48,6 +48,7 @@ Special = Callable[[Body, Node, list[Node]], Expr]
 _Python = TypeVar("_Python", bound=Callable[..., Any])
 _HEXES, _BORDER = list_of(HEX), types.record_of("borders")
 _STATUS, _PHASE = types.record_of("statuses"), types.record_of("phases")
+_STEP, _WALK = Type("bundle", "Step"), Type("walk")
 
 LISTS = "Lists"
 NUMBERS = "Numbers and tables"
@@ -71,6 +72,14 @@ class Builtin:
 
 
 FUNCTIONS: dict[str, Builtin] = {}
+
+FIRST_FUNCTIONS = frozenset(
+    """abs all angle any area around border_hexes column count direction distance distance_to_border
+    distinct expire first hexside in_line last lasting line max min neighbour neighbours numbers
+    occurrences overlap path_exists path_length player ray reachable remainder ring round_down
+    round_up routes row sum turned within""".split()  # noqa: SIM905
+)
+"""The names that no pack may take. Any function added since yields to a pack that has its name."""
 
 
 def _function(
@@ -405,6 +414,18 @@ _template(OTHERS, "player(n)", [NUMBER], SIDE.or_nothing(), "item_at(all_sides, 
     "The scenario's first side for 1, and so on; or nothing.", "player(2)")
 
 
+@_special(AREAS, "room_to_stay(unit)",
+    "Whether its hex would have room for a piece, were it not there already.", "room_to_stay(r1)")
+def _room_to_stay(body: Body, name: Node, given: list[Node]) -> Expr:
+    unit = body.want(_counted(name, given, 1)[0], UNIT)
+    has_room = body.context.named["value"]["has_room"]
+    body.routine.calls.append((has_room, (None, None)))
+    for slot in (slots.PIECES_AT, slots.STATUS):
+        body.read(slot)
+    made = emit.expression("room_to_stay(S, f, x)", f=emit.name(has_room.identifier), x=unit.py)
+    return Expr(made, FLAG)
+
+
 @_special(OTHERS, "expire(thing)", "Ends the lasting changes of a piece, hex or variable now.")
 @_special(OTHERS, "lasting(thing)",
     "How many changes made `for N turns` a piece, hex or variable is under.", "lasting(r1)")
@@ -421,6 +442,7 @@ def _lasting(body: Body, name: Node, given: list[Node]) -> Expr:
     body.read(slots.EFFECTS)
     if name.text == "expire":
         body.act(name, "change anything")
+        body.routine.writes |= among
     template = "expire(S, among, key)" if name.text == "expire" else "lasting(S, among, key)"
     made = emit.expression(template, among=body.context.constant(among), key=key)
     return Expr(made, VOID if name.text == "expire" else NUMBER)
@@ -433,11 +455,12 @@ def _rosters(body: Body, name: Node, given: list[Node]) -> Expr:
     return read_roster(body, "rosters(S, slot, of)", slot, body.want(given[0], list_of(SIDE)))
 
 
-_template(HIDDEN, "_occupied(hex)", [HEX], FLAG, "S[PIECES_AT][hex] != ()")
 _template(HIDDEN, "_phase_after(phase)", [_PHASE], _PHASE.or_nothing(), "phase_after[phase]")
 _template(HIDDEN, "_place(unit, hex)", [UNIT, HEX], VOID, "place(S, unit, hex)")
 _template(HIDDEN, "_take_off(unit, status)", [UNIT, _STATUS], VOID, "take_off(S, unit, status)")
 _template(HIDDEN, "_create(type, side)", [UNIT_TYPE, SIDE], UNIT, "create(S, type, side)")
 _template(HIDDEN, "_halt(unit)", [UNIT], VOID, "S[HALTED].add(unit)")
-_template(HIDDEN, "_set_off(unit)", [UNIT], VOID, "S[HALTED].discard(unit)")
-_template(HIDDEN, "_halted(unit)", [UNIT], FLAG, "unit in S[HALTED]")
+_template(HIDDEN, "_set_off(unit, route)", [UNIT, ROUTE], _WALK, "set_off(S, unit, route)")
+_template(HIDDEN, "_may_take(way, step)", [_WALK, _STEP], FLAG, "way.may_take(step)")
+_template(HIDDEN, "_is_full(way, hex)", [_WALK, HEX], FLAG, "way.is_full(hex)")
+_template(HIDDEN, "_haven(way)", [_WALK], HEX.or_nothing(), "way.haven()")

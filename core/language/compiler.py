@@ -12,11 +12,19 @@ from melthoen.core.language.actions import (
     compile_action,
     phases_called,
 )
-from melthoen.core.language.built_ins import FUNCTIONS
+from melthoen.core.language.built_ins import FIRST_FUNCTIONS
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.language.function_body import Body
-from melthoen.core.language.handlers import Procedure, check_targets, declare_code, run_handlers
+from melthoen.core.language.handlers import (
+    Procedure,
+    change_handlers,
+    check_targets,
+    declare_code,
+    run_handlers,
+    watch_variables,
+)
+from melthoen.core.language.laws import compile_law
 from melthoen.core.language.names import BUILT_IN
 from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.language.values import Value
@@ -40,6 +48,9 @@ class Compiled:
     moments: dict[tuple[str, str], Routine]
     """What runs on the "start" or "end" of the "game", a "turn" or "phase <id>"."""
     plugin_functions: list[tuple[str, Function, Routine]]
+    reactions: dict[int, Routine]
+    """By slot, what runs on a change of it."""
+    laws: list[Routine]
 
 
 def compile_all(context: Context) -> Compiled:
@@ -52,6 +63,7 @@ def compile_all(context: Context) -> Compiled:
             _declare(context, declaration)
     functions = [_declare_function(context, *pair) for pair in context.content.functions]
     _declare_routes(context)
+    watch_variables(context)
     for section in context.content.kinds.values():
         for field in section.fields.values():
             if field.type.name == "code":
@@ -75,7 +87,12 @@ def compile_all(context: Context) -> Compiled:
     for declaration in book["action"].values():
         with context.reporting(declaration.span):
             actions += filter(None, [compile_action(context, declaration, taken)])
-    return Compiled(actions, _moments(context), [found for found in functions if found])
+    laws = []
+    for declaration in book["law"].values() if context.mode == "fast" else ():
+        with context.reporting(declaration.span):
+            laws.append(compile_law(context, declaration))
+    reactions = {slot: change_handlers(context, slot) for slot in context.watched}
+    return Compiled(actions, _moments(context), list(filter(None, functions)), reactions, laws)
 
 
 def _sound(context: Context, kind: str) -> list[Routine]:
@@ -105,7 +122,7 @@ def _declare(context: Context, declaration: Declaration) -> None:
 
 def _check_name(context: Context, declaration: Declaration, has_parameters: bool) -> None:
     name, content = declaration.name, context.content
-    if name in FUNCTIONS or (name in BUILT_IN and not has_parameters):
+    if name in FIRST_FUNCTIONS or (name in BUILT_IN and not has_parameters):
         raise Fault(declaration.span, f'"{name}" is built in', "choose another name")
     twin = content.constants.get(name) or content.variables.get("game", {}).get(name)
     if twin and not has_parameters:
@@ -137,7 +154,9 @@ def _declare_function(
         if not name or not gives:
             hint = 'write it like "fan(centre: Hex, towards: Direction) gives Area"'
             raise Fault(excerpt.span(), "a function needs a name and says what it gives", hint)
-        if name.text in FUNCTIONS or any(name.text in found for found in context.named.values()):
+        if name.text in FIRST_FUNCTIONS or any(
+            name.text in found for found in context.named.values()
+        ):
             raise Fault(name, f'the name "{name.text}" is taken', "choose another")
         routine = context.routine(name.text, name.span, context.types.parameters(parameters))
         routine.result, routine.weight = context.types.read(gives[0]), 100

@@ -47,6 +47,10 @@ class Context:
         self.uses: list[Use] = []
         self.writes: list[tuple[Clause, int]] = []
         """The variables that each handler sets outright."""
+        self.watched: dict[int, list[Clause]] = {}
+        """By slot, the lines that run `on change of` a variable."""
+        self.reasons: dict[str, Routine] = {}
+        """For `has_won` and `has_lost`: what gives the line that decides it for a side."""
         self._constants: dict[int, str] = {}
         self._count = 0
         self._clauses: dict[tuple[str, str], list[Clause]] = {}

@@ -34,7 +34,7 @@ _EFFECTS = {
 
 @dataclass(eq=False)
 class Declaration:
-    """A rule, value, procedure, action, event, window or type."""
+    """A rule, value, procedure, action, event, window, type or law."""
 
     kind: str
     name: str
@@ -126,6 +126,8 @@ class Clause:
     def targets(self) -> tuple[Node, ...]:
         """The names of the values, actions, procedures, events or phases that it touches."""
         target = self.node[1 if self.kind in ("add", "subtract") else 0]
+        if target.kind == "variable":
+            return target.parts[-1:]
         return {"names": target.parts, "any_action": self.covers}.get(target.kind, (target,))
 
     @property
@@ -172,6 +174,7 @@ class Rulebook:
             "event": ("on",),
             "window": ("on_pass",),
             "phase": ("on_start", "on_end"),
+            "variable": ("on_change",),
         }.get(kind, ())
         return [clause for clause in self.clauses if clause.kind in kinds and name in clause.names]
 
@@ -304,7 +307,7 @@ def _declare(book: Rulebook, whole: Node, pack: Pack, log: Log) -> None:
         hint = f'choose another name, or write "replace {kind} {name.text}" to take its place'
         message = f'the {kind} "{name.text}" is declared twice, here and at {old.span}'
         return log.error(name.span, message, hint)
-    elif name.text in RESERVED or name.text.startswith("_"):
+    elif name.text in RESERVED:
         log.broken.add(name.text)
         return log.error(name.span, f'"{name.text}" is a word of the language', "choose another")
     for rival in {

@@ -7,7 +7,9 @@ from melthoen.core.language.calls import arguments_for, call_routine, call_with
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.members import member, record_in, section_of
 from melthoen.core.language.symbols import IDENTITY, VOID, Expr, Fault
+from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.sources import ENGINE
+from melthoen.core.runtime.slots import HEX, STATUS
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 
@@ -35,16 +37,19 @@ def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
     if name.kind != "NAME":
         raise Fault(name, "only a value, a procedure or a function takes brackets")
     for kind in ("value", "procedure", "function"):
-        if (routine := context.named[kind].get(name.text)) and name.text[0] != "_":
+        if (routine := context.named[kind].get(name.text)) and name.text != "_routes":
             return call_routine(body, name, routine, given, discard=discard and routine.acts)
     if name.text in context.book["type"] and name.text in context.types.bundles:
         context.use_declared(name, context.book["type"][name.text])
         parts = arguments_for(body, name, context.types.bundles[name.text], given)
-        return Expr(emit.tuple_of([part.py for part in parts]), Type("bundle", name.text))
+        made = emit.tuple_of([part.py for part in parts])
+        made = emit.expression("OwnRoute(x)", x=made) if name.text == ROUTE.of else made
+        return Expr(made, Type("bundle", name.text))
     is_engine = body.owner is not None and body.owner.pack.id == ENGINE
     if (builtin := FUNCTIONS.get(name.text)) and (is_engine or name.text[0] != "_"):
         context.use(name, "function", None, f"{builtin.usage}: {builtin.description}")
         found = builtin.compile(body, name, given)
+        body.routine.writes |= {HEX, STATUS} if name.text in ("_place", "_take_off") else set()
         if found.type is VOID and not discard:
             raise Fault(name, f'"{name.text}" gives nothing back', "put it on a line of its own")
         body.at(found.py, node)

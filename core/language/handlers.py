@@ -11,9 +11,12 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.statements import block, returning_block
-from melthoen.core.language.symbols import BROKEN, VOID, Parameter, Routine
+from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import FIELD_PREFIX, Code, Field, Kind
+from melthoen.core.runtime import slots
+from melthoen.core.runtime.slots import Variable
+from melthoen.core.types import Type
 from melthoen.grammar.parser import parse, parse_code
 from melthoen.grammar.tree import Node
 
@@ -47,6 +50,8 @@ def handler(context: Context, clause: Clause, parameters: tuple[Parameter, ...])
             lines.append(ast.Expr(body.noted(clause, ast.Constant(None))))
         lines += block(body, clause.node[2].parts)
     lines.append(ast.Return(body.on_stop))
+    if clause.kind not in ("before", "on_change"):
+        lines = reacting(context, routine, names, lines)
     if context.mode == "count":
         call = context.apart(routine, names, lines)
         noted = ast.Expr(body.noted(clause, ast.Constant(None)))
@@ -58,6 +63,64 @@ def handler(context: Context, clause: Clause, parameters: tuple[Parameter, ...])
 def _call_of(caller: Routine, callee: Routine, names: Sequence[str]) -> ast.expr:
     caller.calls.append((callee, (None,) * len(callee.parameters)))
     return emit.call(callee.identifier, names)
+
+
+def reacting(
+    context: Context, routine: Routine, names: list[str], lines: list[ast.stmt]
+) -> list[ast.stmt]:
+    """Some lines, and after them the rules that run `on change of` what they wrote."""
+    if routine.writes.isdisjoint(context.watched):
+        return lines
+    template = "since = len(S[JOURNAL])\nv = call\nreact(S, since)\nreturn v"
+    return emit.statements(template, call=context.apart(routine, names, lines))
+
+
+def watch_variables(context: Context) -> None:
+    """Find the variable that each `on change of` names."""
+    for clause in context.book.clauses:
+        if clause.kind == "on_change":
+            with context.reporting(clause.span):
+                context.watched.setdefault(_watched(context, clause.node[0]).slot, []).append(
+                    clause
+                )
+
+
+def _watched(context: Context, node: Node) -> Variable:
+    *owner, name = node
+    variables = context.layout.variables
+    if owner and owner[0].text not in variables:
+        hint = f'write "on change of {name.text}", and say whose in a "when"'
+        raise Fault(owner[0], 'only "unit", "side", "hex" or "game" can come before the dot', hint)
+    among = [variables[owner[0].text]] if owner else list(variables.values())
+    found = [each[name.text] for each in among if name.text in each]
+    if not found:
+        hint = "it is a value: name a variable that it rests on" * (
+            name.text in context.book["value"]
+        )
+        raise context.unknown(
+            name, "there is no variable", [n for each in among for n in each], hint
+        )
+    if len(found) > 1:
+        options = listing([f'"{variable.owner}.{name.text}"' for variable in found], "or")
+        raise Fault(name, f'"{name.text}" could mean several things here', f"write {options}")
+    if found[0].slot in (slots.TURN, slots.PHASE, slots.ID):
+        hint = 'write "on start of turn", or "on start of" and a phase' * (name.text != "id")
+        raise Fault(name, f'"{name.text}" is kept by the engine', hint)
+    if field := found[0].declared:
+        context.use(name, f"{found[0].owner} variable", field.span, field.description, field.type)
+    return found[0]
+
+
+def change_handlers(context: Context, slot: int) -> Routine:
+    """Runs the rules that watch one variable, given whose it is and its old and new values."""
+    variable, span = context.layout.by_slot[slot], context.watched[slot][0].span
+    whose = "_" if variable.owner == "game" else variable.owner
+    old = variable.type.or_nothing() if slot == slots.HEX else variable.type
+    given = (whose, Type(variable.owner)), ("old", old), ("new", variable.type)
+    parameters = tuple(Parameter(name, type, span) for name, type in given)
+    routine = context.routine(variable.name, span, parameters, acts=True)
+    run_handlers(context, routine, context.watched[slot])
+    return routine
 
 
 def surrounded(
@@ -72,6 +135,7 @@ def surrounded(
     `names` hold the routine's parameters, and `inner` the other names that the body needs.
     """
     assert routine.declaration
+    lines = reacting(context, routine, [*names, *inner], lines)
     before, after = (context.clauses(kind, routine.name) for kind in ("before", "after"))
     for clause in (*before, *after):
         context.use_declared(clause.targets[0], routine.declaration)
@@ -157,7 +221,8 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
             body.passive = "" if runner.acts else "a formula"
             names = body.take(runner.parameters)
             lines = parse_code(code.excerpt, formula=not runner.acts)
-            context.define(routine, names, returning_block(body, lines, Node("code", span)))
+            made = returning_block(body, lines, Node("code", span))
+            context.define(routine, names, reacting(context, routine, names, made))
     names = [context.fresh() for _ in runner.parameters]
     made = emit.statements(
         "return defined[table[code]](S, given)",
@@ -179,6 +244,8 @@ def _starts_from(line: Node, field: str) -> bool:
 def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> None:
     """Report a line of a rule that names nothing which it could touch."""
     book = context.book
+    if clause.kind == "on_change":
+        return
     kinds = {
         **dict.fromkeys(("forbid", "allow", "extend"), ("action",)),
         **dict.fromkeys(("before", "after"), ("action", "procedure")),

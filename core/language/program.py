@@ -4,7 +4,7 @@ import ast
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from types import FrameType
 from typing import Any, NamedTuple
@@ -18,16 +18,19 @@ from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.context import Context, Mode
 from melthoen.core.language.declarations import Declaration, Rulebook
-from melthoen.core.language.symbols import Routine
+from melthoen.core.language.symbols import Message, Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.sources import ENGINE
-from melthoen.core.runtime import library, trace
+from melthoen.core.runtime import library, limits, trace
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
+from melthoen.core.runtime.reactions import Reactions
 from melthoen.core.runtime.routes import Pathfinder
+from melthoen.core.runtime.slots import SIDE, STATUS, TYPE, World
 from melthoen.core.runtime.step_costs import Tuning, ValueFailure
 from melthoen.core.runtime.store import Store
+from melthoen.core.runtime.walks import Walk
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
 
@@ -107,6 +110,23 @@ class ActionCode(ActionType):
     option_reads: Reads
 
 
+class Reason(NamedTuple):
+    """The rule that says that a side has won or lost, and its `because`."""
+
+    rule: Declaration
+    message: Message | None
+    arguments: tuple[Any, ...]
+
+
+class LawCode(NamedTuple):
+    declaration: Declaration
+    about: Type | None
+    ask: Function
+    """Gives None if the law holds, and else a `Message` with its arguments."""
+    reads: int
+    """One bit for each slot that can matter to it."""
+
+
 class Program:
     """Checks the rules, reporting to the log. If that finds no error, `link` makes them run."""
 
@@ -153,6 +173,23 @@ class Program:
         self.moments = {key: space[r.identifier] for key, r in self._compiled.moments.items()}
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         self.actions = self._link_actions()
+        self.laws = [self._link_law(routine) for routine in self._compiled.laws]
+        handlers = {slot: space[r.identifier] for slot, r in self._compiled.reactions.items()}
+        self.react = space["react"] = Reactions(context.store, handlers).react
+        space["set_off"] = partial(Walk, self.pathfinder)
+
+    def _link_law(self, routine: Routine) -> LawCode:
+        assert routine.declaration
+        reads, rosters = self._analysis.masks(routine), 1 << STATUS | 1 << SIDE | 1 << TYPE
+        about = routine.parameters[0].type if routine.parameters else None
+        ask = self.context.namespace[routine.identifier]
+        return LawCode(routine.declaration, about, ask, reads.shared | reads.own | rosters)
+
+    def reason(self, value: str, world: World, side: int) -> Reason | None:
+        """Why `has_won` or `has_lost` is so for a side, or None if it is not."""
+        if not self.values[value](world, side):
+            return None
+        return Reason(*self.context.namespace[self.context.reasons[value].identifier](world, side))
 
     def _define(self) -> None:
         """Turn the definitions that are waiting into functions in the namespace."""
@@ -260,7 +297,7 @@ class Program:
         if isinstance(error, Failure):
             message, hint = error.message, error.hint
         elif isinstance(error, RecursionError):
-            message, hint = library.TOO_DEEP, ""
+            message, hint = limits.TOO_DEEP, ""
         elif isinstance(error, ArithmeticError | ValueError):
             message, hint = "this sum has no answer", 'it may involve "never"'
         else:

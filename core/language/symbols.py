@@ -78,6 +78,8 @@ class Routine:
     acts: bool = False
     reads: set[tuple[int | str, Origin]] = field(default_factory=set)
     """Each slot, or name of a unit type's field, with the parameter that it is read of."""
+    writes: set[int] = field(default_factory=set)
+    """The slots that its own lines change."""
     loose: dict[int, Expr] = field(default_factory=dict)
     """Mentions of a parameter that no read has accounted for."""
     records: dict[int, tuple[Expr, int, str]] = field(default_factory=dict)

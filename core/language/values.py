@@ -20,6 +20,8 @@ from melthoen.grammar.tree import Node
 FIRST_STEPS = "first_steps"
 """The name of the function that the pathfinder uses in place of `first_step_cost`."""
 
+ENDING_VALUES = ("has_won", "has_lost")
+
 _TEMPLATES = {
     "number": {
         "multiply": "v = times(v, x)",
@@ -51,6 +53,7 @@ class Value:
         self.body = Body(context, routine)
         self.parameters = self.body.take(routine.parameters)
         self.lines: list[ast.stmt] = []
+        self.reasons: list[ast.stmt] = []
         formula = self.declaration.part("formula")
         only = Node("return", formula.span, formula.text, formula.parts)
         self.nodes = (only,) if formula else self.declaration.lines
@@ -74,6 +77,10 @@ class Value:
             for clause in context.clauses(kind, routine.name)
             for line in self._line(clause, type)
         ]
+        if routine.name in ENDING_VALUES and context.mode == "fast":
+            context.reasons[routine.name] = reason = context.routine(routine.name, routine.span)
+            last = emit.statements("return rule, None, ()", rule=context.constant(self.declaration))
+            context.define(reason, self.parameters, [*self.reasons, *last])
         if rounding := self.declaration.part("round_down", "round_up"):
             if type.name != "number" or type.optional:
                 context.log.error(rounding.span, "only a number can be rounded")
@@ -113,6 +120,8 @@ class Value:
             body.facts |= test.if_true if test else frozenset()
             node = clause.node[0 if clause.kind in ("add", "subtract") else 1]
             amount = _amount(body, node, type).py
+            if clause.kind == "set":
+                self._note_reason(body, clause, test)
             if clause.kind == "divide":
                 refuse_zero(amount, node)
             if self.context.mode == "count":
@@ -125,6 +134,25 @@ class Value:
                 lines = emit.statements("if test: lines", test=test.py, lines=lines)
             return [body.at(line, clause.node) for line in lines]
         return []
+
+    def _note_reason(self, body: Body, clause: Clause, test: Expr | None) -> None:
+        """Keep what a line says for itself, for when it ends a game."""
+        because = clause.node[3]
+        if self.routine.name not in ENDING_VALUES:
+            if because:
+                hint = 'it says why a game ended, so it goes with "has_won" or "has_lost"'
+                raise Fault(because, '"because" has no use here', hint)
+            return
+        apart = body.within(self.context.routine(self.routine.name, clause.span))
+        said = apart.message(because) if because else (None, ())
+        lines = emit.statements(
+            "if test: return rule, message, arguments",
+            test=test.py if test else True,
+            rule=self.context.constant(clause.rule),
+            message=said[0],
+            arguments=said[1],
+        )
+        self.reasons += [body.at(line, clause.node) for line in lines]
 
     def _template(self, clause: Clause, type: Type) -> str:
         template = _TEMPLATES.get(type.name, {}).get(clause.kind)

@@ -1,7 +1,7 @@
 """One order that a side may give, and the lazy list of all of them."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, overload
 
@@ -130,9 +130,35 @@ class Action:
     def __hash__(self) -> int:
         return hash(str(self))
 
-    def __reduce__(self) -> tuple[Callable[[str], str], tuple[str]]:
-        """It travels between processes as its order, which `apply` takes just as well."""
-        return str, (str(self),)
+    def __copy__(self) -> "Action":
+        return self
+
+    def __deepcopy__(self, _: object) -> "Action":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SentAction, (str(self), self.name, self.choices)
+
+
+class SentAction(Action):
+    """An action that was pickled. It has left its game behind, and is given as its order."""
+
+    __slots__ = ("_choices", "_order")
+
+    def __init__(self, order: str, name: str, choices: dict[str, Any]) -> None:
+        self._order, self._verb, self._choices, self._arguments = order, name, choices, ()
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return dict(self._choices)
+
+    def __str__(self) -> str:
+        return self._order
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Action | str) and self._order == str(other)
+
+    __hash__ = Action.__hash__
 
 
 class OrderGroup:

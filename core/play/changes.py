@@ -174,6 +174,9 @@ class WriteRecorder:
     def __len__(self) -> int:
         return len(self._journal)
 
+    def __getitem__(self, part: slice) -> list[Any]:
+        return self._journal[part]
+
     def append(self, entry: tuple[int, Any, Any]) -> None:
         self._journal.append(entry)
         line = self._program.running_line(sys._getframe(1))

@@ -12,12 +12,13 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.language.program import Program
 from melthoen.core.packs import limits as pack_limits
-from melthoen.core.play.turns import STAGES
+from melthoen.core.play.endings import KINDS, Grounds
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits, slots
-from melthoen.core.runtime.effects import Effect
+from melthoen.core.runtime.effects import END_OF_TURN, START_OF_TURN, Effect, Shift, shift_between
 from melthoen.core.runtime.operations import fit
 from melthoen.core.runtime.slots import HEXSIDE, Variable, World
+from melthoen.core.runtime.stages import STAGES
 from melthoen.core.types import Type, list_of, record_of
 
 _SHAPES: dict[str, Any] = {"flag": bool, "list": list, "area": list, "bundle": list}
@@ -40,6 +41,12 @@ _COURSE = {
     "phases_played": (slots.PHASES_PLAYED, types.NUMBER),
     "faces": (slots.FACES, list_of(types.NUMBER)),
 }
+_MOMENTS = {START_OF_TURN: "start of turn", END_OF_TURN: "end of turn"}
+
+
+def hash_of(position: dict[str, Any]) -> str:
+    """Why a game ended is left out, as it is no part of what was played."""
+    return digest({key: part for key, part in position.items() if key != "ending"})
 
 
 def digest(data: Any) -> str:
@@ -55,6 +62,8 @@ class Codec:
         self.of_pieces = [v for v in self.layout.variables["unit"].values() if v.slot != slots.ID]
 
     def encode(self, world: World) -> dict[str, Any]:
+        world[slots.STEPS] = limits.STEPS
+
         def exact(value: Any, type: Type) -> Any:
             return self._exact(world, value, type)
 
@@ -100,23 +109,36 @@ class Codec:
                 for name, given, side in world[slots.WINDOWS]
             ],
             "effects": [self._effect(world, effect) for effect in world[slots.EFFECTS]],
+            **self._ending(world[slots.ENDING]),
         }
+
+    def _ending(self, grounds: Grounds | None) -> dict[str, Any]:
+        if grounds is None:
+            return {}
+        rules = {self.wording.sides[side].id: rule for side, rule in grounds.rules}
+        return {"ending": {"kind": grounds.kind, "rules": rules}}
 
     def _takes(self, window: str) -> list[Type]:
         return [parameter.type for parameter in self.context.named["window"][window].parameters]
 
     def _effect(self, world: World, effect: Effect) -> dict[str, Any]:
         variable = self.layout.variable(effect.slot)
-        return {
+        phases, shift = list(self.content.records["phases"]), effect.shift
+        found = {
             "owner": variable.owner,
             "variable": variable.name,
             "of": self._exact(world, effect.key, _KEYS[variable.owner]),
-            "replaces": effect.replaces,
+            "replaces": shift is None,
             "old": self._exact(world, effect.old, variable.type),
             "new": self._exact(world, effect.new, variable.type),
             "turn": effect.turn,
-            "phase": list(self.content.records["phases"])[effect.phase],
+            "phase": phases[max(0, min(effect.moment, len(phases) - 1))],
         }
+        if effect.moment in _MOMENTS:
+            found["moment"] = _MOMENTS[effect.moment]
+        if shift and shift != shift_between(world, variable.type, effect.old, effect.new):
+            found["shift"] = [self._exact(world, part, variable.type) for part in shift]
+        return found
 
     def _exact(self, world: World, value: Any, type: Type) -> Any:
         if value is None:
@@ -188,6 +210,9 @@ class _Decoder:
         world[slots.EFFECTS] = tuple(filter(None, map(self._effect, data["effects"])))
         if (world[slots.WINNERS] is None) == (world[slots.ACTING] is None):
             raise ValueError
+        if world[slots.WINNERS] is not None and (ending := data.get("ending")):
+            rules = [(self.value(s, types.SIDE), str(r)) for s, r in ending["rules"].items()]
+            world[slots.ENDING] = Grounds(KINDS[KINDS.index(ending["kind"])], tuple(rules))
         self.codec.context.store.index(world)
         return world
 
@@ -230,14 +255,16 @@ class _Decoder:
         if v.fixed or (owner == "game") != (data["of"] is None):
             raise ValueError
         old, new = (self.value(data[key], v.type) for key in ("old", "new"))
-        phase = self.value(data["phase"], record_of("phases")).index
-        key, replaces = (
-            self.value(data["of"], _KEYS[owner]),
-            self.value(data["replaces"], types.FLAG),
-        )
-        return Effect(
-            v.slot, key, replaces, old, new, self.value(data["turn"], types.NUMBER), phase
-        )
+        moment = self.value(data["phase"], record_of("phases")).index
+        if "moment" in data:
+            moment = {name: at for at, name in _MOMENTS.items()}[data["moment"]]
+        shift = None
+        if "shift" in data and v.type.name in ("number", "area", "list"):
+            shift = Shift(*(self.value(part, v.type.present()) for part in data["shift"]))
+        elif not self.value(data["replaces"], types.FLAG):
+            shift = shift_between(self.world, v.type, old, new)
+        key, turn = self.value(data["of"], _KEYS[owner]), self.value(data["turn"], types.NUMBER)
+        return Effect(v.slot, key, shift, old, new, turn, moment)
 
     def value(self, data: Any, type: Type) -> Any:
         kind, codec = type.name, self.codec

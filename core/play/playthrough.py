@@ -1,10 +1,10 @@
 """One game in play: its world, the orders that led to it, and the step to the next order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
@@ -13,16 +13,19 @@ from melthoen.core.play.actions import Action, LegalActions, Moment, Verb
 from melthoen.core.play.changes import Write, WriteRecorder
 from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.play.events import events_of
+from melthoen.core.play.laws import Breach, LawWatch
 from melthoen.core.play.listing import Listing, plain_blocks
 from melthoen.core.play.referee import Referee, carry_out
 from melthoen.core.play.turns import order_limit
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
+from melthoen.core.runtime.reactions import start_afresh
 from melthoen.core.runtime.slots import (
     DEPTH,
     FIRED,
     ID,
     JOURNAL,
+    LAWS,
     LOG,
     ORDERS_GIVEN,
     PHASE,
@@ -49,7 +52,7 @@ class PastOrder(NamedTuple):
 class Step:
     """One order and all that followed from it. The start of a game is a step with no order."""
 
-    __slots__ = ("action", "decisions", "history", "legal", "log", "moment", "writes")
+    __slots__ = ("action", "breaches", "decisions", "history", "legal", "log", "moment", "writes")
 
     def __init__(
         self,
@@ -62,6 +65,7 @@ class Step:
     ) -> None:
         self.moment, self.history, self.decisions = moment, history, decisions
         self.action, self.log, self.writes = action, log, writes
+        self.breaches: Sequence[Breach] = ()
         self.legal: LegalActions | None = None
         """The orders that can follow, once they have been listed."""
 
@@ -69,7 +73,17 @@ class Step:
 class Playthrough:
     """It changes only through `apply`, and an order that fails leaves it as it was."""
 
-    __slots__ = ("game", "listing", "observed", "records", "step", "trials", "turns", "world")
+    __slots__ = (
+        "game",
+        "judges",
+        "listing",
+        "observed",
+        "records",
+        "step",
+        "trials",
+        "turns",
+        "world",
+    )
 
     def __init__(self, game: CompiledGame, world: World, step: Step) -> None:
         self.game, self.world, self.step = game, world, step
@@ -80,6 +94,8 @@ class Playthrough:
         """Whether plugins are told its events."""
         self.records = False
         """Whether each write is kept with its cause."""
+        self.judges = False
+        """Whether the laws are asked too."""
 
     @classmethod
     def of(cls, game: CompiledGame, world: World, orders: Iterable[str] = ()) -> "Playthrough":
@@ -151,6 +167,8 @@ class Playthrough:
         self._take_step(None)
 
     def apply(self, order: Action | str) -> None:
+        if not isinstance(order, (Action, str)):
+            raise MalformedOrder(f"an order is an Action or a text, and this is {order!r:.60}")
         self._take_step(order)
 
     def _take_step(self, order: Action | str | None) -> None:
@@ -165,8 +183,13 @@ class Playthrough:
         world[LOG], world[STEPS], world[DEPTH], world[FIRED] = log, limits.STEPS, 0, 0
         if mode == "trace":
             world[TRACE] = Recorder()
+        start_afresh(world)
+        laws = None
         if self.records:
             world[JOURNAL] = WriteRecorder(journal, log, writes := [], turns.program)
+            if self.judges and game.program.laws and not self.trials:
+                laws = LawWatch(game.program, game.wording, writes, is_start=order is None)
+        world[LAWS] = laws
         try:
             if order is None:
                 action = None
@@ -177,13 +200,15 @@ class Playthrough:
                 else:
                     action = Referee(game, turns, world, str(order)).action()
                 carry_out(turns, world, action)
-            world[JOURNAL] = journal
+            world[JOURNAL], world[LAWS] = journal, None
+            if laws:
+                laws.check(world)
             if self.observed and not self.trials:
                 for event in events_of(game.wording, world, log):
                     for observe in game.observers:
                         observe(event)
         except BaseException as error:
-            world[JOURNAL] = journal
+            world[JOURNAL], world[LAWS] = journal, None
             game.store.undo(world, length)
             if isinstance(error, FAILURES):
                 raise turns.program.failure(error) from None
@@ -193,6 +218,10 @@ class Playthrough:
             history = PastOrder(action._verb, action._brief, action._moment.piece_ids, history)
             count += 1
         self.step = Step(Moment(game.wording, world[ID]), history, count, action, log, writes)
+        if laws:
+            self.step.breaches = [
+                b._replace(order=str(action) if action else None) for b in laws.breaches
+            ]
 
     def edited(self) -> None:
         """Its world has been written to outside any order, so nothing listed before still holds."""
@@ -202,7 +231,8 @@ class Playthrough:
     @contextmanager
     def running(self, program: Program | None = None) -> Iterator[None]:
         """Run compiled rules with a fresh budget, and turn a failure into a `RuleError`."""
-        self.world[STEPS] = limits.STEPS
+        self.world[STEPS], self.world[DEPTH] = limits.STEPS, 0
+        start_afresh(self.world)
         try:
             yield
         except FAILURES as error:

@@ -43,7 +43,7 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
     if world[WINDOWS]:
         window = world[WINDOWS][0][1]
         turns.close_window(world)
-    verb.run(world, window, *action._arguments)
+    turns.perform(world, verb.run, window, *action._arguments)
     if not turns.goes_on(world):
         turns.settle(world)
 

@@ -8,15 +8,19 @@ from melthoen.core.diagnostics.errors import Problem, RuleError
 from melthoen.core.language.program import ActionCode, Program
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Record
+from melthoen.core.play.endings import Kind, grounds_for
 from melthoen.core.play.planning import Planner
 from melthoen.core.runtime import limits
-from melthoen.core.runtime.effects import Effects
+from melthoen.core.runtime.effects import END_OF_TURN, START_OF_TURN, Effects
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import spend
 from melthoen.core.runtime.slots import (
     ACTING,
     EFFECTS,
+    ENDING,
     ID,
+    JOURNAL,
+    LAWS,
     LOG,
     ORDERS_GIVEN,
     PHASE,
@@ -28,9 +32,14 @@ from melthoen.core.runtime.slots import (
     WINNERS,
     World,
 )
-
-STAGES = ("game begun", "turn begun", "phase chosen", "phase open", "phase over", "turn over")
-GAME_BEGUN, TURN_BEGUN, PHASE_CHOSEN, PHASE_OPEN, PHASE_OVER, TURN_OVER = STAGES
+from melthoen.core.runtime.stages import (
+    GAME_BEGUN,
+    PHASE_CHOSEN,
+    PHASE_OPEN,
+    PHASE_OVER,
+    TURN_BEGUN,
+    TURN_OVER,
+)
 
 
 def _quietly(value: Callable[..., Any]) -> Callable[..., Any]:
@@ -95,6 +104,8 @@ class Turns:
     def settle(self, world: World) -> None:
         """Carry on until a side must decide, or the game is over."""
         while world[WINNERS] is None:
+            if world[LAWS]:
+                world[LAWS].check(world)
             if self._any_is_through(world) and self._is_decided(world):
                 return
             if world[WINDOWS]:
@@ -105,7 +116,7 @@ class Turns:
                 self._advance(world)
             else:
                 side = self._take_side(world)
-                if side is not None and self.in_phase[world[PHASE]]:
+                if side is not None and self.in_phase[world[PHASE]] and self._is_in(world, side):
                     return
                 self.end_phase(world)
 
@@ -126,7 +137,7 @@ class Turns:
         name, arguments, _ = world[WINDOWS][0]
         self.set(world, ORDERS_GIVEN, world[ORDERS_GIVEN] + 1)
         self.close_window(world)
-        self.program.passes[name](world, *arguments)
+        self.perform(world, self.program.passes[name], *arguments)
 
     def end_phase(self, world: World) -> None:
         self.set(world, STAGE, PHASE_OVER)
@@ -151,7 +162,7 @@ class Turns:
         name, arguments, side = world[WINDOWS][0]
         if side != world[ACTING]:
             self.set(world, ACTING, side)
-        for action in self.in_window[name]:
+        for action in self.in_window[name] if self._is_in(world, side) else ():
             code = self.fast.actions[action.name.casefold()]
             if any(
                 code.options(world, arguments, first) for first in code.firsts(world, arguments)
@@ -161,7 +172,27 @@ class Turns:
 
     def _run(self, world: World, when: str, what: str) -> None:
         if rules := self.program.moments.get((when, what)):
-            rules(world)
+            self.perform(world, rules)
+
+    def perform(self, world: World, rules: Callable[..., Any], *arguments: Any) -> None:
+        """Run some rules, and then those that follow from what they changed."""
+        since = len(world[JOURNAL])
+        rules(world, *arguments)
+        self.program.react(world, since)
+
+    def _end_effects(self, world: World, moment: int) -> None:
+        try:
+            spend(world, 0 if moment in (START_OF_TURN, END_OF_TURN) else 200)
+            if world[EFFECTS]:
+                self.perform(world, self.effects.end_due, moment)
+        except Failure as failure:
+            if isinstance(error := self.program.failure(failure), RuleError):
+                raise error from None
+            self._endless("value", "next_phase", failure.message)
+
+    def _is_in(self, world: World, side: int) -> bool:
+        """The phases of a side that is out run by themselves, and its windows close unused."""
+        return not (self._any_is_through(world) and self.ask["has_lost"](world, side))
 
     def _first_phase(self, *, once: bool) -> Record | None:
         return next((phase for phase in self.phases if phase["once"] == once), None)
@@ -191,6 +222,7 @@ class Turns:
         for slot, value in ((TURN, turn), (PHASES_PLAYED, 0), (STAGE, TURN_BEGUN), (ACTING, None)):
             self.set(world, slot, value)
         world[LOG].append(("turn", (turn,)))
+        self._end_effects(world, START_OF_TURN)
         self._run(world, "start", "turn")
 
     def _choose(self, world: World, phase: Record | None) -> None:
@@ -202,16 +234,12 @@ class Turns:
         else:
             self.set(world, STAGE, TURN_OVER)
             self.set(world, ACTING, None)
+            self._end_effects(world, END_OF_TURN)
             self._run(world, "end", "turn")
 
     def _enter_phase(self, world: World) -> None:
         self.set(world, PHASES_PLAYED, world[PHASES_PLAYED] + 1)
-        try:
-            spend(world, 200)
-            if world[EFFECTS]:
-                self.effects.end_due(world)
-        except Failure as failure:
-            self._endless("value", "next_phase", failure.message)
+        self._end_effects(world, world[PHASE].index)
         if world[PHASES_PLAYED] > limits.PHASES_A_TURN:
             message = f"turn {world[TURN]} has had {limits.PHASES_A_TURN:,} phases and does not end"
             self._endless("value", "next_phase", message)
@@ -234,12 +262,13 @@ class Turns:
     def _is_decided(self, world: World) -> bool:
         """To be asked once a side has won or lost."""
         has_won, has_lost = self.ask["has_won"], self.ask["has_lost"]
-        leaders = [side for side in self.sides if has_won(world, side)]
-        if not leaders:
-            leaders = [side for side in self.sides if not has_lost(world, side)]
-            if self._at_odds(world, leaders):
-                return False
-        self._finish(world, leaders)
+        standing = [side for side in self.sides if not has_lost(world, side)]
+        leaders = [side for side in standing if has_won(world, side)]
+        if not leaders and self._at_odds(world, standing):
+            return False
+        self._note_ending(world, "outright" if leaders else "last_side_left")
+        self._run(world, "end", "game")
+        self._declare(world, leaders or standing)
         return True
 
     def _at_odds(self, world: World, sides: list[int]) -> bool:
@@ -247,17 +276,19 @@ class Turns:
 
     def _finish_on_points(self, world: World) -> None:
         self._run(world, "end", "game")
+        self._note_ending(
+            world, "points" if world[TURN] >= self.ask["last_turn"](world) else "turn_limit"
+        )
         standing = [side for side in self.sides if not self.ask["has_lost"](world, side)]
         scores = {side: self.ask["score"](world, side) for side in standing}
         best = max(scores.values(), default=0)
         self._declare(world, [side for side in standing if scores[side] == best])
 
-    def _finish(self, world: World, leaders: list[int]) -> None:
-        self._run(world, "end", "game")
-        self._declare(world, leaders)
+    def _note_ending(self, world: World, kind: Kind) -> None:
+        self.set(world, ENDING, grounds_for(self.fast, world, kind))
 
     def _declare(self, world: World, leaders: list[int]) -> None:
-        """Leaders who are enemies make a draw. Otherwise their allies win with them."""
+        """Leaders who are enemies make a draw. Otherwise their whole team wins."""
         winners: tuple[int, ...] = ()
         if leaders and not self._at_odds(world, leaders):
             winners = tuple(

@@ -17,14 +17,14 @@ from melthoen.core.runtime import (
     pieces,
     routes,
     trace,
+    walks,
 )
 from melthoen.core.runtime.effects import Effects
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.slots import DEPTH, WINDOWS, World
+from melthoen.core.runtime.slots import DEPTH, HEX, JOURNAL, STATUS, WINDOWS, World
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import NEVER, Type
 
-TOO_DEEP = f"rules have set each other off more than {limits.DEPTH} deep, which is the limit"
 _PYTHON = (abs, all, any, int, len, map, max, min, sorted, tuple, type)
 
 
@@ -36,7 +36,8 @@ def functions(store: Store) -> dict[str, Any]:
     def draw(world: World, slot: int, key: Any) -> Any:
         items = store.read(world, slot, key) or ()
         item = chance.pick(world, items)
-        store.writers[slot](world, key, operations.without(world, items, [item]))
+        if items:
+            effects.shift_for_good(world, slot, key, (), (item,))
         return item
 
     def offer(world: World, name: str, arguments: tuple[Any, ...], side: int) -> None:
@@ -44,11 +45,26 @@ def functions(store: Store) -> dict[str, Any]:
             raise Failure(f"more than {limits.WINDOWS:,} windows are open, which is the limit")
         store.set(world, WINDOWS, (*world[WINDOWS], (name, arguments, side)))
 
+    def room_to_stay(world: World, has_room: Callable[..., bool], unit: int) -> bool:
+        hex, journal = world[HEX][unit], world[JOURNAL]
+        if world[STATUS][unit] is not store.present or len(pieces.pieces_at(world, hex)) == 1:
+            return True
+        world[JOURNAL] = []  # the piece is lifted only for the question
+        mark = store.mark(world)
+        try:
+            store.take_off(world, unit, store.waiting)
+            return has_room(world, unit, hex)
+        finally:
+            store.rewind(world, mark)
+            world[JOURNAL] = journal
+
     given: list[Any] = [
         *(f for m in (operations, pieces, choices) for f in vars(m).values() if _is_own(f, m)),
         *(draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
         routes.moves,
-        *(effects.begin, effects.expire, effects.lasting),
+        *(effects.set_for_good, effects.change_for_good, effects.shift_for_good),
+        *(effects.set_for_turns, effects.change_for_turns, effects.shift_for_turns),
+        *(effects.expire, effects.lasting, room_to_stay, walks.OwnRoute),
         *(store.place, store.take_off, store.create, store.read),
     ]
     return {
@@ -81,7 +97,7 @@ def bounded(run: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(world: World, *arguments: Any) -> Any:
         world[DEPTH] += 1
         if world[DEPTH] > limits.DEPTH:
-            raise Failure(TOO_DEEP, 'give one of them a "when" that ends the circle')
+            raise Failure(limits.TOO_DEEP, 'give one of them a "when" that ends the circle')
         result = run(world, *arguments)
         world[DEPTH] -= 1
         return result

@@ -4,6 +4,8 @@ STEPS = 30_000_000
 """For one order or one list of legal actions. A step is about one word of a rule."""
 DEPTH = 30
 NUMBER = 10**18
+PLACES = 9
+"""The decimal places that are kept of a fraction whose parts outgrow that."""
 LIST = 200_000
 CHOICES = 8
 WINDOWS = 1_000
@@ -13,6 +15,7 @@ PHASES_A_TURN = 1_000
 ORDERS_A_PIECE = 50
 """In one phase. After this many for each piece, and as many again, only `end` is offered."""
 ORDER_LENGTH = 2_000
+TOO_DEEP = f"rules have set each other off more than {DEPTH} deep, which is the limit"
 
 
 class Failure(Exception):

@@ -41,7 +41,7 @@ def say(world: World, message: object, arguments: tuple[Any, ...]) -> None:
 
 
 def fit(number: Number) -> Number:
-    """A number in its plainest form, if it is within the limits."""
+    """A number in its plainest form. A fraction too long to keep exactly is rounded."""
     return number if type(number) is int and abs(number) < _MOST else _fitted(number)
 
 
@@ -51,7 +51,10 @@ def _fitted(number: Number) -> Number:
             raise Failure('this sum with "never" has no answer')
         return number if math.isinf(number) else 0
     if not -_MOST < number.numerator < _MOST or number.denominator >= _MOST:
-        raise Failure("a number has grown to more than 18 digits, which is the limit")
+        size = abs(int(number))
+        if size >= _MOST - 1:
+            raise Failure("a number has grown to more than 18 digits, which is the limit")
+        number = round(Fraction(number), max(0, min(limits.PLACES, 17 - len(str(size)))))
     return number.numerator if number.denominator == 1 else number
 
 

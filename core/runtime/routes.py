@@ -111,6 +111,7 @@ class Pathfinder:
         self.grid, self.tuning = grid, tuning
         self.prices, self.floods = StepCosts(grid, rules["step_cost"], tuning), Floods()
         self.first_step_cost, self.has_room = rules["first_step_cost"], rules["has_room"]
+        self.step_cost = rules["step_cost"]
         self.barred, self.halting = rules["barred"], rules["halting"]
         self.room_key: Any = tuning.room_key
         self.first_steps: Any = None

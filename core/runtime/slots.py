@@ -55,7 +55,13 @@ TYPE: Final = 32
 SIDE: Final = 33
 HEX: Final = 34
 STATUS: Final = 35
-FIXED: Final = 36
+ENDING: Final = 36  # the grounds on which the game ended
+
+# More working space.
+UNTOLD: Final = 37  # the changes that no `on change` has been told of, each with its old value
+SCANNED: Final = 38  # how much of the journal has been looked through for those
+LAWS: Final = 39  # while an order is watched for broken laws: what watches it
+FIXED: Final = 40
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""

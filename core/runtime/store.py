@@ -45,7 +45,7 @@ def is_set(variable: Variable, value: Any) -> bool:
     return bool(value)
 
 
-def _bounds(variable: Variable) -> tuple[Number, Number]:
+def bounds_of(variable: Variable) -> tuple[Number, Number]:
     field = variable.declared
     low, high = (field.minimum, field.maximum) if field else (None, None)
     return -NEVER if low is None else low, NEVER if high is None else high
@@ -53,7 +53,7 @@ def _bounds(variable: Variable) -> tuple[Number, Number]:
 
 def _plain_range(variable: Variable) -> tuple[Number, Number]:
     """The whole numbers that need no fitting."""
-    low, high = _bounds(variable)
+    low, high = bounds_of(variable)
     return max(low, -(1 << 29)), min(high, 1 << 29)
 
 
@@ -64,7 +64,7 @@ def _fitter(variable: Variable) -> Callable[[Any], Any] | None:
     field = variable.declared
     if field is None or variable.type.name != "number":
         return None
-    low, high = _bounds(variable)
+    low, high = bounds_of(variable)
 
     def fitted(number: Any) -> Any:
         if number is None:
@@ -95,6 +95,7 @@ class Store:
         self.land_slots: frozenset[int] = frozenset()
         """The hex variables that the cost of a step depends on."""
         self._lands = Lands(content.map.grid.size)
+        self._fitters = {slot: _fitter(variable) for slot, variable in layout.by_slot.items()}
         self.writers = {slot: self._writer(variable) for slot, variable in layout.by_slot.items()}
         self.writers[HEXSIDES] = self._write_hexside
         self._mutable = [
@@ -168,6 +169,7 @@ class Store:
             copied[slot] = world[slot].copy()
         copied[JOURNAL], copied[slots.LOG] = [], []
         copied[SEEN], copied[slots.HALTED] = set(), set()
+        copied[slots.UNTOLD], copied[slots.SCANNED], copied[slots.LAWS] = {}, 0, None
         return copied
 
     def mark(self, world: World) -> Mark:
@@ -201,6 +203,10 @@ class Store:
         world[slot] = value
         world[VALID] ^= world[VALID] & self.outdates[slot][0]
 
+    def fitted(self, slot: int, value: Any) -> Any:
+        """A value as a variable would hold it."""
+        return fit_to(value) if (fit_to := self._fitters.get(slot)) else value
+
     def read(self, world: World, slot: int, key: Any) -> Any:
         if key is None:
             return world[slot]
@@ -211,7 +217,11 @@ class Store:
         return world[slot][key]
 
     def _writer(self, variable: Variable) -> Writer:
-        slot, outdates, fitted = variable.slot, self.outdates[variable.slot], _fitter(variable)
+        slot, outdates, fitted = (
+            variable.slot,
+            self.outdates[variable.slot],
+            self._fitters[variable.slot],
+        )
 
         def write_game(world: World, _: None, value: Any) -> None:
             value = fitted(value) if fitted else value

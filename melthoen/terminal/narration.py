@@ -139,6 +139,8 @@ def closing(state: State) -> Iterator[str]:
         yield f"=== Victory in turn {state.turn}: {listing(winners)} ==="
     else:
         yield f"=== A draw in turn {state.turn} ==="
+    if ending := state.ending:
+        yield ending.text
     pieces, sides = state.snapshot().pieces, state.game.side_records
     scores = {id: number(score) for id, score in state.scores.items()}
     names, figures = max(len(side.name) for side in sides), max(map(len, scores.values()))
