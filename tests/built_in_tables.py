@@ -32,8 +32,9 @@ def with_tables(page, state):
     tables = {}
     for function in FUNCTIONS.values():
         if function.example:
-            result = as_written(state.evaluate(function.example))
-            row = f"| `{function.usage}` | {function.description} | `{function.example}` |"
+            example = function.example.replace("TABLE", "melee_table")
+            result = as_written(state.evaluate(example))
+            row = f"| `{function.usage}` | {function.description} | `{example}` |"
             tables[function.topic] = tables.get(function.topic, HEAD) + f"{row} `{result}` |\n"
     for topic, table in tables.items():
         old = re.search(rf"^### {topic}\n[^|]*((?:\|.*\n)+)", page, re.MULTILINE)

@@ -67,7 +67,10 @@ class Builtin:
     usage: str
     description: str
     example: str
-    """A formula for the duel of docs/scenarios.md. The manual shows it with its result."""
+    """A formula for the duel of docs/scenarios.md. The manual shows it with its result.
+
+    `TABLE` stands for a table of that game, since the engine names none.
+    """
     compile: Special
 
 
@@ -243,9 +246,9 @@ _template(NUMBERS, "numbers(low, high)", [NUMBER, NUMBER], list_of(NUMBER), "num
 
 
 @_special(NUMBERS, "column(table, key)",
-    "The heading of the column of a table that a key falls in.", "column(melee_table, 12 / 5)")
+    "The heading of the column of a table that a key falls in.", "column(TABLE, 12 / 5)")
 @_special(NUMBERS, "row(table, key)", "The heading of the row of a table that a key falls in.",
-    "row(melee_table, 7)")
+    "row(TABLE, 7)")
 def _heading(body: Body, name: Node, given: list[Node]) -> Expr:
     table = table_named(body, _counted(name, given, 2)[0])
     if table is None:

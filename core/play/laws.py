@@ -70,7 +70,7 @@ class LawWatch:
                 self.breaches.append(Breach(law.declaration, text, world[TURN], rule, place))
 
     def _scratch(self, world: World, writes: Sequence[Write]) -> World:
-        """A copy, so that asking a law uses up no steps, fires no rule and explains nothing."""
+        """A copy, so that asking a law uses up no steps, and is neither counted nor explained."""
         scratch = self._program.context.store.copy(world)
         scratch[TRACE], scratch[STEPS] = None, limits.STEPS
         scratch[JOURNAL] = [(write.slot, write.key, write.old) for write in writes]

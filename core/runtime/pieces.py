@@ -32,13 +32,8 @@ def units_at(world: World, hex: int) -> Pieces:
     pieces: Pieces = world[PIECES_AT][hex]
     for unit in pieces:
         if not world[TYPE][unit].f_fights:
-            pieces = _fighters(world, pieces)
-            break
+            return tuple([other for other in pieces if world[TYPE][other].f_fights])
     return pieces
-
-
-def _fighters(world: World, pieces: Pieces) -> Pieces:
-    return tuple([unit for unit in pieces if world[TYPE][unit].f_fights])
 
 
 def roster(world: World, slot: int, side: int | None) -> Pieces:
@@ -52,13 +47,6 @@ def rosters(world: World, slot: int, sides: Sequence[int]) -> Pieces:
     if len(sides) == 1:
         return roster(world, slot, sides[0])
     return tuple(sorted([unit for side in sides for unit in roster(world, slot, side)]))
-
-
-def beside(world: World, pieces: Pieces, hexes: Sequence[int]) -> Sequence[int]:
-    """A roster, less some or all of the pieces that stand outside a few hexes."""
-    if len(pieces) < 20:
-        return pieces
-    return sorted([unit for hex in hexes for unit in world[PIECES_AT][hex] if unit in pieces])
 
 
 def with_status(world: World, side: int, status: Record) -> Pieces:
