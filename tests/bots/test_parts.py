@@ -25,6 +25,7 @@ def test_even_dice_give_every_roll_its_true_share(record, runs, expected, salt):
         assert Counter(nth) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [("7 / 2", 3), ("-7 / 2", -4), ("7 / -2", -4), ("(1 / 2) / (1 / 5)", 2), ("3 / never", 0)],

@@ -39,6 +39,7 @@ def test_a_line_that_could_change_nothing_is_not_counted(here, line):
     assert ("r" in row["rules"]) == LINES[line]
 
 
+@pytest.mark.slow
 def test_rules_about_what_a_scenario_lacks_never_fire():
     row = Matchup(game_of(DUEL), ("greedy", "greedy")).play(1)
     assert {"steps_are_paid_for", "zones_halt", "terrain_costs"} <= row["rules"].keys()

@@ -57,6 +57,7 @@ def test_bad_values(settings, message):
         split_settings(settings)
 
 
+@pytest.mark.slow
 def test_the_fairest_value_is_named(lab):
     result = lab("sweep", "--set", f"{PATH}=2..8:2", "--games", 60, "--out", "out", "--json")
     summary = result.json
@@ -72,6 +73,7 @@ def test_the_fairest_value_is_named(lab):
     assert "Read 120 games from out, and played 120" in wider.err
 
 
+@pytest.mark.slow
 def test_a_sweep_says_when_it_has_no_answer(lab):
     def verdict(values, *more):
         return lab("sweep", "--set", values, "--games", 30, *more).out.splitlines()[-1]

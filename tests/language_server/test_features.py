@@ -111,6 +111,7 @@ def word_at(place):
     return Meanings(files, path).at(at)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "file", "declared"),
     [

@@ -103,6 +103,7 @@ def test_mods_given_together_are_checked_together(write):
     assert faults("c.yaml", "a.yaml", "crossroads", "duel.yaml") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [("adds.yaml", "doubles.yaml"), ("doubles.yaml", "adds.yaml")])
 def test_the_order_of_mods_does_not_change_a_value(write, names):
     write("adds.yaml", rules("rule adds:\n    add 1 to allowance"))

@@ -5,6 +5,8 @@ from melthoen import load
 from melthoen.modding.diff import changes
 from melthoen.saves import Match
 
+pytestmark = pytest.mark.slow
+
 MOD = rules(
     """\
     rule woods:

@@ -69,6 +69,7 @@ def test_its_map_reader_refuses_another_encoding(siege, tmp_path):
     assert "x.csv:1:1: error: this is not UTF-8" in result.err
 
 
+@pytest.mark.slow
 def test_an_observer_sees_real_orders_and_no_trials(install):
     install("watcher", WATCHER)
     state = melthoen.load("stream", ["watcher"]).start()

@@ -83,6 +83,7 @@ def test_a_new_spell_gets_its_order_its_odds_and_its_use_by_a_bot():
     assert "frost" in str(decide(make_bots(game, ["greedy"], 0)["red"], state, 0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [

@@ -6,6 +6,8 @@ from melthoen import MelthoenError
 from melthoen.saves import Match
 from melthoen.table.requests import carry_out
 
+pytestmark = pytest.mark.slow
+
 
 def ask(table, name, /, **details):
     return carry_out(table, name, {"version": table.version, **details})

@@ -68,6 +68,7 @@ def test_unnamed_tiles_survive_as_yaml(load, tmx, tmp_path):
     assert repr(through(content, tmp_path / "m.yaml").map.terrain) == repr(content.map.terrain)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.data(), st.booleans(), st.sampled_from(["even", "odd"]))
 def test_any_hexsides_and_regions_survive(tmp_path_factory, data, pointy, shifted):

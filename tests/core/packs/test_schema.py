@@ -72,6 +72,7 @@ def test_it_refuses_a_slip(schema, text):
     assert errors(schema, text)
 
 
+@pytest.mark.slow
 def test_a_game_that_comes_with_the_engine_loads_without_jsonschema():
     code = "import sys, melthoen; melthoen.load('tithe'); print('jsonschema' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

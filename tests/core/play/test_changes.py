@@ -39,6 +39,7 @@ def follow(cells, change):
         cells["unit", change.piece, "status"] = "present" if entered else change.status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scenario", "seeds"), [(FERRY, 12), ("stream", 1)])
 def test_following_the_changes_leads_to_the_next_position(scenario, seeds):
     game = melthoen.load(scenario)
