@@ -27,6 +27,7 @@ _EFFECTS = {
     "on_start": "runs at the start of",
     "on_end": "runs at the end of",
     "on_pass": "runs on a pass of",
+    "on_change": "runs on a change of",
     "before": "runs before",
     "after": "runs after",
 }

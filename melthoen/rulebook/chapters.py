@@ -14,7 +14,7 @@ from melthoen.rulebook.figures import Figures, titled
 from melthoen.rulebook.parts import Article, Book, Cell, Chapter, Listing, Row, Table
 
 _NOT_LISTED = ("phases", "sides", "borders", "statuses")
-_ORDER = ("action", "rule", "value", "procedure", "event", "window", "type")
+_ORDER = ("action", "rule", "law", "value", "procedure", "event", "window", "type")
 
 
 def book_of(game: Game) -> Book:

@@ -47,6 +47,7 @@ Dusk
   The tide stands at 34/3, and sets to the N
 
 === Victory in turn 4: west ===
+Victory for west on points after turn 4: west 1, east 0.
   west  1 point    2 on the map
   east  0 points   1 on the map"""
 
