@@ -1,7 +1,6 @@
 """The rules as functions that can be run."""
 
 import ast
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -12,12 +11,12 @@ from typing import Any, NamedTuple
 from melthoen.core import types
 from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
 from melthoen.core.diagnostics.problem_log import Log
-from melthoen.core.language import emit
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.context import Context, Mode
 from melthoen.core.language.declarations import Declaration, Rulebook
+from melthoen.core.language.first_call import FILE, define
 from melthoen.core.language.symbols import Message, Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
@@ -35,9 +34,6 @@ from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
 
 Function = Callable[..., Any]
-
-FILE = "<rules>"
-"""The file name of all compiled code."""
 
 FAILURES = (
     Failure,
@@ -197,10 +193,8 @@ class Program:
         self._analysis.bill_entries()
         definitions, context.definitions = context.definitions, []
         for definition in definitions:
-            emit.locate(definition)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", SyntaxWarning)
-            exec(compile(ast.Module(definitions, []), FILE, "exec"), context.namespace)
+            assert isinstance(definition, ast.FunctionDef)
+            define(definition, context.namespace)
 
     def _wrapped(self, routine: Routine) -> Function:
         context, analysis = self.context, self._analysis
@@ -271,7 +265,7 @@ class Program:
     def running_line(self, frame: FrameType | None) -> Line | None:
         """The innermost line of a pack that is being run. The engine's own pack does not count."""
         while frame:
-            if frame.f_globals is self.context.namespace:
+            if frame.f_globals is self.context.namespace and frame.f_code.co_filename == FILE:
                 span, owner = self.context.lines[frame.f_lineno - 1]
                 if owner and owner.pack.id != ENGINE:
                     return Line(span, owner)

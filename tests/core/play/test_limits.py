@@ -26,7 +26,7 @@ def small_budget(monkeypatch):
         (GO + "r1.strength = 1 / (turn - 1)", "mod1.yaml:5:21: error: this divides by zero"),
         (GO + "r1.strength = never - never", '"never"'),
         (GO + "let x = 2\n    for n in numbers(1, 99):\n        x += x", "18 digits"),
-        (GO + "let x = 1\n    for n in numbers(2, 99):\n        x += 1 / n", "18 digits"),
+        (GO + "let x = 1\n    for n in numbers(2, 99):\n        x += x * 3 / 2", "18 digits"),
         (GO + "let x = [1]\n    for n in numbers(1, 99):\n        x += x", "200,000 items"),
         (GO + "r1.strength = count(numbers(1, never))", "200,000 items"),
         (
