@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest -n auto --dist worksteal -rs
 # Many containers set this, and then each process that a test starts compiles the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo quick test lint docs benchmark
+.PHONY: demo quick test lint lint-scripts docs benchmark
 
 demo: .venv/installed
 	$(BIN)/melthoen run tithe --seed 1
@@ -18,12 +18,15 @@ quick: .venv/installed-test
 test: .venv/installed-test
 	$(PYTEST)
 
-lint: .venv/installed-test .venv/installed-lint node_modules/.package-lock.json
+lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --ignore-missing-imports benchmarks examples/plugin/melthoen_siege
 	$(BIN)/lint-imports
+	$(MAKE) lint-scripts
+
+lint-scripts: node_modules/.package-lock.json
 	npm run --silent lint
 
 docs: .venv/installed

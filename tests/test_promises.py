@@ -31,6 +31,9 @@ def test_nothing_becomes_public_by_accident():
 
     assert set(melthoen.__all__) == {name for name in RECORD["python"] if "." not in name}
     assert set(COMMANDS) == set(RECORD["commands"])
+    flags = public.commands()
+    assert [f for name in flags for f in flags[name] if f not in RECORD["commands"][name]] == []
+    assert [name for name in flags if "--json" in flags[name] and name not in RECORD["json"]] == []
 
 
 def test_every_save_format_has_a_stored_save():

@@ -381,7 +381,7 @@ class State:
 
     def _placed_changes(self) -> Iterable[tuple[int, Change]]:
         play = self._play
-        assert play.step.writes is not None, "this state is not watched for changes"
+        assert play.step.writes is not None, "use game.start_watched(Watch.CHANGES), or state.watch"
         return changes_of(play.game.store, play.world, play.step.action, play.step.writes)
 
     @property
@@ -399,7 +399,7 @@ class State:
 
     def _wrote(self, wanted: set[int]) -> bool:
         writes = self._play.step.writes
-        assert writes is not None, "this state is not watched for changes"
+        assert writes is not None, "use game.start_watched(Watch.CHANGES), or state.watch"
         return not wanted.isdisjoint([write.slot for write in writes])
 
     @property

@@ -111,6 +111,7 @@ def _template(
 ) -> None:
     """A Python expression, put in place of the call. It may use what `runtime/library.py` has."""
     names = usage[:-1].partition("(")[2].split(", ")
+    assert len(names) == len(takes), f"{usage} needs one type for each parameter"
 
     def compile(body: Body, name: Node, given: list[Node]) -> Expr:
         context = body.context
@@ -129,7 +130,9 @@ def _special(
     """A function that compiles its own calls, because its types vary or it reads the position."""
 
     def register(compile: Special) -> Special:
-        FUNCTIONS[usage.partition("(")[0]] = Builtin(topic, usage, description, example, compile)
+        name = usage.partition("(")[0]
+        assert name not in FUNCTIONS, f'there is a built-in "{name}" already'
+        FUNCTIONS[name] = Builtin(topic, usage, description, example, compile)
         return compile
 
     return register

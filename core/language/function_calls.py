@@ -6,7 +6,7 @@ from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.calls import arguments_for, call_routine, call_with
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.members import member, record_in, section_of
-from melthoen.core.language.symbols import IDENTITY, VOID, Expr, Fault
+from melthoen.core.language.symbols import IDENTITY, VOID, Expr, Fault, Routine
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime.slots import HEX, STATUS
@@ -29,6 +29,13 @@ def _run_code(body: Body, callee: Node, given: list[Node], discard: bool) -> Exp
     return call_with(body, name, routine, arguments, discard=discard and routine.acts)
 
 
+def _means_built_in(body: Body, routine: Routine) -> bool:
+    """A mod may take the name of a newer built-in, but an installed pack cannot have meant it."""
+    caller, callee = body.owner, routine.declaration
+    is_installed = bool(caller and caller.pack.shipped and callee and not callee.pack.shipped)
+    return is_installed and routine.name in FUNCTIONS
+
+
 def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
     """With `discard`, a procedure's result is not wanted, and need not be known yet."""
     context, name, given = body.context, node[0], list(node[1])
@@ -37,7 +44,8 @@ def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
     if name.kind != "NAME":
         raise Fault(name, "only a value, a procedure or a function takes brackets")
     for kind in ("value", "procedure", "function"):
-        if (routine := context.named[kind].get(name.text)) and name.text != "_routes":
+        routine = context.named[kind].get(name.text)
+        if routine and name.text != "_routes" and not _means_built_in(body, routine):
             return call_routine(body, name, routine, given, discard=discard and routine.acts)
     if name.text in context.book["type"] and name.text in context.types.bundles:
         context.use_declared(name, context.book["type"][name.text])

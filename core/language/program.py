@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from melthoen.core import types
 from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
 from melthoen.core.diagnostics.problem_log import Log
+from melthoen.core.language import built_ins
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
@@ -121,6 +122,12 @@ class LawCode(NamedTuple):
     """Gives None if the law holds, and else a `Message` with its arguments."""
     reads: int
     """One bit for each slot that can matter to it."""
+
+
+def _was_given_sound_values(frame: FrameType) -> bool:
+    """Not the hex of a piece that has none, nor `never`: those are a rule's own mistakes."""
+    given = [frame.f_locals[name] for name in frame.f_code.co_varnames[: frame.f_code.co_argcount]]
+    return not any(value is None or isinstance(value, float) for value in given)
 
 
 class Program:
@@ -275,11 +282,13 @@ class Program:
     def failure(self, error: BaseException) -> BaseException:
         """What a rule raised, as an error that names its line. Our own faults stay as they are."""
         places: list[tuple[Span, Declaration | None]] = []
-        frame = error.__traceback__
+        frame, built_in = error.__traceback__, ""
         while frame:
             running = frame.tb_frame
             if running.f_globals is self.context.namespace and running.f_code.co_filename == FILE:
                 places.append(self.context.lines[frame.tb_lineno - 1])
+            elif running.f_globals is vars(built_ins) and _was_given_sound_values(running):
+                built_in = built_in or running.f_code.co_name
             frame = frame.tb_next
         if isinstance(error, ValueFailure):
             clauses = self.context.book.touching("value", error.value)
@@ -292,6 +301,9 @@ class Program:
             message, hint = error.message, error.hint
         elif isinstance(error, RecursionError):
             message, hint = limits.TOO_DEEP, ""
+        elif built_in:
+            message = f'the built-in function "{built_in}" failed with {error!r}'
+            hint = "this is a fault in the engine, and not in your rule"
         elif isinstance(error, ArithmeticError | ValueError):
             message, hint = "this sum has no answer", 'it may involve "never"'
         else:

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from melthoen.core.api import printable
 
 _HERE = Path(__file__).parent
-_IMPORT = re.compile(r' from "\./([\w-]+\.js)";$', re.MULTILINE)
+_IMPORT = re.compile(r"""\b(from|import) +["']\./([\w-]+\.js)["']""")
 _STARTER = """
 const script = document.createElement("script");
 document.body.append(Object.assign(script, { type: "module", src: import.meta.resolve("%s") }));
@@ -91,10 +91,10 @@ def _static(name: str) -> str:
 def _modules(name: str) -> dict[str, str]:
     """A module and all that it imports, as `data:` URLs by name."""
     code = _static(name)
-    bare = _IMPORT.sub(r' from "\1";', code)  # nothing is relative to a data: URL
+    bare = _IMPORT.sub(r'\1 "\2"', code)  # nothing is relative to a data: URL
     labelled = f"{bare}//# sourceURL={name}\n"
     found = {name: f"data:text/javascript;base64,{_base64(labelled.encode())}"}
-    for imported in _IMPORT.findall(code):
+    for _, imported in _IMPORT.findall(code):
         found |= _modules(imported)
     return found
 

@@ -79,3 +79,10 @@ def test_a_long_chain_of_values_runs():
     )
     mod = rules(f"{chain}value v30(unit) = 0\n")
     assert game_of(DUEL, mod).start().evaluate("v0(r1)") == 30
+
+
+def test_a_fault_in_a_built_in_is_not_blamed_on_the_rule(monkeypatch):
+    state = game_of(DUEL).start()
+    monkeypatch.setattr("melthoen.core.language.built_ins.spend", lambda *_: 1 / 0)
+    with pytest.raises(RuleError, match='built-in function "within" failed with ZeroDivisionError'):
+        state.evaluate("within(r1, 2)")

@@ -1,7 +1,7 @@
 """`on change of`, and laws."""
 
 import pytest
-from support import game_of, problems_of, rules
+from support import DUEL, game_of, problems_of, rules
 
 from melthoen import RuleError
 from melthoen.core.api import Watch
@@ -112,6 +112,8 @@ def test_the_new_words_yield_to_a_pack_that_has_taken_them():
         on start of game: raise change
     """
     assert said(game_of(PURSE, rules(taken)).start()) == ["3"]
+    melthoen = game_of(DUEL, rules("value room_to_stay = 7")).start_watched(Watch.LAWS)
+    assert (melthoen.evaluate("room_to_stay"), melthoen.breaches) == (7, [])
 
 
 SOLVENT = 'law solvent(side) = side.gold >= 0 else "{side} is in debt"\n'
