@@ -1,18 +1,81 @@
-"""Writing a file so that it is whole or untouched, whatever happens meanwhile."""
+"""Writing files: each whole or not at all, and never over another file of the user's."""
 
 import errno
 import os
 import stat
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import count
 from os import PathLike
 
-from melthoen.core.api import MelthoenError, printable
+from melthoen.core.api import MelthoenError, Sources, printable
 from melthoen.core.api.files import is_rules, is_yaml, shown
+from melthoen.output_kinds import Kind, has_seal
 
 Path = str | PathLike[str]
 
-_PAGES = (".html", ".htm")
 _DATA = (".json", ".jsonl", ".csv", ".zip")
+_LARGEST = 1_000_000_000
+"""No output has so many bytes, so a larger file is the user's without being read."""
+
+
+class Outputs:
+    """The guard through which a command writes. It raises `MelthoenError`.
+
+    A command calls `check` before it starts work, and `write` checks again. A file that the
+    command reads is never replaced. Another is replaced if it is empty, if it is an earlier output
+    of the same kind, or by `force`.
+    """
+
+    def __init__(self, force: bool = False, note: Callable[[str], None] | None = None) -> None:
+        self.force, self._note = force, note
+        self._inputs: list[Path] = []
+
+    def spare(self, *inputs: Sources | Path | None) -> "Outputs":
+        """Name files that are in use, or packs whose files are."""
+        for found in filter(None, inputs):
+            self._inputs += found.files_read if isinstance(found, Sources) else [found]
+        return self
+
+    def check(self, path: Path, kind: Kind, otherwise: str = "write to another name") -> None:
+        self.check_unused(path)
+        check_writable(path)
+        if self.force or (old := _held(path)) == b"" or (old and kind.is_own(old)):
+            return
+        cause = f"is not {kind.noun} as melthoen writes it"
+        if old and kind.comment and has_seal(old):
+            cause = f"has been edited since melthoen wrote it, or is not {kind.noun}"
+        hint = f"{otherwise}, or add --force to replace it"
+        raise _refusal(path, f"is there already, and {cause}; {hint}")
+
+    def check_unused(self, path: Path) -> None:
+        if _is_among(path, self._inputs):
+            raise _refusal(path, "is in use by this command; write to another name")
+
+    def check_page(self, path: Path, kind: Kind) -> None:
+        """`check`, for a page whose name the user may have meant for another option."""
+        name, hint = os.fspath(path).lower(), "end the page's name with .html"
+        if (is_yaml(name) or is_rules(name) or name.endswith(_DATA)) and not self.force:
+            raise _refusal(path, f"is for another kind of file; {hint}")
+        self.check(path, kind, *([] if name.endswith((".html", ".htm")) else [hint]))
+
+    def write(self, path: Path, kind: Kind, content: str | bytes) -> None:
+        self.check(path, kind)
+        data = _encoded(content)
+        old = _held(path) if kind.is_editable and not self.force else None
+        if old and old != data and not has_seal(old):
+            self._keep_copy(path, old)
+        write_file(path, kind.sealed(data))
+
+    def _keep_copy(self, path: Path, data: bytes) -> None:
+        """Without a seal, an earlier output may hold an edit that cannot be seen."""
+        names = (f"{os.fspath(path)}.old{n or ''}" for n in count())
+        copy = next(name for name in names if not os.path.lexists(name))
+        write_file(copy, data)
+        if self._note:
+            self._note(
+                f"note: in case you had edited it, the earlier file is kept as {shown(copy)}"
+            )
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -20,7 +83,7 @@ def write_file(path: Path, content: str | bytes) -> None:
 
     A link is followed, and a file keeps its permissions. Raises `MelthoenError`.
     """
-    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    data = _encoded(content)
     try:
         if _is_stream(path):
             with open(path, "wb") as stream:
@@ -48,35 +111,31 @@ def check_writable(path: Path) -> None:
         raise _unwritable(path, error) from error
 
 
-def check_spares_packs(path: Path) -> None:
-    """`check_writable`, for what is no pack and must not take the place of one."""
-    check_writable(path)
-    target = os.path.realpath(path)
-    if os.path.isfile(target) and (is_yaml(target) or is_rules(target)):
-        raise _spared(path, "write to another name")
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
 
 
-def check_page(path: Path) -> None:
-    """`check_writable` for a page, which may replace only another page."""
-    check_writable(path)
-    target = os.path.realpath(path).lower()
-    if _is_stream(path) or target.endswith(_PAGES):
-        return
-    if is_yaml(target) or is_rules(target) or target.endswith(_DATA) or _holds_no_page(path):
-        raise _spared(path, "end the page's name with .html")
+def _held(path: Path) -> bytes | None:
+    """What writing there would destroy. None if that cannot be read."""
+    if _is_stream(path) or not os.path.isfile(target := os.path.realpath(path)):
+        return b""
+    with suppress(OSError), open(target, "rb") as file:
+        if os.path.getsize(target) < _LARGEST:
+            return file.read()
+    return None
 
 
-def _holds_no_page(path: Path) -> bool:
-    try:
-        with open(path, "rb") as file:
-            return file.read(15).lower() not in (b"", b"<!doctype html>")
-    except OSError:
-        return os.path.exists(path)
+def _is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Under any name: through a link, or in other capitals where the disk ignores them."""
+    for other in () if _is_stream(path) else others:
+        with suppress(OSError, ValueError):
+            if os.path.realpath(path) == os.path.realpath(other) or os.path.samefile(path, other):
+                return True
+    return False
 
 
-def _spared(path: Path, hint: str) -> MelthoenError:
-    name = shown(os.fspath(path))
-    return MelthoenError(printable(f"{name} is for another kind of file; {hint}"))
+def _refusal(path: Path, cause: str) -> MelthoenError:
+    return MelthoenError(printable(f"{shown(os.fspath(path))} {cause}"))
 
 
 def _is_stream(path: Path) -> bool:

@@ -7,6 +7,7 @@ gives out the world, a slot or the journal, so the engine is free to store a gam
 It is internal. What programs and plugins may rely on is `melthoen` itself, as docs/api.md lists.
 """
 
+from melthoen.core import VERSION
 from melthoen.core.api.bot import Bot, BotFactory
 from melthoen.core.api.game import Game, State, Watch
 from melthoen.core.board.grid import Grid, area_of, hexes_of, nth_hex, tidy_label
@@ -54,6 +55,7 @@ from melthoen.grammar.positions import Excerpt, Source, Span
 
 __all__ = [
     "NEVER",
+    "VERSION",
     "Account",
     "Action",
     "ActionType",

@@ -49,6 +49,11 @@ class Analysis:
         clauses = self._rules.touching(found.kind, found.name)
         return sorted(clauses, key=lambda c: (*_ORDER, c.kind).index(c.kind))
 
+    def watching(self, owner: str, variable: str) -> list[Clause]:
+        """The lines that run on a change of a variable."""
+        clauses = self._rules.touching("variable", variable)
+        return [c for c in clauses if c.node[0][0].text in (owner, variable)]
+
     def exceptions_to(self, rule: Declaration) -> list[Clause]:
         """The lines that allow an order despite a rule."""
         allowing = (clause for clause in self._rules.clauses if clause.kind == "allow")

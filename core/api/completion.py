@@ -32,9 +32,11 @@ _OPERANDS = keywords(
 )
 _LINKS = keywords(
     "when, is, and, or, to, from, by, has, in, where, with, exists, otherwise, then, else, for, "
-    "sorted by, at least, at most, default, despite, during, gives, priority"
+    "sorted by, at least, at most, default, despite, during, gives, priority, "
+    "because"
 )
 _ENDS_A_TERM = ("yes", "no", "nothing", "never", "it", "turn", "turns", "phase", "type", "exists")
+_OWNERS = ("unit", "side", "hex", "game")
 _NAMES = r"(\w+ *, *)*"
 
 Table = dict[str, Callable[[Vocabulary], Iterable[Name]]]
@@ -60,10 +62,13 @@ _IN_CLAUSE: Table = {
     f"(forbid|allow|for) {_NAMES}": lambda v: v.declared("action"),
     f"allow .* despite {_NAMES}": lambda v: v.declared("rule"),
     "(before|after) ": lambda v: v.declared("action", "procedure"),
-    "on ": lambda v: [*v.declared("event"), *keywords("start of, end of, pass of")],
-    "on (start|end|pass) ": lambda v: keywords("of"),
+    "on ": lambda v: [*v.declared("event"), *keywords("start of, end of, pass of, change of")],
+    "on (start|end|pass|change) ": lambda v: keywords("of"),
     "on (start|end) of ": lambda v: [*keywords("game, turn"), *v.phases()],
     "on pass of ": lambda v: v.declared("window"),
+    "on change of ": lambda v: [*v.watchable(), *keywords(", ".join(_OWNERS))],
+    **{rf"on change of {owner}\.": lambda v, o=owner: v.watchable(o) for owner in _OWNERS},
+    r"set .* because ": lambda v: (),
 }
 _ANYWHERE: Table = {
     r"(.*\W)?roll ": lambda v: v.records("dice"),

@@ -10,6 +10,7 @@ from melthoen.core.language import members, names
 from melthoen.core.language.symbols import BROKEN
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Field, Record
+from melthoen.core.runtime import slots
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
 from melthoen.grammar.tokens import KEYWORDS, Token, tokens
@@ -72,6 +73,15 @@ class Vocabulary:
     def declared(self, *kinds: str) -> list[Name]:
         found = (one for kind in kinds for one in self._rules[kind].values())
         return [Name(one.name, one.kind, one.description, one.span) for one in found]
+
+    def watchable(self, *owners: str) -> Iterator[Name]:
+        """What can follow `on change of`: the variables of some owners, or of all."""
+        for owner, variables in self._context.layout.variables.items():
+            for name, variable in variables.items() if owner in (owners or [owner]) else ():
+                if variable.declared:
+                    yield of_field(variable.declared, f"{owner} variable")
+                elif variable.slot not in (slots.TURN, slots.PHASE, slots.ID):
+                    yield Name(name, f"{owner} variable", type=variable.type)
 
     def phases(self) -> list[Name]:
         every = self.content.records.get("phases", {}).values()

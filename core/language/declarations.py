@@ -65,6 +65,11 @@ class Declaration:
         return self.part("block", "clauses").parts[len(self._opening_texts()) :]
 
     @property
+    def is_working(self) -> bool:
+        """Whether it is its file's own working, which lists leave out."""
+        return self.name.startswith("_")
+
+    @property
     def original(self) -> "Declaration":
         """Itself, or the first of those that it replaces."""
         return self.replaced.original if self.replaced else self

@@ -61,6 +61,10 @@ class Store(ABC):
     def real(self, path: str) -> str | None:
         return None
 
+    def on_disk(self, path: str) -> str | None:
+        """The real path of the file, or of the zip that holds it."""
+        return self.real(path)
+
     def unsaved(self, path: str) -> str | None:
         return None
 
@@ -192,10 +196,11 @@ class Folder(Store):
 class Archive(Store):
     """A zip, read in memory. Outer folders that hold nothing but the pack are passed over."""
 
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, real: str | None = None) -> None:
         import io
         import zipfile
 
+        self._real = real
         if data.count(b"PK\1\2") > 4 * limits.FILES:
             refuse(name, f"a zip may hold {limits.FILES:,} files")
         try:
@@ -225,6 +230,9 @@ class Archive(Store):
                 break
             self.outer += folders[0] + "/"
         self.prefix = f"{name}/{self.outer}"
+
+    def on_disk(self, path: str) -> str | None:
+        return self._real
 
     def _names(self, folder: str) -> Mapping[str, bool]:
         return self.folders.get((self.outer + folder).rstrip("/"), {})
@@ -318,7 +326,8 @@ def place_of(path: str, overlay: Overlay, label: str | None = None) -> Place:
     store = Folder(folder, prefix, overlay)
     store.trusted.add(name)
     if name.lower().endswith(".zip"):
-        return Place(Archive(store.read(name, limits.ZIP_BYTES), shown(typed)), "", shipped)
+        archive = Archive(store.read(name, limits.ZIP_BYTES), shown(typed), store.real(name))
+        return Place(archive, "", shipped)
     return Place(store, name, shipped)
 
 

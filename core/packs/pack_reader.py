@@ -125,6 +125,7 @@ class PackReader:
         self.settings = [pack.files[0].text for pack in sources.packs if pack.role == "setting"]
         self.plugins: set[str] = set()
         self.paths = dict(sources.paths)
+        self.files_read: set[str | None] = set(sources.files_read)
         self.given: dict[str, Place] = {}
         """Packs that the user named and that are not read yet."""
         self.started: set[str] = set()
@@ -224,6 +225,7 @@ class PackReader:
     def source(self, place: Place, path: str) -> Source:
         source = place.store.source(path)
         self.count(source, place.store.real(path))
+        self.files_read.add(place.store.on_disk(path))
         return source
 
     def count(self, source: Source, real: str | None) -> None:
@@ -387,8 +389,11 @@ class PackReader:
 
         def read(relative: str) -> bytes:
             if alone and (data := place.store.read_tileset(folder, relative)) is not None:
+                outside = posixpath.join(folder, relative.replace("\\", "/"))
+                self.files_read.add(place.store.on_disk(outside))
                 return data
             path = place.store.follow(folder, relative, place.name)
+            self.files_read.add(place.store.on_disk(path))
             return place.store.read(path, limits.FOREIGN_MAP_BYTES)
 
         for plugin in plugins.active(self.plugins):
@@ -415,7 +420,8 @@ class PackReader:
         for number, text in enumerate(texts, 1):
             file = text_source("--set", printable(text).strip())
             packs.append(PackSource(f"--set {number}", (file,), role="setting"))
-        return Sources(tuple(packs), tuple(sorted(self.plugins)), self.paths)
+        files_read = frozenset(filter(None, self.files_read))
+        return Sources(tuple(packs), tuple(sorted(self.plugins)), self.paths, files_read)
 
 
 def _map_named(files: list[Source]) -> tuple[Node, Node | None] | None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pluggy
 
-from melthoen.core import hooks
+from melthoen.core import VERSION, hooks
 from melthoen.core.diagnostics.errors import IllegalAction, MelthoenError, Problem, RuleError
 from melthoen.core.diagnostics.phrases import printable
 from melthoen.core.diagnostics.suggestions import suggest
@@ -96,17 +96,14 @@ class Plugin:
     def _check_engine(self, wanted: object) -> None:
         if wanted is None:
             return
-        from importlib.metadata import version
-
         from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-        ours = version("melthoen")
         try:
-            fits = SpecifierSet(str(wanted)).contains(ours, prereleases=True)
+            fits = SpecifierSet(str(wanted)).contains(VERSION, prereleases=True)
         except InvalidSpecifier:
             raise self.error(f'has requires_engine = {wanted!r}; write it like ">=1,<2"') from None
         if not fits:
-            raise self.error(f"needs engine version {wanted}, and this is {ours}")
+            raise self.error(f"needs engine version {wanted}, and this is {VERSION}")
 
     def error(self, cause: str) -> PluginError:
         return PluginError(f'the plugin "{self.name}" {cause}')

@@ -52,6 +52,8 @@ class Sources:
     plugins: tuple[str, ...] = ()
     paths: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     """The real path of each file on disk, by its name in messages. A save leaves this out."""
+    files_read: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """Those paths, and those of the zips, Tiled maps and tilesets that were read."""
 
     def observers(self) -> tuple[Callable[[Any], None], ...]:
         """What the active plugins want to be given each event."""

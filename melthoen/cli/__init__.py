@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import INTERRUPTED, discard, note, say, say_json
-from melthoen.core.api import MelthoenError, PackError
+from melthoen.core.api import VERSION, MelthoenError, PackError
 
 COMMANDS = {
     "list": "list:list_installed",
@@ -40,9 +40,7 @@ COMMANDS = {
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        say(f"melthoen {version('melthoen')}")
+        say(f"melthoen {VERSION}")
         raise typer.Exit
 
 

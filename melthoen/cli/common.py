@@ -24,6 +24,9 @@ Settings = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file even if it is not an earlier output.")
+]
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""

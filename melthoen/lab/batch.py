@@ -5,12 +5,15 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from melthoen.core.api import VERSION
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.folder import Folder
 from melthoen.lab.matchup import Runner
+from melthoen.lab.phrases import counted
 from melthoen.lab.plan import Plan
 from melthoen.lab.progress import Progress
 from melthoen.lab.tally import Tally
+from melthoen.output_files import Outputs
 
 
 @dataclass
@@ -19,6 +22,10 @@ class Lab:
 
     runner: Runner
     progress: Progress = field(default_factory=Progress)
+    outputs: Outputs = field(default_factory=Outputs)
+    note: Callable[[str], None] = lambda text: None
+    is_adding: bool = False
+    """Whether new games are to be set beside any that are stored."""
     interrupted: bool = False
     """Whether Ctrl-C has cut the work short. The summaries then cover the games so far."""
 
@@ -31,8 +38,7 @@ class Lab:
         """Play plans that share their seeds, side by side. `each_seed` is given a row of each."""
         tallies = [Tally(plan.game) for plan in plans]
         with ExitStack() as stack:
-            pairs = zip(plans, outs, strict=True)
-            folders = [Folder(out, plan, stack) if out else None for plan, out in pairs]
+            folders = self._open(plans, outs, stack)
             by_seed = self._rows(plans, folders, stack)
             while rows := self._next(by_seed):
                 for tally, row in zip(tallies, rows, strict=True):
@@ -43,6 +49,28 @@ class Lab:
                 if folder and summary["complete"]:
                     folder.finish(summary)
         return summaries
+
+    def _open(
+        self, plans: Sequence[Plan], outs: Sequence[Path | None], stack: ExitStack
+    ) -> list[Folder | None]:
+        """No folder is changed until all have been found fit."""
+        pairs = zip(plans, outs, strict=True)
+        folders = [Folder(out, plan, stack, self.outputs) if out else None for plan, out in pairs]
+        there = [folder for folder in folders if folder]
+        self.is_adding |= any(folder.lacks_games for folder in there)
+        for folder in there:
+            if folder.has_older_rules or (folder.release != VERSION and self.is_adding):
+                self._play_again(folder)
+        for folder in there:
+            folder.begin()
+        return folders
+
+    def _play_again(self, folder: Folder) -> None:
+        games, first = counted(folder.kept, "game"), folder.plan.seeds.start
+        self.note(f"Checking that {games} of release {folder.release} still go the same way...")
+        tasks = ((0, seed) for seed in range(first, first + folder.kept))
+        with closing(self.runner([folder.plan.matchup], tasks, folder.kept)) as rows:
+            folder.confirm(rows)
 
     def _next(self, by_seed: Iterator[list[Row]]) -> list[Row]:
         try:
@@ -80,8 +108,8 @@ class Lab:
 def summary_of(plan: Plan, tally: Tally) -> Summary:
     game, bots = plan.game, plan.matchup.bots
     figures = tally.summary()
-    for failure in figures["failures"]:
-        failure["command"] = plan.setup.command(bots, failure["seed"])
+    for fault in (*figures["failures"], *figures.get("broken_laws", ())):
+        fault["command"] = plan.setup.command(bots, fault["seed"])
     return {
         "format": FORMAT,
         "kind": "simulate",

@@ -10,11 +10,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
-from melthoen.core.api import Game, MelthoenError, Sources, quoted
+from melthoen.core.api import VERSION, Game, MelthoenError, Sources, quoted
 from melthoen.lab import Row
 from melthoen.lab.matchup import Matchup, Runner, Task
 
@@ -129,14 +128,14 @@ class _Cluster:
 
 def _parcel(matchups: Sequence[Matchup]) -> bytes:
     packed = [(matchup.game.sources.to_json(), matchup.bots) for matchup in matchups]
-    return zlib.compress(json.dumps([version("melthoen"), packed]).encode())
+    return zlib.compress(json.dumps([VERSION, packed]).encode())
 
 
 @lru_cache(maxsize=2)
 def _unpacked(parcel: bytes) -> list[Matchup]:
     release, packed = json.loads(zlib.decompress(parcel))
-    if release != version("melthoen"):
-        cause = f"a worker has melthoen {version('melthoen')}, and this is {release}"
+    if release != VERSION:
+        cause = f"a worker has melthoen {VERSION}, and this is {release}"
         raise MelthoenError(f"{cause}; install the same release on every machine")
     try:
         return [Matchup(Game(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed]

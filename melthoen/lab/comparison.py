@@ -32,7 +32,7 @@ def compare(lab: Lab, base: Plan, mod: Plan, out: Path | None) -> Summary:
             "both batches would play the same packs; name a mod that is not in both"
         )
     if out:
-        check_free(out, "compare")
+        check_free(out, lab.outputs, "compare")
     pairs, tallies = Pairs(sides), [Tally(plan.game) for plan in (base, mod)]
 
     def take(*rows: Row) -> None:
@@ -55,7 +55,7 @@ def compare(lab: Lab, base: Plan, mod: Plan, out: Path | None) -> Summary:
         "paired": paired if pairs.failed else None,
     }
     if out and summary["complete"] and (lab.progress.new or not has_summary(out, summary)):
-        write_summary(out, summary)
+        write_summary(out, lab.outputs, summary)
     return summary
 
 

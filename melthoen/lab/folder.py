@@ -11,20 +11,21 @@ So wherever a batch is killed, the whole lines of games.jsonl say where it goes 
 import errno
 import json
 import os
+import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
-from melthoen.core.api import MelthoenError, Sources, listing
+from melthoen import output_kinds as kinds
+from melthoen.core.api import VERSION, MelthoenError, Sources, listing
 from melthoen.core.api.files import shown
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.plan import Plan, Setup, fingerprints
 from melthoen.lab.rows import check_format, csv_heading, csv_row, fits, is_row
-from melthoen.output_files import write_file
+from melthoen.output_files import Outputs, write_file
 
 BATCH, ROWS, TABLE, SUMMARY = "batch.json", "games.jsonl", "games.csv", "summary.json"
 _SHAPE = {
@@ -51,6 +52,14 @@ class Stored:
     sources: Sources
 
 
+def count_games(folder: Path) -> int:
+    """How many rows it holds, without reading them."""
+    if not (folder / ROWS).exists():
+        return 0
+    with _reporting(folder), (folder / ROWS).open("rb") as file:
+        return sum(line.rstrip().endswith(b"}") for line in file)
+
+
 def holds_batch(path: str | Path) -> bool:
     return os.path.isfile(os.path.join(path, BATCH))
 
@@ -68,10 +77,10 @@ def read_batch(folder: Path) -> Stored:
     return Stored(data["release"], setup, tuple(data["bots"]), data["seed"], data["games"], sources)
 
 
-def check_free(folder: Path, kind: str, *others: str) -> None:
+def check_free(folder: Path, outputs: Outputs, kind: str, *others: str) -> None:
     """Refuse a folder in which a comparison or a sweep would write over something else."""
     if read_summary(folder).get("kind") != kind:
-        _refuse_strangers(folder, BATCH, SUMMARY, *others)
+        _refuse_strangers(folder, outputs, BATCH, SUMMARY, *others)
 
 
 def read_summary(folder: Path) -> Summary:
@@ -81,8 +90,8 @@ def read_summary(folder: Path) -> Summary:
     return found if isinstance(found, dict) else {}
 
 
-def write_summary(folder: Path, summary: Summary) -> None:
-    write_file(folder / SUMMARY, json.dumps(summary, indent=2) + "\n")
+def write_summary(folder: Path, outputs: Outputs, summary: Summary) -> None:
+    outputs.write(folder / SUMMARY, kinds.SUMMARY, json.dumps(summary, indent=2) + "\n")
 
 
 def has_summary(folder: Path, summary: Summary) -> bool:
@@ -93,15 +102,46 @@ def has_summary(folder: Path, summary: Summary) -> bool:
 class Folder:
     """Open while a batch is played. With no game left to play, no row in it is touched."""
 
-    def __init__(self, path: Path, plan: Plan, closing: ExitStack) -> None:
-        self.path, self.plan, self._closing = path, plan, closing
-        self.kept = 0
+    def __init__(self, path: Path, plan: Plan, closing: ExitStack, outputs: Outputs) -> None:
+        """It only looks. Writing starts with `begin`."""
+        self.path, self.plan, self._closing, self._outputs = path, plan, closing, outputs
+        self.kept = self._length = 0
         """How many games were here already."""
+        self.release = VERSION
+        """The one that played them."""
+        self.has_older_rules = False
+        """Whether the plan has this release's shipped packs, and the games had another's."""
+        self._confirmed: str | None = None
         with _reporting(path):
-            stored = self._look()
-            if self.kept < len(plan.seeds):
+            self._stored = self._look()
+            if self._stored and (self.lacks_games or self.has_older_rules):
+                self._check_derived()
+
+    @property
+    def lacks_games(self) -> bool:
+        return self.kept < len(self.plan.seeds)
+
+    def confirm(self, again: Iterable[Row]) -> None:
+        """Take the stored games as this release's, if it has played each to the same position."""
+        lines = []
+        for old, new in zip(self.rows(), again, strict=True):
+            if old.get("hash") != new.get("hash"):
+                raise MelthoenError(
+                    f"{_name(self.path)} holds games of release {self.release}, and {VERSION} plays"
+                    f" that of seed {old['seed']} otherwise, so none can be added. A corrected"
+                    f" result (see docs/upgrading.md) or a changed bot may be the cause;"
+                    f" {_ELSEWHERE}, or read these with: melthoen simulate"
+                    f" {shlex.quote(_name(self.path))} --games {self.kept}"
+                )
+            lines.append(_line(new))
+        self._check_derived()
+        self._confirmed = "".join(lines)
+
+    def begin(self) -> None:
+        if self.lacks_games or self._confirmed is not None:
+            with _reporting(self.path):
                 self._lock()
-                self._carry_on(stored or self._look())
+                self._carry_on(self._stored or self._look())
 
     def rows(self) -> Iterator[Row]:
         """The games that were here already."""
@@ -109,7 +149,7 @@ class Folder:
 
     def add(self, row: Row) -> None:
         with _reporting(self.path):
-            _append(self._rows, json.dumps(row, separators=(",", ":")) + "\n")
+            _append(self._rows, _line(row))
             _append(self._table, csv_row(row, self.plan.game.sides))
 
     def finish(self, summary: Summary) -> None:
@@ -120,19 +160,41 @@ class Folder:
             if has_summary(self.path, summary) and (self.path / TABLE).exists():
                 return
             with _reporting(self.path):
+                self._check_derived()
                 self._lock()
                 self._open_table()
-        write_summary(self.path, summary)
+        write_summary(self.path, self._outputs, summary)
 
     def _look(self) -> Stored | None:
-        if not holds_batch(self.path):
-            _refuse_strangers(self.path, ROWS, TABLE, SUMMARY)
+        if not holds_batch(self.path) or (self._outputs.force and self._has_strange_batch()):
+            _refuse_strangers(self.path, self._outputs, BATCH, ROWS, TABLE, SUMMARY)
             return None
         stored = read_batch(self.path)
         if difference := self._difference(stored):
             raise MelthoenError(f"{_name(self.path)} holds games {difference}; {_ELSEWHERE}")
         self._count()
+        if self.kept:
+            self.release = stored.release
         return stored
+
+    def _has_strange_batch(self) -> bool:
+        return not fits(_parsed((self.path / BATCH).read_bytes()), {"format": int, "release": str})
+
+    def _check_derived(self) -> None:
+        """The two files that are made afresh from the rows may have become the user's."""
+        table = kinds.Kind("the table of these games", self._is_own_table)
+        for name, kind in ((TABLE, table), (SUMMARY, kinds.SUMMARY)):
+            self._outputs.check(self.path / name, kind, "move it away")
+
+    def _is_own_table(self, data: bytes) -> bool:
+        """A batch that was killed may have left fewer lines than there are rows, or more."""
+        sides = self.plan.game.sides
+        whole = csv_heading(sides) + "".join(csv_row(row, sides) for row in self.rows())
+        ours, found = (text.replace(b"\r", b"") for text in (whole.encode(), data))
+        if not found.startswith(ours):
+            return ours.startswith(found)
+        more = enumerate(found[len(ours) :].splitlines(), self.plan.seeds.start + self.kept)
+        return all(line.startswith(f"{FORMAT},{seed},".encode()) for seed, line in more)
 
     def _count(self) -> None:
         self.kept = self._length = 0
@@ -142,7 +204,11 @@ class Folder:
     def _difference(self, stored: Stored) -> str:
         matchup, seed = self.plan.matchup, self.plan.seeds.start
         old, new = fingerprints(stored.sources), fingerprints(matchup.game.sources)
-        if old != new:
+        is_upgrade = stored.release != VERSION and (
+            _own_packs(stored.sources) == _own_packs(matchup.game.sources)
+        )
+        self.has_older_rules = old != new
+        if old != new and not is_upgrade:
             names = sorted({name for name, _ in set(old) ^ set(new)})
             what = f"differ in {listing(names)}" if names else "load in another order"
             return f"played under other rules, which {what}"
@@ -187,21 +253,20 @@ class Folder:
                 raise MelthoenError(f"{cause}; let it end, or {_ELSEWHERE}") from None
 
     def _carry_on(self, stored: Stored | None) -> None:
-        plan, release = self.plan, version("melthoen")
-        self._count()  # again, now that no other batch can add to it
-        if stored and self.kept and stored.release != release:
-            raise MelthoenError(
-                f"{_name(self.path)} holds games of release {stored.release}, whose bots may play"
-                f" otherwise than those of {release}; read them with --games {self.kept},"
-                f" or {_ELSEWHERE}"
-            )
+        plan = self.plan
+        if stored:
+            confirmed = self.kept
+            self._count()  # again, now that no other batch can add to it
+            if self._confirmed is not None and self.kept == confirmed:
+                write_file(self.path / ROWS, self._confirmed)
+                self._count()
         batch = {
             "format": FORMAT,
-            "release": release,
+            "release": VERSION,
             "setup": asdict(plan.setup),
             "bots": plan.matchup.bots,
             "seed": plan.seeds.start,
-            "games": len(plan.seeds),
+            "games": max(len(plan.seeds), self.kept),
             "sources": plan.game.sources.to_json(),
         }
         write_file(self.path / BATCH, json.dumps(batch, indent=1) + "\n")
@@ -221,6 +286,16 @@ class Folder:
             _append(self._table, csv_row(row, sides))
 
 
+def _line(row: Row) -> str:
+    return json.dumps(row, separators=(",", ":")) + "\n"
+
+
+def _own_packs(sources: Sources) -> list[tuple[str, str]]:
+    """The fingerprints, with those of the packs that come with a release left blank."""
+    shipped = {pack.id for pack in sources.packs if pack.shipped}
+    return [(name, "" if name in shipped else text) for name, text in fingerprints(sources)]
+
+
 def _append(file: IO[bytes], text: str) -> None:
     data = text.encode()
     while data:
@@ -238,12 +313,14 @@ def _name(path: Path) -> str:
     return shown(str(path))
 
 
-def _refuse_strangers(folder: Path, *names: str) -> None:
+def _refuse_strangers(folder: Path, outputs: Outputs, *names: str) -> None:
     if folder.exists() and not folder.is_dir():
         raise MelthoenError(f"{_name(folder)} is a file; give --out a folder")
     for name in names:
-        if (folder / name).exists():
-            raise MelthoenError(f"{_name(folder / name)} belongs to something else; {_ELSEWHERE}")
+        outputs.check_unused(folder / name)
+        if (folder / name).exists() and not outputs.force:
+            hint = f"{_ELSEWHERE}, or add --force to replace it"
+            raise MelthoenError(f"{_name(folder / name)} belongs to something else; {hint}")
 
 
 @contextmanager

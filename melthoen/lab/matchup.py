@@ -7,12 +7,15 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.bots import decide, make_bots
+from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import Game, MelthoenError, State, Watch
 from melthoen.core.api.explanations import fired_in_listing
 from melthoen.lab import FORMAT, Row
 from melthoen.lab.losses import Losses
 
-WATCHED = Watch.RULES | Watch.CHANGES
+WATCHED = Watch.RULES | Watch.CHANGES | Watch.LAWS
+BREACH = ("law", "file", "line", "rule", "turn", "order", "text", "times")
+"""What a row keeps of each broken law."""
 _HUGE = 10**18
 
 
@@ -25,13 +28,15 @@ class Matchup:
 
     def play(self, seed: int) -> Row:
         """Whatever goes wrong in the game is its row's `error`."""
-        state = None
+        state, laws = None, BrokenLaws()
         try:
             state = self.game.start_watched(WATCHED, seed)
-            return self._heading(seed) | self._played(state, seed)
+            row = self._heading(seed) | self._played(state, seed, laws)
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, MelthoenError) else repr(error)
-            return self.failed(seed, cause, state)
+            row = self.failed(seed, cause, state)
+        broken = [{key: found[key] for key in BREACH} for found in laws.as_json()]
+        return row | {"broken_laws": broken} if broken else row
 
     def failed(self, seed: int, cause: str, state: State | None = None) -> Row:
         reached = {"turns": state.turn, "decisions": state.decisions} if state else {}
@@ -40,11 +45,12 @@ class Matchup:
     def _heading(self, seed: int) -> Row:
         return {"format": FORMAT, "seed": seed, "bots": list(self.bots)}
 
-    def _played(self, state: State, seed: int) -> Row:
+    def _played(self, state: State, seed: int, laws: BrokenLaws) -> Row:
         """The loop of `play_out`, with counting added."""
         bots, losses = make_bots(self.game, self.bots, seed), Losses(state)
         rules = Counter({*state.rules_fired, *fired_in_listing(state)})
         actions: Counter[str] = Counter()
+        laws.add(state.breaches)
         while (side := state.side) is not None:
             phase = state.turn, state.course.phases_played
             state.apply(decide(bots[side], state, seed))
@@ -55,6 +61,7 @@ class Matchup:
             rules.update({*state.rules_fired, *listed})
             actions[action.name] += 1
             losses.after(action)
+            laws.add(state.breaches)
         return {
             "winner": state.winner,
             "winners": state.winners,

@@ -24,6 +24,7 @@ _FINISHED = {
     "actions": {str: int},
     "rules": {str: int},
 }
+_BREACH = {"law": str, "file": str, "line": int, "turn": int, "text": str, "times": int}
 
 
 def fits(data: Any, shape: Any) -> bool:
@@ -49,6 +50,8 @@ def check_format(data: Any, place: str) -> None:
 
 def is_row(data: Any) -> bool:
     if not fits(data, {"format": int}) or "error" not in data:
+        return False
+    if not fits(data.get("broken_laws", []), [_BREACH]):
         return False
     return fits(data, _FINISHED if data["error"] is None else _FAILED)
 

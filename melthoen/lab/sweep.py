@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,12 @@ from melthoen.core.api import Game, listing
 from melthoen.core.api.packs import add_mods
 from melthoen.lab import FORMAT, Summary
 from melthoen.lab.batch import Lab
-from melthoen.lab.folder import check_free, read_summary, write_summary
+from melthoen.lab.folder import check_free, count_games, read_summary, write_summary
 from melthoen.lab.phrases import percent, settings_of
 from melthoen.lab.plan import Plan, matchup_of
 from melthoen.lab.rows import csv_line, fits
 from melthoen.output_files import write_file
+from melthoen.output_kinds import Kind
 
 TABLE = "summary.csv"
 Values = Mapping[str, str]
@@ -43,7 +45,12 @@ class Sweep:
 
 def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
     if out:
-        check_free(out, "sweep", TABLE)
+        check_free(out, lab.outputs, "sweep", TABLE)
+        stored = (count_games(out / folder_name(values)) for values in wanted.points)
+        lab.is_adding = min(stored) < len(wanted.base.seeds)
+        if lab.is_adding or not _is_stored(out, wanted):
+            table = Kind("the table of this sweep", partial(_is_table_of, read_summary(out)))
+            lab.outputs.check(out / TABLE, table, "move it away")
     for values in wanted.points[1:]:
         wanted.plan(values)  # a value that cannot load is refused before any game is played
     points: list[dict[str, Any]] = []
@@ -78,7 +85,7 @@ def sweep(lab: Lab, wanted: Sweep, out: Path | None) -> Summary:
         "points": points,
     }
     if out and not lab.interrupted and (lab.progress.new or not _is_stored(out, wanted)):
-        write_summary(out, summary)
+        write_summary(out, lab.outputs, summary)
         write_file(out / TABLE, _table(summary))
     return summary
 
@@ -151,6 +158,13 @@ def _table(summary: Summary) -> str:
             cells += [batch["wins"][side], *batch["win_rates"][side].values()]
         lines.append(csv_line(cells))
     return "".join(lines)
+
+
+def _is_table_of(summary: Summary, data: bytes) -> bool:
+    try:
+        return _table(summary).encode().splitlines() == data.splitlines()
+    except (LookupError, TypeError, AttributeError):  # the summary is missing or damaged
+        return False
 
 
 def _cell(value: str) -> str | int | float:

@@ -44,9 +44,16 @@ class Tally:
         self.scores: defaultdict[str, Mean] = defaultdict(Mean)
         self.units: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self.actions, self.rules = _Uses(), _Uses()
+        self.broken_laws: dict[tuple[str, str, int], dict[str, Any]] = {}
+        """By law, file and line: the first game that shows it, and the counts."""
 
     def add(self, row: Row) -> None:
         self.games += 1
+        for breach in row.get("broken_laws", ()):
+            first = breach | {"seed": row["seed"], "times": 0, "games": 0}
+            found = self.broken_laws.setdefault((first["law"], first["file"], first["line"]), first)
+            found["games"] += 1
+            found["times"] += breach["times"]
         if row["error"] is not None:
             if len(self.failures) < LISTED_FAILURES:
                 self.failures.append({"seed": row["seed"], "error": row["error"]})
@@ -69,6 +76,7 @@ class Tally:
     def summary(self) -> Summary:
         game, sides, finished = self.game, self.game.sides, self.finished
         for_bots = advice(game)
+        broken = sorted(self.broken_laws.values(), key=lambda found: -found["games"])
         uses = {
             "actions": self.actions.of(game.rules["action"]),
             "rules": self.rules.of(name for name in game.rules["rule"] if name not in for_bots),
@@ -79,6 +87,7 @@ class Tally:
             "draws": self.draws,
             "failed": self.games - finished,
             "failures": self.failures,
+            **({"broken_laws": broken} if broken else {}),
             "win_rates": {side: proportion(self.wins[side], finished) for side in sides},
             "draw_rate": proportion(self.draws, finished),
             **self._fairness(),

@@ -29,17 +29,36 @@ def as_text(summary: Summary, *, every_rule: bool = False) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def failures(summary: Summary) -> Iterator[str]:
-    """For each batch: how many failed, and each cause once, with a command that shows it."""
+def _labelled(summary: Summary) -> Iterator[tuple[str, Summary]]:
     labels = [""]
     if summary["kind"] == "compare":
         labels = ["Without the change, ", "With the change, "]
     elif summary["kind"] == "sweep":
         labels = [f"{phrases.with_values(point['values'])}, " for point in summary["points"]]
-    for label, batch in zip(labels, batches_of(summary), strict=True):
+    return zip(labels, batches_of(summary), strict=True)
+
+
+def failures(summary: Summary) -> Iterator[str]:
+    """For each batch: how many failed, and each cause once, with a command that shows it."""
+    for label, batch in _labelled(summary):
         if batch["failed"]:
             yield f"{label}{batch['failed']:,} of {phrases.counted(batch['games'], 'game')} failed."
             yield from _causes(batch)
+
+
+def broken_laws(summary: Summary) -> Iterator[str]:
+    """For each batch, a warning of each law and line, with a game that shows it."""
+    for label, batch in _labelled(summary):
+        for found in batch.get("broken_laws", ()):
+            games = f"{found['games']:,} of {phrases.counted(batch['games'], 'game')}"
+            order = found.get("order")
+            when = f'by the order "{order}"' if order else "before the first order"
+            yield (
+                f"{found['file']}:{found['line']}: warning: {label[:1].lower()}{label[1:]}"
+                f'the law "{found["law"]}" is broken in {games}\n'
+                f"  with seed {found['seed']} in turn {found['turn']}, {when}: {found['text']}\n"
+                f"  to see it: {found['command']}"
+            )
 
 
 def _causes(batch: Summary) -> Iterator[str]:

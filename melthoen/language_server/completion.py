@@ -24,7 +24,14 @@ def complete(files: Workspace, path: str, at: int) -> tuple[int, list[Name]]:
         found = _in_code(files, path, probed, Code(0, len(probed), declares=True), start)
     else:
         found = _in_yaml(files, path, probed, start)
-    return start, list(unique(found).values())
+    is_wanted = text[start:end].startswith("_")
+    names = unique(found).values()
+    return start, [name for name in names if is_wanted or not _is_others_working(name, text)]
+
+
+def _is_others_working(name: Name, text: str) -> bool:
+    """A name that starts with _ is offered only in a file that has it already."""
+    return name.text.startswith("_") and name.text not in text
 
 
 def _in_yaml(files: Workspace, path: str, text: str, at: int) -> Iterable[Name]:

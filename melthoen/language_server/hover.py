@@ -24,6 +24,9 @@ def hover(word: Word) -> str:
         blocks += [_plain(name.description), *_data(catalogue, word)]
     if name.kind == "phases":
         blocks.append(_rules("Rules", catalogue.rules.touching("phase", name.text)))
+    if name.kind.endswith(" variable"):
+        watching = Analysis(catalogue).watching(name.kind.split()[0], name.text)
+        blocks.append(_rules("When it changes", watching))
     if name.declared and name.kind != "local":
         users = Analysis(catalogue).users_of(name.declared)
         blocks.append(_list("Used by", [f"{one.kind} {_code(one.name)}" for one in users]))
@@ -37,6 +40,9 @@ def _declaration(catalogue: Catalogue, found: Declaration) -> Iterator[str]:
     yield _plain(f"From {found.pack.id}" + f", {found.source}" * bool(found.source))
     if found.kind == "action":
         yield _list("Choices", [_code(line) for line in found.choices])
+    if found.kind == "law":
+        lines = found.lines or [found.part("demand")]
+        yield _list("It demands", [_code(line.phrase.removeprefix("= ")) for line in lines])
     yield _list("It says", [_code(clause.heading) for clause in analysis.clauses_of(found)])
     yield _rules("Rules that touch it", analysis.touching(found))
 

@@ -26,7 +26,7 @@ _COLOUR_OF = {
     **dict.fromkeys(("key", "field", "unit variable", "side variable", "hex variable"), "property"),
     **dict.fromkeys(("kind", "pack"), "namespace"),
     "mark": "macro",
-    "rule": "class",
+    **dict.fromkeys(("rule", "law"), "class"),
     "window": "event",
     "local": "parameter",
 }

@@ -7,14 +7,13 @@ import threading
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from importlib.metadata import version
 from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from melthoen.core.api import Problem, Span
+from melthoen.core.api import VERSION, Problem, Span
 from melthoen.language_server.completion import complete
 from melthoen.language_server.file_parts import line_starts
 from melthoen.language_server.hover import hover
@@ -42,7 +41,7 @@ _FEATURES: list[tuple[str, Any, Callable[..., Any]]] = []
 class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts: pygls would apply an edit by Python's line ends, which are not an editor's.
-        super().__init__("melthoen", version("melthoen"), lsp.TextDocumentSyncKind.Full)
+        super().__init__("melthoen", VERSION, lsp.TextDocumentSyncKind.Full)
         self.files = Workspace()
         self.uris: dict[str, str] = {}
         """How the editor spells each real path that it has opened."""

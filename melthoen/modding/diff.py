@@ -79,7 +79,8 @@ def changes(old: Loaded, new: Loaded) -> list[Change]:
         found = [change for change in found if not change.path.startswith("start.")]
         found += _for_any_scenario(old, new)
     found += _reordered(old.content, new.content)
-    return [*found, *_rule_changes(before, after)]
+    in_rules = sorted(_rule_changes(before, after), key=lambda change: "._" in change.path)
+    return [*found, *in_rules]
 
 
 def _section(catalogue: Catalogue, name: str) -> Entry:
@@ -197,6 +198,7 @@ def _rule_changes(old: Catalogue, new: Catalogue) -> Iterator[Change]:
             path, first = f"{kind}s.{name}", old.rules[kind].get(name)
             if first is None:
                 note = " ".join(filter(None, [found.description, _touches(new, found)]))
+                note *= not found.is_working
                 yield Change(path, "added", None, found.code, found.span, note, True)
             elif _bare(first) != _bare(found):
                 yield Change(path, "changed", _bare(first), _bare(found), found.span, "", True)

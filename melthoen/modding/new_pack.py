@@ -16,7 +16,8 @@ from melthoen.core.api.finding import Reader, read_together
 from melthoen.core.api.installed import installed
 from melthoen.core.api.packs import DEFAULT_PACK, ENGINE, load_content
 from melthoen.modding.schemas import schema_files
-from melthoen.output_files import check_writable, write_file
+from melthoen.output_files import Outputs
+from melthoen.output_kinds import SCHEMA, STARTER
 from melthoen.ruletests.positions import HOMES
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -30,30 +31,38 @@ def start(
     copy: Sequence[str] = (),
     author: str = "",
     licence: str = "",
+    force: bool = False,
 ) -> list[str]:
-    """Write the files, and give their paths inside the folder. No file is ever replaced."""
-    if os.path.lexists(folder) and (not os.path.isdir(folder) or _visible(folder)):
+    """Write the files, and give their paths inside the folder. It must be empty, unless `force`."""
+    if os.path.lexists(folder) and not os.path.isdir(folder):
         raise MelthoenError(f"{shown(folder)} is there already; choose another name")
+    if os.path.isdir(folder) and _visible(folder) and not force:
+        hint = "choose another name, or add --force to replace any files of the starter's names"
+        raise MelthoenError(f"{shown(folder)} is there already; {hint}")
+    outputs = Outputs(force)
     name = shown(os.path.basename(os.path.abspath(folder)))
     id = _id_for(name)
     values: dict[str, Any] = {"id": id, "author": author, "licence": licence}
     values["title"] = (name[:1].upper() + name[1:]).replace("_", " ")
     if kind != "game":
-        values |= _about_game(requires, copy, kind)
+        sources, ids = read_together(requires)
+        outputs.spare(sources)
+        values |= _about_game(Game(sources), ids, copy, kind)
     if kind == "plugin" and not id.isascii():
         raise MelthoenError("a plugin's name is a Python package's too: use the letters a to z")
     files = _rendered(kind, values)
     inner = next(path for path in files if path.endswith("pack.yaml")).removesuffix("pack.yaml")
-    check_writable(os.path.join(folder, "pack.yaml"))
+    for path in files:
+        outputs.check(os.path.join(folder, path), STARTER)
     reader = Reader()
     for other in requires:
         reader.note(reader.find(other))
     for path, text in files.items():
-        write_file(os.path.join(folder, path), text)
+        outputs.write(os.path.join(folder, path), STARTER, text)
     reader.take_all([reader.find(os.path.join(folder, inner, "pack.yaml"))])
     for path, text in schema_files(load_content(reader.finish(()))).items():
         files[f"{inner}schemas/{path}"] = text
-        write_file(os.path.join(folder, inner, "schemas", path), text)
+        outputs.write(os.path.join(folder, inner, "schemas", path), SCHEMA, text)
     return list(files)
 
 
@@ -75,9 +84,7 @@ def _id_for(name: str) -> str:
     return id
 
 
-def _about_game(requires: Sequence[str], copy: Sequence[str], kind: str) -> dict[str, Any]:
-    sources, ids = read_together(requires)
-    game = Game(sources)
+def _about_game(game: Game, ids: Sequence[str], copy: Sequence[str], kind: str) -> dict[str, Any]:
     content = game.content
     if kind == "scenario" and content.scenario:
         raise MelthoenError("a scenario builds on a game; to change a scenario, start a mod of it")

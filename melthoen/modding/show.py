@@ -7,7 +7,15 @@ from typing import Any
 
 from melthoen.core.api import Game, MelthoenError, did_you_mean, listing, nearest, printable, quoted
 from melthoen.core.api.analysis import Analysis
-from melthoen.core.api.catalogue import DECLARATIONS, Catalogue, Declaration, Entry, written_at
+from melthoen.core.api.catalogue import (
+    DECLARATIONS,
+    Catalogue,
+    Clause,
+    Declaration,
+    Entry,
+    written_at,
+)
+from melthoen.core.api.vocabulary import Vocabulary
 from melthoen.modding import show_values
 from melthoen.modding.show_values import columns, place
 
@@ -125,6 +133,7 @@ class Lookup:
             "variables": "What changes in play.",
             "kinds": "The fields that each section's records have.",
             "rules": "What modifies, forbids or follows something.",
+            "laws": "What must always hold.",
             "values": "The quantities that a rule can modify.",
             "actions": "The orders that a player can give.",
             "events": "All that a rule can run before, after or on.",
@@ -137,6 +146,11 @@ class Lookup:
 
     def _entry(self, entry: Entry) -> Shown:
         lines, more = show_values.lines(entry, self.content), show_values.as_json(entry)
+        section, *names = entry.path.split(".")
+        is_variable = section == "variables" and len(names) == 2
+        if is_variable and (watching := self.analysis.watching(*names)):
+            lines += ["", "Rules that run when it changes:", *_clause_lines(watching)]
+            more["rules"] = list(map(_clause_json, watching))
         if users := self._users_of(entry.path):
             lines += ["", *_prose(f"Named by: {', '.join(map(_titled, users))}.", "")]
         more["used_by"] = [_path(user) for user in users]
@@ -154,7 +168,7 @@ class Lookup:
     def _shelf(self, section: str) -> Shown:
         if kind := _SHELVES.get(section):
             declared = self.game.rules[kind].items()
-            listed = {name: (self._usage(d), d.description) for name, d in declared}
+            listed = {n: (self._usage(d), d.description) for n, d in declared if not d.is_working}
         else:
             listed = dict(self.functions)
         lines = [line for pair in listed.values() for line in (pair[0], *_prose(pair[1]))]
@@ -172,10 +186,16 @@ class Lookup:
         for kind, heading in _HOOKS.items():
             value[f"{kind}s"] = {}
             lines += ["", heading] * bool(self.game.rules[kind])
-            for name, found in self.game.rules[kind].items():
+            for found in (one for one in self.game.rules[kind].values() if not one.is_working):
                 signature = self._speaks_of(found)
-                value[f"{kind}s"][name] = {"usage": signature, "description": found.description}
+                value[f"{kind}s"][found.name] = {
+                    "usage": signature,
+                    "description": found.description,
+                }
                 lines += [f"  {signature}", *_prose(found.description, "      ")]
+        watchable = Vocabulary(self.catalogue).watchable()
+        value["variables"] = [f"{name.kind.split()[0]}.{name.text}" for name in watchable]
+        lines += ["", "Variables: on change of NAME:", *_prose(", ".join(value["variables"]), "  ")]
         return Shown("events", value, lines)
 
     def _usage(self, found: Declaration) -> str:
@@ -211,20 +231,14 @@ class Lookup:
             clauses = analysis.exceptions_to(found)
         if clauses:
             lines.append("Rules that touch it" + ", in the order applied" * (kind == "value") + ":")
-        elif kind not in ("rule", "type"):
+        elif kind not in ("rule", "type", "law"):
             lines.append("No rule touches it.")
-        for clause in clauses:
-            rule = clause.rule
-            lines.append(f"  {rule.name}   ({clause.span})   {rule.source}".rstrip())
-            lines += _prose(clause.heading, "      ")
+        lines += _clause_lines(clauses)
         users, uses = analysis.users_of(found.span), analysis.named_in(found)
         for label, named in ((_USERS.get(kind, "Named by"), users), ("It uses", uses)):
             if named:
                 lines += ["", *_prose(f"{label}: {', '.join(map(_titled, named))}.", "")]
-        touching = [
-            {"rule": c.rule.name, "text": c.heading, "source": c.rule.source, **place(c.span)}
-            for c in clauses
-        ]
+        touching = list(map(_clause_json, clauses))
         value = {
             "kind": kind,
             "name": found.name,
@@ -240,6 +254,17 @@ class Lookup:
 def _prose(text: str, indent: str = "    ") -> list[str]:
     hanging = indent or "    "
     return textwrap.wrap(text, 100, initial_indent=indent, subsequent_indent=hanging)
+
+
+def _clause_lines(clauses: list[Clause]) -> Iterator[str]:
+    for clause in clauses:
+        yield f"  {clause.rule.name}   ({clause.span})   {clause.rule.source}".rstrip()
+        yield from _prose(clause.heading, "      ")
+
+
+def _clause_json(clause: Clause) -> dict[str, Any]:
+    rule = clause.rule
+    return {"rule": rule.name, "text": clause.heading, "source": rule.source, **place(clause.span)}
 
 
 def _titled(found: Declaration) -> str:

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from melthoen.core.api import MelthoenError, Problem
+from melthoen.core.api import MelthoenError, Problem, Sources
 from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Reader
 from melthoen.core.api.pack_files import files_of
@@ -19,6 +19,8 @@ class Parcel:
     files: dict[str, bytes]
     """By their paths in the pack."""
     left_out: tuple[str, ...]
+    sources: Sources
+    """The pack with all that it requires."""
 
     @property
     def name(self) -> str:
@@ -59,4 +61,6 @@ def parcel_of(target: str, others: Sequence[str] = ()) -> Parcel:
         raise MelthoenError(f"{shown(target)} is part of a pack; give the pack's folder")
     manifest = pack.manifest
     assert manifest
-    return Parcel(manifest, *files_of(pack, others))
+    reader = Reader().meet(others)
+    reader.take_all([pack])
+    return Parcel(manifest, *files_of(pack, others), reader.finish(()))

@@ -6,7 +6,7 @@ from typing import Any
 from melthoen.core.api import Game
 from melthoen.lab import Summary, phrases
 from melthoen.lab.comparison import MARGIN, like_for_like
-from melthoen.lab.text_report import batches_of, failures
+from melthoen.lab.text_report import batches_of, broken_laws, failures
 from melthoen.pages import report_plots as plots
 from melthoen.pages.rendering import render
 from melthoen.pages.report_plots import GREY, Bar, Series
@@ -28,6 +28,7 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
         summary=summary,
         first=batches[0],
         failures=list(failures(summary)),
+        broken_laws=list(broken_laws(summary)),
         rules=game.rules,
         colours=colours,
         phrases=phrases,

@@ -25,6 +25,7 @@ def course(state: State) -> dict[str, Any]:
         "side": now.acting,
         "window": _window(state),
         "verdict": verdict,
+        "ending": ending.text if (ending := state.ending) else "",
     }
 
 

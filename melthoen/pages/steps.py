@@ -43,26 +43,40 @@ def replayed_steps(match: Match, first: int = 0) -> Iterator[tuple[State, Step]]
                 state = earlier
             step = step_of(state)
             yield match.rewound(0).state if is_set_up and not state.decisions else state, step
-            earlier = None if match.changes else state.sandbox(Watch.WORKINGS | Watch.CHANGES)
+            earlier = (
+                None
+                if match.changes
+                else state.sandbox(Watch.WORKINGS | Watch.CHANGES | Watch.LAWS)
+            )
 
 
 def step_of(state: State) -> Step:
     """Of the order just given, or of the start."""
     game, action, events = state.game, state.last_action, state.events
+    lines = [*_lines(game, events, action.name if action else "end"), *_afterwords(state)]
     if action is None:
-        return {"order": "", "side": None, "lines": _lines(game, events, "end"), **_UNMARKED}
+        return {"order": "", "side": None, "lines": lines, **_UNMARKED}
     side = next(event.data["side"] for event in events if event.kind == "order")
     changes = state.changes
     tracks = tracks_of(changes)
     return {
         "order": str(action),
         "side": game.sides.index(side),
-        "lines": _lines(game, events, action.name),
+        "lines": lines,
         "trails": _trails(state, tracks),
         "strikes": _strikes(state, action, tracks),
         "losses": _losses(state, changes, tracks),
         "changed": _changed(changes, tracks),
     }
+
+
+def _afterwords(state: State) -> Iterator[dict[str, Any]]:
+    """Why the game has ended, and which laws have been broken."""
+    if ending := state.ending:
+        yield {"kind": "ending", "text": ending.text}
+    for breach in state.breaches:
+        text = f"The law {breach.law.name} is broken: {breach.text} ({breach.place})"
+        yield {"kind": "law", "text": text}
 
 
 def note(text: str) -> Step:

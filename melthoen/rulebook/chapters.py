@@ -121,10 +121,29 @@ def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
         if pack.builds_on - {ENGINE} and sum(other == id for other, _ in files) > 1:
             title = f"{_name(pack)}: {posixpath.basename(stem(name)).replace('_', ' ')}"
         declared = sorted(files[key], key=lambda found: _ORDER.index(found.kind))
-        articles = [_article(game, found, mods) for found in declared]
+        working = [d for d in declared if d.is_working and d.kind not in ("action", "rule", "law")]
+        articles = [_article(game, found, mods) for found in declared if found not in working]
+        articles += [_working(working, number, mods)] if working else []
         part = "The engine" if id == ENGINE else "Rules"
         opening = openings[key][1] * is_rules(name)
         yield Chapter(part, title, f"rules-{number}", opening, [*articles], id in mods)
+
+
+def _working(declared: list[Declaration], chapter: int, mods: Collection[str]) -> Article:
+    """The declarations whose names start with _, all in one."""
+    code, first = "\n\n".join(found.code for found in declared), declared[0]
+    about = "The steps and figures that only this chapter uses."
+    by = ", ".join(dict.fromkeys(d.pack.id for d in declared if d.replaced and d.pack.id in mods))
+    return Article(
+        "working",
+        "How it is worked out",
+        f"working-{chapter}",
+        about,
+        code,
+        first.source,
+        str(first.span),
+        changed=by and f"changed by {by}",
+    )
 
 
 def _opening(text: str) -> tuple[tuple[int, ...], str]:

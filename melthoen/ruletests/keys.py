@@ -26,6 +26,8 @@ CHECKS = {
     "says": StepKey("[some words]", "Words that must be said in this step."),
     "fired": StepKey("[a_rule]", "Rules that must take effect in this step."),
     "not_fired": StepKey("[a_rule]", "Rules that must not take effect in this step."),
+    "laws_broken": StepKey("[a_law]", "Laws that must be broken in this step."),
+    "laws_kept": StepKey("all", 'Laws that must not be broken in this step, or "all".'),
 }
 STEP_KEYS = DOINGS | CHECKS
 NOTES = ("name", "description", "source")

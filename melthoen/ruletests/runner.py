@@ -1,12 +1,13 @@
 """Running rule tests, and telling how each went."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from melthoen.core.api import Game, PackError, Sources, printable
+from melthoen.broken_laws import BrokenLaws
+from melthoen.core.api import Game, PackError, Problem, Sources, printable, quoted
 from melthoen.core.api.packs import ENGINE
 from melthoen.ruletests.loader import RuleTest
 from melthoen.ruletests.positions import BYSTANDERS, StartingPosition
@@ -25,6 +26,8 @@ class Outcome:
     fired: tuple[tuple[str, str], ...] = ()
     """The rules that fired in the step that failed, each with its place."""
     story: tuple[str, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+    """Of the laws that were broken, unless the test spoke of them."""
 
     @property
     def passed(self) -> bool:
@@ -60,6 +63,7 @@ class Outcome:
             "passed": self.passed,
             "failures": [failure.as_json() for failure in self.failures],
             "fired": [name for name, _ in self.fired],
+            "warnings": [warning.as_json() for warning in self.warnings],
         }
 
 
@@ -81,13 +85,13 @@ def run_test(test: RuleTest) -> Outcome:
         if not any(step.get("fired") or step.get("not_fired") for step in test.steps):
             plain.run()
             if not plain.failures:
-                return outcome
+                return replace(outcome, warnings=_warnings(plain, position))
         play = StepPlayer(test, game, position.seed, investigates=True)
         play.run()
     except PackError as error:
         faults = (position.located(p) for p in error.problems if p.severity == "error")
         return replace(outcome, failures=tuple(map(Failure, faults)))
-    traced = position.traced
+    outcome, traced = replace(outcome, warnings=_warnings(play, position)), position.traced
     failures = [
         replace(f, actual=traced(f.actual or ""), changes=tuple(map(traced, f.changes)))
         for f in play.failures or plain.failures
@@ -97,6 +101,24 @@ def run_test(test: RuleTest) -> Outcome:
     rules = (game.rules["rule"][name] for name in play.fired if name != BYSTANDERS)
     fired = [(r.name, traced(str(r.span))) for r in rules if r.pack.id != ENGINE]
     return replace(outcome, failures=tuple(failures), fired=tuple(fired), story=tuple(play.story))
+
+
+def _warnings(play: StepPlayer, position: StartingPosition) -> tuple[Problem, ...]:
+    broken = BrokenLaws()
+    broken.add(play.breaches)
+    return tuple(map(position.located, broken.warnings()))
+
+
+def law_warnings(outcomes: Iterable[Outcome]) -> Iterator[str]:
+    """Each line that breaks a law once, with the first test that shows it."""
+    by_line: dict[str, list[tuple[Problem, Outcome]]] = {}
+    for outcome in outcomes:
+        for warning in outcome.warnings:
+            law_and_line = f"{warning.span} {warning.message.partition(' is broken')[0]}"
+            by_line.setdefault(law_and_line, []).append((warning, outcome))
+    for (warning, first), *others in by_line.values():
+        more = f", and in {len(others):,} more" * bool(others)
+        yield f"{warning}\n  in the test {quoted(first.name)} ({first.file}:{first.line}){more}\n"
 
 
 def run_tests(tests: Sequence[RuleTest], workers: int | None = None) -> Iterator[Outcome]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from melthoen.core.api import (
+    Breach,
     Change,
     Excerpt,
     Game,
@@ -68,6 +69,10 @@ class StepPlayer:
         self.fired: dict[str, None] = {}
         """In the step at hand."""
         self.said: list[str] = []
+        self.breaches: list[Breach] = []
+        """Of every step, less those that the test has spoken of."""
+        self._broken: list[Breach] = []
+        """In the step at hand."""
 
     def run(self) -> None:
         """Stops after the first step that fails. Raises `PackError` for a fault in the test."""
@@ -75,7 +80,7 @@ class StepPlayer:
             dice = step.get("dice")
             forced = [int(face) for face in faces(dice)] if dice else []
             if number:
-                self.fired, self.said = {}, []
+                self.fired, self.said, self._broken = {}, [], []
                 self.state.force_dice(forced)
             else:
                 self._start(forced, (dice or step).span)
@@ -91,7 +96,7 @@ class StepPlayer:
                 return
 
     def _start(self, forced: list[int], span: Span) -> None:
-        watch = Watch.RULES | Watch.CHANGES if self.investigates else Watch.NOTHING
+        watch = Watch.RULES | Watch.CHANGES | Watch.LAWS if self.investigates else Watch.LAWS
         with _placed(span):
             self.state = self.game.start_watched(watch, self.seed, forced)
         self._note_events()
@@ -105,6 +110,8 @@ class StepPlayer:
     def _note_events(self) -> None:
         self._note_fired(self.state.rules_fired)
         self.changes += self.state.changes if self.investigates else []
+        self._broken += self.state.breaches
+        self.breaches += self.state.breaches
         for event in self.state.events:
             self.story.append(f"> {event.text}" if event.kind == "order" else event.text)
             self.said += [event.text] * (event.kind == "say")
@@ -320,6 +327,32 @@ class StepPlayer:
 
     def _do_not_fired(self, node: Node) -> None:
         self._do_fired(node, wanted=False)
+
+    def _breaches_of(self, name: Node) -> list[Breach]:
+        """In this step. The test has now spoken of them, so they need no warning."""
+        laws, removed = self.game.rules["law"], self.game.rules.removed
+        if name.text not in (*laws, "all") and ("law", name.text) not in removed:
+            refuse(name.span, f"there is no law {quoted(name.text)}", nearest(name.text, laws))
+        found = [breach for breach in self._broken if name.text in (breach.law.name, "all")]
+        self.breaches = [breach for breach in self.breaches if breach not in found]
+        return found
+
+    def _do_laws_broken(self, node: Node) -> None:
+        for name in lines(node):
+            if name.text == "all":
+                refuse(name.span, "this needs the name of a law", '"melthoen show laws" lists them')
+            if not self._breaches_of(name):
+                self._fail(name.span, f"{name.text} was not broken", "it is broken", "it held")
+
+    def _do_laws_kept(self, node: Node) -> None:
+        for name in lines(node):
+            unexpected = self.breaches
+            found = self._breaches_of(name)
+            if name.text == "all":
+                found = [breach for breach in found if breach in unexpected]
+            for breach in found[:1]:
+                actual = f"{breach.problem.message} ({breach.place})"
+                self._fail(name.span, f"{breach.law.name} was broken", "it holds", actual)
 
 
 @contextmanager

@@ -93,10 +93,10 @@ def text_of(data: dict[str, Any]) -> str:
     return text
 
 
-def is_save(target: Path, *, strictly: bool = False) -> bool:
+def is_save(target: Path) -> bool:
     """Whether something given as a scenario or a save is meant as a save, whole or not.
 
-    Unless it is asked `strictly`, the name of the file may be the only sign.
+    The name of the file may be the only sign.
     """
     path = existing_path(os.fspath(target))
     if not path or not os.path.isfile(path):
@@ -109,7 +109,7 @@ def is_save(target: Path, *, strictly: bool = False) -> bool:
     if data.startswith(b"{") and f'"{MARK}"'.encode() in data:
         return True
     is_map = b'"tilesets"' in data
-    return not strictly and path.lower().endswith((".json", ".save")) and not is_map
+    return path.lower().endswith((".json", ".save")) and not is_map
 
 
 def read_text(path: Path, most: int) -> Source:

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 from melthoen.core.api import (
+    VERSION,
     Action,
     Bot,
     Game,
@@ -48,13 +48,6 @@ class Amendment:
     position: dict[str, Any] | None = None
 
 
-@cache
-def engine_version() -> str:
-    from importlib.metadata import version
-
-    return version("melthoen")
-
-
 class _Digests:
     """The hash of each position. A copy costs far less, so one waits until its hash is wanted."""
 
@@ -77,7 +70,7 @@ class _Digests:
 class Match:
     """Give orders through `apply`, not through `state`, so that each gets its digest.
 
-    Its state is always watched for changes.
+    Its state is always watched for changes and for broken laws.
     """
 
     def __init__(
@@ -276,7 +269,7 @@ class Match:
         return document.sealed(
             {
                 document.MARK: document.FORMAT,
-                "engine": engine_version(),
+                "engine": VERSION,
                 "scenario": self.game.content.scenario,
                 "seed": self.start.seed,
                 "dice": list(self.start.dice or ()),
@@ -339,7 +332,7 @@ def step_name(step: int, before: State, orders: Sequence[str]) -> str:
 
 
 def _watch(explain: bool) -> Watch:
-    return Watch.CHANGES | Watch.WORKINGS if explain else Watch.CHANGES
+    return Watch.CHANGES | Watch.LAWS | (Watch.WORKINGS if explain else Watch.NOTHING)
 
 
 def _check_playable(state: State) -> None:

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from melthoen.bots import BUILT_IN, DEFAULT
+from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import Game, MelthoenError, State, quoted
 from melthoen.pages.scenes import Scene, SceneBuilder
 from melthoen.pages.steps import Step, note, replayed_steps, step_of
@@ -61,6 +62,8 @@ class Table:
         self._misfit = ""
         """Why this game cannot go on under them, though they can."""
         self.news = ""
+        self._broken_laws = BrokenLaws()
+        """In this game, since its rules were last loaded."""
         self._on_disk = game
         """The latest rules in the files that could be loaded."""
         self._game_number = self.version
@@ -76,6 +79,9 @@ class Table:
         self.version += 1
         if moment.scenes is not self.now.scenes:
             self._setting_number = self.version
+        if moment.scenes is not self.now.scenes or not moment.match.state.decisions:
+            self._broken_laws = BrokenLaws()
+        self._broken_laws.add(moment.match.state.breaches)
         self.now, self.news = moment, news
 
     def view(self, setting: int | None = None) -> dict[str, Any]:
@@ -99,6 +105,7 @@ class Table:
             "news": self.news,
             "problems": self._faults or self._misfit,
             "warnings": "\n".join(map(str, game.warnings)),
+            "broken_laws": "\n".join(map(str, reversed(self._broken_laws.firsts()))),
         }
 
     def person_to_move(self) -> Moment:

@@ -1,10 +1,12 @@
 """Playing by hand: a person's orders and questions, one line at a time."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from copy import copy
 
 from melthoen.core.api import (
     MalformedOrder,
@@ -18,8 +20,9 @@ from melthoen.core.api import (
 )
 from melthoen.core.api.files import shown
 from melthoen.modding import briefing
+from melthoen.output_kinds import SAVE
 from melthoen.pictures.text import as_text
-from melthoen.saves import Match, is_save
+from melthoen.saves import Match
 from melthoen.terminal.legal_orders import move_lines, order_lines
 from melthoen.terminal.narration import phase_heading, side_name
 from melthoen.terminal.odds import odds_lines
@@ -242,11 +245,12 @@ class Prompt:
         session = self.session
         if not name:
             return [f"Saved in {shown(session.save())}."]
-        path = os.path.expanduser(name.strip("\"'"))
-        if os.path.isfile(path) and not is_save(path, strictly=True):
-            raise MelthoenError(f"{shown(path)} is some other file; save under another name")
+        name, forced = re.subn(r"(^|\s)--force(\s|$)", "", name)
+        path = os.path.expanduser(_needed(name.strip(), "save FILE --force").strip("\"'"))
+        outputs = copy(session.outputs)
+        outputs.force = bool(forced)
         with session.interrupts.held():
-            session.match.save(path)
+            outputs.write(path, SAVE, session.match.dumps())
         session.save_to = session.save_to or path
         return [f"Saved in {shown(path)}."]
 

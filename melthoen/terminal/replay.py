@@ -7,12 +7,12 @@ from functools import lru_cache
 from textwrap import indent
 from typing import Any
 
-from melthoen.core.api import Game, MelthoenError, Problem, Sources
+from melthoen.broken_laws import BrokenLaws
+from melthoen.core.api import VERSION, Game, MelthoenError, Problem, Sources
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import PackSource, add_mods
 from melthoen.saves import Match, ReplayError, SaveError, document
 from melthoen.saves.divergence import Comparison, Divergence
-from melthoen.saves.match import engine_version
 from melthoen.terminal import narration
 from melthoen.terminal.narration import Narrator
 from melthoen.terminal.text import Say, value_text
@@ -55,12 +55,14 @@ class Replay:
         """The game as far as it could be played again."""
         self.facts: dict[str, Any] = {}
         """What --json adds to the position. It has an "error" if the replay failed."""
+        self.broken_laws = BrokenLaws()
 
     def _tell(self, steps: Iterable[Match]) -> None:
         self.say(narration.opening(self.match))
         narrator, changes = None, 0
         for again in steps:
             self.reached = again
+            self.broken_laws.add(again.state.breaches)
             narrator = narrator or Narrator(again.state, with_changes=self.with_changes)
             if len(again.changes) > changes:
                 self.say(["", "(Here the players changed the rules, the dice or the position.)"])
@@ -72,16 +74,21 @@ class Replay:
             self._tell(self.match.retrace(explain=self.explain))
         except ReplayError as error:
             self.facts = {"differs": error.step, "error": str(error)}
-            if self.match.engine != engine_version():
-                self.facts["error"] += (
-                    f"\n  melthoen {self.match.engine} saved it, and this is {engine_version()};"
-                    " `melthoen resume` can still carry it on"
-                )
+            self.facts["error"] += self._other_release()
             return
         self.say(narration.closing(self.reached.state))
         count = self.match.state.decisions
         self.say(
             [f"The replay matches the save at every step ({count:,} order{'s' * (count != 1)})."]
+        )
+
+    def _other_release(self) -> str:
+        if self.match.engine == VERSION:
+            return ""
+        return (
+            f"\n  melthoen {self.match.engine} saved it, and this is {VERSION}. A result that has"
+            " since been corrected may be the cause:\n  the upgrade notes (docs/upgrading.md) list"
+            " them. `melthoen resume` can still carry the game on."
         )
 
     def run_changed(self, rules: Rules) -> None:

@@ -6,7 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
+from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, quoted
+from melthoen.output_files import Outputs
+from melthoen.output_kinds import SAVE
 from melthoen.saves import HUMAN, Match
 from melthoen.terminal.interrupts import Interrupts
 from melthoen.terminal.narration import Narrator, side_name
@@ -24,11 +27,14 @@ class Session:
 
     def __post_init__(self) -> None:
         self.interrupts = Interrupts()
+        self.outputs = Outputs()
+        self.broken_laws = BrokenLaws()
         self.narrator = Narrator(self.match.state, with_changes=self.with_changes)
         self.holder: str | None = None
         """In a game by mail, the side of the person who has the save."""
 
     def tell(self) -> None:
+        self.broken_laws.add(self.match.state.breaches)
         self.say(self.narrator.tell(self.match.state))
 
     def can_only_end(self) -> bool:
@@ -100,7 +106,7 @@ class Session:
         """Write the save, and give its name: the one chosen, or else one that no file has."""
         path = self.save_to or self.free_name()
         with self.interrupts.held():
-            self.match.save(path)
+            self.outputs.write(path, SAVE, self.match.dumps())
             self.save_to = path
         return path
 

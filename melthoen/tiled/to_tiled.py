@@ -19,8 +19,6 @@ from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import document, group, path, xy
 from melthoen.tiled.geometry import Geometry
 
-MADE_BY = b"<!-- Written by melthoen map, which may replace it. -->"
-"""Tiled drops this when it saves the tileset, and from then on the file is the modder's."""
 _LONG, _SHORT, _SIDE = 80, 70, 40
 _COLUMNS = 8
 _VERSION = {"version": "1.8", "tiledversion": "1.8.2"}
@@ -41,9 +39,7 @@ def tiled_files(content: Content, name: str) -> dict[str, bytes]:
     pictures = [tile.picture for tile in writer.tiles.values()]
     return {
         name: _xml(map),
-        tileset: _xml(writer.tileset(shown(stem), shown(image))).replace(
-            b"\n", b"\n" + MADE_BY + b"\n", 1
-        ),
+        tileset: _xml(writer.tileset(shown(stem), shown(image))),
         image: tile_image(pictures, writer.geometry.width, writer.geometry.height, _COLUMNS),
     }
 

@@ -59,7 +59,7 @@ def test_a_tiled_map_by_layer(map_command, tmp_path):
         ("vilage", 'did you mean "village"'),
         ("village --layer Winter", "--layer is for a Tiled map"),
         ("village --out v.png", ".svg (a picture)"),
-        ("m.tmx --out m.tmx", "being read"),
+        ("m.tmx --out m.tmx", "in use"),
         ("mod.yaml", "has no map"),
         ("bad.yaml", "bad.yaml:1:"),
     ],

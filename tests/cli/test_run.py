@@ -315,5 +315,5 @@ def test_a_full_disk_is_an_error_and_no_traceback():
 def test_a_mod_that_is_not_in_play_is_not_written_over(option):
     Path("mine.yaml").write_text("turns: 2")
     result = command("run", FERRY, option, "mine.yaml")
-    assert "is for another kind of file" in result.err
+    assert "mine.yaml is there already" in result.err
     assert Path("mine.yaml").read_text() == "turns: 2"

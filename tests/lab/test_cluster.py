@@ -120,7 +120,7 @@ def test_a_worker_compiles_once_and_refuses_another_release(monkeypatch):
     ]
     assert compiled == [1]
     cluster._unpacked.cache_clear()
-    monkeypatch.setattr(cluster, "version", lambda name: "0.1")
+    monkeypatch.setattr(cluster, "VERSION", "0.1")
     with pytest.raises(MelthoenError, match=r"a worker has melthoen 0\.1"):
         cluster.play_lot(parcel, [(0, 1)])
 

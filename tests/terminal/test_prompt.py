@@ -106,7 +106,7 @@ def test_nobody_can_give_the_other_sides_order_by_declining_a_window(play):
 def test_save_spares_other_files_and_survives_a_bad_name(play):
     Path("notes.json").write_text("{}")
     told = play(["save notes.json", "save notes.json/x", 'save "my game.json"', "end"]).out
-    assert "some other file" in told and "cannot be written" in told
+    assert "is not a save" in told and "cannot be written" in told
     assert Path("notes.json").read_text() == "{}" and saved("my game.json").orders == ["end"]
 
 

@@ -9,6 +9,7 @@ from melthoen.core.board.grid import Grid
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
+from melthoen.output_files import Outputs
 from melthoen.tiled import to_tiled
 from melthoen.tiled.exporting import export
 
@@ -92,10 +93,10 @@ def test_any_hexsides_and_regions_survive(tmp_path_factory, data, pointy, shifte
 
 def test_nothing_of_the_users_is_written_over(load, tmp_path):
     content = load("rows: ['. w']", "m.yaml")
-    with pytest.raises(MelthoenError, match="being read"):
-        export(content, tmp_path / "m.yaml", keep=[tmp_path / "m.yaml"])
+    with pytest.raises(MelthoenError, match="in use"):
+        export(content, tmp_path / "m.yaml", Outputs().spare(tmp_path / "m.yaml"))
     (tmp_path / "a.tsx").write_text("<tileset/>")
-    with pytest.raises(MelthoenError, match=r"a\.tsx: the export would replace"):
+    with pytest.raises(MelthoenError, match=r"a\.tsx is there already"):
         export(content, tmp_path / "a.tmx")
     assert (tmp_path / "a.tsx").read_text() == "<tileset/>"
     assert export(content, tmp_path / "b.tmx") == export(content, tmp_path / "b.tmx")

@@ -6,11 +6,22 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Settings, is_folder, report, say, say_json
+from melthoen.cli.common import (
+    AsJson,
+    Force,
+    Mods,
+    Settings,
+    is_folder,
+    note,
+    report,
+    say,
+    say_json,
+)
 from melthoen.core.api import Game, MelthoenError, listing
 from melthoen.core.api.files import is_rules, is_yaml, shown
 from melthoen.core.api.finding import pack_around, read_together, whole_pack
-from melthoen.output_files import write_file
+from melthoen.output_files import Outputs
+from melthoen.output_kinds import RULEBOOK_PAGE, RULEBOOK_TEXT, SCHEMA
 
 Packs = Annotated[
     list[str] | None,
@@ -42,6 +53,7 @@ def docs(
     form: Annotated[
         Form | None, typer.Option("--format", help="The default follows the file's name.")
     ] = None,
+    force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
 ) -> None:
@@ -51,8 +63,13 @@ def docs(
     ending = os.path.splitext(out or "")[1].lower()
     if out and (is_yaml(out) or is_rules(out) or (not form and ending not in _ENDINGS)):
         raise MelthoenError(f"{shown(out)} is no name for a rulebook; end it with .md or .html")
-    book = book_of(_load(packs, mods, settings))
-    if (form or _ENDINGS.get(ending)) == "html":
+    game = _load(packs, mods, settings)
+    outputs = Outputs(force, note).spare(game.sources)
+    kind = RULEBOOK_PAGE if (form or _ENDINGS.get(ending)) == "html" else RULEBOOK_TEXT
+    if out:
+        outputs.check(out, kind)
+    book = book_of(game)
+    if kind is RULEBOOK_PAGE:
         from melthoen.rulebook.page import page_of
 
         text = page_of(book)
@@ -61,7 +78,7 @@ def docs(
 
         text = markdown_of(book)
     if out:
-        write_file(out, text)
+        outputs.write(out, kind, text)
     say(f"Wrote {shown(out)}." if out else text.rstrip("\n"))
 
 
@@ -89,6 +106,7 @@ def schema(
         ),
     ] = None,
     of: Annotated[Subject, typer.Option(help="Which one to print or write alone.")] = Subject.pack,
+    force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
@@ -96,7 +114,8 @@ def schema(
     """Write JSON Schemas of the loaded packs, for an editor."""
     from melthoen.modding.schemas import SCHEMAS, schema_files
 
-    content = _load(packs, mods, settings).content
+    game = _load(packs, mods, settings)
+    content, outputs = game.content, Outputs(force).spare(game.sources)
     if out is None:
         return say_json(SCHEMAS[of](content))
     files = schema_files(content)
@@ -104,7 +123,9 @@ def schema(
         written = {out: files[f"{of}.schema.json"]}
     else:
         written = {os.path.join(out, name): text for name, text in files.items()}
+    for path in written:
+        outputs.check(path, SCHEMA)
     for path, text in written.items():
-        write_file(path, text)
+        outputs.write(path, SCHEMA, text)
     names = list(map(shown, written))
     return say_json({"written": names}) if as_json else say(f"Wrote {listing(names)}.")

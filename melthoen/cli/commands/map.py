@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
+from melthoen.cli.common import AsJson, Force, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import Content, MelthoenError, PackError, Sources, listing
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import load_content, read_map
 from melthoen.core.api.spelling import spelt
+from melthoen.output_files import Outputs
 from melthoen.terminal.text import wrapped
 
 
@@ -30,6 +31,7 @@ def map(
         str | None, typer.Option(metavar="NAME", help="The Tiled layer that holds the terrain.")
     ] = None,
     text: Annotated[bool, typer.Option("--text", help="Show it in the terminal.")] = False,
+    force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
@@ -41,8 +43,8 @@ def map(
     if out:
         from melthoen.tiled.exporting import export
 
-        read = [target, *sources.paths.values()]
-        written = [shown(str(path)) for path in export(content, out, keep=read)]
+        outputs = Outputs(force, note).spare(sources)
+        written = [shown(str(path)) for path in export(content, out, outputs)]
     facts = summary(content)
     if as_json:
         say_json(facts | {"written": written})

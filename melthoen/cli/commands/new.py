@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, say, say_json
+from melthoen.cli.common import AsJson, Force, say, say_json
 from melthoen.core.api.files import shown
 
 
@@ -33,6 +33,7 @@ def new(
     ] = None,
     author: Annotated[str, typer.Option(help="Who makes it.")] = "",
     licence: Annotated[str, typer.Option("--licence", "--license", help="Its terms.")] = "",
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Start a mod, a scenario, a game or a plugin."""
@@ -43,7 +44,13 @@ def new(
     if requires and kind == "game":
         raise typer.BadParameter("a game requires nothing; to build on a pack, start a mod")
     paths = start(
-        kind, name, requires=requires or (), copy=copy or (), author=author, licence=licence
+        kind,
+        name,
+        requires=requires or (),
+        copy=copy or (),
+        author=author,
+        licence=licence,
+        force=force,
     )
     if as_json:
         return say_json({"written": [shown(os.path.join(name, path)) for path in paths]})

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, is_folder, note, report, say, say_json
+from melthoen.cli.common import AsJson, Force, Mods, is_folder, note, report, say, say_json
 from melthoen.core.api import MelthoenError, PackError, listing
 from melthoen.core.api.files import shown
 from melthoen.core.api.finding import current_pack, whole_pack
-from melthoen.output_files import write_file
+from melthoen.output_files import Outputs
+from melthoen.output_kinds import ZIPPED_PACK
 
 
 def pack(
@@ -22,6 +23,7 @@ def pack(
     ] = None,
     tests: Annotated[bool, typer.Option(help="Run its rule tests first.")] = True,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    force: Force = False,
     mods: Mods = None,
     as_json: AsJson = False,
 ) -> None:
@@ -36,6 +38,11 @@ def pack(
     if any(problem.severity == "error" for problem in problems):
         raise PackError(problems)
     parcel = parcel_of(target, mods)
+    out = os.path.join(out, parcel.name) if out and is_folder(out) else out or parcel.name
+    if not out.lower().endswith(".zip"):
+        raise MelthoenError(f"{shown(out)} would not be read as a pack; end its name with .zip")
+    outputs = Outputs(force).spare(*mods, parcel.sources)
+    outputs.check(out, ZIPPED_PACK)
     problems += tuple(parcel.warnings())
     if strict and problems:
         raise PackError(problems)
@@ -44,10 +51,7 @@ def pack(
     if failed := [outcome for outcome in outcomes if not outcome.passed]:
         note("\n\n".join(map(str, failed)))
         raise MelthoenError(f"{len(failed)} of its tests failed; mend them, or give --no-tests")
-    out = os.path.join(out, parcel.name) if out and is_folder(out) else out or parcel.name
-    if not out.lower().endswith(".zip"):
-        raise MelthoenError(f"{shown(out)} would not be read as a pack; end its name with .zip")
-    write_file(out, parcel.zipped())
+    outputs.write(out, ZIPPED_PACK, parcel.zipped())
     about = {key: getattr(parcel.manifest, key) for key in ("id", "version", "author", "licence")}
     if as_json:
         lists = {"files": [*map(shown, parcel.files)], "left_out": [*map(shown, parcel.left_out)]}

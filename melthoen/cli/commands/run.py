@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,9 +11,11 @@ from typing import Annotated, Any
 
 import typer
 
+from melthoen.broken_laws import BrokenLaws
 from melthoen.cli.common import (
     INTERRUPTED,
     AsJson,
+    Force,
     Mods,
     Scenario,
     Settings,
@@ -25,9 +27,10 @@ from melthoen.cli.common import (
     say_json,
     say_lines,
 )
-from melthoen.core.api import MelthoenError, Source, quoted
+from melthoen.core.api import MelthoenError, Source, Sources, quoted
 from melthoen.core.api.files import shown
-from melthoen.output_files import check_page, check_spares_packs, check_writable, write_file
+from melthoen.output_files import Outputs, check_writable
+from melthoen.output_kinds import REPLAY_PAGE, SAVE
 from melthoen.saves import HUMAN, Match, is_save
 from melthoen.terminal import narration
 from melthoen.terminal.orders_file import read_orders
@@ -84,6 +87,7 @@ def run(
     explain: Explain = False,
     changes: Changes = False,
     mail: Mail = None,
+    force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
@@ -94,8 +98,8 @@ def run(
         raise MelthoenError(f"this is a save; go on with it by: melthoen resume {_typed(scenario)}")
     game = load_game(scenario, mods, settings)
     plays_on = orders is None or bots is not None
-    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on)
-    script = sitting.prepare(orders, game.sources.paths.values())
+    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
+    script = sitting.prepare(orders, game.sources)
     if seed is None:
         # People would soon learn the rolls of one fixed seed.
         seed = int.from_bytes(os.urandom(3)) if HUMAN in names else 0
@@ -120,6 +124,7 @@ def resume(
     explain: Explain = False,
     changes: Changes = False,
     mail: Mail = None,
+    force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
@@ -128,14 +133,14 @@ def resume(
     names, faces = _names(bots), _faces(dice)
     match = Match.open(save, explain=explain)
     plays_on = orders is None or bots is not None
-    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on)
+    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
         lines, sitting.facts = resuming_changed(match, rules)
         match.change(game)
         (note if as_json else say)("\n".join([*lines, ""]))
-    script = sitting.prepare(orders, match.game.sources.paths.values(), save)
+    script = sitting.prepare(orders, match.game.sources, save)
     match.change(seed=None if seed == match.seed else seed, dice=faces)
     if names or plays_on:
         match.seat(names or list(match.bots.values()) or [HUMAN] * bool(mail))
@@ -155,25 +160,30 @@ def replay(
     html: Html = None,
     explain: Explain = False,
     changes: Changes = False,
+    force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
     """Play the saved orders again and check every step."""
     match = open_for_replay(save)
-    _check_output(html, [save], check_page)
+    outputs = Outputs(force).spare(save)
+    if html:
+        outputs.check_page(html, REPLAY_PAGE)
     again = Replay(match, _say_nothing if as_json else say_lines, explain, changes)
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
         report((game := rules(match.game.sources)).warnings)
-        _check_output(html, game.sources.paths.values(), check_page)
+        if html:
+            outputs.spare(game.sources).check_unused(html)
         again.run_changed(rules)
     else:
         again.run()
+    laws = _report_laws(again.broken_laws)
     if html:
-        _write_page(again.reached, html, as_json)
+        _write_page(again.reached, html, outputs, as_json)
     if as_json:
-        say_json(again.reached.state.position() | again.facts)
+        say_json(again.reached.state.position() | again.facts | laws)
     if error := again.facts.get("error"):
         note(f"{shown(save)}: error: {error}")
         raise typer.Exit(1)
@@ -190,13 +200,17 @@ class _Sitting:
     as_json: bool
     plays_on: bool
     """Whether bots and people play when any file of orders has run out."""
+    force: bool
     facts: dict[str, Any] = field(default_factory=dict)
 
-    def prepare(self, orders: str | None, read: Iterable[str], save: str = "") -> Source | None:
+    def prepare(self, orders: str | None, sources: Sources, save: str = "") -> Source | None:
         """Find out about faulty paths before the game is played. Gives the file of orders."""
-        inputs = [*read, *filter(None, [orders])]
-        _check_output(self.save_to, inputs, check_spares_packs)
-        _check_output(self.html, [*inputs, *filter(None, [save, self.save_to])], check_page)
+        self.for_save = Outputs(self.force).spare(sources, orders)
+        self.for_page = Outputs(self.force).spare(sources, orders, save, self.save_to)
+        if self.save_to is not None:
+            self.for_save.check(self.save_to, SAVE)
+        if self.html is not None:
+            self.for_page.check_page(self.html, REPLAY_PAGE)
         return None if orders is None else read_orders(orders)
 
     def begin(self, match: Match) -> Session:
@@ -204,6 +218,7 @@ class _Sitting:
         aside = partial(say_lines, write=note) if people else _say_nothing
         tell = aside if self.as_json else say_lines
         session = Session(match, tell, self.until_turn, self.save_to, self.with_changes)
+        session.outputs = self.for_save
         session.say(narration.opening(match))
         return session
 
@@ -228,6 +243,7 @@ class _Sitting:
             except Exception:
                 # A file of orders can be given again. Other play would be lost.
                 session.interrupts.hold_to_the_end()
+                _report_laws(session.broken_laws)
                 if not scripted and (session.save_to or session.has_people):
                     note(f"The game up to this fault is saved in {shown(_rescue(session))}.")
                 raise
@@ -242,12 +258,19 @@ class _Sitting:
         match, state = session.match, session.match.state
         tell = note if self.as_json or interrupted else say
         session.say(narration.closing(state))
+        laws = _report_laws(session.broken_laws)
         if saved and (session.say is not _say_nothing or saved != self.save_to):
             tell(_what_next(session, saved))
         if self.html and not interrupted:
-            _write_page(match, self.html, self.as_json)
+            _write_page(match, self.html, self.for_page, self.as_json)
         if self.as_json:
-            say_json(state.position() | self.facts)
+            say_json(state.position() | self.facts | laws)
+
+
+def _report_laws(broken: BrokenLaws) -> dict[str, Any]:
+    """Warn of each, and give what --json adds to the position."""
+    report(warnings := broken.warnings())
+    return {"broken_laws": broken.as_json()} if warnings else {}
 
 
 def _say_nothing(_: Iterable[str]) -> None:
@@ -284,20 +307,12 @@ def _set_mail(match: Match, mail: bool | None) -> None:
     match.mail = people > 1 and (match.mail if mail is None else mail)
 
 
-def _write_page(match: Match, path: str, quietly: bool) -> None:
+def _write_page(match: Match, path: str, outputs: Outputs, quietly: bool) -> None:
     from melthoen.pages.replay import replay_page
 
-    write_file(path, replay_page(match))
+    outputs.write(path, REPLAY_PAGE, replay_page(match))
     if not quietly:
         say(f"Wrote {shown(path)}.")
-
-
-def _check_output(path: str | None, inputs: Iterable[str], check: Callable[[str], None]) -> None:
-    if path is None:
-        return
-    if os.path.realpath(path) in map(os.path.realpath, inputs):
-        raise MelthoenError(f"{shown(path)} is in use by this game; write to another name")
-    check(path)
 
 
 def _typed(path: str) -> str:

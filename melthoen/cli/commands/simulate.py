@@ -12,7 +12,17 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import INTERRUPTED, AsJson, Mods, Settings, note, report, say, say_json
+from melthoen.cli.common import (
+    INTERRUPTED,
+    AsJson,
+    Force,
+    Mods,
+    Settings,
+    note,
+    report,
+    say,
+    say_json,
+)
 from melthoen.core.api import MelthoenError
 from melthoen.lab import Summary, comparison, phrases, text_report
 from melthoen.lab.batch import Lab
@@ -24,7 +34,8 @@ from melthoen.lab.ranges import refuse_ranges, split_settings
 from melthoen.lab.reopening import holds_results, stored_plan, stored_sweep
 from melthoen.lab.sweep import Sweep
 from melthoen.lab.sweep import sweep as play_sweep
-from melthoen.output_files import check_page, write_file
+from melthoen.output_files import Outputs
+from melthoen.output_kinds import REPORT_PAGE
 
 GAMES, SEED = 100, 1
 
@@ -78,11 +89,12 @@ def simulate(
     scheduler: Scheduler = None,
     out: Out = None,
     html: Html = None,
+    force: Force = False,
     rules: Annotated[bool, typer.Option("--rules", help="Say how often each rule fired.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play many games between bots: who wins, at what cost, and which rules never fire."""
-    options = _Options(workers, scheduler, out, html, as_json, rules)
+    options = _Options(workers, scheduler, out, html, force, as_json, rules)
     if holds_results(scenario, "simulate"):
         plan = _again(stored_plan(options.reopen(scenario, mods, settings)), bots, seed, games)
     else:
@@ -110,10 +122,11 @@ def compare(
     scheduler: Scheduler = None,
     out: Out = None,
     html: Html = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Play the same seeds without and with a change, and say whether it makes a difference."""
-    options = _Options(workers, scheduler, out, html, as_json)
+    options = _Options(workers, scheduler, out, html, force, as_json)
     if holds_results(scenario, "compare"):
         folder = options.reopen(scenario, mods, settings, base_mods, base_settings)
         changed = _again(stored_plan(folder / "mod"), bots, seed, games)
@@ -150,10 +163,11 @@ def sweep(
     scheduler: Scheduler = None,
     out: Out = None,
     html: Html = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a batch for each value of a figure, and name the one nearest to a fair game."""
-    options = _Options(workers, scheduler, out, html, as_json)
+    options = _Options(workers, scheduler, out, html, force, as_json)
     if holds_results(scenario, "sweep"):
         stored = stored_sweep(options.reopen(scenario, mods, settings))
         wanted = Sweep(_again(stored.base, bots, seed, games), stored.swept)
@@ -201,14 +215,13 @@ class _Options:
     scheduler: str | None
     out: Path | None
     html: Path | None
+    force: bool
     as_json: bool
     every_rule: bool = False
 
     def __post_init__(self) -> None:
         if self.workers and self.scheduler is not None:
             raise typer.BadParameter("--workers is for this machine; leave it out with --scheduler")
-        if self.html:
-            check_page(self.html)
 
     def reopen(self, folder: str, *changes: list[str] | None) -> Path:
         if self.out or any(changes):
@@ -217,7 +230,13 @@ class _Options:
         return self.out
 
     def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
-        lab, began = Lab(Pool(self.workers or cores())), time.monotonic()
+        outputs = Outputs(self.force).spare(*(plan.game.sources for plan in plans))
+        if self.html:
+            outputs.check_page(self.html, REPORT_PAGE)
+        lab, began = (
+            Lab(Pool(self.workers or cores()), outputs=outputs, note=note),
+            time.monotonic(),
+        )
         if not any(plan.game.is_observed for plan in plans):  # which may hold unflushed files
             atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
         with ExitStack() as stack:
@@ -230,7 +249,8 @@ class _Options:
             if self.html:
                 from melthoen.pages.report import report_page
 
-                write_file(self.html, report_page(summary, [plan.game for plan in plans]))
+                page = report_page(summary, [plan.game for plan in plans])
+                outputs.write(self.html, REPORT_PAGE, page)
         finally:
             self._tell(summary, lab, time.monotonic() - began)
         if lab.interrupted:
@@ -244,8 +264,8 @@ class _Options:
         else:
             say(text_report.as_text(summary, every_rule=self.every_rule))
         sys.stdout.flush()
-        for failure in text_report.failures(summary):
-            note(f"\n{failure}")
+        for fault in (*text_report.broken_laws(summary), *text_report.failures(summary)):
+            note(f"\n{fault}")
         played, old = phrases.counted(lab.progress.new, "game"), lab.progress.old
         if lab.interrupted:
             hint = "the same command carries on" if self.out else "with --out, a batch can carry on"

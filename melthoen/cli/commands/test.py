@@ -10,7 +10,7 @@ from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Reader, current_pack
 from melthoen.core.api.packs import Checked
 from melthoen.ruletests.loader import RuleTest, Subject, find_tests
-from melthoen.ruletests.runner import run_tests
+from melthoen.ruletests.runner import law_warnings, run_tests
 
 
 def test(
@@ -61,6 +61,8 @@ def test(
             note(f"{outcome}\n")
         elif verbose and not as_json:
             say(str(outcome))
+    for warning in law_warnings(outcomes):
+        note(warning)
     passed = sum(outcome.passed for outcome in outcomes)
     failed = len(outcomes) - passed + len(problems)
     if as_json:

@@ -5,7 +5,7 @@ import { byId, el, fill, flag, picture, shape } from "./dom.js";
 const TURNS_SHOWN = 20;
 const MOST_BOXES = 15;
 
-export function showCourse(setting, { turn, last, phase, verdict }) {
+export function showCourse(setting, { turn, last, phase, verdict, ending }) {
   const first = Math.max(1, Math.min(turn - TURNS_SHOWN / 2, last - TURNS_SHOWN + 1));
   const count = Math.max(0, Math.min(TURNS_SHOWN, last));
   const when = (at, now) => (at < now || verdict ? "li.past" : at === now ? "li.now" : "li");
@@ -29,7 +29,7 @@ export function showCourse(setting, { turn, last, phase, verdict }) {
   });
   fill(byId("phases"), chips);
   byId("verdict").hidden = !verdict;
-  fill(byId("verdict"), verdict);
+  fill(byId("verdict"), verdict, ending && el("small", ending));
 }
 
 function rose(directions, angle) {

@@ -89,11 +89,10 @@ class PlayTable {
 
   /** They open by themselves when they are new. After that a button stands for them. */
   showProblems(always = false) {
-    const { problems, warnings } = this.view;
-    const words = problems || warnings;
-    const heading = problems
-      ? "The edited rules cannot be used. The game goes on under the earlier ones."
-      : "The rules load, with warnings";
+    const { problems, warnings, broken_laws: laws } = this.view;
+    const words = problems || [laws, warnings].filter(Boolean).join("\n");
+    let heading = laws ? "A law has been broken. The game goes on." : "The rules load, with warnings";
+    if (problems) heading = "The edited rules cannot be used. The game goes on under the earlier ones.";
     fill(byId("show-problems"), problems ? "Errors" : "Warnings").hidden = !words;
     byId("problems").hidden = true;
     if (words && (always || words !== this.told)) this.complain(heading, words);
