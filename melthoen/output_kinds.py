@@ -152,7 +152,7 @@ MAP_FILE = Kind(
     "a map file",
     _layout(
         rb"(?:(?:name|description|requires): .*\n)*+grid: \{tops: .*\}\n\n",
-        rb'legend:\n(?:  ".*\n)++rows:\n(?:  - ".*"  # row [0-9]+\n)++',
+        rb'legend:\n(?:  \S+: \S+\n)++rows:\n(?:  - ".*"  # row [0-9]+\n)++',
         rb"(?:\n[^#\s]+:\n(?: ++[^#\s].*\n)++)*+",
     ),
     lambda text: b"\n# %b\n" % text,
@@ -170,7 +170,6 @@ TILESET = Kind(
     _layout(_XML, rb"<!-- Written by melthoen map, .*\n<tileset .*\n", _ELEMENTS, rb"</tileset>\n"),
     _tag,
     len("</tileset>\n"),
-    is_editable=True,
 )
 TILE_IMAGE = Kind(
     "a tileset's image",
