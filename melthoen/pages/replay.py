@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from melthoen.pages.rendering import render
 from melthoen.pages.scenes import Scene, SceneBuilder
-from melthoen.pages.steps import replayed_steps
-from melthoen.saves import Match
+from melthoen.pages.steps import Step, note, replayed_steps
+from melthoen.saves import Match, ReplayError
 
 
 class _Film:
@@ -41,7 +41,20 @@ class _Film:
 
 
 def replay_page(match: Match) -> str:
-    """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs."""
+    """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs.
+
+    One that another release began, and that now goes otherwise, is shown from where it was opened.
+    """
+    try:
+        return _page(match)
+    except ReplayError:
+        if (rest := match.since_opened()) is None:
+            raise
+    why = f"The earlier orders, begun with melthoen {match.begun_by[:40]}, now go otherwise."
+    return _page(rest, note(f"{why} This starts from the saved position."))
+
+
+def _page(match: Match, opening: Step | None = None) -> str:
     film, frames, settings = _Film(), [], []
     scenes = None
     for state, step in replayed_steps(match):
@@ -50,6 +63,7 @@ def replay_page(match: Match) -> str:
             settings.append(scenes.setting())
         changes = film.changes(scenes.scene(state))
         frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
+    frames[0]["step"] = opening or frames[0]["step"]
     board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
     game = {"settings": settings, "values": film.values, "frames": frames}
     packed = gzip.compress(json.dumps(game, separators=(",", ":")).encode(), 6, mtime=0)

@@ -235,6 +235,7 @@ def check_shape(data: dict[str, Any], name: str) -> None:
         if len(data[key]) > most:
             raise refusal(name, f"the save holds more than {most:,} {key}, which is the limit")
     sound = {
+        "begun_by": type(data.get("begun_by", "")) is str,
         "dice": _all(data["dice"], int),
         "bots": _all(list(data["bots"].values()), str),
         "orders": _all(orders, str),

@@ -101,8 +101,10 @@ class Match:
         """Who plays each side, if that has been said."""
         self.mail = False
         """Whether the save changes hands whenever another person must decide."""
-        self.engine: str | None = None
-        """The version that wrote the save from which this was opened."""
+        self.begun_by = VERSION
+        """The release that started the game."""
+        self._opened: Match | None = None
+        """A game of another release, as it stood when its save was opened."""
         self._explain = explain
         self._made: dict[tuple[str, str], Bot] = {}
         if bots:
@@ -198,7 +200,8 @@ class Match:
         other = Match(self.game, explain=self._explain, state=self.state.copy())
         other.start, other.changes = self.start, [*self.changes]
         other.trail = _Digests(self.digests)
-        other.bots, other.mail, other.engine = {**self.bots}, self.mail, self.engine
+        other.bots, other.mail = {**self.bots}, self.mail
+        other.begun_by, other._opened = self.begun_by, self._opened
         return other
 
     def retrace(
@@ -253,6 +256,23 @@ class Match:
                 again.repeat(change, self._game_of)
         return again
 
+    def since_opened(self) -> "Match | None":
+        """For a game that another release began: a new match, set up as the save was opened.
+
+        It has only the orders given since, so it replays even if the earlier ones do not.
+        """
+        if (opened := self._opened) is None:
+            return None
+        again, given = Match(opened.game, opened.seed), opened.state.decisions
+        again.change(position=opened.state.to_json())
+        again.bots, changes = dict(self.bots), self.changes[len(opened.changes) :]
+        for step, order in enumerate([*self.orders[given:], None], given):
+            for change in (change for change in changes if change.after == step):
+                again.repeat(change, self._game_of)
+            if order is not None:
+                again.apply(order)
+        return again
+
     def to_json(self) -> dict[str, Any]:
         rules = [c.sources for c in (self.start, *self.changes) if c.sources]
         changes, count = [], 0
@@ -270,6 +290,7 @@ class Match:
             {
                 document.MARK: document.FORMAT,
                 "engine": VERSION,
+                **({} if self.begun_by == VERSION else {"begun_by": self.begun_by}),
                 "scenario": self.game.content.scenario,
                 "seed": self.start.seed,
                 "dice": list(self.start.dice or ()),
@@ -304,7 +325,9 @@ class Match:
             )
         sides = [side for side in state.game.sides if side in data["bots"]]
         match.bots = {side: data["bots"][side] for side in sides}
-        match.mail, match.engine = data["mail"], data["engine"]
+        match.mail, match.begun_by = data["mail"], data.get("begun_by", data["engine"])
+        if match.begun_by != VERSION:
+            match._opened = match.copy()
         return match
 
     def dumps(self) -> str:

@@ -83,18 +83,21 @@ class Replay:
         )
 
     def _other_release(self) -> str:
-        if self.match.engine == VERSION:
+        if self.match.begun_by == VERSION:
             return ""
         return (
-            f"\n  melthoen {self.match.engine} saved it, and this is {VERSION}. A result that has"
-            " since been corrected may be the cause:\n  the upgrade notes (docs/upgrading.md) list"
-            " them. `melthoen resume` can still carry the game on."
+            f"\n  melthoen {self.match.begun_by[:40]} began this game, and this is {VERSION}."
+            " A result that has since been corrected may be the cause:\n  the upgrade notes"
+            " (docs/upgrading.md) list them. `melthoen resume` can still carry the game on."
         )
 
     def run_changed(self, rules: Rules) -> None:
         changes, facts = what_changed(self.match.game, rules(self.match.game.sources))
         comparison = Comparison(self.match, rules, self.explain)
-        self._tell(comparison.steps())
+        try:
+            self._tell(comparison.steps())
+        except ReplayError as error:  # under the saved rules, so the change is not at fault
+            raise MelthoenError(f"{error}{self._other_release()}") from error
         self.say([*narration.closing(self.reached.state), "", *changes, ""])
         self.say(_divergence_lines(comparison))
         self.facts = facts | _divergence_facts(comparison)
