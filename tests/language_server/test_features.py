@@ -60,6 +60,11 @@ def offered(place):
         ("before §", "wound", "defence"),
         ("on §", "enter", "wound"),
         ("on start of §", "melee_1", "enter"),
+        ("on §", "change of", "strength"),
+        ("on change of §", "strength", "defence"),
+        ("on change of side.§", "strength_lost", "strength"),
+        ("on change of strength when §", "unit", "target"),
+        ("set has_won to yes when turn > 1 §", "because", "defence"),
         ("add 1 to defence when §", "fight", "target"),
         ("add 1 to defence when unit is §", "pikemen", "wood"),
         ("add 1 to defence when unit.hex.terrain is w§ and yes", "wood", "pikemen"),
@@ -126,6 +131,33 @@ def test_definitions_in_other_packs(put, name, text, file, declared):
     path, span = definition(word_at(place), place[1], text[: place[2]].count("\n") + 1)
     assert Path(path) == ROOT / file
     assert declared in Path(path).read_text("utf-8").split("\n")[span.line - 1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("§", "law"),
+        ("remove law §", "enemies_keep_apart"),
+        ("law a(unit) = unit.§", "strength"),
+        ("law a(unit):\n    §", "require"),
+    ],
+)
+def test_completion_of_laws(put, text, wanted):
+    assert wanted in offered(put("a.rules", text))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("replace law §units_have_strength(unit) = unit.strength > 1", "unit.strength > 1"),
+        ("law §short = turn < 99", "It demands"),
+        ("rule a:\n    on change of §strength: stop", "a_unit_at_nothing_is_destroyed"),
+    ],
+)
+def test_hover_on_a_law_and_on_a_watched_variable(put, text, said):
+    assert said in hover(word_at(put("a.rules", text, checked=True)))
 
 
 def test_hover_on_a_figure_says_who_set_it(put):
