@@ -10,6 +10,7 @@ from melthoen.core.language.program import ActionType
 from melthoen.core.packs.content import Record
 from melthoen.core.play.actions import Action, LegalActions
 from melthoen.core.play.odds import each_way
+from melthoen.core.play.order_reader import OrderReader
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.chance import REAL_DICE, ChosenDice
 from melthoen.core.types import Number
@@ -75,8 +76,9 @@ class Lookahead:
         """Those that start with a piece, the latest first."""
         play = self._play
         for verb, arguments, _, _ in islice(play.past_orders(), self._world[slots.ORDERS_GIVEN]):
-            words = str(verb).casefold().split() if arguments is None else []
-            verb = play.game.program.actions.get(words[0], words[0]) if words else verb
+            words = str(verb).split() if arguments is None else []
+            if words:
+                verb = play.game.program.actions.get(words[0].casefold(), words[0].casefold())
             if verb == "end":
                 return
             if isinstance(verb, str) or not (verb.starts_with_piece and verb.phases):
@@ -84,9 +86,8 @@ class Lookahead:
             if arguments is not None:
                 yield PieceOrder(arguments[0], verb)
             else:
-                marker = verb.choices[0].marker
-                id = words[words.index(marker, 1) + 1 if marker else 1]
-                yield PieceOrder(play.piece_index(id), verb)
+                reader = OrderReader(play.game.wording, self._world[slots.ID], verb, words)
+                yield PieceOrder(reader.take(0), verb)
 
     def apply_with(self, action: Action, choose: Callable[[int], int]) -> None:
         """Give an order. Told in how many ways a roll or a draw can go, `choose` picks one."""

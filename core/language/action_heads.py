@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from melthoen.core import types
 from melthoen.core.language import emit
+from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.loops import items_of
@@ -194,8 +195,12 @@ class Header:
             source = source[0]
         found = body.expr(source)
         step.source, type = items_of(body, found, source)
-        has_no_twins = found.type == types.AREA or type == ROUTE or source.kind == "OWNED"
-        if not (has_no_twins or source.text.startswith("neighbours(")):
+        if type.optional:
+            step.source = emit.expression("tuple([x for x in y if x is not None])", y=step.source)
+        is_around = source.kind == "call" and source[0].text == "neighbours"
+        has_no_twins = found.type == types.AREA or source.kind == "OWNED" or is_around
+        keeps_twins = node.kind == "choose_group" and type.name != "unit"
+        if not (has_no_twins or keeps_twins or type == ROUTE):
             step.source = emit.expression("distinct(x)", x=step.source)
         if type.name not in _CHOOSABLE and (type != ROUTE or node.kind == "choose_group"):
             message = f"an order cannot name {self.context.types.words(type)}"
@@ -215,6 +220,9 @@ class Header:
             step.filters.append(inner.at(passed.py, test))
             inner.facts |= passed.if_true
         facts, inner.facts = inner.facts, facts
+        if type == ROUTE and not seeks_routes(self.context, step.source):
+            passes = emit.lambda_of(step.member.identifier, emit.all_of(step.filters))
+            step.source = emit.expression("nameable(x, passes)", x=step.source, passes=passes)
         reason = f"is not among: {written.phrase}"
         step.refusal = _refusal(inner, node[5], node, reason, step.member)
         return facts
@@ -254,6 +262,14 @@ class Header:
                 test = emit.expression("a and b", a=test, b=body.noted(clause, ast.Constant(True)))
             checks.append(Check(body.at(emit.expression("not x", x=test), clause.node), refusal))
             step.parts.append(body.routine)
+
+
+def seeks_routes(context: Context, source: ast.expr | None) -> bool:
+    """Whether a list is one call of `routes`."""
+    match source:
+        case ast.Call(ast.Name(name)):
+            return name == context.named["function"]["_routes"].identifier
+    return False
 
 
 def _refusal(

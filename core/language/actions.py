@@ -1,11 +1,11 @@
-"""An action as four functions: two that list its orders, one that checks one, one that runs it."""
+"""An action as functions: some that list its orders, one that checks one, one that runs it."""
 
 import ast
 from dataclasses import dataclass
 from typing import Any
 
 from melthoen.core.language import emit
-from melthoen.core.language.action_heads import CHOICES, Check, Choice, Header, Step
+from melthoen.core.language.action_heads import CHOICES, Check, Choice, Header, Step, seeks_routes
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.language.function_body import Body
@@ -31,6 +31,8 @@ class CompiledAction:
     """Gives the candidates for the first choice, or `(None,)` if that is no plain one."""
     options: Routine
     """Takes one of those, and gives the arguments of each legal order that starts with it."""
+    search: Routine | None
+    """The same, given an `Effort` too, for when a side must act. None if it could find no more."""
     bind: Routine
     """Takes the reader of a typed order, and gives its arguments or raises `Refusal`."""
     run: Routine
@@ -146,7 +148,7 @@ class _Assembly:
         every = [(part, (0,)) for step in steps for part in (step.routine, *step.parts)]
         bind.calls += every
         run.calls += every
-        self._listing(firsts, options)
+        search = self._listing(firsts, options)
         checked = [line for step in steps for line in self._bound(step)]
         done = emit.statements("return given", given=self.given)
         context.define(bind, ["W", "R"], [*self.opening, *checked, *done])
@@ -156,10 +158,11 @@ class _Assembly:
         choices = tuple(step.choice for step in steps if step.choice)
         during = frozenset(window.name for window in windows)
         return CompiledAction(
-            action, choices, frozenset(phases), during, firsts, options, bind, run
+            action, choices, frozenset(phases), during, firsts, options, search, bind, run
         )
 
-    def _listing(self, firsts: Routine, options: Routine) -> None:
+    def _listing(self, firsts: Routine, options: Routine) -> Routine | None:
+        """Define the two, and give the routine that searches further, if one is needed."""
         steps, context = self.steps, self.context
         at = next((at for at, step in enumerate(steps) if step.choice), len(steps))
         subject = steps[at] if at < len(steps) and steps[at].is_plain else None
@@ -183,10 +186,24 @@ class _Assembly:
         options.calls += [(part, (0,)) for part in parts]
         cost = ast.Constant(1)
         options.loops.append((cost, 30, parts))
-        lines += self._options(after, cost, outermost=True)
-        context.define(options, ["W", subject.given if subject else "_"], [*self.opening, *lines])
+        lines, names = [*self.opening, *lines], ["W", subject.given if subject else "_"]
+        choices = {at: step.choice for at, step in enumerate(after) if step.choice}
+        has_groups = any(choice.group for choice in choices.values())
+        effort = emit.statements("R = Effort(S)") if has_groups else []
+        context.define(options, names, [*lines, *effort, *self._options(after, cost, wide=False)])
+        if not any(
+            choice.group or not choice.listed or (choice.is_route and _is_checked(after[at:]))
+            for at, choice in choices.items()
+        ):
+            return None
+        search = context.routine(options.name, options.span, owner=options.declaration)
+        context.define(search, [*names, "R"], [*lines, *self._options(after, cost, wide=True)])
+        return search
 
-    def _options(self, steps: list[Step], cost: ast.expr, *, outermost: bool) -> list[ast.stmt]:
+    def _options(
+        self, steps: list[Step], cost: ast.expr, *, wide: bool, outermost: bool = True
+    ) -> list[ast.stmt]:
+        """With `wide`, each choice goes on to its other values if no usual one is legal."""
         leave = emit.statements("return ()" if outermost else "continue")
         lines: list[ast.stmt] = []
         for at, step in enumerate(steps):
@@ -194,39 +211,31 @@ class _Assembly:
             if step.choice is None:
                 lines += _guards(step.checks, leave)
                 continue
-            if not step.choice.listed and not step.choice.group:
+            if not (step.choice.listed or step.choice.group or wide):
                 lines += emit.statements("given = None", given=emit.name(step.given))
                 lines += [*_resolved(step), *_guards(step.checks, leave)]
                 continue
             later = steps[at + 1 :]
             rest = [s.choice for s in later if s.choice]
-            checked = step.filters or any(s.checks for s in (step, *later))
-            lazy = step.is_plain and step.choice.type == ROUTE and not checked
+            checked = _is_checked(steps[at:])
+            lazy = step.is_plain and step.choice.is_route and not (checked or wide)
             if outermost and lazy and not any(c.listed or c.group for c in rest):
                 earlier = emit.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
-                kind = emit.name("moves" if self._is_search(step.source) else "Spread")
+                kind = emit.name("moves" if seeks_routes(self.context, step.source) else "Spread")
                 parts = {"earlier": earlier, "items": step.source, "later": (None,) * len(rest)}
                 return lines + emit.statements("return f(earlier, items, later)", f=kind, **parts)
             inside = [*_resolved(step), *_guards(step.checks, emit.statements("continue"))]
-            inside += self._options(later, cost, outermost=False)
-            loop = emit.statements(
-                "for given in tick(S, items, cost): inside",
-                given=emit.name(step.given),
-                items=_candidates(step),
-                cost=cost,
-                inside=inside,
-            )
+            inside += self._options(later, cost, wide=wide, outermost=False)
+            items = _candidates(step, cost, wide=wide)
+            if wide and checked and step.choice.is_route:
+                items, inside = _with_detours(step, cost, inside)
+            given = emit.name(step.given)
+            loop = emit.statements("for given in items: x", given=given, items=items, x=inside)
             if outermost:
                 return lines + emit.statements("out = []\nloop\nreturn out", loop=loop)
             return lines + loop
         template = "return (x,)" if outermost else "out.append(x)"
         return lines + emit.statements(template, x=self.given)
-
-    def _is_search(self, source: ast.expr | None) -> bool:
-        match source:
-            case ast.Call(ast.Name(name)):
-                return name == self.context.named["function"]["_routes"].identifier
-        return False
 
     def _bound(self, step: Step) -> list[ast.stmt]:
         if not (step.choice and step.member):
@@ -263,10 +272,12 @@ if given is None:
     given = pool
     given = whole(given) if given else [item for item in items if passes][:1]
     if not given: R.refuse_empty(at)
+else:
+    R.count_copies(at, given, items)
 for item in given:
     if item not in items or not passes: refusal
     checks
-given = tuple([item for item in items if item in given])
+given = members(items, given)
 """
 
 
@@ -306,17 +317,48 @@ def _whole(step: Step) -> ast.expr:
     return emit.lambda_of(step.local.identifier, step.default or emit.name(step.local.identifier))
 
 
-def _candidates(step: Step) -> ast.expr:
-    assert step.choice
-    if step.choice.group:
-        template = "groups(pool, whole)" if step.choice.listed else "groups(pool, whole)[:1]"
-        return emit.expression(template, pool=_pool(step), whole=_whole(step))
+def _is_checked(steps: list[Step]) -> bool:
+    """Whether anything can refuse a candidate of the first."""
+    later = any(step.choice and (step.choice.listed or step.choice.group) for step in steps[1:])
+    return bool(steps[0].filters) or later or any(step.checks for step in steps)
+
+
+def _values(step: Step) -> ast.expr:
+    """Of a choice that is no group. None stands for leaving it out."""
     found = _pool(step)
     if step.default:
         found = emit.expression("with_default(x, default)", x=found, default=step.default)
     if step.when:
         found = emit.expression("x if when else (None,)", x=found, when=step.when)
     return found
+
+
+def _candidates(step: Step, cost: ast.expr, *, wide: bool) -> ast.expr:
+    assert step.choice
+    if not step.choice.group:
+        template = "tick(S, x, cost)" if step.choice.listed else "R.unlisted(out, cost, x)"
+        return emit.expression(template, x=_values(step), cost=cost)
+    template = "R.groups(out, cost, pool, whole)"
+    if not (step.choice.listed or wide):
+        template = "tick(S, usual_groups(pool, whole)[:1], cost)"
+    return emit.expression(template, pool=_pool(step), whole=_whole(step), cost=cost)
+
+
+def _with_detours(
+    step: Step, cost: ast.expr, inside: list[ast.stmt]
+) -> tuple[ast.expr, list[ast.stmt]]:
+    """A loop over routes that goes on to those that are steered with `via`."""
+    assert step.member
+    routes = emit.expression("x if when else ()", x=step.source, when=step.when or True)
+    template = "R.beyond(out, cost, usual, detours(S, routes))"
+    items = emit.expression(template, cost=cost, usual=_values(step), routes=routes)
+    passes = emit.statements(
+        "item = given\nif given is not None and not passes: continue",
+        item=emit.name(step.member.identifier),
+        given=emit.name(step.given),
+        passes=emit.all_of(step.filters),
+    )
+    return items, passes + inside
 
 
 def _resolved(step: Step) -> list[ast.stmt]:

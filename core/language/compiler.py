@@ -174,6 +174,8 @@ def _declare_routes(context: Context) -> None:
     routine.reads.add((slots.HEX, 0))
     routine.calls += [(values[name], origins) for name, origins in ROUTE_VALUES.items()]
     routine.calls.append((values["has_room"], (0, None)))
+    # It is asked only of a hex that holds pieces, so it rests on them even if it never says so.
+    values["has_room"].reads |= {(slots.PIECES_AT, 1), (slots.STATUS, None)}
 
 
 def _moments(context: Context) -> dict[tuple[str, str], Routine]:

@@ -79,6 +79,19 @@ class ActionType:
         """Whether each of its orders names a piece and then a route."""
         return self.starts_with_piece and any(c.is_route and c.is_plain for c in self.choices)
 
+    @cached_property
+    def keywords(self) -> tuple[str, ...]:
+        """The words of its orders that name nothing, once for each choice that has one."""
+        markers = [choice.marker for choice in self.choices if choice.marker]
+        return (*markers, *("via" for choice in self.choices if choice.is_route))
+
+    @cached_property
+    def may_be_misread(self) -> bool:
+        """Whether the words of one choice could be taken for another's."""
+        unmarked = [choice for choice in self.choices if not choice.marker]
+        is_open = any(choice.optional for choice in unmarked[:-1])
+        return is_open or len(set(self.keywords)) < len(self.keywords)
+
     @property
     def usage(self) -> str:
         """How its orders are written, such as "move UNIT HEX [via HEX...]"."""
@@ -101,6 +114,7 @@ class ActionCode(ActionType):
 
     firsts: Function
     options: Function
+    search: Function | None
     bind: Function
     run: Function
     first_reads: Reads
@@ -179,6 +193,7 @@ class Program:
         self.laws = [self._link_law(routine) for routine in self._compiled.laws]
         handlers = {slot: space[r.identifier] for slot, r in self._compiled.reactions.items()}
         self.react = space["react"] = Reactions(context.store, handlers).react
+        space["detours"] = self.pathfinder.detours
         space["set_off"] = partial(Walk, self.pathfinder)
 
     def _link_law(self, routine: Routine) -> LawCode:
@@ -236,7 +251,7 @@ class Program:
             analysis.adopt(filter(self._is_remembered, values.values()), self._analysis)
             # The listing watches the full hexes itself, so `routes` need not be said to read them.
             analysis.stand_in(routes, replace(routes, reads=routes.reads | own, calls=calls))
-            analysis.study(r for a in self._compiled.actions for r in (a.firsts, a.options))
+            analysis.study(action.options for action in self._compiled.actions)
         return {
             action.declaration.name.casefold(): ActionCode(
                 action.declaration.name,
@@ -246,9 +261,10 @@ class Program:
                 action.windows,
                 firsts=space[action.firsts.identifier],
                 options=space[action.options.identifier],
+                search=space[action.search.identifier] if action.search else None,
                 bind=space[action.bind.identifier],
                 run=space[action.run.identifier],
-                first_reads=analysis.masks(action.firsts),
+                first_reads=self._analysis.masks(action.firsts),
                 option_reads=analysis.masks(action.options),
             )
             for action in self._compiled.actions
@@ -294,7 +310,8 @@ class Program:
             clauses = self.context.book.touching("value", error.value)
             found = self.context.book["value"][error.value]
             own = [(c.span, c.rule) for c in clauses if not c.rule.pack.shipped]
-            places += (own or [(c.span, c.rule) for c in clauses] or [(found.span, found)])[-1:]
+            guesses = own or [(c.span, c.rule) for c in clauses] or [(found.span, found)]
+            places.append((error.clause.span, error.clause.rule) if error.clause else guesses[-1])
         if not places:
             return error
         if isinstance(error, Failure):

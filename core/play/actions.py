@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, overload
 from melthoen.core.board.grid import area_of
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionCode, ActionType
+from melthoen.core.play.order_writer import order_text
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime.choices import Arguments, Spread
 from melthoen.core.runtime.routes import Moves, Route, Routes
@@ -105,21 +106,10 @@ class Action:
         return {ID: self._moment.piece_ids}
 
     def __str__(self) -> str:
-        words, wording, names = [self.name], self._moment.wording, self._names()
-        marked: list[str] = []
-        for choice, value in self._said():
-            if value is None:
-                continue
-            if choice.type.name == "bundle" and isinstance(value, int):
-                value = value, 0, (), ()
-            part = [choice.marker] if choice.marker else []
-            if choice.type.name != "flag":
-                items = value if choice.group else [value]
-                part += [wording.word(names, item, choice.type) for item in items]
-            if choice.type.name == "bundle" and value[3]:
-                marked += ["via", *map(wording.grid.label, value[3])]
-            (marked if choice.marker else words).extend(part)
-        return " ".join(words + marked)
+        verb, moment = self._verb, self._moment
+        if isinstance(verb, str):
+            return verb
+        return order_text(moment.wording, moment.piece_ids, verb, self._arguments)
 
     def __repr__(self) -> str:
         return f"<Action {self}>"

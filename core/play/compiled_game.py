@@ -6,12 +6,13 @@ from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
-from melthoen.core.language.declarations import Rulebook, read_rulebook
+from melthoen.core.language.declarations import Clause, Rulebook, read_rulebook
 from melthoen.core.language.program import Program
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
+from melthoen.core.play.refusals import sinking_line, working_of
 from melthoen.core.play.turns import Turns
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime.chance import REAL_DICE
@@ -46,7 +47,7 @@ class CompiledGame:
             raise PackError(checked.problems)
         self.content, self.rules = checked.content, checked.rules
         self.store, self.program = checked._store, checked._program
-        self.program.link()
+        self._link(self.program)
         self.wording = Wording(self.content, self.program.context.types)
         self.codec = Codec(self.program, self.wording)
         self.observers = checked.sources.observers()
@@ -56,11 +57,18 @@ class CompiledGame:
         self.strength = self.store.layout.variables["unit"].get(reported)
         """The variable that the packs report as strength."""
 
+    def _link(self, program: Program, fast: Program | None = None) -> None:
+        program.link(fast)
+        program.pathfinder.prices.culprit = self._culprit
+
+    def _culprit(self, world: World, value: str, *arguments: int) -> Clause | None:
+        return sinking_line(working_of(self.turns("trace").program, world, value, *arguments))
+
     def turns(self, mode: Mode) -> Turns:
         """The rules that count or trace are compiled when they are first wanted."""
         if mode not in self._turns:
             program = Program(self.content, self.rules, self.store, Log(), mode)
-            program.link(self.program)
+            self._link(program, self.program)
             self._turns[mode] = Turns(program, self.program)
         return self._turns[mode]
 

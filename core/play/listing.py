@@ -8,11 +8,12 @@ The journal says what has changed since.
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from melthoen.core.language.program import ActionCode
 from melthoen.core.play.actions import Verb
 from melthoen.core.play.planning import Plan, Planner
+from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
 from melthoen.core.runtime.routes import Moves, Room
 from melthoen.core.runtime.slots import (
@@ -26,8 +27,10 @@ from melthoen.core.runtime.slots import (
     SEEN,
     SIDE,
     SOUGHT,
+    STEPS,
     World,
 )
+from melthoen.core.runtime.unusual_orders import Effort
 
 
 def plain_blocks(
@@ -45,6 +48,41 @@ def plain_blocks(
                 verbs.append(action)
                 blocks.append(block)
     return verbs, blocks
+
+
+class WaysOn(NamedTuple):
+    verbs: list[Verb]
+    blocks: list[Sequence[Arguments]]
+    gave_up_on: ActionCode | None
+    """If none was found: an action that has orders which were not tried."""
+
+
+def ways_on(world: World, actions: Sequence[ActionCode], window: Arguments) -> WaysOn:
+    """For a side that must act and has no usual order: some of the others that are legal.
+
+    Every block gets a quick look before any gets a long one.
+    """
+    verbs: list[Verb] = []
+    blocks: list[Sequence[Arguments]] = []
+    left = world[STEPS]
+    effort = Effort(world, limits.TRIES, 2 * limits.STEPS)
+    pending = [(a, first) for a in actions if a.search for first in a.firsts(world, window)]
+    while pending and not blocks:
+        world[STEPS], unfinished = limits.STEPS, []
+        for action, first in pending:
+            assert action.search
+            effort.gave_up = False
+            if block := action.search(world, window, first, effort):
+                verbs.append(action)
+                blocks.append(block)
+            elif effort.gave_up:
+                unfinished.append((action, first))
+        pending = unfinished
+        if effort.each == limits.TRIES:
+            break
+        effort.each = limits.TRIES
+    world[STEPS] = left
+    return WaysOn(verbs, blocks, pending[0][0] if pending and not blocks else None)
 
 
 class Listing:

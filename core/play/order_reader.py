@@ -1,33 +1,46 @@
 """Reading a typed order. Its grammar is the action's own choices."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NoReturn
+from itertools import combinations, compress, islice, product
+from typing import Any, NamedTuple, NoReturn
 
 from melthoen.core.board.grid import tidy_label
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
 from melthoen.core.diagnostics.phrases import a, printable, quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.action_heads import Choice
-from melthoen.core.language.program import ActionCode
-from melthoen.core.language.typenames import ROUTE
+from melthoen.core.language.program import ActionType
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.operations import fit
 from melthoen.core.runtime.routes import Routes
-from melthoen.core.runtime.slots import ID, World
-from melthoen.core.types import HEX, Type
+from melthoen.core.runtime.slots import ID
+from melthoen.core.types import FLAG, HEX, NEVER, UNIT, Type
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,9}|/[1-9][0-9]{0,17})?")
+_ENDLESS = {"never": NEVER, "-never": -NEVER}
 Steer = Callable[[Routes, Sequence[int]], Any]
 
 
-def words_of(order: str) -> list[str]:
+class _Found(NamedTuple):
+    value: Any
+    words: int = 1
+    """How many it took to say."""
+
+
+def words_of(order: str, actions: Mapping[str, ActionType]) -> list[str]:
     """The words of one line, without its comment."""
+    words = order[: limits.GROUP_ORDER_LENGTH].partition("#")[0].replace(",", " ").split()
     if len(order) > limits.ORDER_LENGTH:
-        raise MalformedOrder(f"an order has at most {limits.ORDER_LENGTH:,} characters")
-    words = order.partition("#")[0].replace(",", " ").split()
+        action = actions.get(words[0].casefold()) if words else None
+        has_group = action and any(choice.group for choice in action.choices)
+        most = limits.GROUP_ORDER_LENGTH if has_group else limits.ORDER_LENGTH
+        if len(order) > most:
+            raise MalformedOrder(f"an order has at most {most:,} characters")
     if not words:
         raise MalformedOrder("the order is empty")
     if "\n" in order.strip():
@@ -39,27 +52,94 @@ def malformed(message: str, hint: str = "") -> NoReturn:
     raise MalformedOrder(printable(f"{message}; {hint}" if hint else message))
 
 
+def reads_as(
+    wording: Wording, ids: Sequence[str], action: ActionType, words: list[str], values: list[Any]
+) -> bool:
+    """Whether some words say just these values. A route is given as its stops."""
+    try:
+        reader = OrderReader(wording, ids, action, words)
+        for at, (choice, value) in enumerate(zip(action.choices, values, strict=True)):
+            is_asked = value is not None or choice.optional
+            read = reader.take(at) if is_asked else None
+            if (reader.stops if choice.is_route and read else read) != value:
+                return False
+        reader.finish()
+    except MalformedOrder:
+        return False
+    return True
+
+
+def _some_of(items: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """The smaller selections first, and only as many as an honest order could need."""
+    every = (some for size in range(len(items) + 1) for some in combinations(items, size))
+    return islice(every, 32)
+
+
 class OrderReader:
-    """Hands an action's head each choice as it asks for it."""
+    """Hands an action's head each choice as it asks for it.
+
+    A word that is both a keyword and an id is the keyword, unless the order then makes no sense.
+    """
 
     def __init__(
-        self, wording: Wording, world: World, action: ActionCode, words: list[str], steer: Steer
+        self,
+        wording: Wording,
+        ids: Sequence[str],
+        action: ActionType,
+        words: list[str],
+        steer: Steer | None = None,
     ) -> None:
-        self.wording, self.world, self.action, self.steer = wording, world, action, steer
-        markers = {choice.marker for choice in action.choices if choice.marker}
-        flags = {choice.marker for choice in action.choices if choice.type.name == "flag"}
-        markers |= {"via" for choice in action.choices if choice.type == ROUTE}
+        self.wording, self.ids, self.action, self.steer = wording, ids, action, steer
+        self.words = words[1:]
+        self._known: dict[Type, dict[str, Any]] = {}
+        types = {HEX if choice.is_route else choice.type for choice in action.choices} - {FLAG}
+        doubtful = [
+            at
+            for at, word in enumerate(self.words)
+            if word.casefold() in action.keywords and any(self._find(t, [word]) for t in types)
+        ]
+        readings = _some_of(doubtful) if doubtful else ()
+        self._sort(next((ids for ids in readings if self._makes_sense(ids)), ()))
+
+    def _sort(self, as_ids: tuple[int, ...]) -> None:
+        """Put each word under its keyword, or its choice's name. Those at some places are ids."""
         self.parts: dict[str, list[str]] = {"": []}
+        self.named: dict[str, list[str]] = {}
+        self.stops: tuple[int, ...] | None = None
+        """Of the route that was taken last: the hexes after `via`, and its end."""
+        flags = {choice.marker for choice in self.action.choices if choice.type == FLAG}
         part = self.parts[""]
-        for word in words[1:]:
-            if (marker := word.casefold()) not in markers:
+        for at, word in enumerate(self.words):
+            name, _, value = word.partition("=")
+            if value and self.wording.grid.find(word) is None:
+                self.named.setdefault(self._choice_called(name), []).append(value)
+            elif (marker := word.casefold()) not in self.action.keywords or at in as_ids:
                 part.append(word)
-                continue
-            if marker in self.parts:
+            elif marker in self.parts:
                 self._fail(f"{quoted(word)} is given twice")
-            self.parts[marker] = []
-            part = part if marker in flags else self.parts[marker]
-        self._stops: list[int] | None = None
+            else:
+                self.parts[marker] = []
+                part = part if marker in flags else self.parts[marker]
+
+    def _choice_called(self, name: str) -> str:
+        names = [choice.name for choice in self.action.choices]
+        names += [f"{choice.name}.via" for choice in self.action.choices if choice.is_route]
+        alike = [other for other in names if other.casefold() == name.casefold()]
+        if not alike:
+            self._fail(f"there is no choice called {quoted(name)}", nearest(name, names))
+        return name if name in alike else alike[0]
+
+    def _makes_sense(self, as_ids: tuple[int, ...]) -> bool:
+        """Whether every word finds a choice, for some answer to each `when`."""
+        choices = self.action.choices
+        for asked in product(*([True, False] if c.conditional else [True] for c in choices)):
+            with suppress(MalformedOrder):
+                self._sort(as_ids)
+                for at in compress(range(len(choices)), asked):
+                    self.take(at)
+                self.finish()
+                return True
+        return False
 
     def _fail(self, message: str, hint: str = "") -> NoReturn:
         malformed(
@@ -68,38 +148,44 @@ class OrderReader:
 
     def take(self, at: int) -> Any:
         choice = self.action.choices[at]
-        if choice.type.name == "flag":
-            return True if self.parts.pop(choice.marker, None) is not None else None
-        words = self.parts.get(choice.marker, [])
+        is_named = choice.name in self.named
+        if choice.type == FLAG:
+            return self._flag(choice) or None
+        words = self.named[choice.name] if is_named else self.parts.get(choice.marker, [])
         if not words:
             if choice.optional and not (choice.marker and choice.marker in self.parts):
                 return None
-            self._fail(
-                f"the order does not give its {'hex' if choice.type == ROUTE else choice.name}"
-            )
+            self._fail(f"the order does not give its {'hex' if choice.is_route else choice.name}")
+        is_placed = is_named or bool(choice.marker)
         if choice.group:
-            return self._group(choice, words)
-        if choice.type == ROUTE:
-            end, via = self._item(HEX, words), self.parts.pop("via", None)
-            if via == []:
-                self._fail('"via" needs a hex after it')
-            self._stops = [*self._all(HEX, via or []), end]
-            return (end,)
+            return self._group(choice, words, to_the_end=is_placed)
+        type = HEX if choice.is_route else choice.type
         later = any(not other.marker for other in self.action.choices[at + 1 :])
-        if choice.optional and not choice.marker and later and not self._starts(choice.type, words):
+        if choice.optional and not is_placed and later and not self._find(type, words):
             return None
-        return self._item(choice.type, words)
+        item = self._item(type, words)
+        if not choice.is_route:
+            return item
+        via = self.named.pop(f"{choice.name}.via", None) or self.parts.pop("via", None)
+        if via == []:
+            self._fail('"via" needs a hex after it')
+        self.stops = (*self._all(HEX, via or []), item)
+        return (item,)
 
-    def _group(self, choice: Choice, words: list[str]) -> list[Any]:
-        if choice.marker:
-            found = self._all(choice.type, words)
-        else:
-            found = [self._item(choice.type, words)]
-            while words and self._starts(choice.type, words):
-                found.append(self._item(choice.type, words))
-        if len(set(found)) < len(found):
+    def _flag(self, choice: Choice) -> bool:
+        if words := self.named.get(choice.name):
+            if (word := words.pop(0)).casefold() not in ("yes", "no"):
+                self._fail(f"{choice.name} is yes or no, and not {quoted(word)}")
+            return word.casefold() == "yes"
+        return self.parts.pop(choice.marker, None) is not None
+
+    def _group(self, choice: Choice, words: list[str], *, to_the_end: bool) -> tuple[Any, ...]:
+        found = [self._item(choice.type, words)]
+        while words and (to_the_end or self._find(choice.type, words)):
+            found.append(self._item(choice.type, words))
+        if choice.type == UNIT and len(set(found)) < len(found):
             self._fail(f"the order names one of its {choice.name} twice")
-        return found
+        return tuple(found)
 
     def _all(self, type: Type, words: list[str]) -> list[Any]:
         found = []
@@ -107,58 +193,73 @@ class OrderReader:
             found.append(self._item(type, words))
         return found
 
-    def _starts(self, type: Type, words: list[str]) -> bool:
-        try:
-            self._item(type, words.copy())
-        except MalformedOrder:
-            return False
-        return True
-
     def _item(self, type: Type, words: list[str]) -> Any:
         """Take one thing off the front of some words."""
-        grid, word = self.wording.grid, words[0]
+        if found := self._find(type, words):
+            del words[: found.words]
+            return found.value
+        word = words[0]
         if type.name == "hex":
-            for count in (1, 2, 3):
-                if (hex := grid.find("".join(words[:count]))) is not None:
-                    del words[:count]
-                    return hex
-            self._fail(f"there is no hex {quoted(word)}", grid.extent())
-        del words[0]
+            self._fail(f"there is no hex {quoted(word)}", self.wording.grid.extent())
         if type.name == "number":
-            if not _NUMBER.fullmatch(word):
-                self._fail(f"{quoted(word)} is not a number")
-            return fit(Fraction(word))
-        known = dict(self._named(type))
-        if word in known:
-            return known[word]
-        wanted = tidy_label(word)
-        for id, value in known.items():
-            if tidy_label(id) == wanted:
-                return value
+            self._fail(f"{quoted(word)} is not a number")
         noun = "piece" if type.name == "unit" else self.wording.types.noun(type)
-        hint = nearest(word, known).replace("choose from", "the choice is from")
+        hint = nearest(word, self._ids_of(type)).replace("choose from", "the choice is from")
         return self._fail(f"there is no {noun} {quoted(word)}", hint)
 
-    def _named(self, type: Type) -> Iterable[tuple[str, Any]]:
+    def _find(self, type: Type, words: list[str]) -> _Found | None:
+        """What some words start with, if it is of a type."""
+        word = words[0]
+        if type.name == "hex":
+            for count in (1, 2, 3):
+                if (hex := self.wording.grid.find("".join(words[:count]))) is not None:
+                    return _Found(hex, count)
+            return None
+        if type.name == "number":
+            if word.casefold() in _ENDLESS:
+                return _Found(_ENDLESS[word.casefold()])
+            return _Found(fit(Fraction(word))) if _NUMBER.fullmatch(word) else None
+        known = self._ids_of(type)
+        if word in known:
+            return _Found(known[word])
+        wanted = tidy_label(word)
+        return next((_Found(known[id]) for id in known if id.casefold() == wanted), None)
+
+    def _ids_of(self, type: Type) -> Mapping[str, Any]:
         if type.name == "record":
-            return self.wording.content.records.get(type.of, {}).items()
-        ids = {
-            "unit": self.world[ID],
-            "direction": self.wording.grid.directions,
-            "side": [side.id for side in self.wording.sides],
-        }[type.name]
-        return ((id, at) for at, id in enumerate(ids))
+            return self.wording.content.records.get(type.of, {})
+        if type not in self._known:
+            ids = {
+                "unit": self.ids,
+                "direction": self.wording.grid.directions,
+                "side": [side.id for side in self.wording.sides],
+            }[type.name]
+            self._known[type] = {id: at for at, id in enumerate(ids)}
+        return self._known[type]
 
     def among(self, item: Any, candidates: Sequence[Any]) -> Any:
         """The candidate that the order means, or None."""
-        stops, self._stops = self._stops, None
+        stops, self.stops = self.stops, None
         if stops is None:
             return item if item in candidates else None
-        if isinstance(candidates, Routes):
+        if isinstance(candidates, Routes) and self.steer:
             return self.steer(candidates, stops)
-        if len(stops) > 1:
+        ending = [route for route in candidates if route[0] == stops[-1]]
+        same = [route for route in ending if tuple(route[3]) == stops[:-1]]
+        if len(stops) > 1 and not same:
             raise IllegalAction('this move cannot be steered with "via"')
-        return next((route for route in candidates if route[0] == stops[-1]), None)
+        return next(iter(same or ending), None)
+
+    def count_copies(self, at: int, given: Sequence[Any], items: Sequence[Any]) -> None:
+        """Refuse a group that has more of an item than its list holds."""
+        held = Counter(items)
+        for item, count in Counter(given).items():
+            if 0 < held[item] < count:
+                names: Any = {ID: self.ids}
+                word = self.wording.word(names, item, self.action.choices[at].type)
+                there = "is only 1" if held[item] == 1 else f"are only {held[item]}"
+                often = "twice" if count == 2 else f"{count} times"
+                raise IllegalAction(f"the order names {word} {often}, and there {there}")
 
     def refuse_empty(self, at: int) -> NoReturn:
         choice = self.action.choices[at]
@@ -166,10 +267,11 @@ class OrderReader:
         raise IllegalAction(f"there is not {a(noun)} that can be among the {choice.name}")
 
     def finish(self) -> None:
+        choices = self.action.choices
+        left = [f"{name}={words[0]}" for name, words in self.named.items() if words]
         for marker, words in self.parts.items():
-            if words or any(
-                c.marker == marker and c.type.name == "flag" for c in self.action.choices
-            ):
-                markers = [choice.marker for choice in self.action.choices if choice.marker]
-                word = words[0] if words else marker
-                self._fail(f"{quoted(word)} is not expected here", nearest(word, markers))
+            if words or any(c.marker == marker and c.type == FLAG for c in choices):
+                left.append(words[0] if words else marker)
+        if left:
+            markers = [choice.marker for choice in choices if choice.marker]
+            self._fail(f"{quoted(left[0])} is not expected here", nearest(left[0], markers))

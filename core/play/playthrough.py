@@ -138,7 +138,12 @@ class Playthrough:
         ):
             return LegalActions((), (), (), self.step.moment)
         with self.running():
-            verbs, blocks = plain_blocks(world, *turns.offered(world), piece)
+            offered, window = turns.offered(world)
+            verbs, blocks = plain_blocks(world, offered, window, piece)
+            is_pressed = not blocks and (world[WINDOWS] or not turns.may_end(world))
+        if is_pressed and any(action.search for action in offered):
+            groups = [group for group in self.legal_actions().groups() if group.piece == piece]
+            verbs, blocks = [group._verb for group in groups], [group._block for group in groups]
         return LegalActions(verbs, blocks, list(map(len, blocks)), self.step.moment)
 
     def _list(self) -> LegalActions:
@@ -147,6 +152,8 @@ class Playthrough:
             return LegalActions((), (), (), moment)
         if world[WINDOWS]:
             verbs, blocks = plain_blocks(world, *turns.offered(world))
+            if not blocks:
+                verbs, blocks, _ = turns.ways_on(world)
             if world[WINDOWS][0][0] in turns.optional:
                 verbs, blocks = [*verbs, "pass"], [*blocks, ((),)]
             return LegalActions(verbs, blocks, list(map(len, blocks)), moment)
@@ -158,8 +165,13 @@ class Playthrough:
         if not self.trials:
             self.listing = listing
             world[JOURNAL].clear()
-        if turns.may_end(world) or sum(listing.sizes) == 1:
+        if turns.may_end(world):
             return LegalActions(listing.verbs.copy(), listing.blocks.copy(), listing.sizes, moment)
+        if sum(listing.sizes) == 1:
+            verbs, blocks, _ = turns.ways_on(world)
+            if not blocks:
+                verbs, blocks = ["end"], [((),)]
+            return LegalActions(verbs, blocks, list(map(len, blocks)), moment)
         return LegalActions(listing.verbs[:-1], listing.blocks[:-1], listing.sizes[:-1], moment)
 
     def begin(self) -> None:

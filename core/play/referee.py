@@ -34,6 +34,9 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
     verb = action._verb
     world[LOG].append(("order", (action, world[ACTING])))
     if isinstance(verb, str):
+        is_free = verb == "pass" or world[ORDERS_GIVEN] >= order_limit(world)
+        if not (is_free or turns.fast.values["may_end"](world)):
+            turns.finds_way_on(world)  # there is none, but the search may have given up
         (turns.end_phase if verb == "end" else turns.decline)(world)
         turns.settle(world)
         return
@@ -52,7 +55,7 @@ def may_end(turns: Turns, world: World) -> bool:
     """Whether `end` is legal: the rules allow it, or nothing else is."""
     if turns.may_end(world) or world[ORDERS_GIVEN] >= order_limit(world):
         return True
-    return not plain_blocks(world, *turns.offered(world))[1]
+    return not (plain_blocks(world, *turns.offered(world))[1] or turns.ways_on(world).blocks)
 
 
 class Referee:
@@ -60,7 +63,7 @@ class Referee:
 
     def __init__(self, game: CompiledGame, turns: Turns, world: World, order: str) -> None:
         self.game, self.turns, self.world = game, turns, world
-        self.words = words_of(order)
+        self.words = words_of(order, turns.program.actions)
         self.name = self.words[0].casefold()
 
     def refuse(self, reason: str) -> NoReturn:
@@ -107,7 +110,7 @@ class Referee:
             self.refuse(cited(reason, found, found.span))
         if not world[WINDOWS] and world[ORDERS_GIVEN] >= order_limit(world):
             self.refuse(f"a phase may have {order_limit(world):,} orders, and this one must end")
-        reader = OrderReader(wording, world, code, self.words, self._steer)
+        reader = OrderReader(wording, world[ID], code, self.words, self._steer)
         recorder = world[TRACE]
         try:
             if recorder:

@@ -1,10 +1,11 @@
 """Saying why an order is refused, and by which rule."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from melthoen.core.board.paths import distance_field
-from melthoen.core.language.declarations import Declaration
+from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.language.program import Program
 from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.routes import Routes
@@ -13,6 +14,15 @@ from melthoen.core.runtime.trace import Note, Recorder, Working
 from melthoen.core.types import HEX as HEX_TYPE
 from melthoen.core.types import NEVER
 from melthoen.grammar.positions import Span
+
+_SUMS: dict[str, Callable[[Any, Any], Any]] = {
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "add": operator.add,
+    "subtract": operator.sub,
+    "at_least": max,
+    "at_most": min,
+}
 
 
 def cited(reason: str, owner: Declaration | None, span: Span) -> str:
@@ -39,6 +49,20 @@ def blame(reason: str, working: Working, is_cause: Callable[[Any], Any]) -> str:
     rule = note.clause.rule
     why = f": {rule.description}" if rule.description and rule.kind == "rule" else ""
     return cited(reason + why, rule, note.clause.span)
+
+
+def sinking_line(working: Working) -> Clause | None:
+    """The line that took the cost of a step to 0 or less for good."""
+    cost, found = 1, None
+    for note in working.notes:
+        kind, was_sound = note.clause.kind, cost > 0
+        cost = _SUMS[kind](cost, note.amount) if kind in _SUMS else note.amount
+        if was_sound and not cost > 0:
+            found = note
+    for inner in found.workings if found and found.clause.kind == "base" else ():
+        if inner.routine.name == "step_cost":
+            return sinking_line(inner)
+    return found.clause if found else None
 
 
 class Obstacles:

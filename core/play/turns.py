@@ -6,14 +6,16 @@ from typing import Any, NoReturn
 
 from melthoen.core.diagnostics.errors import Problem, RuleError
 from melthoen.core.language.program import ActionCode, Program
+from melthoen.core.language.symbols import Message
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Record
 from melthoen.core.play.endings import Kind, grounds_for
+from melthoen.core.play.listing import WaysOn, ways_on
 from melthoen.core.play.planning import Planner
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.effects import END_OF_TURN, START_OF_TURN, Effects
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.operations import spend
+from melthoen.core.runtime.operations import say, spend
 from melthoen.core.runtime.slots import (
     ACTING,
     EFFECTS,
@@ -162,13 +164,31 @@ class Turns:
         name, arguments, side = world[WINDOWS][0]
         if side != world[ACTING]:
             self.set(world, ACTING, side)
-        for action in self.in_window[name] if self._is_in(world, side) else ():
-            code = self.fast.actions[action.name.casefold()]
+        if not self._is_in(world, side):
+            return False
+        actions = [self.fast.actions[action.name.casefold()] for action in self.in_window[name]]
+        for code in actions:
             if any(
                 code.options(world, arguments, first) for first in code.firsts(world, arguments)
             ):
                 return True
-        return False
+        return self.finds_way_on(world)
+
+    def ways_on(self, world: World) -> WaysOn:
+        offered, window = self.offered(world)
+        return ways_on(world, [self.fast.actions[a.name.casefold()] for a in offered], window)
+
+    def finds_way_on(self, world: World) -> bool:
+        """Whether an order that is not usually listed is legal. A search that gives up says so."""
+        found = self.ways_on(world)
+        if action := found.gave_up_on:
+            text = (
+                f'No legal "{action.name}" was found, but there are too many ways to give it '
+                "to try them all, so play goes on without one"
+            )
+            declared = action.declaration
+            say(world, Message(text, (text,), (), (), declared, declared.span), ())
+        return bool(found.blocks)
 
     def _run(self, world: World, when: str, what: str) -> None:
         if rules := self.program.moments.get((when, what)):

@@ -45,7 +45,7 @@ class Wording:
         """As an order gives it."""
         if type.name == "bundle":
             return self.grid.label(value[0])
-        return str(value) if type.name == "number" else str(self.plain(world, value, type))
+        return str(value if isinstance(value, Fraction) else self.plain(world, value, type))
 
     def text(self, world: World, value: Any, type: Type) -> str:
         """As a sentence gives it."""

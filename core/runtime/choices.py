@@ -1,6 +1,6 @@
 """What the compiled heads of actions use to list their orders and to refuse one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 Arguments = tuple[Any, ...]
@@ -32,13 +32,14 @@ class Spread(Sequence[Arguments]):
         return ((*self.earlier, item, *self.later) for item in self.last)
 
 
-def groups(pool: Arguments, whole: Callable[[Arguments], Sequence[Any]]) -> tuple[Arguments, ...]:
-    """The groups that are listed: the whole one, and each member alone."""
-    if not pool:
-        return ()
-    usual = whole(pool)
-    found = [tuple([item for item in pool if item in usual]), *((item,) for item in pool)]
-    return tuple(dict.fromkeys(filter(None, found)))
+def members(items: Sequence[Any], wanted: Iterable[Any]) -> Arguments:
+    """The wanted items in the order of their list, each no more often than that holds it."""
+    left, found = list(wanted), []
+    for item in items:
+        if item in left:
+            left.remove(item)
+            found.append(item)
+    return tuple(found)
 
 
 def with_default(candidates: Sequence[Any], default: Any) -> Arguments:

@@ -17,6 +17,7 @@ from melthoen.core.runtime import (
     pieces,
     routes,
     trace,
+    unusual_orders,
     walks,
 )
 from melthoen.core.runtime.effects import Effects
@@ -61,7 +62,7 @@ def functions(store: Store) -> dict[str, Any]:
     given: list[Any] = [
         *(f for m in (operations, pieces, choices) for f in vars(m).values() if _is_own(f, m)),
         *(draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
-        routes.moves,
+        *(routes.moves, routes.nameable, unusual_orders.Effort, unusual_orders.usual_groups),
         *(effects.set_for_good, effects.change_for_good, effects.shift_for_good),
         *(effects.set_for_turns, effects.change_for_turns, effects.shift_for_turns),
         *(effects.expire, effects.lasting, room_to_stay, walks.OwnRoute),

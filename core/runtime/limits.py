@@ -15,6 +15,10 @@ PHASES_A_TURN = 1_000
 ORDERS_A_PIECE = 50
 """In one phase. After this many for each piece, and as many again, only `end` is offered."""
 ORDER_LENGTH = 2_000
+GROUP_ORDER_LENGTH = 1_000_000
+"""Of an order that can name a group, which may hold every piece."""
+TRIES = 100_000
+"""Of orders that are not usually listed, when a side must act and no usual one is legal."""
 TOO_DEEP = f"rules have set each other off more than {DEPTH} deep, which is the limit"
 
 

@@ -1,6 +1,6 @@
 """Where a piece can go, by the values `step_cost`, `barred`, `halting` and `has_room`."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from melthoen.core.board.flood import Flood, Floods
@@ -21,7 +21,7 @@ from melthoen.core.runtime.slots import (
     TRACE,
     World,
 )
-from melthoen.core.runtime.step_costs import CostRuleCounter, StepCosts, Tuning, sound
+from melthoen.core.runtime.step_costs import CostRuleCounter, StepCosts, Tuning
 from melthoen.core.types import Number
 
 _MOST = limits.NUMBER
@@ -106,6 +106,16 @@ def moves(earlier: Arguments, routes: Sequence[Any], later: Arguments) -> Sequen
     return Moves(earlier, routes, later) if type(routes) is Routes else ()
 
 
+def nameable(routes: Sequence[Any], passes: Callable[[Any], bool]) -> Sequence[Any]:
+    """One of all the routes that an order would name alike: the first that passes, if any does."""
+    if type(routes) is Routes:
+        return routes
+    found: dict[Hashable, Any] = {}
+    for route in sorted(filter(None, routes), key=lambda route: not passes(route)):
+        found.setdefault((route[0], *route[3]), route)
+    return tuple(found.values())
+
+
 class Pathfinder:
     def __init__(self, grid: Grid, rules: Mapping[str, Any], tuning: Tuning) -> None:
         self.grid, self.tuning = grid, tuning
@@ -146,7 +156,7 @@ class Pathfinder:
         usual = costs.exits[start] if start in costs.exits else ground.exits[start]
         first = self.first_steps(world, unit, usual)
         if first is not usual:
-            sound(self.grid, first, "first_step_cost")
+            self.prices.sound(first, world, "first_step_cost", unit)
         world[STEPS] -= self._flood_weight
         found = ground.floods.get(start)
         reach = found.areas.get(budget) if found is not None and found.first is first else None
@@ -168,7 +178,7 @@ class Pathfinder:
         if onward_from is None:
             start, cost_of = world[HEX][unit], self.first_step_cost
             first: Exits = {hex: cost_of(world, unit, hex) for hex in self.grid.neighbours[start]}
-            sound(self.grid, first, "first_step_cost")
+            self.prices.sound(first, world, "first_step_cost", unit)
         else:
             start = onward_from
             first = {} if halting >> start & 1 else self.prices.exits(world, unit, start)
@@ -219,6 +229,18 @@ class Pathfinder:
             spent += cost
             steps += leg
         return stops[-1], spent, tuple(steps), tuple(stops[:-1])
+
+    def detours(self, world: World, routes: Sequence[Any]) -> Iterator[FoundRoute]:
+        """Every route that `steered` gives for one hex on the way."""
+        if type(routes) is not Routes:
+            return
+        for stop in hexes_of(routes.reach):
+            _, spent, steps, _ = routes.found.route(stop)
+            world[STEPS] = limits.STEPS
+            found, reach = self._search(world, routes.unit, routes.budget - spent, stop)
+            for end in hexes_of(reach & routes.area):
+                _, cost, leg, _ = found.route(end)
+                yield end, spent + cost, (*steps, *leg), (stop,)
 
     def _with_room(self, world: World, unit: int, budget: Number, found: Any, reach: int) -> Routes:
         """While actions are listed, the listing keeps the full hexes and hears of each search."""

@@ -77,18 +77,9 @@ class Tuning:
 class ValueFailure(Failure):
     """One of the engine's values came out as something that it cannot use."""
 
-    def __init__(self, value: str, message: str, hint: str = "") -> None:
+    def __init__(self, value: str, message: str, hint: str = "", clause: Any = None) -> None:
         super().__init__(message, hint)
-        self.value = value
-
-
-def sound(grid: Grid, exits: Exits, value: str) -> Exits:
-    for cost in exits.values():
-        if not cost > 0:
-            label = grid.label(next(hex for hex in exits if exits[hex] is cost))
-            message = f"a step into {label} costs {cost}, which is not above 0"
-            raise ValueFailure(value, message, f'add a rule: "keep {value} at least 1"')
-    return exits
+        self.value, self.clause = value, clause
 
 
 class StepCosts:
@@ -101,11 +92,26 @@ class StepCosts:
         self._first: dict[Hashable, tuple[CostMap, Land]] = {}
         """For each sort, the map of the least altered land, which a new game is nearest to."""
         self._latest: dict[Hashable, tuple[CostMap, Land]] = {}
+        self.culprit: Callable[..., Any] = lambda *_: None
+        """Given a world, a value and its arguments: the line that took it to 0 or less."""
+
+    def sound(self, exits: Exits, world: World, value: str, *arguments: int) -> Exits:
+        """Check what a value gave for these arguments and each hex."""
+        for cost in exits.values():
+            if not cost > 0:
+                hex = next(hex for hex in exits if exits[hex] is cost)
+                message = f"a step into {self.grid.label(hex)} costs {cost}, which is not above 0"
+                clause = self.culprit(world, value, *arguments, hex)
+                hint = f'add a rule: "keep {value} at least 1"'
+                if clause and clause.kind == "at_most":
+                    hint = 'add a "when", so that this line holds only while its bound is above 0'
+                raise ValueFailure(value, message, hint, clause)
+        return exits
 
     def exits(self, world: World, unit: int, origin: int) -> Exits:
         cost_of, around = self.step_cost, self.grid.neighbours[origin]
         found = {hex: cost_of(world, unit, origin, hex) for hex in around}
-        return sound(self.grid, found, "step_cost")
+        return self.sound(found, world, "step_cost", unit, origin)
 
     def cost_map(self, world: World, unit: int) -> CostMap:
         """Every step's cost to a piece."""
@@ -165,7 +171,7 @@ class StepCosts:
                     cost = self.step_cost(world, unit, origin, hex)
                     if cost != old.exits[origin][hex]:
                         exits = {**(found.get(origin) or old.exits[origin]), hex: cost}
-                        found[origin] = sound(self.grid, exits, "step_cost")
+                        found[origin] = self.sound(exits, world, "step_cost", unit, origin)
         world[STEPS] = left
         return found
 

@@ -3,8 +3,11 @@
 The page holds a `Draft` and sends it whole after each click, so the server remembers nothing.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from melthoen.core.api import (
@@ -145,9 +148,9 @@ class Drafter:
         for at, choice in enumerate(action.choices):
             acts = at == self._actors[action]
             if choice.group:
-                pool = sorted({item for order in every for item in order[at]}, key=_rank)
-                options = {self._word(item, choice): item for item in pool}
-                usual = [self._word(item, choice) for item in own[0][at]]
+                pool = reduce(or_, (Counter[Any](order[at]) for order in every))
+                options = self._copies(sorted(pool.elements(), key=_rank), choice)
+                usual = list(self._copies(own[0][at], choice))
                 wanted = given.get(choice.name)
                 answer: Any = [w for w in options if isinstance(wanted, list) and w in wanted]
                 answer = answer or usual
@@ -166,8 +169,17 @@ class Drafter:
         choice, value = question.choice, question.value
         if not choice.group:
             return [order for order in orders if self._word(order[at], choice) == question.answer]
-        same = [order for order in orders if set(order[at]) == set(value)]
+        same = [order for order in orders if Counter(order[at]) == Counter(value)]
         return same or [order for order in orders if set(order[at]) & set(value)]
+
+    def _copies(self, items: Sequence[Any], choice: Choice) -> dict[str, Any]:
+        """Equal items are ticked one by one, so the second "feint" is spelt "feint 2"."""
+        found, seen = {}, Counter[str]()
+        for item in items:
+            word = self._word(item, choice)
+            seen[word] += 1
+            found[word if seen[word] == 1 else f"{word} {seen[word]}"] = item
+        return found
 
     def _word(self, value: Any, choice: Choice) -> str:
         if value is None:

@@ -43,13 +43,23 @@ def test_a_start_passes_as_it_is_and_fits_its_schemas(write, arguments):
 
 
 @pytest.mark.parametrize(
-    ("kind", "path"), [("game", "x/scenarios/x_battle.yaml"), ("scenario", "x")]
+    ("kind", "path", "mods"),
+    [
+        ("game", "x/scenarios/x_battle.yaml", []),
+        pytest.param("scenario", "x", [], marks=pytest.mark.slow),
+        pytest.param("mod", "duel.yaml", ["x"], marks=pytest.mark.slow),
+        pytest.param("plugin", "duel.yaml", ["x/melthoen_x/pack"], marks=pytest.mark.slow),
+    ],
 )
-def test_a_new_game_or_scenario_plays_to_its_end(write, kind, path):
+def test_a_start_plays_to_its_end_and_replays(write, kind, path, mods):
     command("new", kind, "x")
-    match = Match(load(path), bots=["random", "random"])
-    match.play_out()
-    assert match.state.finished
+    game = load(path, mods=mods)
+    for seed in range(5):
+        match = Match(game, seed, bots=["random", "random"])
+        match.play_out()
+        *_, again = match.retrace()
+        assert again.state.finished
+        assert again.state.hash == match.state.hash
 
 
 def test_copied_rules_change_nothing_until_they_are_edited(write):

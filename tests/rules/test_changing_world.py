@@ -49,6 +49,13 @@ def test_a_change_ends_rightly(lines, piece, status, at):
     assert (unit["status"], unit["at"]) == (status, at)
 
 
+@pytest.mark.parametrize(("goal", "stops"), [("A1-B3", []), ("A1-B4", ["A1-B3"])])
+def test_a_move_that_is_cut_short_says_where_it_ends(goal, stops):
+    state = started("on enter", "for low in meadow: low.terrain = pond")
+    state.apply(f"move r1 {goal}")
+    assert [e.text.split()[-1] for e in state.events if "no further" in e.text] == stops
+
+
 def test_a_unit_is_destroyed_once():
     state = started("on start of movement_1", "b2.strength = 0; eliminate(b2); wound(b1, 99)")
     said = [event.text for event in state.events if "destroyed" in event.text]

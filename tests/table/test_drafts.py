@@ -68,6 +68,25 @@ def test_any_subset_of_a_group_may_attack(table):
     assert (offer["refusal"], offer["chance"]) == ("", True)
 
 
+def test_equal_cards_are_ticked_one_by_one(tmp_path):
+    hand = """
+    requires: [duel]
+    kinds: {cards: {singular: card}}
+    cards: [ruse, raid]
+    variables: {side: {hand: {type: list of card, default: [ruse, ruse, raid]}}}
+    """
+    discard = """
+    action discard during melee:
+        choose each card of chosen from my side.hand
+        say "{count(chosen)}"
+    """
+    mod = write(tmp_path, "hand.yaml", rules(discard, hand))
+    table = table_of(write(tmp_path, "duel.yaml", DUEL), mod)
+    assert asked(answer(table, action="discard")) == {"chosen": ["ruse", "ruse 2", "raid"]}
+    both = answer(table, action="discard", chosen=["ruse", "ruse 2"])
+    assert (both["order"], both["refusal"]) == ("discard ruse ruse", "")
+
+
 def test_a_flag_is_offered_only_to_those_who_may_use_it(table):
     give(table, *TO_MELEE)
     assert answer(table, None, "attack", frenzied="yes")["order"].endswith("frenzied")
