@@ -163,6 +163,7 @@ class Rulebook:
     clauses: list[Clause] = field(default_factory=list)
     """Highest priority first, and then in load order."""
     removed: dict[tuple[str, str], tuple[Declaration, Span]] = field(default_factory=dict)
+    removers: dict[tuple[str, str], Pack] = field(default_factory=dict)
 
     def __getitem__(self, kind: str) -> dict[str, Declaration]:
         return self.declarations[kind]
@@ -200,7 +201,7 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
                     log.error(node.span, node.message, node.hint)
                     log.broken.add(node.name)
                 elif node.kind == "remove":
-                    _remove(book, node, log)
+                    _remove(book, node, pack, log)
                 elif _is_wanted(node, pack, log):
                     _declare(book, node, pack, log)
     for at, rule in enumerate(book["rule"].values()):
@@ -275,7 +276,7 @@ def _missing(book: Rulebook, kind: str, name: Node, verb: str, log: Log) -> None
     log.error(name.span, f'there is no {kind} "{name.text}" to {verb}', hint)
 
 
-def _remove(book: Rulebook, node: Node, log: Log) -> None:
+def _remove(book: Rulebook, node: Node, pack: Pack, log: Log) -> None:
     kind, name = node[1].text, node[2]
     found = book[kind].get(name.text)
     if found is None:
@@ -285,7 +286,12 @@ def _remove(book: Rulebook, node: Node, log: Log) -> None:
         log.error(name.span, f'the engine needs the {kind} "{name.text}"', "modify it with a rule")
     else:
         book.removed[kind, name.text] = book[kind].pop(name.text), name.span
+        book.removers[kind, name.text] = pack
         log.removed[kind, name.text] = name.span
+        if unrelated(found.pack, pack):
+            other = f'{"replaced" if found.replaced else "declared"} by "{found.pack.id}"'
+            message = f'the {kind} "{name.text}" is removed here, but {other} at {found.span}'
+            log.warning(name.span, message, f'if that is meant, add "after: [{found.pack.id}]"')
 
 
 def _is_engines(found: Declaration) -> bool:

@@ -90,6 +90,7 @@ def _merge(sources: Sources, log: Log, thorough: bool) -> tuple[MergedPacks, lis
                 frozenset(need.id for need in about.after),
             )
         )
+    merged.finish()
     if not merged.scenarios and any(pack.role == "map" for pack in given):
         add_stand_ins(merged, bool(log.converted))
         merged.alone = True

@@ -42,7 +42,7 @@ class MapBuilder:
             for name, node in self._mapping(map, "regions").items():
                 if check_name(name, node, "the name of a region", log):
                     old, path = areas.regions.get(name), ("regions", name)
-                    areas.regions[name] = merge(old, node, path, self.merged.meet)
+                    areas.regions[name] = merge(old, node, path, self.merged.clashes.meet)
         grid = self._grid(shapes[-1], shapes[-1], *size)
         for map, shape in zip(maps, shapes[1:], strict=True):
             # Each layer names hexes by the labels that were in force when it was written.
@@ -115,8 +115,8 @@ class MapBuilder:
         old, was = self.setters.get((what, where), (node, value))
         self.setters[what, where] = node, value
         base = self.whole.part("rows").pack
-        if was != value and old.pack != base and self.merged.unrelated(old, node, True):
-            self.merged.clash(old, node, f'this part of the map\'s "{what}"')
+        if was != value and old.pack != base and self.merged.clashes.unrelated(old, node, True):
+            self.merged.clashes.clash(old, node, f'this part of the map\'s "{what}"')
         return value
 
     def _lay_variable(self, node: Node, field: Field) -> None:

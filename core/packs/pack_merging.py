@@ -6,7 +6,8 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.merging import Path, history, is_edit, items_of, merge, split_path
+from melthoen.core.packs.clashes import Clashes
+from melthoen.core.packs.merging import history, is_edit, items_of, listed, merge, split_path
 from melthoen.core.packs.pack_tree import SCENARIO_KEYS, TOP_KEYS, PackTree
 from melthoen.core.packs.protected import allowed
 from melthoen.core.packs.sides import Rosters
@@ -20,15 +21,17 @@ class MergedPacks:
         self.maps: list[Node] = []
         """The layers of the map, from the bottom up."""
         self.scenarios: set[str] = set()
-        self.rosters = Rosters(log, builds_on, self.scenarios, self._merged)
+        self.clashes = Clashes(log, builds_on, self.scenarios)
+        self.rosters = Rosters(log, builds_on, self.scenarios, self._merged, self.clashes.removals)
         self.alone = False
         """Whether a map is loaded with no scenario."""
         self.stand_ins: set[tuple[str, str]] = set()
-        self._shared: set[Path] = set()
 
     def lay(self, pack: PackSource, layer: PackTree, is_scenario: bool) -> None:
         if is_scenario:
             self.scenarios.add(pack.id)
+        if pack.role == "map":
+            self.clashes.lone_maps.add(pack.id)
         for removal in layer.removals:
             self._remove(removal)
         entries = {}
@@ -47,6 +50,7 @@ class MergedPacks:
                 self.maps.clear()
                 self.root = self.root.without("map")
             self.maps.append(map)
+            self.clashes.trees.append(map.but(value={"regions": map.part("regions")}))
             self.root = merge(self.root, map.but(value={"map": map}), ())
         self.root = self.rosters.lay(self.root, sides, layer.maps)
 
@@ -59,8 +63,21 @@ class MergedPacks:
         self.root = self.root.with_entries(**{section: records})
 
     def _merged(self, root: Node, tree: Node) -> Node:
-        self._shared.clear()
-        return merge(root, tree, (), self.meet)
+        self.clashes.trees.append(tree)
+        return merge(root, tree, (), self.clashes.meet)
+
+    def finish(self) -> None:
+        """Warn of clashes, those too between pieces that still wait for a scenario."""
+        armies = self.root.but(value={})
+        for name, side in self.rosters.waiting:
+            units = side.part("units")
+            if is_edit(units) or not units.is_mapping:
+                items = listed(units, "add") if units.is_mapping else units.items
+                named = {id.text: item for item in items if (id := item.get("id"))}
+                units = units.but(value=named)
+            sides = side.but(value={name: side.with_entries(units=units)})
+            armies = self._merged(armies, side.but(value={"sides": sides}))
+        self.clashes.finish()
 
     def _section(self, name: str, section: Node) -> Node:
         """A section as mappings by id. As a list, it holds bare ids or entries with an `id`."""
@@ -111,28 +128,6 @@ class MergedPacks:
                 return False
         return True
 
-    def unrelated(self, old: Node, new: Node, scenario_part: bool) -> bool:
-        """Whether one pack changes another's value without saying that it builds on that pack."""
-        if old.pack == new.pack or old.pack in self.builds_on[new.pack]:
-            return False
-        return not (scenario_part and self.scenarios & {old.pack, new.pack})
-
-    def clash(self, old: Node, new: Node, what: str, verb: str = "set") -> None:
-        message = f'{what} is {verb} here and by "{old.pack}" at {old.key}; this one wins'
-        self.log.warning(new.key, message, f'if that is meant, add "after: [{old.pack}]"')
-
-    def meet(self, old: Node, new: Node, path: Path) -> None:
-        if not path or not self.unrelated(old, new, path[0] in (*SCENARIO_KEYS, "sides")):
-            return
-        if any(path[:length] in self._shared for length in (2, 3, 4)):
-            return
-        if not (old.is_mapping and new.is_mapping) or is_edit(old):
-            if not is_edit(new) and old.written() != new.written():
-                self.clash(old, new, ".".join(path))
-        elif _declares(path, old, new):
-            self._shared.add(path)
-            self.clash(old, new, ".".join(path), "declared")
-
     def _remove(self, item: Node) -> None:
         keys = split_path(item.text, self.root)
         if not 2 <= len(keys) <= limits.NESTING or not all(keys):
@@ -147,6 +142,7 @@ class MergedPacks:
             return
         if keys[0] == "sides":
             keys[1] = self.rosters.side_named(keys[1], self.root.part("sides")) or keys[1]
+        self.clashes.removals.append((tuple(keys), item))
         if keys[0] == "regions":
             self.maps = [_less(map, ["regions", keys[1]], self.log) for map in self.maps]
             if self.root.part("map").part("regions").get(keys[1]):
@@ -167,11 +163,6 @@ class MergedPacks:
         if len(keys) == 2 and keys[0] == "terrain":
             self.log.gone["symbol", node.part("symbol").text] = item.span
         self.log.removed[tuple(keys[keys[0] == "map" :])] = item.span
-        if len(keys) == 2:
-            for step in history(node):
-                if self.unrelated(step.laid or step, item, keys[0] == "sides"):
-                    self.clash(step.laid or step, item, item.text, "changed")
-                    break
 
     def _not_there(self, item: Node, keys: list[str], depth: int, node: Node) -> None:
         if tuple(keys[: depth + 1]) in self.log.removed or keys[depth] in self.log.broken:
@@ -181,12 +172,6 @@ class MergedPacks:
         hint = did_you_mean(keys[depth], node.entries) or nearest("", known)
         message = f"{quoted(item.text)} cannot be removed: there is no {quoted(keys[depth])}"
         self.log.error(item.span, f"{message} in {where}" if where else message, hint)
-
-
-def _declares(path: Path, old: Node, new: Node) -> bool:
-    """Whether both give the declaration of one variable or field."""
-    depth = {"variables": 3, "kinds": 4}.get(path[0])
-    return len(path) == depth and "type" in old.entries and "type" in new.entries
 
 
 def _less(node: Node, keys: list[str], log: Log) -> Node:

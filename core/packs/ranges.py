@@ -62,7 +62,9 @@ def read_bands(layers: list[list[tuple[str, Span]]], log: Log) -> Bands | None:
         fresh.sort(key=lambda band: band.low)
         for first, second in pairwise(fresh):
             if second.low <= first.high:
-                log.error(spans[second.key], f'"{second.key}" overlaps "{first.key}"')
+                here, there = spans[second.key], spans[first.key]
+                place = f" at {there}" * (here.source != there.source)
+                log.error(here, f'"{second.key}" overlaps "{first.key}"{place}')
             elif sound and not bands and first.low < first.high < second.low - 1:
                 message = f'there is a gap between "{first.key}" and "{second.key}"'
                 log.error(spans[second.key], message, "widen one, or add a range between them")

@@ -7,7 +7,7 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.merging import is_edit, listed
+from melthoen.core.packs.merging import Path, is_edit, listed
 from melthoen.core.packs.yaml_nodes import Node
 
 
@@ -23,7 +23,9 @@ class Rosters:
         builds_on: Mapping[str, frozenset[str]],
         scenarios: set[str],
         merge: Callable[[Node, Node], Node],
+        removals: list[tuple[Path, Node]],
     ) -> None:
+        self.removals = removals
         self.log, self.builds_on, self.scenarios, self.merge = log, builds_on, scenarios, merge
         self.waiting: list[tuple[str, Node]] = []
         """What packs give to "player 1" and the like, until a scenario says who that is."""
@@ -104,6 +106,7 @@ class Rosters:
             there = root.part("sides").part(name)
             old = there.part("units")
             pieces, removed = self.keyed(units, old.entries)
+            self.removals += [(("sides", name, "units", id), item) for id, item in removed.items()]
             if removed:
                 there = there.with_entries(units=old.without(*removed))
                 sides = root.part("sides").with_entries(**{name: there})
@@ -111,14 +114,14 @@ class Rosters:
             side = side.with_entries(units=pieces)
         return self.merge(root, side.but(value={"sides": side.but(value={name: side})}))
 
-    def keyed(self, units: Node, there: Mapping[str, Node] | None) -> tuple[Node, set[str]]:
+    def keyed(self, units: Node, there: Mapping[str, Node] | None) -> tuple[Node, dict[str, Node]]:
         """The pieces by id, and the ids to remove. `there` is None when no scenario is loaded."""
         spelling = {id.casefold(): id for id in there or ()}
         pieces: dict[str, Node] = {}
-        removed = set()
+        removed = {}
         for item in listed(units, "remove"):
             if id := spelling.pop(item.text.casefold(), None):
-                removed.add(id)
+                removed[id] = item
             elif there is not None:
                 self.log.unknown(item.span, "piece", item.text, there)
         given = [(id, node, False) for id, node in units.without("add", "remove").entries.items()]
