@@ -3,12 +3,20 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from melthoen.core.api.catalogue import Catalogue
+from melthoen.core.api.catalogue import Catalogue, Loaded
 from melthoen.core.language.declarations import MODIFIERS, Clause, Declaration
+from melthoen.core.language.reach import Reach
 from melthoen.core.language.symbols import Routine, Use
 from melthoen.grammar.positions import Span
 
+__all__ = ["Analysis", "Reach", "reach_of"]
+
 _ORDER = (*MODIFIERS, "extend", "forbid", "allow", "before")
+
+
+def reach_of(loaded: Loaded, mods: Iterable[str]) -> Reach:
+    """What could come into play in the scenario, and whether some mods' rules are among it."""
+    return Reach(Catalogue(loaded)._context, mods)
 
 
 class Analysis:

@@ -15,7 +15,7 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.language.symbols import BROKEN, VOID
 from melthoen.core.packs.content import Content, Record
-from melthoen.core.packs.merging import layers_of
+from melthoen.core.packs.merging import history, layers_of
 from melthoen.core.packs.provenance import Entry, Setting, describe, plain_value, sections
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.play.compiled_game import Checked
@@ -30,7 +30,9 @@ __all__ = [
     "Entry",
     "FunctionHelp",
     "Loaded",
+    "Record",
     "Setting",
+    "givers_of",
     "plain_value",
     "scenario_records",
     "value_text",
@@ -93,6 +95,16 @@ def written_at(content: Content, *keys: str) -> Node:
     for key in keys:
         node = node.part(key)
     return node
+
+
+def givers_of(content: Content, *keys: str) -> list[str]:
+    """The packs that wrote something under some keys, the first first."""
+    node = written_at(content, *keys[:-1]).get(keys[-1])
+    return [layer.pack for step in [*history(node)][::-1] for layer in _own_layers(step)]
+
+
+def _own_layers(step: Node) -> list[Node]:
+    return layers_of(step.laid) if step.laid else [step]
 
 
 def scenario_records(content: Content) -> Iterator[Record]:

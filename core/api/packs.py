@@ -10,6 +10,7 @@
 from melthoen.core.packs import manifest, pack_tree
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.manifest import Manifest, manifest_of
+from melthoen.core.packs.missing_packs import packs_with_piece
 from melthoen.core.packs.pack_reader import (
     PathOrId,
     Unsaved,
@@ -17,6 +18,7 @@ from melthoen.core.packs.pack_reader import (
     add_text,
     read_map,
     read_packs,
+    read_scenario,
 )
 from melthoen.core.packs.plugins import register_builtin
 from melthoen.core.packs.schema import map_schema, pack_schema
@@ -42,8 +44,10 @@ __all__ = [
     "manifest_of",
     "map_schema",
     "pack_schema",
+    "packs_with_piece",
     "read_map",
     "read_packs",
+    "read_scenario",
     "register_builtin",
 ]
 

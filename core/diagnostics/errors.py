@@ -17,7 +17,7 @@ class Problem:
     span: Span
     message: str
     hint: str = ""
-    severity: Literal["error", "warning"] = "error"
+    severity: Literal["error", "warning", "note"] = "error"
 
     def __str__(self) -> str:
         span = self.span

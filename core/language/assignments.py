@@ -9,6 +9,7 @@ from melthoen.core.language import emit
 from melthoen.core.language.expressions import combined
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.members import fields_of, member
+from melthoen.core.language.mistaken_names import how_to_change
 from melthoen.core.language.symbols import BROKEN, Expr, Fault, Local
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import Variable
@@ -74,7 +75,9 @@ def _writable(body: Body, node: Node) -> Place:
             hint = f"it is a field, which stays as the pack gives it; {hint}"
     elif node.text in context.named["value"] or node.kind == "call":
         hint = 'a value is changed by a line of a rule, such as "add 1 to ... when ..."'
-    elif node.kind == "NAME" and node.text not in context.content.constants:
+    elif node.text in context.content.constants:
+        hint = f"{how_to_change(context, node.text)}; {hint}"
+    elif node.kind == "NAME":
         try:
             body.expr(node)
         except Fault as fault:

@@ -10,7 +10,9 @@ from melthoen.core.language import emit
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.members import member, member_types, record_in, value_about
+from melthoen.core.language.mistaken_names import status_meant
 from melthoen.core.language.names import ids_of, literal
+from melthoen.core.language.places import place_called
 from melthoen.core.language.symbols import EMPTY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.types import Type
@@ -51,6 +53,13 @@ def _in(body: Body, node: Node, hint: Type | None) -> Expr:
         item = body.expr(left)
         is_place = item.type.present() == types.HEX
         among = body.present(right, types.AREA if is_place else types.list_of(item.type.present()))
+    is_placed = among.type == types.HEX or among.type.name == "record"
+    if (
+        is_placed
+        and right.kind in ("NAME", "TEXT")
+        and place_called(body.context, right.text.strip('"'))
+    ):
+        among = body.convert(among, types.AREA, right)
     if among.type == types.AREA:
         hex = body.convert(item, types.HEX, left)
         test = emit.expression("area >> hex & 1 == 1", area=among.py, hex=hex.py)
@@ -153,7 +162,11 @@ def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
         other = body.expr(right, subject.type)
     except Fault as fault:
         close = nearest(right.text, _descriptions(body, subject.type.present()))
-        if right.kind == "NAME" and close.startswith("did") and "is called" in fault.message:
+        is_piece = subject.type.present() in (types.UNIT, types.record_of("statuses"))
+        if status := status_meant(right.text) * is_piece:
+            close = f'did you mean "{status}"? A piece is waiting, present, left or eliminated'
+        is_unknown = "is called" in fault.message or (status and fault.message.startswith("there"))
+        if right.kind == "NAME" and close.startswith("did") and is_unknown:
             noun = context.types.words(subject.type.present())
             raise Fault(right, f'{noun} cannot be "{right.text}"', close) from None
         raise

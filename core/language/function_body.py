@@ -8,6 +8,7 @@ from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.context import Context, Located
 from melthoen.core.language.declarations import Clause, Declaration
+from melthoen.core.language.places import as_place
 from melthoen.core.language.symbols import (
     EMPTY,
     NOTHING,
@@ -145,6 +146,11 @@ class Body:
             return converted
         if found.type.optional and self.fits(found.type.present(), type):
             raise self.maybe_nothing(node)
+        name = node[1] if node.kind == "field" and node[0].text == found.type.of else node
+        is_id = name.text in self.context.content.records.get(found.type.of, ())
+        is_id &= found.type.name == "record" and name.text not in self.locals
+        if is_id and (place := as_place(self.context, name, name.text, type)):
+            return self.convert(place, type, node)
         words = self.context.types.words
         message = f'{words(type)} is needed here, but "{node.phrase}" is {words(found.type)}'
         hints = {

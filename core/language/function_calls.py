@@ -6,6 +6,7 @@ from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.calls import arguments_for, call_routine, call_with
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.members import member, record_in, section_of
+from melthoen.core.language.mistaken_names import how_to_read, status_meant
 from melthoen.core.language.symbols import IDENTITY, VOID, Expr, Fault, Routine
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.packs.sources import ENGINE
@@ -68,6 +69,10 @@ def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
         "action": "it is an action, which only a player can take; call a procedure that it uses",
     }
     hint = next((text for kind, text in hints.items() if name.text in context.book[kind]), "")
+    subject = given[0].phrase if len(given) == 1 and given[0].kind == "NAME" else ""
+    hint = hint or how_to_read(context, name.text, subject)
+    if not hint and subject and (status := status_meant(name.text)):
+        hint = f'write "{subject} is {status}"'
     known = [*context.named["value"], *context.named["procedure"], *context.named["function"]]
     noun = "there is no value, procedure or function"
     raise context.unknown(name, noun, [*known, *FUNCTIONS, *context.book["type"]], hint)

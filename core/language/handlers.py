@@ -10,6 +10,7 @@ from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause
 from melthoen.core.language.function_body import Body
+from melthoen.core.language.mistaken_names import how_to_change
 from melthoen.core.language.statements import block, returning_block
 from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.packs import limits
@@ -233,14 +234,6 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
     context.define(runner, names, made)
 
 
-def _starts_from(line: Node, field: str) -> bool:
-    """Whether a value gives a field, perhaps with something added."""
-    if line.kind not in ("return", "formula"):
-        return False
-    node = line[0][0] if line[0].kind == "plus" else line[0]
-    return node.kind == "field" and node[1].text == field
-
-
 def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> None:
     """Report a line of a rule that names nothing which it could touch."""
     book = context.book
@@ -261,16 +254,8 @@ def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> N
         hint = ""
         if name in book["event"] or name in moments:
             hint = f'write "on {name}"' if name in book["event"] else f'write "on start of {name}"'
-        if "value" in kinds and name in context.content.kinds["units"].fields:
-            readers = [
-                value.name
-                for value in book["value"].values()
-                if any(_starts_from(line, name) for line in (*value.lines, value.part("formula")))
-            ]
-            hint = f'"{name}" is a field: change it under "units"'
-            hint += (
-                f", or modify a value that reads it: {listing(readers, 'or')}" if readers else ""
-            )
+        if "value" in kinds:
+            hint = how_to_change(context, name) or hint
         elif clause.kind == "on" and (name in book["action"] or name in book["procedure"]):
             hint = f'write "before {name}" or "after {name}"'
         with context.reporting(target.span):

@@ -9,7 +9,9 @@ from melthoen.core.language.calls import call_with
 from melthoen.core.language.context import Context
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import loop_through
+from melthoen.core.language.mistaken_names import how_to_read, status_meant
 from melthoen.core.language.names import UNITS, read_roster, read_variable, record_value
+from melthoen.core.language.places import as_place
 from melthoen.core.language.symbols import ANYONE, Expr, Fault, Routine
 from melthoen.core.packs.content import FIELD_PREFIX, Field
 from melthoen.core.runtime import slots
@@ -128,11 +130,21 @@ def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
         return call_with(body, name, routine, [of])
     if type.name == "area" or (type.name == "list" and type.item):
         return _of_each(body, of, name, node)
+    is_id = type.name == "record" and node.text in context.content.records.get(type.of, ())
+    is_id &= node.text not in body.locals and text in (*member_names(context, types.HEX), "hex")
+    if is_id and (place := as_place(context, node, node.text, types.HEX)):
+        return place if text == "hex" else member(body, place, name, node)
     if type.name == "bundle" and type.of not in context.types.bundles:
         raise Fault
     hint = ""
     if type == types.UNIT and text in member_names(context, types.HEX):
         hint = f'that belongs to its hex: write "{node.phrase}.hex.{text}"'
+    elif type == types.UNIT and (status := status_meant(text)):
+        hint = f'write "{node.phrase} is {status}"'
+    elif type == types.SIDE and (status := status_meant(text)):
+        hint = f'write "{node.phrase}.{"pieces" if status == "present" else status}"'
+    elif text in (*context.content.constants, *context.layout.variables["game"]):
+        hint = how_to_read(context, text)
     noun = f"{a(context.types.noun(type))} has no field"
     raise context.unknown(name, noun, member_names(context, type), hint)
 

@@ -12,6 +12,8 @@ from melthoen.core.language import emit
 from melthoen.core.language.calls import call_routine
 from melthoen.core.language.context import Context
 from melthoen.core.language.function_body import Body, form
+from melthoen.core.language.mistaken_names import how_to_read
+from melthoen.core.language.places import as_place
 from melthoen.core.language.symbols import ANYONE, BROKEN, IDENTITY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.packs.content import Record
@@ -161,6 +163,8 @@ def _name(body: Body, node: Node, hint: Type | None) -> Expr:
     if name in content.kinds:
         return _whole_section(body, node, name)
     sections = [section for section, records in content.records.items() if name in records]
+    if sections and (place := as_place(context, node, name, hint)):
+        return place
     if len(sections) == 1:
         return record_value(body, node, content.records[sections[0]][name])
     if sections:
@@ -201,6 +205,8 @@ def _unknown(body: Body, node: Node, hint: Type | None) -> Fault:
             fields |= context.content.kinds["units"].fields.keys()
         if name in fields and not advice:
             advice = f'say whose it is, as in "{local.name}.{name}"'
+    if not advice and name not in ("unit", "hex", "side"):
+        advice = how_to_read(context, name)
     alike = difflib.get_close_matches(name[:80], islice(_everything(body), 2000), 1, 0.75)
     if alike and not advice and name not in ("unit", "hex", "side"):
         advice = f'did you mean "{alike[0]}"?'
@@ -250,5 +256,7 @@ def _text(body: Body, node: Node, hint: Type | None) -> Expr:
     grid = context.content.map.grid
     hex = grid.find(text)
     if hex is None and grid.hexes:
+        if place := as_place(context, node, text, hint):
+            return place
         raise Fault(node, f"there is no hex {node.text}", grid.extent())
     return Expr(context.constant(hex or 0), types.HEX)

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Mapping
 
-from melthoen.core.board.grid import Grid, area_of
+from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
-from melthoen.core.packs.content import Record
+from melthoen.core.packs.content import Record, several_hexes
 from melthoen.core.packs.merging import edits_of, listed
 from melthoen.core.packs.scalars import found
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.grammar.positions import Span
 
 _ROW_AND_COLUMN = re.compile(r"R([0-9]{1,4})C([0-9]{1,4})")
+_MOST_PLACES = 1000
 
 
 class Areas:
@@ -61,8 +62,7 @@ class Areas:
             return hex
         area = self.named(node.text, node.span)
         if area.bit_count() > 1:
-            message = f"{quoted(node.text)} is {area.bit_count()} hexes, and one is needed here"
-            self.log.error(node.span, message)
+            self.log.error(node.span, several_hexes(self.grid, node.text, hexes_of(area)))
         return area.bit_length() - 1 if area else None
 
     def area(self, node: Node, default: Node | None = None) -> int:
@@ -93,7 +93,7 @@ class Areas:
             return 1 << hex
         if text in self.regions:
             return self.region(text)
-        if hexes := self.placed.get(text):
+        if hexes := self.placed.get(text) or self._called(text):
             self.log.spend("hexes in areas", len(hexes), limits.PAINTED_HEXES, span)
             return area_of(hexes)
         corners = re.split(r" to ", text, maxsplit=1, flags=re.IGNORECASE)
@@ -102,6 +102,15 @@ class Areas:
             return self._rectangle(ends[0], ends[1], span)
         self._unknown(corners[ends.index(None) if None in ends else 0].strip(), span)
         return 0
+
+    def _called(self, text: str) -> set[int]:
+        """The hexes of a record that is given by its name, or by its id spelt loosely."""
+        if " to " in text.lower() or len(self.placed) > _MOST_PLACES:
+            return set()
+        records = (
+            found[id] for found in self.records.values() for id in self.placed if id in found
+        )
+        return {hex for one in records if one.is_called(text) for hex in self.placed[one.id]}
 
     def _rectangle(self, first: int, last: int, span: Span) -> int:
         columns = self.grid.columns

@@ -3,12 +3,14 @@
 Values are held as `melthoen.core.types` describes. Nothing here changes once it is built.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from melthoen.core.board.grid import Grid
+from melthoen.core.board.grid import Grid, tidy_label
 from melthoen.core.diagnostics.errors import Problem
+from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.packs.yaml_nodes import Node
 from melthoen.core.types import Number, Type
 from melthoen.grammar.positions import Excerpt, Span
@@ -79,6 +81,13 @@ class Record:
     @property
     def name(self) -> str:
         return str(self["name"])
+
+    def is_called(self, text: str) -> bool:
+        """Whether that is its id or its name, however it is spaced or capitalised."""
+        typed, *own = (
+            tidy_label(t.replace("_", "")) for t in (text, self.id, self.get("name") or "")
+        )
+        return bool(typed) and typed in own
 
     def __repr__(self) -> str:
         return f"{self.section}.{self.id}"
@@ -167,6 +176,30 @@ class Map:
     """By the name of a hex variable, the hexes where the map sets it."""
     name: str = ""
     description: str = ""
+
+    @cached_property
+    def places(self) -> dict[Record, list[int]]:
+        """Where the layers put each record."""
+        found: dict[Record, list[int]] = {}
+        for layer in self.layers.values():
+            for hex, value in layer.items():
+                if isinstance(value, Record):
+                    found.setdefault(value, []).append(hex)
+        return {record: sorted(set(hexes)) for record, hexes in found.items()}
+
+    def hexes_called(self, text: str) -> list[int]:
+        """The hex with a label, or else those where the layers put the record of that name."""
+        if (hex := self.grid.find(text)) is not None:
+            return [hex]
+        called = [record for record in self.places if record.is_called(text)]
+        called = [record for record in called if record.id == text] or called
+        return sorted({hex for record in called for hex in self.places[record]})
+
+
+def several_hexes(grid: Grid, text: str, hexes: Sequence[int]) -> str:
+    """Why a name cannot stand for one hex."""
+    labels = listing(map(grid.label, hexes))
+    return f"{quoted(text)} is {len(hexes)} hexes, and one is needed here: {labels}"
 
 
 @dataclass(frozen=True)

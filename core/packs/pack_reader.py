@@ -2,12 +2,14 @@
 
 import os
 import posixpath
+import shlex
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
 from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem, fault, refuse
-from melthoen.core.diagnostics.phrases import printable, quoted
+from melthoen.core.diagnostics.phrases import listing, printable, quoted
 from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits, plugins
@@ -71,6 +73,17 @@ def read_packs(
     return reader.finish(settings)
 
 
+def read_scenario(
+    target: PathOrId, mods: Iterable[PathOrId] = (), settings: Iterable[str] = ()
+) -> Sources:
+    """Like `read_packs`, but a pack that carries one scenario stands for that scenario."""
+    listed, reader = _listed(mods), PackReader(Sources(), None)
+    if scenario := reader.own_scenario(reader.read(target, listed), target):
+        reader = PackReader(Sources(), None)
+        reader.read(scenario, [target, *listed])
+    return reader.finish(settings)
+
+
 def read_map(
     map: PathOrId,
     mods: Iterable[PathOrId] = (),
@@ -81,7 +94,11 @@ def read_map(
 ) -> Sources:
     """Like `read_packs`, but an id is a map's before it is a scenario's."""
     reader = PackReader(Sources(), overlay)
-    reader.read(map, _listed(mods), ("maps", "scenarios"), layer)
+    listed = _listed(mods)
+    place = reader.read(map, listed, ("maps", "scenarios"), layer)
+    if place and len(place.members("scenarios")) == 1 and (own := reader.own_scenario(place, map)):
+        reader = PackReader(Sources(), overlay)
+        reader.read(own, [map, *listed])
     return reader.finish(settings)
 
 
@@ -140,14 +157,15 @@ class PackReader:
 
     def read(
         self,
-        target: PathOrId | None,
+        target: PathOrId | Place | None,
         mods: list[PathOrId],
         shelves: tuple[str, ...] = ("scenarios", "packs", "maps"),
         layer: str | None = None,
-    ) -> None:
+    ) -> Place | None:
+        """Read a target and its mods, and give the place of the target."""
         # Every name is looked at before any is read: a mod may supply what the target needs.
         order = [self.note(self.locate(mod, ("packs", "scenarios"))) for mod in mods]
-        place = None if target is None else self.locate(target, shelves)
+        place = target if isinstance(target, Place | None) else self.locate(target, shelves)
         if place and is_map(place):
             self.take_map(place, layer)
         else:
@@ -155,11 +173,26 @@ class PackReader:
         for id in order:
             if id in self.given:
                 self.take_place(self.given.pop(id))
+        return place
+
+    def own_scenario(self, place: Place | None, typed: PathOrId) -> Place | None:
+        """The one scenario that a pack carries, unless one has been read already."""
+        if not place or any(manifest_of(pack).is_scenario for pack in self.packs.values()):
+            return None
+        scenarios = place.members("scenarios")
+        if len(scenarios) > 1:
+            ids = sorted(scenarios)
+            example = shlex.join([ids[0], "--mod", shown(os.fspath(typed))])
+            message = f"this pack holds {len(ids)} scenarios: {listing(ids)}"
+            refuse(place.name, message, f"name the one to play, as in: melthoen run {example}")
+        return next(iter(scenarios.values()), None)
 
     def locate(self, wanted: PathOrId, shelves: tuple[str, ...]) -> Place | None:
         """What a path or an id leads to; None for a plugin that has no pack."""
         text = os.fspath(wanted)
         path = existing(text, self.overlay)
+        if path and ("." in text or os.sep in text) and _is_save(path):
+            raise _a_save(text)
         bare = isinstance(wanted, str) and not any(sign in text for sign in (os.sep, "/"))
         # A folder or a file that merely shares its name with an id does not hide it.
         if path and (not bare or (path == text and has_manifest(path)) or "." in text):
@@ -173,6 +206,8 @@ class PackReader:
             if text in plugins.entry_points():
                 self.activate(text)
                 return self.catalogue.find(text, "packs")
+        if path and _is_save(path):
+            raise _a_save(text)
         if path:
             return place_of(path, self.overlay)
         raise self.not_found(text, shelves)
@@ -438,6 +473,20 @@ def _map_named(files: list[Source]) -> tuple[Node, Node | None] | None:
         if map and (base := map.get("from")):
             return base, map.get("layer")
     return None
+
+
+def _is_save(path: str) -> bool:
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            data = file.read(limits.FILE_BYTES).replace(b"\0", b"")
+            is_json = data.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{")
+            return is_json and b'"melthoen_save"' in data
+    return False
+
+
+def _a_save(path: str) -> PackError:
+    hint = f"go on with it by: melthoen resume {shlex.quote(shown(path))}"
+    return fault(shown(path), "this is a save, not a scenario or a mod", hint)
 
 
 def _not_a_pack(place: Place) -> PackError:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
+from melthoen.core.diagnostics.errors import MelthoenError, PackError
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
@@ -10,6 +10,7 @@ from melthoen.core.language.declarations import Clause, Rulebook, read_rulebook
 from melthoen.core.language.program import Program
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
+from melthoen.core.packs.missing_packs import with_missing_pack
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
 from melthoen.core.play.refusals import sinking_line, working_of
@@ -37,7 +38,8 @@ class Checked:
         self._program = Program(self.content, self.rules, self._store, log, "fast")
         own = (file for pack in sources.packs if not pack.shipped for file in pack.files)
         lint.warn(self._program.context, frozenset(file.name for file in own))
-        self.problems: tuple[Problem, ...] = log.problems
+        loaded = {pack.id for pack in sources.packs}
+        self.problems = tuple(with_missing_pack(problem, loaded) for problem in log.problems)
         self.errors = log.errors
 
 

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple, NoReturn
 from melthoen.core.board.grid import tidy_label
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
 from melthoen.core.diagnostics.phrases import a, printable, quoted
-from melthoen.core.diagnostics.suggestions import nearest
+from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionType
+from melthoen.core.packs.content import several_hexes
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.operations import fit
@@ -23,6 +24,7 @@ from melthoen.core.types import FLAG, HEX, NEVER, UNIT, Type
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,9}|/[1-9][0-9]{0,17})?")
 _ENDLESS = {"never": NEVER, "-never": -NEVER}
+_NAME_WORDS = 5
 Steer = Callable[[Routes, Sequence[int]], Any]
 
 
@@ -161,7 +163,7 @@ class OrderReader:
             return self._group(choice, words, to_the_end=is_placed)
         type = HEX if choice.is_route else choice.type
         later = any(not other.marker for other in self.action.choices[at + 1 :])
-        if choice.optional and not is_placed and later and not self._find(type, words):
+        if choice.optional and not is_placed and later and not self._starts(type, words):
             return None
         item = self._item(type, words)
         if not choice.is_route:
@@ -181,7 +183,7 @@ class OrderReader:
 
     def _group(self, choice: Choice, words: list[str], *, to_the_end: bool) -> tuple[Any, ...]:
         found = [self._item(choice.type, words)]
-        while words and (to_the_end or self._find(choice.type, words)):
+        while words and (to_the_end or self._starts(choice.type, words)):
             found.append(self._item(choice.type, words))
         if choice.type == UNIT and len(set(found)) < len(found):
             self._fail(f"the order names one of its {choice.name} twice")
@@ -193,6 +195,15 @@ class OrderReader:
             found.append(self._item(type, words))
         return found
 
+    def _starts(self, type: Type, words: list[str]) -> bool:
+        """Where a hex may be left out, a place's name is left for a choice that can take it."""
+        if self._find(type, words):
+            return True
+        if type != HEX or not self._place(words):
+            return False
+        others = (c.type for c in self.action.choices if not (c.marker or c.is_route))
+        return not any(self._find(other, words) for other in others if other != FLAG)
+
     def _item(self, type: Type, words: list[str]) -> Any:
         """Take one thing off the front of some words."""
         if found := self._find(type, words):
@@ -200,12 +211,30 @@ class OrderReader:
             return found.value
         word = words[0]
         if type.name == "hex":
-            self._fail(f"there is no hex {quoted(word)}", self.wording.grid.extent())
+            return self._take_place(words)
         if type.name == "number":
             self._fail(f"{quoted(word)} is not a number")
         noun = "piece" if type.name == "unit" else self.wording.types.noun(type)
         hint = nearest(word, self._ids_of(type)).replace("choose from", "the choice is from")
         return self._fail(f"there is no {noun} {quoted(word)}", hint)
+
+    def _place(self, words: list[str]) -> _Found | None:
+        """The hexes of the record on the map whose id or name some words start with."""
+        for count in range(min(len(words), _NAME_WORDS), 0, -1):
+            if hexes := self.wording.content.map.hexes_called(" ".join(words[:count])):
+                return _Found(hexes, count)
+        return None
+
+    def _take_place(self, words: list[str]) -> Any:
+        map = self.wording.content.map
+        if found := self._place(words):
+            if len(found.value) > 1:
+                malformed(several_hexes(map.grid, " ".join(words[: found.words]), found.value))
+            del words[: found.words]
+            return found.value[0]
+        is_label = any(char.isdigit() for char in words[0])
+        hint = "" if is_label else did_you_mean(words[0], (record.id for record in map.places))
+        return self._fail(f"there is no hex {quoted(words[0])}", hint or map.grid.extent())
 
     def _find(self, type: Type, words: list[str]) -> _Found | None:
         """What some words start with, if it is of a type."""

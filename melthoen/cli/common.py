@@ -10,7 +10,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from melthoen.core.api import Game, MelthoenError, Problem, printable
-from melthoen.core.api.packs import read_packs
+from melthoen.core.api.packs import read_scenario
 
 Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.")]
 Mods = Annotated[
@@ -82,10 +82,17 @@ def report(problems: Iterable[Problem]) -> None:
         note(str(problem))
 
 
-def load_game(target: str | None, mods: list[str] | None, settings: list[str] | None) -> Game:
+def report_on(game: Game) -> None:
+    """Show the warnings about a game's packs, and name the mods that it cannot use."""
+    from melthoen.modding.idle_mods import idle_mods
+
+    report([*game.warnings, *idle_mods(game)])
+
+
+def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -> Game:
     """Load, and show any warnings."""
-    game = Game(read_packs(target, mods or (), settings or ()))
-    report(game.warnings)
+    game = Game(read_scenario(target, mods or (), settings or ()))
+    report_on(game)
     return game
 
 

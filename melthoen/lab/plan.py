@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from melthoen.bots import for_each_side, make_bots
 from melthoen.core.api import Game, Sources
-from melthoen.core.api.packs import read_packs
+from melthoen.core.api.packs import read_scenario
 from melthoen.lab.matchup import Matchup
 
 
@@ -24,7 +24,7 @@ class Setup:
         return Setup(self.scenario, (*self.mods, *mods), (*self.settings, *settings))
 
     def load(self) -> Game:
-        return Game(read_packs(self.scenario, self.mods, self.settings))
+        return Game(read_scenario(self.scenario, self.mods, self.settings))
 
     def command(self, bots: Sequence[str], seed: int) -> str:
         """The command line that plays one game again."""

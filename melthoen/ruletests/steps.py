@@ -285,10 +285,10 @@ class StepPlayer:
             self._fail(hex.span, f"the move of {piece.text} to {label} differs", expected, actual)
 
     def _label(self, node: Node) -> str:
-        hex = self.grid.find(node.text)
-        if hex is None:
+        hexes = self.state.game.content.map.hexes_called(node.text)
+        if len(hexes) != 1:
             refuse(node.span, f"there is no hex {quoted(node.text)}", self.grid.extent())
-        return self.grid.label(hex)
+        return self.grid.label(hexes[0])
 
     def _do_odds(self, node: Node) -> None:
         for order, losses in pairs(node):

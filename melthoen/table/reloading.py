@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from melthoen.core.api import Game, PackError, Sources, State
-from melthoen.core.api.packs import read_packs
+from melthoen.core.api.packs import read_scenario
 from melthoen.core.api.supposing import Supposition
 from melthoen.modding.watching import stamps
 
@@ -23,7 +23,7 @@ class Files:
         self._stamps = stamps(self._paths)
         found: list[str] = []
         try:
-            sources = read_packs(self.scenario, self.mods, self.settings)
+            sources = read_scenario(self.scenario, self.mods, self.settings)
             found = list(sources.paths.values())
         except PackError as error:
             names = (problem.span.source.name for problem in error.problems)

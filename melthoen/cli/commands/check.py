@@ -11,6 +11,7 @@ from melthoen.core.api.files import shown
 from melthoen.core.api.finding import current_pack, pack_around, whole_pack
 from melthoen.core.api.packs import DEFAULT_PACK
 from melthoen.modding.checks import Findings, examine
+from melthoen.modding.idle_mods import idle_mods
 
 
 def check(
@@ -46,10 +47,13 @@ def tell(findings: Findings, names: list[str], strict: bool = False, as_json: bo
     problems = findings.problems
     errors = sum(problem.severity == "error" for problem in problems)
     counts = {"error": errors, "warning": len(problems) - errors}
-    report(problems)
+    sound = (one for one in findings.loaded if not one.errors)
+    notes = list(dict.fromkeys(idle for one in sound for idle in idle_mods(one)))
+    report([*problems, *notes])
     if as_json:
         totals = {f"{noun}s": count for noun, count in counts.items()}
-        say_json({"problems": [problem.as_json() for problem in problems], **totals})
+        noted = {"notes": [idle.as_json() for idle in notes]} if notes else {}
+        say_json({"problems": [problem.as_json() for problem in problems], **totals, **noted})
     else:
         found = [f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n]
         about = listing([shown(name) if name != "." else "this pack" for name in names])

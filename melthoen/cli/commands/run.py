@@ -23,6 +23,7 @@ from melthoen.cli.common import (
     load_game,
     note,
     report,
+    report_on,
     say,
     say_json,
     say_lines,
@@ -136,7 +137,7 @@ def resume(
     sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
-        report((game := rules(match.game.sources)).warnings)
+        report_on(game := rules(match.game.sources))
         lines, sitting.facts = resuming_changed(match, rules)
         match.change(game)
         (note if as_json else say)("\n".join([*lines, ""]))
@@ -173,7 +174,7 @@ def replay(
     again = Replay(match, _say_nothing if as_json else say_lines, explain, changes)
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
-        report((game := rules(match.game.sources)).warnings)
+        report_on(game := rules(match.game.sources))
         if html:
             outputs.spare(game.sources).check_unused(html)
         again.run_changed(rules)

@@ -9,7 +9,7 @@ from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, 
 from melthoen.core.api import Game, MelthoenError, PackError, Sources, State
 from melthoen.core.api.files import is_yaml, shown
 from melthoen.core.api.finding import Reader, pack_around, read_together
-from melthoen.core.api.packs import Checked, add_mods
+from melthoen.core.api.packs import Checked, add_mods, read_packs
 
 
 def show(
@@ -36,7 +36,9 @@ def show(
     if within is None and (state := _playable(path, mods, settings)):
         return _show_cards(state, as_json, named=path)
     saved = _saved(within, mods, settings)
-    lookup = Lookup(saved.game if saved else load_game(within, mods, settings))
+    game = saved.game if saved else Game(read_packs(within, mods or (), settings or ()))
+    report(() if saved else game.warnings)
+    lookup = Lookup(game)
     try:
         found = lookup.find(path) if path.strip() else [lookup.index()]
     except MelthoenError:

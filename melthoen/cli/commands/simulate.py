@@ -19,7 +19,7 @@ from melthoen.cli.common import (
     Mods,
     Settings,
     note,
-    report,
+    report_on,
     say,
     say_json,
 )
@@ -193,7 +193,7 @@ def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) ->
 
 def _plan(setup: Setup, bots: str | None, seed: int | None, games: int | None) -> Plan:
     game = setup.load()
-    report(game.warnings)
+    report_on(game)
     return Plan(
         setup, matchup_of(game, _names(bots)), _seeds(SEED if seed is None else seed, games)
     )
