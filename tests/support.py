@@ -83,6 +83,8 @@ def command(*arguments):
         contextlib.redirect_stderr(err),
         shared_games(),
         mock.patch("gc.set_threshold"),  # keeps the one from conftest.py
+        mock.patch("melthoen.modding.play_checks._WORK", 300),  # not seconds for each `pack`
+        mock.patch("melthoen.modding.checks._MOST_BORROWED", 1),
     ):
         try:
             main([str(argument) for argument in arguments])

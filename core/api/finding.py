@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.packs import installed, plugins
 from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
 from melthoen.core.packs.manifest import Manifest, read_manifest
@@ -82,6 +82,10 @@ class Found:
             return [self._file(main)] if main else []
         paths = filter(is_yaml, place.store.walk(skip=("scenarios", "maps")))
         return [self._file(path) for path in sorted(paths, key=fold)]
+
+    def case_twins(self) -> list[Problem]:
+        """An error for each name in a whole pack that differs from another only in letter case."""
+        return [] if self.path else list(self._place.store.case_twins())
 
     def follow(self, reference: str, where: Span) -> Self:
         """The file that it names by a path. Raises `PackError` if that is not inside the pack."""

@@ -346,6 +346,11 @@ class State:
         return self._play.step.decisions
 
     @property
+    def steps_taken(self) -> int:
+        """The work that the rules did for the last order, list of orders or question."""
+        return int(limits.STEPS - self._play.world[slots.STEPS])
+
+    @property
     def orders(self) -> list[str]:
         """Every order so far."""
         wording, found = self._play.game.wording, []

@@ -60,7 +60,7 @@ def _writable(body: Body, node: Node) -> Place:
     body.act(node, "change anything")
     context, place = body.context, place_named(body, node)
     if place and not (place.variable and place.variable.fixed):
-        body.routine.writes.add(place.slot)
+        body.write(place.slot, node[0] if node.kind == "field" else None)
         return place
     hint = 'only what a pack declares under "variables" can change in play'
     if place:
@@ -107,6 +107,8 @@ def _assign_local(body: Body, node: Node, local: Local) -> list[ast.stmt]:
         raise Fault(node[0], f'"{local.name}" cannot be changed here', hint)
     name = emit.name(local.identifier)
     body.context.use(node[0], "local", local.span, type=local.type)
+    if given := body.context.meanings.given.get(local):
+        given.append(node[1])
     value = _new_value(
         body, node, local.type, emit.expression("settled(x)", x=name) if local.open else name
     )
@@ -126,6 +128,9 @@ def assignment(body: Body, node: Node) -> list[ast.stmt]:
     old = emit.expression(template, slot=place.slot, key=key)
     shift = _shift(body, node, place.type)
     value = None if shift else _new_value(body, node, place.type, old)
+    context.meanings.assigned.setdefault(place.slot, []).append(node)
+    if node.kind == "assign" and context.meanings.types[node[1]].optional:
+        body.write(place.slot, target[0] if target.kind == "field" else None, clears=True)
     is_relative = node.kind != "assign" or body.key(target) in map(body.key, node[1].walk())
     changed = target[1].text if target.kind == "field" else target.text
     body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)

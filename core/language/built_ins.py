@@ -226,6 +226,8 @@ def _distinct(body: Body, name: Node, given: list[Node]) -> Expr:
 def _occurrences(body: Body, name: Node, given: list[Node]) -> Expr:
     items, type = _one_list(body, name, _counted(name, given, 2)[:1])
     item = body.want(given[1], type).py
+    search = Node("in", name.span, parts=(given[1], given[0]))
+    body.context.meanings.comparisons[search] = body.owner
     return Expr(emit.expression("scanned(S, x).count(item)", x=items, item=item), NUMBER)
 
 
@@ -448,7 +450,8 @@ def _lasting(body: Body, name: Node, given: list[Node]) -> Expr:
     body.read(slots.EFFECTS)
     if name.text == "expire":
         body.act(name, "change anything")
-        body.routine.writes |= among
+        for slot in among:
+            body.write(slot, None)
     template = "expire(S, among, key)" if name.text == "expire" else "lasting(S, among, key)"
     made = emit.expression(template, among=body.context.constant(among), key=key)
     return Expr(made, VOID if name.text == "expire" else NUMBER)

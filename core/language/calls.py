@@ -42,6 +42,7 @@ def call_with(
     body: Body, name: Node, routine: Routine, arguments: Sequence[Expr], *, discard: bool = False
 ) -> Expr:
     context = body.context
+    context.meanings.called[name] = routine
     if routine.acts:
         body.act(name, f'run "{name.text}", which may roll or change things')
     if routine.declaration:

@@ -26,6 +26,7 @@ def negated(found: Expr) -> Expr:
 
 @form("compare")
 def _compare(body: Body, node: Node, hint: Type | None) -> Expr:
+    body.context.meanings.comparisons[node] = body.owner
     a, b = (body.want(side, types.NUMBER, open=True) for side in (node[0], node[2]))
     template = {"<": "a < b", "<=": "a <= b", ">": "a > b", ">=": "a >= b"}[node[1].text]
     return Expr(emit.expression(template, a=a.py, b=b.py), types.FLAG)
@@ -46,6 +47,7 @@ def _existence(body: Body, found: Expr, node: Node) -> Expr:
 @form("in", "not_in")
 def _in(body: Body, node: Node, hint: Type | None) -> Expr:
     left, right = node
+    body.context.meanings.comparisons[node] = body.owner
     if left.kind == "TEXT" or (left.kind == "NAME" and left.text not in body.locals):
         among = body.present(right)
         item = body.expr(left, among.type.item or types.HEX)
@@ -79,6 +81,7 @@ def _in(body: Body, node: Node, hint: Type | None) -> Expr:
 @form("is", "is_not")
 def _is(body: Body, node: Node, hint: Type | None) -> Expr:
     left, right = node
+    body.context.meanings.comparisons[node] = body.owner
     subject = body.expr(left, open=True)
     found = None
     if right.kind == "nothing":

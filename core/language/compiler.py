@@ -48,8 +48,6 @@ class Compiled:
     moments: dict[tuple[str, str], Routine]
     """What runs on the "start" or "end" of the "game", a "turn" or "phase <id>"."""
     plugin_functions: list[tuple[str, Function, Routine]]
-    reactions: dict[int, Routine]
-    """By slot, what runs on a change of it."""
     laws: list[Routine]
 
 
@@ -91,8 +89,8 @@ def compile_all(context: Context) -> Compiled:
     for declaration in book["law"].values() if context.mode == "fast" else ():
         with context.reporting(declaration.span):
             laws.append(compile_law(context, declaration))
-    reactions = {slot: change_handlers(context, slot) for slot in context.watched}
-    return Compiled(actions, _moments(context), list(filter(None, functions)), reactions, laws)
+    context.reactions = {slot: change_handlers(context, slot) for slot in context.watched}
+    return Compiled(actions, _moments(context), list(filter(None, functions)), laws)
 
 
 def _sound(context: Context, kind: str) -> list[Routine]:

@@ -10,7 +10,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import emit
 from melthoen.core.language.declarations import Clause, Declaration, Rulebook
-from melthoen.core.language.symbols import BROKEN, Fault, Parameter, Routine, Use
+from melthoen.core.language.symbols import BROKEN, Fault, Meanings, Parameter, Routine, Use
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content
@@ -45,10 +45,13 @@ class Context:
         self.started: list[Routine] = []
         self.piece_ids = [piece.id for piece in content.pieces]
         self.uses: list[Use] = []
+        self.meanings = Meanings()
         self.writes: list[tuple[Clause, int]] = []
         """The variables that each handler sets outright."""
         self.watched: dict[int, list[Clause]] = {}
         """By slot, the lines that run `on change of` a variable."""
+        self.reactions: dict[int, Routine] = {}
+        """By slot, what runs those lines."""
         self.reasons: dict[str, Routine] = {}
         """For `has_won` and `has_lost`: what gives the line that decides it for a side."""
         self._constants: dict[int, str] = {}

@@ -12,6 +12,7 @@ from melthoen.core.language.places import as_place
 from melthoen.core.language.symbols import (
     EMPTY,
     NOTHING,
+    Change,
     Expr,
     Fault,
     Local,
@@ -108,6 +109,15 @@ class Body:
         self.routine.reads.add((what, of.origin if of else None))
         self.routine.loose.pop(id(of), None)
 
+    def write(self, slot: int, of: Node | None, *, clears: bool = False) -> None:
+        whose: int | str | None = None
+        if of and (local := self.locals.get(of.text)):
+            whose = local.origin
+        elif of and of.text in self.context.piece_ids:
+            whose = of.text
+        self.routine.writes.add(slot)
+        self.routine.changes.add(Change(slot, whose, clears))
+
     def call(self, routine: Routine, arguments: Sequence[Expr]) -> ast.expr:
         self.routine.calls.append((routine, tuple(argument.origin for argument in arguments)))
         for argument in arguments:
@@ -121,6 +131,8 @@ class Body:
         found = FORMS[node.kind](self, node, hint)
         if found.type.optional and self.facts and self.key(node) in self.facts:
             found.type = found.type.present()
+            self.context.meanings.tested.add(node)
+        self.context.meanings.types[node] = found.type
         if found.open and not open:
             return Expr(emit.expression("settled(x)", x=found.py), found.type)
         return found
@@ -142,6 +154,7 @@ class Body:
         return Fault(node, f'"{node.phrase}" may be nothing here', hint)
 
     def convert(self, found: Expr, type: Type, node: Node) -> Expr:
+        self.context.meanings.wanted[node] = type
         if converted := self.converted(found, type):
             return converted
         if found.type.optional and self.fits(found.type.present(), type):
@@ -225,8 +238,10 @@ class Body:
         self.context.count_terms(4 * text.text.count("{"), text.span)
         parts: list[str | int] = []
         gaps: list[tuple[str, Expr]] = []
+        written = parse_message(text)
+        self.context.meanings.gaps[text] = [part for part in written if not isinstance(part, str)]
         with self.nested(passive="a message"):
-            for part in parse_message(text):
+            for part in written:
                 parts.append(part if isinstance(part, str) else len(gaps))
                 if not isinstance(part, str):
                     gaps.append((part.phrase, self.expr(part, open=True)))

@@ -58,7 +58,8 @@ def call(body: Body, node: Node, *, discard: bool = False) -> Expr:
     if (builtin := FUNCTIONS.get(name.text)) and (is_engine or name.text[0] != "_"):
         context.use(name, "function", None, f"{builtin.usage}: {builtin.description}")
         found = builtin.compile(body, name, given)
-        body.routine.writes |= {HEX, STATUS} if name.text in ("_place", "_take_off") else set()
+        for slot in (HEX, STATUS) if name.text in ("_place", "_take_off") else ():
+            body.write(slot, given[0])
         if found.type is VOID and not discard:
             raise Fault(name, f'"{name.text}" gives nothing back', "put it on a line of its own")
         body.at(found.py, node)

@@ -222,6 +222,7 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
             body.passive = "" if runner.acts else "a formula"
             names = body.take(runner.parameters)
             lines = parse_code(code.excerpt, formula=not runner.acts)
+            context.meanings.code[routine] = lines
             made = returning_block(body, lines, Node("code", span))
             context.define(routine, names, reacting(context, routine, names, made))
     names = [context.fresh() for _ in runner.parameters]

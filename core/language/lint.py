@@ -1,7 +1,13 @@
-"""Warnings: things that are never used, and unrelated mods whose rules compete."""
+"""Warnings: things that are never used or cannot be read, and mods whose rules compete."""
 
+from collections.abc import Iterator, Mapping
+
+from melthoen.core.language import members, names
 from melthoen.core.language.context import Context
+from melthoen.core.language.lint_figures import warn_of_figures
+from melthoen.core.language.lint_missing import warn_of_missing
 from melthoen.core.language.rivals import warn_of_rivals
+from melthoen.core.packs.content import Constant, Field
 from melthoen.grammar.positions import Span
 
 _ADVICE = {
@@ -18,8 +24,35 @@ def warn(context: Context, own_files: frozenset[str]) -> None:
     warn_of_rivals(context)
     if context.log.errors or not own_files:
         return
+    _unused(context, own_files, hidden=set(_hidden_names(context)))
+    warn_of_figures(context, own_files)
+    warn_of_missing(context, own_files)
+
+
+def _hidden_names(context: Context) -> Iterator[Span]:
+    """What a pack declares under a name that rules will take for the built-in one."""
+    content = context.content
+    taken = {"game": [*names.BUILT_IN], "side": [], "unit": [], "hex": []}
+    for owner, variables in context.layout.variables.items():
+        taken[owner] += members.BUILT_IN.get(owner, ())
+        taken[owner] += [name for name, found in variables.items() if not found.declared]
+    shelves: list[tuple[str, str, Mapping[str, Field | Constant]]] = [
+        *(("variable", owner, found) for owner, found in content.variables.items()),
+        ("constant", "game", content.constants),
+        ("field", "unit", content.kinds["units"].fields),
+        ("field", "side", content.kinds["sides"].fields),
+    ]
+    for noun, owner, shelf in shelves:
+        for name in filter(shelf.__contains__, dict.fromkeys(taken[owner])):
+            written = name if owner == "game" else f"{owner}.{name}"
+            message = f'rules cannot read the {noun} "{name}": "{written}" is built in'
+            context.log.warning(shelf[name].span, message, f"give the {noun} another name")
+            yield shelf[name].span
+
+
+def _unused(context: Context, own_files: frozenset[str], hidden: set[Span]) -> None:
     targets = {target.span for clause in context.book.clauses for target in clause.targets}
-    used = {use.declared for use in context.uses if use.span not in targets}
+    used = hidden | {use.declared for use in context.uses if use.span not in targets}
     content = context.content
     promises = {f"promise_{action}" for action in context.book["action"]}  # bots ask for these
     things: list[tuple[str, str, Span, str]] = [

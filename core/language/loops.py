@@ -83,6 +83,7 @@ def loop_over(body: Body, node: Node, alias: Node | None = None) -> Iterator[Loo
         if alias:
             loop.item = body.declare(alias.text, loop.item.type, alias.span)
         body.locals["it"] = loop.item
+        body.context.meanings.given[loop.item] = [node]
         for stage in reversed(stages):
             if stage.kind == "where":
                 test = body.condition(stage[1])

@@ -138,6 +138,7 @@ def _name(body: Body, node: Node, hint: Type | None) -> Expr:
         if local.type is BROKEN:
             raise Fault
         body.used.append(local)
+        context.meanings.locals[node] = local
         context.use(node, "local", local.span, type=local.type)
         mention = Expr(emit.name(local.identifier), local.type, local.origin, local.open)
         if local.origin is not None:

@@ -18,7 +18,7 @@ from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_f
 from melthoen.core.language.context import Context, Mode
 from melthoen.core.language.declarations import Declaration, Rulebook
 from melthoen.core.language.first_call import FILE, define
-from melthoen.core.language.symbols import Message, Routine
+from melthoen.core.language.symbols import Meanings, Message, Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.sources import ENGINE
@@ -191,7 +191,7 @@ class Program:
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         self.actions = self._link_actions()
         self.laws = [self._link_law(routine) for routine in self._compiled.laws]
-        handlers = {slot: space[r.identifier] for slot, r in self._compiled.reactions.items()}
+        handlers = {slot: space[r.identifier] for slot, r in context.reactions.items()}
         self.react = space["react"] = Reactions(context.store, handlers).react
         space["detours"] = self.pathfinder.detours
         space["set_off"] = partial(Walk, self.pathfinder)
@@ -275,7 +275,7 @@ class Program:
         context = self.context
         log, uses = Log(), len(context.uses)
         context.log = context.types.log = log
-        context.piece_ids = list(piece_ids)
+        context.piece_ids, context.meanings = list(piece_ids), Meanings()
         routine = compile_formula(context, excerpt)
         del context.uses[uses:]
         if log.errors or routine.result is None:

@@ -79,6 +79,7 @@ def _let(body: Body, node: Node) -> list[ast.stmt]:
             body.declare(name.text, BROKEN, name.span)
         raise
     local = body.declare(name.text, found.type, name.span, open=found.open, assignable=True)
+    body.context.meanings.given[local] = [value]
     return emit.statements("x = value", x=emit.name(local.identifier), value=found.py)
 
 

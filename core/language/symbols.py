@@ -1,7 +1,9 @@
 """What the compiler knows of an expression, a name and a compiled function."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.types import Type
@@ -64,6 +66,16 @@ class Parameter:
     default: Node = ABSENT
 
 
+class Change(NamedTuple):
+    """A write to a variable."""
+
+    slot: int
+    whose: int | str | None
+    """A parameter by its place, or a piece by its id. None if it could be anyone's."""
+    clears: bool
+    """Whether what is written may be nothing."""
+
+
 @dataclass(eq=False)
 class Routine:
     """One compiled function, and what the analysis needs to know of it."""
@@ -80,6 +92,7 @@ class Routine:
     """Each slot, or name of a unit type's field, with the parameter that it is read of."""
     writes: set[int] = field(default_factory=set)
     """The slots that its own lines change."""
+    changes: set[Change] = field(default_factory=set)
     loose: dict[int, Expr] = field(default_factory=dict)
     """Mentions of a parameter that no read has accounted for."""
     records: dict[int, tuple[Expr, int, str]] = field(default_factory=dict)
@@ -89,6 +102,29 @@ class Routine:
     """Its own cost in steps, with each loop run once."""
     loops: list[tuple[ast.Constant, int, list["Routine"]]] = field(default_factory=list)
     """For each loop: where its cost goes, its own weight, and what it calls."""
+
+
+@dataclass
+class Meanings:
+    """What compiling found the nodes of the rules to mean. The warnings are worked out from it."""
+
+    types: dict[Node, Type] = field(default_factory=dict)
+    wanted: dict[Node, Type] = field(default_factory=dict)
+    """The type that each was used as."""
+    tested: set[Node] = field(default_factory=set)
+    """Optional things that are taken to exist, because of an earlier test."""
+    locals: dict[Node, Local] = field(default_factory=dict)
+    given: dict[Local, list[Node]] = field(default_factory=dict)
+    """What a `let` or a loop gives to its name, and then all that is assigned to it."""
+    called: dict[Node, Routine] = field(default_factory=dict)
+    """By the name in the call."""
+    assigned: dict[int, list[Node]] = field(default_factory=dict)
+    """By slot, the lines that write it."""
+    gaps: dict[Node, list[Node]] = field(default_factory=dict)
+    """The formulas in each quoted text."""
+    code: dict[Routine, Sequence[Node]] = field(default_factory=dict)
+    """The lines of each field that holds code."""
+    comparisons: dict[Node, Declaration | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

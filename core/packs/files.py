@@ -6,10 +6,12 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from melthoen.core.diagnostics.errors import refuse
+from melthoen.core.diagnostics.errors import PackError, Problem, refuse
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
@@ -116,12 +118,29 @@ class Store(ABC):
                 if not (is_folder or is_yaml(name) or is_rules(name)) or fold(path) in skip:
                     continue
                 if (twin := seen.setdefault(fold(name), name)) != name:
-                    message = f"this name and {quoted(twin)} differ only in letter case"
-                    refuse(self.name(path), message, "some systems cannot hold both: rename one")
+                    raise PackError([self._twins(path, twin)])
                 if is_folder:
                     waiting.append(path)
                 else:
                     yield path
+
+    def case_twins(self) -> Iterator[Problem]:
+        """Names of any sort that would be one name on Windows or macOS."""
+        folders = [""]
+        for folder in islice(folders, limits.FILES):
+            seen: dict[str, str] = {}
+            with suppress(PackError):  # one that cannot be read is reported if it is needed
+                for name, is_folder in self.names(folder).items():
+                    path = posixpath.join(folder, name)
+                    folders += [path] * is_folder
+                    if (twin := seen.setdefault(fold(name), name)) != name:
+                        yield self._twins(path, twin)
+
+    def _twins(self, path: str, twin: str) -> Problem:
+        other = self.name(posixpath.join(posixpath.dirname(path), twin))
+        message = f'this name and "{other}" differ only in letter case'
+        hint = "Windows and macOS cannot hold both: rename one"
+        return Problem(Span(Source(self.name(path), "")), message, hint)
 
     def read(self, path: str, most: int = limits.FILE_BYTES) -> bytes:
         text = self.unsaved(path)

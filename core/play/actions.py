@@ -167,6 +167,9 @@ class OrderGroup:
     def __len__(self) -> int:
         return len(self._block)
 
+    def __getitem__(self, index: int) -> Action:
+        return Action(self._verb, self._block[index], self._moment)
+
     def __iter__(self) -> Iterator[Action]:
         return (Action(self._verb, arguments, self._moment) for arguments in self._block)
 

@@ -96,5 +96,14 @@ def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -
     return game
 
 
+def report_start(game: Game) -> None:
+    """Show what `check` would refuse in a scenario that is about to be played."""
+    from melthoen.modding.scenario_checks import start_errors
+
+    if errors := start_errors(game):
+        report(errors)
+        note("note: melthoen check refuses this scenario; it is played as it stands")
+
+
 def is_folder(path: str) -> bool:
     return os.path.isdir(path) or path.endswith(("/", os.sep))

@@ -1,14 +1,21 @@
-"""Every fault in some packs, found without playing a game."""
+"""Every fault in some packs, found by reading them and, if asked, by playing."""
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import PurePosixPath
 
 from melthoen.core.api import Game, MelthoenError, PackError, Problem, Source, Sources, Span
 from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Found, Reader, whole_pack
+from melthoen.core.api.installed import installed
 from melthoen.core.api.packs import Checked, PathOrId, Unsaved, manifest_of
+from melthoen.modding.play_checks import Setup, play_problems
+
+_MOST_BORROWED = 5
+"""How many scenarios that are not its own a mod is played in."""
 
 
 def check(
@@ -29,6 +36,8 @@ class Findings:
     loaded: list[Checked] = field(default_factory=list)
     """Each set of packs that was checked together."""
     tests: int = 0
+    games: int | None = None
+    """How many were played, if it came to that."""
 
 
 def examine(
@@ -38,6 +47,7 @@ def examine(
     overlay: Unsaved = None,
     *,
     deep: bool = True,
+    play: bool = False,
 ) -> Findings:
     """Like `check`, with what was loaded. Only if `deep` are scenarios started and tests set up.
 
@@ -46,6 +56,8 @@ def examine(
     """
     examiner = _Examiner([os.fspath(mod) for mod in mods], tuple(settings), overlay, deep)
     examiner.run(list(dict.fromkeys(whole_pack(os.fspath(t), overlay) for t in targets)))
+    if play and not examiner.has_errors:
+        examiner.play()
     return examiner.findings
 
 
@@ -66,6 +78,12 @@ class _Examiner:
         self.findings = Findings()
         self.found: dict[tuple[Span, str], Problem] = {}
         self.given: list[_Target] = []
+        self.setups: list[Setup] = []
+        self.without_scenario: list[list[_Target]] = []
+
+    @property
+    def has_errors(self) -> bool:
+        return any(problem.severity == "error" for problem in self.found.values())
 
     def add(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
@@ -133,18 +151,61 @@ class _Examiner:
             if scenario:
                 reader.take_all([scenario])
             reader.take_all(target.place for target in targets)
-            self.load(reader.finish(self.settings))
+            if game := self.load(reader.finish(self.settings)):
+                self.setups.append(Setup(game, self.arguments(targets, scenario), share=3))
+            elif not map:
+                self.without_scenario.append(targets)
 
-    def load(self, sources: Sources) -> None:
+    def arguments(self, targets: list[_Target], scenario: Found | str | None) -> tuple[str, ...]:
+        """What `run` must be given, to load the same."""
+        names = [target.name for target in sorted(targets, key=lambda t: not t.scenario)]
+        if isinstance(scenario, Found):
+            scenario = (
+                scenario.name if scenario.real_path and not scenario.shipped else _id(scenario)
+            )
+        words = [scenario or names.pop(0)]
+        for flag, values in (("--mod", names), ("--set", self.settings)):
+            words += [word for value in values for word in (flag, value)]
+        return tuple(map(shown, words))
+
+    def load(self, sources: Sources) -> Game | None:
+        """Gives the game, if a scenario was started."""
         self.findings.paths |= sources.paths
-        installed = any(target.place and target.place.shipped for target in self.given)
-        checked = Checked(sources, thorough=installed)
+        is_installed = any(target.place and target.place.shipped for target in self.given)
+        checked = Checked(sources, thorough=is_installed)
         self.findings.loaded.append(checked)
         self.add(checked.problems)
         if self.deep and checked.content.scenario and not checked.errors:
             from melthoen.modding.scenario_checks import start_problems
 
-            self.add(start_problems(Game(checked)))
+            self.add(start_problems(game := Game(checked)))
+            return game
+        return None
+
+    def play(self) -> None:
+        borrowed = (setup for group in self.without_scenario for setup in self.borrowed(group))
+        played = play_problems([*self.setups, *islice(borrowed, _MOST_BORROWED)])
+        self.findings.problems += tuple(played.problems)
+        self.findings.games = played.games
+
+    def borrowed(self, mods: list[_Target]) -> Iterator[Setup]:
+        """The scenarios that load with some mods: first those of the packs that they build on."""
+        finder = self.reader(mods)
+        finder.take_all(mod.place for mod in mods)
+        scenarios: dict[str, Found | None] = {}
+        for pack in reversed(finder.finish().packs):
+            with suppress(MelthoenError):
+                place = finder.locate(pack.id, ("packs",))
+                scenarios |= place.scenarios if place else {}
+        played = {setup.game.content.scenario for setup in self.setups}
+        for id in dict.fromkeys([*scenarios, *installed().scenarios]):
+            with suppress(MelthoenError):
+                reader = self.reader(mods)
+                reader.take_all([scenarios.get(id) or reader.locate(id, ("scenarios",))])
+                game = frozenset(pack.id for pack in reader.finish().packs if not pack.requires)
+                if id not in played and all(mod.game <= game for mod in mods):
+                    reader.take_all(mod.place for mod in mods)
+                    yield Setup(Game(reader.finish(self.settings)), self.arguments(mods, id))
 
     def inside(self, target: _Target, mods: list[_Target]) -> None:
         """A pack's own scenarios, maps and tests."""
@@ -153,6 +214,7 @@ class _Examiner:
 
         with self.guard(target.name):
             if place := target.place:
+                self.add(replace(twin, severity="warning") for twin in place.case_twins())
                 for member in place.scenarios.values():
                     self.together([target, *mods], scenario=member)
                 packs = (pack for one in self.findings.loaded for pack in one.sources.packs)
@@ -160,7 +222,7 @@ class _Examiner:
                 for member in place.maps.values():
                     if member.name not in used and not target.scenario:
                         self.together([target], member)
-            sound = not any(problem.severity == "error" for problem in self.found.values())
+            sound = not self.has_errors
             others = [other.name for other in mods]
             suite = find_tests(target.name, others, self.settings, self.overlay)
             self.findings.tests += len(suite.tests)
@@ -180,6 +242,10 @@ class _Examiner:
             for checked in self.findings.loaded
             if any(problem.span.source in pack.files for pack in checked.sources.packs)
         )
+
+
+def _id(scenario: Found) -> str:
+    return PurePosixPath(scenario.path).stem
 
 
 def _groups(targets: list[_Target]) -> list[list[_Target]]:

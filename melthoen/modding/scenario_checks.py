@@ -9,6 +9,7 @@ from melthoen.core.api import (
     Content,
     Game,
     IllegalAction,
+    MelthoenError,
     Number,
     PackError,
     Piece,
@@ -29,14 +30,40 @@ _IDLE_ORDERS = 200
 
 def start_problems(game: Game) -> list[Problem]:
     """Pieces that stand where they could not, aims out of reach, and a first turn that fails."""
+    try:
+        return _problems(_started(game), with_aims=True)
+    except PackError as error:
+        return list(error.problems)
+
+
+def start_errors(game: Game) -> list[Problem]:
+    """Only those that `check` would refuse, which are quick to find.
+
+    It raises nothing for a game that cannot start: whoever starts it will be told.
+    """
+    try:
+        found = _problems(_started(game), with_aims=False)
+    except MelthoenError:
+        return []
+    return [problem for problem in found if problem.severity == "error"]
+
+
+def _started(game: Game) -> State:
+    """As by `game.start()`, but no plugin is told of it."""
+    scene = Supposition.as_written(game)
+    scene.state.reseed(0)
+    scene.begin()
+    return scene.state
+
+
+def _problems(state: State, *, with_aims: bool) -> list[Problem]:
     found: list[Problem] = []
     try:
-        state = game.start()
         found += _misplaced(state)
         if state.finished:
             found.append(_over_at_once(state))
         else:
-            found += _out_of_reach(state)
+            found += _out_of_reach(state) if with_aims else ()
             _idle(state)
     except PackError as error:
         found += error.problems

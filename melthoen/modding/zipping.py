@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from melthoen.core.api import MelthoenError, Problem, Sources
+from melthoen.core.api import MelthoenError, PackError, Problem, Sources
 from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Reader
 from melthoen.core.api.pack_files import files_of
@@ -59,6 +59,8 @@ def parcel_of(target: str, others: Sequence[str] = ()) -> Parcel:
         raise MelthoenError(f"{shown(target)} is a zip already")
     if "/" in pack.path:
         raise MelthoenError(f"{shown(target)} is part of a pack; give the pack's folder")
+    if twins := pack.case_twins():
+        raise PackError(twins)
     manifest = pack.manifest
     assert manifest
     reader = Reader().meet(others)

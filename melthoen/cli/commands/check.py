@@ -23,11 +23,14 @@ def check(
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again on every save.")] = False,
+    play: Annotated[
+        bool, typer.Option("--play", help="Also play a few seconds of games, to find the rest.")
+    ] = False,
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find every fault without playing."""
+    """Find the faults in packs and scenarios."""
     if watch and as_json:
         raise typer.BadParameter("--json is one document, so it cannot go with --watch")
     mods, settings = mods or [], settings or []
@@ -37,8 +40,8 @@ def check(
         ]
     targets = targets or []
     if watch:
-        _watch(targets, mods, settings)
-    elif not tell(examine(targets, mods, settings), [*targets, *mods], strict, as_json):
+        _watch(targets, mods, settings, play)
+    elif not tell(examine(targets, mods, settings, play=play), [*targets, *mods], strict, as_json):
         raise typer.Exit(1)
 
 
@@ -52,23 +55,28 @@ def tell(findings: Findings, names: list[str], strict: bool = False, as_json: bo
     report([*problems, *notes])
     if as_json:
         totals = {f"{noun}s": count for noun, count in counts.items()}
+        totals |= {} if findings.games is None else {"games": findings.games}
         noted = {"notes": [idle.as_json() for idle in notes]} if notes else {}
         say_json({"problems": [problem.as_json() for problem in problems], **totals, **noted})
     else:
         found = [f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n]
         about = listing([shown(name) if name != "." else "this pack" for name in names])
+        if findings.games is not None:
+            about += f" and played {findings.games} game{'s' * (findings.games != 1)}"
+        if findings.games == 0:
+            note("note: there is no scenario to play this in; name one after it")
         say(f"Checked {about}: {listing(found or ['no faults'])}.")
     return not (problems if strict else errors)
 
 
-def _watch(targets: list[str], mods: list[str], settings: list[str]) -> None:
+def _watch(targets: list[str], mods: list[str], settings: list[str], play: bool) -> None:
     from melthoen.modding.watching import stamps, wait_for_change
 
     paths = [whole_pack(name) for name in (*targets, *mods)]
     try:
         while is_heard():
             before = stamps(paths)
-            findings = examine(targets, mods, settings)
+            findings = examine(targets, mods, settings, play=play)
             paths = list(dict.fromkeys([*paths, *findings.paths.values()]))
             before = stamps(findings.paths.values()) | before
             tell(findings, [*targets, *mods])

@@ -1,6 +1,7 @@
 """The `pack` command."""
 
 import os
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -27,14 +28,18 @@ def pack(
     mods: Mods = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a pack, run its tests, and zip it for sharing."""
-    from melthoen.modding.checks import check
+    """Check a pack, play it, run its tests, and zip it for sharing."""
+    from melthoen.modding.checks import examine
+    from melthoen.modding.play_checks import PlayProblem
     from melthoen.modding.zipping import parcel_of
     from melthoen.ruletests.loader import find_tests
     from melthoen.ruletests.runner import run_tests
 
     target, mods = whole_pack(target or current_pack("pack")), mods or []
-    problems = check([target], mods)
+    problems = tuple(
+        replace(problem, severity="warning") if isinstance(problem, PlayProblem) else problem
+        for problem in examine([target], mods, play=True).problems
+    )
     if any(problem.severity == "error" for problem in problems):
         raise PackError(problems)
     parcel = parcel_of(target, mods)

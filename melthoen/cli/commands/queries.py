@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json, say_lines
+from melthoen.cli.common import (
+    AsJson,
+    Mods,
+    Settings,
+    load_game,
+    report,
+    report_start,
+    say,
+    say_json,
+    say_lines,
+)
 from melthoen.core.api import Game, IllegalAction, State, explanations
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import add_mods
@@ -24,7 +34,8 @@ Seed = Annotated[
 
 def _position(target: str, mods: list[str] | None, settings: list[str] | None, seed: int) -> State:
     if not is_save(target):
-        return load_game(target, mods, settings).start(seed)
+        report_start(game := load_game(target, mods, settings))
+        return game.start(seed)
     match = Match.open(target)
     if mods or settings:
         match.change(Game(add_mods(match.game.sources, mods or (), settings or ())))

@@ -24,6 +24,7 @@ from melthoen.cli.common import (
     note,
     report,
     report_on,
+    report_start,
     say,
     say_json,
     say_lines,
@@ -101,6 +102,7 @@ def run(
     plays_on = orders is None or bots is not None
     sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
     script = sitting.prepare(orders, game.sources)
+    report_start(game)
     if seed is None:
         # People would soon learn the rolls of one fixed seed.
         seed = int.from_bytes(os.urandom(3)) if HUMAN in names else 0

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import Mods, Scenario, Settings, report_on, say
+from melthoen.cli.common import Mods, Scenario, Settings, report_on, report_start, say
 from melthoen.core.api import Game, MelthoenError
 from melthoen.saves import is_save
 
@@ -54,6 +54,7 @@ def serve(
     files = Files(scenario, mods or (), settings or ())
     game = Game(files.read())
     report_on(game)
+    report_start(game)
     players = [name.strip() for name in bots.split(",")] if bots else []
     table = Table(files, game, new_seed() if seed is None else seed, players)
     with listen(port) as listener, suppress(KeyboardInterrupt):

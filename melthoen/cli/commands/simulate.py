@@ -20,6 +20,7 @@ from melthoen.cli.common import (
     Settings,
     note,
     report_on,
+    report_start,
     say,
     say_json,
 )
@@ -194,6 +195,7 @@ def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) ->
 def _plan(setup: Setup, bots: str | None, seed: int | None, games: int | None) -> Plan:
     game = setup.load()
     report_on(game)
+    report_start(game)
     return Plan(
         setup, matchup_of(game, _names(bots)), _seeds(SEED if seed is None else seed, games)
     )
