@@ -55,9 +55,9 @@ class Outputs:
     def check_page(self, path: Path, kind: Kind) -> None:
         """`check`, for a page whose name the user may have meant for another option."""
         name, hint = os.fspath(path).lower(), "end the page's name with .html"
+        self.check(path, kind, *([] if name.endswith((".html", ".htm")) else [hint]))
         if (is_yaml(name) or is_rules(name) or name.endswith(_DATA)) and not self.force:
             raise _refusal(path, f"is for another kind of file; {hint}")
-        self.check(path, kind, *([] if name.endswith((".html", ".htm")) else [hint]))
 
     def write(self, path: Path, kind: Kind, content: str | bytes) -> None:
         self.check(path, kind)

@@ -74,7 +74,8 @@ def test_a_whole_game_plays_and_scrubs_to_its_result(watch):
     window.wait_for_selector('#journal [data-step="2"]')
     window.locator("#scrub").fill(str(len(match.orders)))
     assert window.inner_text("#run") == "Play"
-    assert window.inner_text("#verdict") == match.state.events[-1].text
+    verdict = window.inner_text("#verdict").splitlines()
+    assert verdict == [match.state.events[-1].text, match.state.ending.text]
     assert window.locator(".score b").all_inner_texts() == list(
         map(str, match.state.scores.values())
     )
