@@ -52,7 +52,7 @@ class _Indenter:
                     yield token.update(type="_DEDENT")
                 if indent != levels[-1]:
                     raise _Unindented(token, "this line lines up with no line above it")
-                if len(levels) > MAX_BLOCKS:
+                if len(levels) - 1 > MAX_BLOCKS:
                     raise _Unindented(token, f"blocks go more than {MAX_BLOCKS} deep here")
 
 
@@ -129,7 +129,7 @@ def parse(excerpt: Excerpt, start: str) -> Node:
         if not leaf:
             parts = tuple([build(part, depth + 1) for part in item.children])
             return Node(str(item.data), span, text, parts)
-        if item.type == "NUMBER" and len(text) > MAX_DIGITS:
+        if item.type == "NUMBER" and len(text.replace(".", "")) > MAX_DIGITS:
             raise SyntaxFault(span, f"a number has at most {MAX_DIGITS} digits")
         return Node(item.type, span, text)
 

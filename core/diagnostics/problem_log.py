@@ -42,8 +42,12 @@ class Log:
         key = problem.span, problem.message
         if key in self._problems:
             return
-        if problem.severity == "warning" and len(self._problems) - self.errors >= MOST_PROBLEMS:
-            return
+        warnings = len(self._problems) - self.errors
+        if problem.severity == "warning" and warnings >= MOST_PROBLEMS:
+            if warnings > MOST_PROBLEMS:
+                return
+            message = f"there are more warnings, but {MOST_PROBLEMS} is the most that are shown"
+            problem = Problem(problem.span, message, "mend those first", "warning")
         if (span := problem.span).source in self.converted:
             line = Source(span.source.name, span.line_text)
             problem = replace(problem, span=Span(line, 1, span.column, span.length))

@@ -1,6 +1,9 @@
 """Checking every declaration and turning it into Python syntax trees."""
 
 import ast
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from melthoen.core import types
@@ -51,6 +54,18 @@ class Compiled:
     laws: list[Routine]
 
 
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    """Each value in a chain is compiled within the one that uses it, at many frames apiece."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, 5_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+@_deep_stack()
 def compile_all(context: Context) -> Compiled:
     book = context.book
     for bundle in book["type"].values():

@@ -56,7 +56,7 @@ class MergedPacks:
 
     def stand_in(self, section: str, id: str, named: Node) -> None:
         """Add a record that needs no fields."""
-        self.log.spend("stand-ins", 1, limits.STAND_INS, named.span)
+        self.log.spend("unknown names on a map", 1, limits.STAND_INS, named.span)
         self.stand_ins.add((section, id))
         entry = named.but(value={}, key=named.span, style="")
         records = self.root.part(section).with_entries(**{id: entry})

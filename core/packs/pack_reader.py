@@ -392,7 +392,9 @@ class PackReader:
         while reference:
             place = self.find_map(reference, place, folder)
             names = [map.file.name for map in maps]
-            if place.name in names or len(maps) >= limits.EXTENDS:
+            if len(maps) >= limits.EXTENDS:
+                refuse(reference.span, f"maps may be made from each other {limits.EXTENDS} deep")
+            if place.name in names:
                 circle = " -> ".join([*names, place.name])
                 refuse(reference.span, f"these maps are made from each other in a circle: {circle}")
             maps.append(self.map_source(place, layer.text if layer else None))

@@ -48,9 +48,8 @@ class ScenarioBuilder:
         for index, (id, _, node) in enumerate(self.listed):
             first = values.pieces.setdefault(id.casefold(), index)
             if not _PIECE_ID.fullmatch(id):
-                hint = (
-                    'orders name it, so use letters, digits and "_"; other text goes under "name"'
-                )
+                hint = f'orders name it, so use up to {limits.ID_LENGTH} letters, digits and "_"; '
+                hint += 'other text goes under "name"'
                 log.error(node.key, f"{quoted(id)} cannot be the id of a piece", hint)
             elif first != index:
                 order = list(values.builds_on)

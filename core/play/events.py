@@ -73,6 +73,10 @@ def event_of(wording: Wording, world: World, what: Any, arguments: Any) -> Event
         return replace(event, rule=rule, place=place)
     if what == "turn":
         return _told("turn", {"turn": arguments[0]}, "Turn {turn}", turn=str(arguments[0]))
+    if what == "order_limit":
+        text = "The phase ends after {orders} orders, which is the limit."
+        told = _told("say", {"orders": arguments[0]}, text, orders=f"{arguments[0]:,}")
+        return replace(told, template=text)
     if what == "end":
         winners = [wording.sides[side] for side in arguments]
         data, names = {"winners": [s.id for s in winners]}, " and ".join(s.name for s in winners)

@@ -142,6 +142,8 @@ class Turns:
         self.perform(world, self.program.passes[name], *arguments)
 
     def end_phase(self, world: World) -> None:
+        if world[ORDERS_GIVEN] >= (most := order_limit(world)):
+            world[LOG].append(("order_limit", (most,)))
         self.set(world, STAGE, PHASE_OVER)
         self._run(world, "end", f"phase {world[PHASE].id}")
 

@@ -6,6 +6,7 @@ good in the meantime.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from melthoen.core.runtime import limits
@@ -127,10 +128,19 @@ class Effects:
             return
         if len(world[EFFECTS]) >= limits.EFFECTS:
             raise Failure(f"more than {limits.EFFECTS:,} changes are lasting, which is the limit")
-        base, layers = self._layers(world, slot, key)
         turn, moment = self._now(world)
         layer = Effect(slot, key, shift, None, value, turn + max(1, whole(turns)), moment)
-        self._restack(world, slot, key, base, [*layers, layer])
+        seen = self.store.read(world, slot, key)
+        under = [e for e in self._all(world) if e.slot == slot and e.key == key]
+        is_sound = not under or self.store.fitted(slot, under[-1].new) == seen
+        if is_sound and all(lower.new == upper.old for lower, upper in pairwise(under)):
+            # Those beneath stay as they are, which keeps a tall stack from being copied each time.
+            (top,) = _stacked(world, self._type(slot), under[-1].new if under else seen, [layer])
+            self.store.writers[slot](world, key, top.new)
+            self.store.set(world, EFFECTS, (*world[EFFECTS], top))
+        else:
+            base, layers = self._layers(world, slot, key)
+            self._restack(world, slot, key, base, [*layers, layer])
 
     def _now(self, world: World) -> tuple[int, int]:
         """What is made before the first turn counts as made when that starts."""

@@ -83,9 +83,12 @@ def test_a_free_action_cannot_keep_a_game_going_for_ever():
         MOVING.replace("turns: 6", "turns: 1"), rules("action wait during melee:\n    stop")
     )
     state = game.start()
+    told = []
     while not state.finished:
         state.apply(state.legal_actions()[0])
+        told += [event.text for event in state.events]
     assert state.orders.count("wait") > 500
+    assert "The phase ends after 650 orders, which is the limit." in told
     state = game.start()
     play_out(state, ["greedy"], 0)
     assert state.finished
@@ -107,3 +110,35 @@ def test_a_free_action_cannot_keep_a_game_going_for_ever():
 def test_too_many_rules_are_refused(text, words):
     with pytest.raises(PackError, match=words):
         game_of(DUEL, rules(text))
+
+
+def chain(length):
+    """Each value uses one that is written after it, so none is compiled before it is needed."""
+    links = "".join(f"value v{n} = v{n + 1} + 1\n" for n in range(1, length))
+    return f"{links}value v{length} = turn"
+
+
+def blocks(depth):
+    loops = "".join(f"{' ' * n}for x{n} in [1]:\n" for n in range(1, depth))
+    return f"action go during melee:\n{loops}{' ' * depth}r1.strength = 1"
+
+
+@pytest.mark.parametrize(
+    ("text_of", "most", "words"),
+    [
+        (chain, 80, "over 80 deep"),
+        (blocks, 12, "more than 12 deep"),
+        (lambda digits: "value v = 1." + "5" * (digits - 1), 15, "at most 15 digits"),
+    ],
+)
+def test_rules_may_come_right_up_to_a_limit(text_of, most, words):
+    state = game_of(DUEL, rules(text_of(most))).start()
+    state.apply(state.legal_actions()[0])
+    with pytest.raises(PackError, match=words):
+        game_of(DUEL, rules(text_of(most + 1)))
+
+
+def test_warnings_that_are_left_out_are_mentioned():
+    game = game_of(DUEL, rules("".join(f"value v{n} = 1\n" for n in range(105))))
+    assert len(game.warnings) == 101
+    assert "more warnings, but 100" in game.warnings[-1].message
