@@ -120,6 +120,8 @@ def _described(body: Body, subject: Expr, left: Node, name: Node) -> Expr | None
     context, type, word = body.context, subject.type.present(), name.text
     if word == "empty" and type.name in ("list", "area"):
         return Expr(emit.expression("not x", x=subject.py), types.FLAG)
+    if type == types.SIDE and word in ids_of(context, type):
+        return None  # that very side, though one of its variables may hold a side too
     if found := _kinship(body, subject, name):
         found.if_true = frozenset([body.key(left)])
         return found

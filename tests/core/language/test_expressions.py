@@ -79,3 +79,9 @@ def test_a_faulty_formula_is_located_and_spoils_no_later_one(state):
     with pytest.raises(RuleError, match="divides by zero"):
         state.evaluate("1 / (turn - 1)")
     assert state.evaluate("turn") == 1
+
+
+def test_a_side_is_itself_and_not_the_side_that_its_variable_holds():
+    state = game_of(DUEL, "variables: {side: {rival: {type: side, default: blue}}}").start()
+    asked = "[r1.side is red, r1.side is blue, r1.side.rival is blue]"
+    assert state.evaluate(asked) == [True, False, True]
