@@ -62,8 +62,6 @@ class Codec:
         self.of_pieces = [v for v in self.layout.variables["unit"].values() if v.slot != slots.ID]
 
     def encode(self, world: World) -> dict[str, Any]:
-        world[slots.STEPS] = limits.STEPS
-
         def exact(value: Any, type: Type) -> Any:
             return self._exact(world, value, type)
 
@@ -136,7 +134,7 @@ class Codec:
         }
         if effect.moment in _MOMENTS:
             found["moment"] = _MOMENTS[effect.moment]
-        if shift and shift != shift_between(world, variable.type, effect.old, effect.new):
+        if shift and shift != _implied(world, variable.type, effect.old, effect.new):
             found["shift"] = [self._exact(world, part, variable.type) for part in shift]
         return found
 
@@ -167,6 +165,12 @@ class Codec:
             raise MelthoenError(
                 "the saved position is damaged: a part is missing or misshapen"
             ) from None
+
+
+def _implied(world: World, type: Type, old: Any, new: Any) -> Shift | None:
+    """The shift that a save leaves out. Finding it is no rule's work, so no limit may stop it."""
+    world[slots.STEPS] = limits.STEPS
+    return shift_between(world, type, old, new)
 
 
 def _unfit(cause: str) -> NoReturn:
@@ -262,7 +266,7 @@ class _Decoder:
         if "shift" in data and v.type.name in ("number", "area", "list"):
             shift = Shift(*(self.value(part, v.type.present()) for part in data["shift"]))
         elif not self.value(data["replaces"], types.FLAG):
-            shift = shift_between(self.world, v.type, old, new)
+            shift = _implied(self.world, v.type, old, new)
         key, turn = self.value(data["of"], _KEYS[owner]), self.value(data["turn"], types.NUMBER)
         return Effect(v.slot, key, shift, old, new, turn, moment)
 

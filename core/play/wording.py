@@ -65,8 +65,8 @@ class Wording:
             return str((self.sides[value] if kind == "side" else value).name)
         if kind in ("list", "area"):
             items: Sequence[Any] = hexes_of(value) if kind == "area" else value
-            words = [self.text(world, item, type.item or HEX) for item in items]
-            return listing(words) if words else "none"
+            worded = (self.text(world, item, type.item or HEX) for item in items)
+            return listing(worded, count=len(items)) if items else "none"
         if kind == "bundle":
             parts = self.types.bundles[type.of]
             if type.of == "Route":

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence, Sized
 from fractions import Fraction
 from itertools import islice
@@ -143,11 +144,26 @@ def flattened(world: World, lists: Sequence[Sequence[Item]]) -> tuple[Item, ...]
 
 def without(world: World, items: Sequence[Item], unwanted: Sequence[Item]) -> tuple[Item, ...]:
     """A list less one occurrence of each of some items."""
+    if len(unwanted) > 8 and len(items) > 8:
+        return _without_many(world, items, unwanted)
     spend(world, len(items) * len(unwanted) >> 2)
     kept = list(items)
     for item in unwanted:
         if item in kept:
             kept.remove(item)
+    return tuple(kept)
+
+
+def _without_many(
+    world: World, items: Sequence[Item], unwanted: Sequence[Item]
+) -> tuple[Item, ...]:
+    spend(world, len(items) + len(unwanted))
+    left, kept = Counter(unwanted), []
+    for item in items:
+        if left[item]:
+            left[item] -= 1
+        else:
+            kept.append(item)
     return tuple(kept)
 
 

@@ -122,3 +122,9 @@ def test_a_save_from_before_there_were_layers_keeps_what_was_changed_for_good():
 def test_a_figure_that_decays_by_a_tenth_never_outgrows_its_digits():
     game = game_with(FIRST_DAY, "for n in numbers(1, 500):\n    guard = guard * 0.9 + 1")
     assert by_day(game, "guard") == [10] * 4
+
+
+def test_a_long_list_under_a_layer_can_be_saved_and_taken_from():
+    doubling = "for n in numbers(1, 14): hand += hand; hand += king for 1 turn"
+    game = game_with("on start of game", doubling)
+    assert by_day(game, "count(hand - hand + hand)")[:2] == [2**14 + 1, 2**14]
