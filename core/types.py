@@ -59,4 +59,6 @@ def plain_number(number: Number) -> int | float | str:
     """A number as JSON and messages give it."""
     if number in (NEVER, -NEVER):
         return "never" if number > 0 else "-never"
+    if number != number:
+        return "no answer"  # as `never - never` has none
     return int(number) if number == int(number) else round(float(number), 6)

@@ -11,6 +11,7 @@ from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.language.function_body import Body
+from melthoen.core.language.kept_numbers import kept
 from melthoen.core.language.loops import items_of
 from melthoen.core.language.statements import block
 from melthoen.core.language.symbols import BROKEN, Fault, Local, Message, Routine
@@ -179,7 +180,8 @@ class Header:
             wanted = types.list_of(type) if group else type
             found = body.expr(default, wanted)
             type = type.or_nothing() if found.type.optional and not group else type
-            step.default = body.convert(found, wanted if group else type, default).py
+            found = body.convert(found, wanted if group else type, default)
+            step.default = kept(self.context, found.py, found.type)
         if not group:
             step.local = body.locals[name.text] = step.member
             step.local.type = type.or_nothing() if when and not node[4] else type
@@ -197,6 +199,7 @@ class Header:
         step.source, type = items_of(body, found, source)
         if type.optional:
             step.source = emit.expression("tuple([x for x in y if x is not None])", y=step.source)
+        step.source = kept(self.context, step.source, types.list_of(type))
         is_around = source.kind == "call" and source[0].text == "neighbours"
         has_no_twins = found.type == types.AREA or source.kind == "OWNED" or is_around
         keeps_twins = node.kind == "choose_group" and type.name != "unit"

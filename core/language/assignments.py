@@ -8,6 +8,7 @@ from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.expressions import combined
 from melthoen.core.language.function_body import Body, form
+from melthoen.core.language.kept_numbers import kept
 from melthoen.core.language.members import fields_of, member
 from melthoen.core.language.mistaken_names import how_to_change
 from melthoen.core.language.symbols import BROKEN, Expr, Fault, Local
@@ -131,6 +132,8 @@ def assignment(body: Body, node: Node) -> list[ast.stmt]:
     context.meanings.assigned.setdefault(place.slot, []).append(node)
     if node.kind == "assign" and context.meanings.types[node[1]].optional:
         body.write(place.slot, target[0] if target.kind == "field" else None, clears=True)
+    if value and place.type.name == "list":
+        value = kept(context, value, place.type)
     is_relative = node.kind != "assign" or body.key(target) in map(body.key, node[1].walk())
     changed = target[1].text if target.kind == "field" else target.text
     body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)
@@ -162,7 +165,7 @@ def _shift(body: Body, node: Node, type: Type) -> list[ast.expr] | None:
         raise body.maybe_nothing(node[0])
     none = emit.expression("0" if type.name == "area" else "()")
     items = combined(body, Expr(none, type.present()), node[0], node[1], adding=True)
-    given = body.convert(items, type.present(), node[1]).py
+    given = kept(body.context, body.convert(items, type.present(), node[1]).py, type)
     return [given, none] if node.kind == "increase" else [none, given]
 
 

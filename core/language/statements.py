@@ -9,6 +9,7 @@ from melthoen.core.language.assignments import assignment
 from melthoen.core.language.calls import arguments_for, call_routine
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.function_calls import call
+from melthoen.core.language.kept_numbers import kept
 from melthoen.core.language.loops import loop_over
 from melthoen.core.language.symbols import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
 from melthoen.grammar.tree import Node
@@ -122,7 +123,8 @@ def _offer(body: Body, node: Node) -> list[ast.stmt]:
     body.act(node, "open a window")
     name, window, given = _declared(body, node[0], "window")
     body.context.use_declared(name, body.context.book["window"][name.text])
-    arguments = [found.py for found in arguments_for(body, name, window.parameters, given)]
+    found = arguments_for(body, name, window.parameters, given)
+    arguments = [kept(body.context, each.py, each.type) for each in found]
     side = body.want(node[1], types.SIDE).py
     template = "offer(S, name, arguments, side)"
     return emit.statements(template, name=name.text, arguments=emit.tuple_of(arguments), side=side)

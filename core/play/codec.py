@@ -267,7 +267,9 @@ class _Decoder:
             shift = Shift(*(self.value(part, v.type.present()) for part in data["shift"]))
         elif not self.value(data["replaces"], types.FLAG):
             shift = _implied(self.world, v.type, old, new)
-        key, turn = self.value(data["of"], _KEYS[owner]), self.value(data["turn"], types.NUMBER)
+        key, turn = self.value(data["of"], _KEYS[owner]), data["turn"]
+        if type(turn) is not int:  # of any length, since a change can last `never` turns
+            raise TypeError
         return Effect(v.slot, key, shift, old, new, turn, moment)
 
     def value(self, data: Any, type: Type) -> Any:

@@ -42,6 +42,7 @@ from melthoen.core.runtime.stages import (
     TURN_BEGUN,
     TURN_OVER,
 )
+from melthoen.core.runtime.step_costs import ValueFailure
 
 
 def _quietly(value: Callable[..., Any]) -> Callable[..., Any]:
@@ -303,6 +304,8 @@ class Turns:
         )
         standing = [side for side in self.sides if not self.ask["has_lost"](world, side)]
         scores = {side: self.ask["score"](world, side) for side in standing}
+        if any(score != score for score in scores.values()):
+            raise ValueFailure("score", 'a score has no answer, as "never - never" has none')
         best = max(scores.values(), default=0)
         self._declare(world, [side for side in standing if scores[side] == best])
 
