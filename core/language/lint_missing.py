@@ -155,8 +155,14 @@ class _Study:
         elif found.kind == "law":
             _Flow(self).block([found.part("demand"), *found.lines], _Known())
         for clause in self.context.book.clauses if found.kind == "rule" else ():
-            if clause.rule is found:
+            if clause.rule is found and self._is_compiled(clause):
                 self._clause(clause)
+
+    def _is_compiled(self, clause: Clause) -> bool:
+        """A line about an action that a mod has removed is left out."""
+        if clause.kind in ("forbid", "allow", "extend"):
+            return any(name in self.context.book["action"] for name in clause.names)
+        return clause.kind in MODIFIERS or clause.span in self.handlers
 
     def _clause(self, clause: Clause) -> None:
         known = _Known()

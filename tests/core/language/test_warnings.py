@@ -236,3 +236,15 @@ def test_a_variable_with_a_built_in_name(owner, name):
     (problem,) = [p for p in found if p.span.source.name == "mod1.yaml"]
     assert problem.severity == "warning"
     assert f'rules cannot read the variable "{name}"' in problem.message
+
+
+def test_lines_about_an_action_that_a_mod_removes_are_not_followed():
+    hunt = """
+    action hunt during march:
+        choose unit from my units
+    rule hunters:
+        forbid hunt when unit.prey is chief
+        after hunt: chief = unit
+    """
+    found = problems_of(GAME, rules(hunt), "requires: [mod1]" + rules("remove action hunt"))
+    assert [str(problem) for problem in found if "never used" not in problem.message] == []
