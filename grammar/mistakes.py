@@ -45,6 +45,18 @@ _PHRASES = {
     r"\b(my|enemy) +(?!units\b|pieces\b|sides?\b)\w": (
         'after "my" or "enemy" comes "units" or "pieces": write "my pieces where it is ..."'
     ),
+    r"^\s*(before|after|on( +\w+ +of)?|allow|for) +(any|every|each|all) +(?!when\b|in\b)\w": (
+        'only "forbid" can say "any action"; here, give the name, with a line for each'
+    ),
+    r"^\s*(before|after|on( +\w+ +of)?) +[\w.]+( +phase)? *(,|\b(and|or)\b)": (
+        "this takes one name: write a line for each, and put what they share in a procedure"
+    ),
+    r"^\s*((set|multiply|divide|keep)|(add|subtract) .* (to|from)) +\w+ *(,|\band\b)": (
+        "a line modifies one value: write a line for each"
+    ),
+    r"^\s*(forbid|allow|action +\w+ +during) +\w+(, *\w+)* +(and|or)\b": (
+        "put commas between the names"
+    ),
     r"\bhas +not\b": 'write "has no", or put "not" before it all, as in "not unit.has_..."',
     r"^\s+(remove|destroy|kill|delete) +\w+\s*$": (
         'to take a piece off the map, write "eliminate(unit)" or "withdraw(unit)"'

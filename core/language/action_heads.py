@@ -19,7 +19,7 @@ from melthoen.core.language.typenames import ROUTE
 from melthoen.core.runtime import limits
 from melthoen.core.types import Type
 from melthoen.grammar.parser import unquote
-from melthoen.grammar.tree import Node
+from melthoen.grammar.tree import ABSENT, Node
 
 CHOICES = ("choose", "choose_group", "choose_flag")
 _CHOOSABLE = ("unit", "hex", "direction", "number", "side", "record")
@@ -82,6 +82,8 @@ class Step:
     """How many of them, from the first, ask only about the unit type of the first choice."""
     member_checks: list[Check] = field(default_factory=list)
     refusal: list[ast.stmt] = field(default_factory=list)
+    if_empty: list[ast.stmt] = field(default_factory=list)
+    """The refusal of a group that nothing can be in."""
     when: ast.expr | None = None
     default: ast.expr | None = None
     parts: list[Routine] = field(default_factory=list)
@@ -228,6 +230,12 @@ class Header:
             step.source = emit.expression("nameable(x, passes)", x=step.source, passes=passes)
         reason = f"is not among: {written.phrase}"
         step.refusal = _refusal(inner, node[5], node, reason, step.member)
+        if node.kind == "choose_group":
+            noun = "piece" if type.name == "unit" else self.context.types.noun(type.present())
+            why = f"they are chosen from: {written.phrase}"
+            why = unquote(node[5]) if node[5] and "{" not in node[5].text else why
+            reason = f"no {noun} can be among the {node[1].text}; {why}"
+            step.if_empty = _refusal(inner, ABSENT, node, reason)
         return facts
 
     def forbid(self, clause: Clause, exceptions: list[Clause]) -> None:

@@ -249,7 +249,7 @@ class _Assembly:
             "refusal": step.refusal,
         }
         if step.choice.group:
-            parts |= {"pool": _pool(step), "whole": _whole(step)}
+            parts |= {"pool": _pool(step), "whole": _whole(step), "nobody": step.if_empty}
             lines = emit.statements(_BIND_GROUP, checks=_refusals(step.member_checks), **parts)
         else:
             lines = emit.statements(_BIND_ONE, **parts)
@@ -271,7 +271,7 @@ given = R.take(at)
 if given is None:
     given = pool
     given = whole(given) if given else [item for item in items if passes][:1]
-    if not given: R.refuse_empty(at)
+    if not given: nobody
 else:
     R.count_copies(at, given, items)
 for item in given:

@@ -10,7 +10,7 @@ from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause
 from melthoen.core.language.function_body import Body
-from melthoen.core.language.mistaken_names import how_to_change
+from melthoen.core.language.mistaken_names import how_to_change, how_to_watch
 from melthoen.core.language.statements import block, returning_block
 from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.packs import limits
@@ -21,6 +21,7 @@ from melthoen.core.types import Type
 from melthoen.grammar.parser import parse, parse_code
 from melthoen.grammar.tree import Node
 
+_UNWATCHED = (slots.TURN, slots.PHASE, slots.ID)
 _IF_IT_ACTS = """
 before = len(S[JOURNAL]) + len(S[LOG]) + len(S[HALTED])
 v = call
@@ -95,16 +96,12 @@ def _watched(context: Context, node: Node) -> Variable:
     among = [variables[owner[0].text]] if owner else list(variables.values())
     found = [each[name.text] for each in among if name.text in each]
     if not found:
-        hint = "it is a value: name a variable that it rests on" * (
-            name.text in context.book["value"]
-        )
-        raise context.unknown(
-            name, "there is no variable", [n for each in among for n in each], hint
-        )
+        known = [v.name for each in among for v in each.values() if v.slot not in _UNWATCHED]
+        raise context.unknown(name, "there is no variable", known, how_to_watch(context, name.text))
     if len(found) > 1:
         options = listing([f'"{variable.owner}.{name.text}"' for variable in found], "or")
         raise Fault(name, f'"{name.text}" could mean several things here', f"write {options}")
-    if found[0].slot in (slots.TURN, slots.PHASE, slots.ID):
+    if found[0].slot in _UNWATCHED:
         hint = 'write "on start of turn", or "on start of" and a phase' * (name.text != "id")
         raise Fault(name, f'"{name.text}" is kept by the engine', hint)
     if field := found[0].declared:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from melthoen.core.language import members, names
 from melthoen.core.language.context import Context
+from melthoen.core.language.lint_bounds import warn_of_bounds
 from melthoen.core.language.lint_figures import warn_of_figures
 from melthoen.core.language.lint_missing import warn_of_missing
+from melthoen.core.language.lint_phases import warn_of_phases
 from melthoen.core.language.rivals import warn_of_rivals
 from melthoen.core.packs.content import Constant, Field
 from melthoen.grammar.positions import Span
@@ -25,7 +27,9 @@ def warn(context: Context, own_files: frozenset[str]) -> None:
     if context.log.errors or not own_files:
         return
     _unused(context, own_files, hidden=set(_hidden_names(context)))
+    warn_of_phases(context, own_files)
     warn_of_figures(context, own_files)
+    warn_of_bounds(context, own_files)
     warn_of_missing(context, own_files)
 
 

@@ -10,6 +10,7 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Declaration
 from melthoen.core.language.members import fields_of, section_of
 from melthoen.core.runtime import slots
+from melthoen.core.runtime.operations import fit
 from melthoen.core.runtime.slots import Variable
 from melthoen.core.types import TEXT, UNIT, Number
 from melthoen.grammar.parser import unquote
@@ -114,17 +115,41 @@ class Arrival(NamedTuple):
 
 def arrivals(context: Context) -> dict[str, Arrival]:
     """By a piece's id. It is read from the field that a rule for waiting pieces holds to `turn`."""
-    found = {}
+    found, about_waiting = {}, _about_waiting(context)
     for node, owner in context.meanings.comparisons.items():
-        test = turn_test(context, node) if owner and "waiting" in owner.text else None
-        if not (test and test.sign in ("is", ">=") and test.other.kind == "field"):
-            continue
-        of, name = test.other[0], test.other[1].text
-        if context.meanings.types.get(of) == UNIT:
+        test = turn_test(context, node) if owner in about_waiting else None
+        if test and test.sign in ("is", ">=", ">") and (due := _unit_field(context, test.other)):
+            name, later = due
             for piece in context.content.pieces:
                 if turn := piece.variables.get(name, piece.type.get(name)):
-                    found[piece.id] = Arrival(turn, name)
+                    found[piece.id] = Arrival(fit(turn + later + (test.sign == ">")), name)
     return found
+
+
+def _about_waiting(context: Context) -> set[Declaration]:
+    """Those that speak of waiting pieces, and the values and procedures that they use."""
+    book = context.book
+    speaking = {found for found in book if "waiting" in found.text}
+    words = {node.text for found in speaking for node in found.node.walk() if node.kind == "NAME"}
+    shelves = book["value"], book["procedure"]
+    return speaking | {shelf[word] for shelf in shelves for word in words if word in shelf}
+
+
+def _unit_field(context: Context, node: Node) -> tuple[str, Number] | None:
+    """The field of a piece that a formula reads, and what it adds to that."""
+    meanings = context.meanings
+    later: Number = 0
+    while node.kind != "field":
+        local = meanings.locals.get(node)
+        if local and len(given := meanings.given.get(local, [])) == 1:
+            node = given[0]
+        elif node.kind == "otherwise":
+            node = node[0]
+        elif node.kind in ("plus", "minus") and (amount := number_of(context, node[1])) is not None:
+            node, later = node[0], _SUMS[node.kind](later, amount)
+        else:
+            return None
+    return (node[1].text, later) if meanings.types.get(node[0]) == UNIT else None
 
 
 def _late_arrivals(context: Context) -> None:

@@ -66,6 +66,25 @@ def how_to_change(context: Context, name: str) -> str:
     return hint
 
 
+def how_to_watch(context: Context, name: str) -> str:
+    """For a name after `on change of`."""
+    content, fixed = context.content, "which never changes in play"
+    if owner := _owner(context, name):
+        whose = "the game" if owner == "game" else a(owner)
+        return f'"{name}" is a variable of {whose}: write "on change of {owner}.{name}"'
+    if name in context.book["value"]:
+        return f'"{name}" is a value: name a variable that it rests on'
+    if name in content.constants:
+        return f'"{name}" is a constant, {fixed}; if it should, make it a variable of the game'
+    if name in content.tables:
+        return f'"{name}" is a table, {fixed}'
+    if section := _section(context, name):
+        noun = content.kinds[section].singular
+        remedy = f'; if it should, declare it in "variables" too, under "{noun}"'
+        return f'"{name}" is a field of {a(noun)}, {fixed}' + remedy * (section == "units")
+    return ""
+
+
 def _readers(context: Context, name: str) -> list[str]:
     """The values that start from something or, failing that, those that mention it."""
     starting, mentioning = [], []

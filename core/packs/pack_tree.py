@@ -1,6 +1,7 @@
 """One pack as one tree: its files joined, and each short form written out."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from melthoen.core.diagnostics.errors import PackError
@@ -38,7 +39,7 @@ def read_tree(pack: PackSource, log: Log, below: Node) -> PackTree:
         if pack.role == "setting":
             root = _setting(file, pack.id, log, below)
         elif is_rules(file.name) and file is not pack.files[0]:
-            layer.rules.append(Excerpt(file, file.text))
+            layer.rules.append(Excerpt(file, unicodedata.normalize("NFC", file.text)))
             continue
         else:
             root = _root(file, pack.id, log)

@@ -1,8 +1,10 @@
 """A set of packs, checked and compiled once: all that the games played by them share."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 
-from melthoen.core.diagnostics.errors import MelthoenError, PackError
+from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
@@ -11,6 +13,7 @@ from melthoen.core.language.program import Program
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.missing_packs import with_missing_pack
+from melthoen.core.packs.own_games import possible_games
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
 from melthoen.core.play.refusals import sinking_line, working_of
@@ -26,7 +29,19 @@ from melthoen.core.types import Number
 class Checked:
     """Packs with every fault in them found. It is as complete as those faults allow."""
 
+    problems: tuple[Problem, ...]
+    errors: int
+
     def __init__(self, sources: Sources, *, thorough: bool = False) -> None:
+        try:
+            self._check(sources, thorough)
+        except PackError as error:
+            raise PackError(_with_forgotten_requires(error.problems, sources)) from None
+        if self.errors:
+            self.problems = _with_forgotten_requires(self.problems, sources)
+            self.errors = _errors_in(self.problems)
+
+    def _check(self, sources: Sources, thorough: bool) -> None:
         self.sources = sources
         self.content: Content = load_content(sources, thorough=thorough)
         log = Log()
@@ -41,6 +56,22 @@ class Checked:
         loaded = {pack.id for pack in sources.packs}
         self.problems = tuple(with_missing_pack(problem, loaded) for problem in log.problems)
         self.errors = log.errors
+
+
+def _errors_in(problems: Iterable[Problem]) -> int:
+    return sum(problem.severity == "error" for problem in problems)
+
+
+def _with_forgotten_requires(
+    problems: tuple[Problem, ...], sources: Sources
+) -> tuple[Problem, ...]:
+    """If a pack has fewer errors as a game of its own, that is said first. With none, only that."""
+    for alone, forgotten in possible_games(sources):
+        with suppress(PackError):
+            checked = Checked(alone)
+            if checked.rules["action"] and checked.errors < _errors_in(problems):
+                return (forgotten, *problems) if checked.errors else (forgotten,)
+    return problems
 
 
 class CompiledGame:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from melthoen.core.board.grid import tidy_label
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
-from melthoen.core.diagnostics.phrases import a, printable, quoted
+from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionType
@@ -289,11 +289,6 @@ class OrderReader:
                 there = "is only 1" if held[item] == 1 else f"are only {held[item]}"
                 often = "twice" if count == 2 else f"{count} times"
                 raise IllegalAction(f"the order names {word} {often}, and there {there}")
-
-    def refuse_empty(self, at: int) -> NoReturn:
-        choice = self.action.choices[at]
-        noun = "piece" if choice.type.name == "unit" else self.wording.types.noun(choice.type)
-        raise IllegalAction(f"there is not {a(noun)} that can be among the {choice.name}")
 
     def finish(self) -> None:
         choices = self.action.choices

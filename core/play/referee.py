@@ -11,7 +11,7 @@ from melthoen.core.play.actions import Action, Moment
 from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.play.order_reader import OrderReader, malformed, words_of
-from melthoen.core.play.refusals import Obstacles, cited
+from melthoen.core.play.refusals import Obstacles, blame, cited, working_of
 from melthoen.core.play.turns import Turns, order_limit
 from melthoen.core.runtime.choices import Refusal
 from melthoen.core.runtime.routes import Route, Routes
@@ -92,9 +92,8 @@ class Referee:
         if name == "pass":
             self.refuse('nothing has been offered to pass up; "end" ends the phase')
         if not may_end(turns, world):
-            clause = self.game.rules.touching("value", "may_end")[-1:]
-            reason = "the phase cannot end yet"
-            self.refuse(cited(reason, clause[0].rule, clause[0].span) if clause else reason)
+            working = working_of(self.game.turns("trace").program, world, "may_end")
+            self.refuse(blame("the phase cannot end yet", working, lambda may: not may))
         return self._made("end", ())
 
     def _made(self, verb: ActionCode | str, arguments: tuple[Any, ...]) -> Action:

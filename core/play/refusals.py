@@ -1,18 +1,19 @@
 """Saying why an order is refused, and by which rule."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from melthoen.core.board.paths import distance_field
+from melthoen.core.board.paths import Exits, distance_field
 from melthoen.core.language.declarations import Clause, Declaration
 from melthoen.core.language.program import Program
+from melthoen.core.packs.sources import ENGINE
 from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.routes import Routes
 from melthoen.core.runtime.slots import HEX, LOG, TRACE, World
 from melthoen.core.runtime.trace import Note, Recorder, Working
 from melthoen.core.types import HEX as HEX_TYPE
-from melthoen.core.types import NEVER
+from melthoen.core.types import NEVER, Number
 from melthoen.grammar.positions import Span
 
 _SUMS: dict[str, Callable[[Any, Any], Any]] = {
@@ -65,6 +66,26 @@ def sinking_line(working: Working) -> Clause | None:
     return found.clause if found else None
 
 
+def _dearest_step(exits: Sequence[Exits], field: Mapping[int, Number], at: int) -> tuple[int, int]:
+    """On the cheapest way from a hex to the goal of a distance field."""
+    steps = []
+    while nearer := [hex for hex in exits[at] if field.get(hex, NEVER) < field[at]]:
+        steps.append((at, min((exits[at][hex] + field[hex], hex) for hex in nearer)[1]))
+        at = steps[-1][1]
+    return max(steps, key=lambda step: exits[step[0]][step[1]])
+
+
+def _dearest_line(working: Working) -> Clause:
+    """The line that added most to the cost of a step. A pack's comes before the engine's."""
+    cost: Number = 0
+    rises: list[tuple[bool, Number, Clause]] = []
+    for note in working.notes:
+        kind, before = note.clause.kind, cost
+        cost = _SUMS[kind](cost, note.amount) if kind in _SUMS else note.amount
+        rises.append((note.clause.rule.pack.id != ENGINE, cost - before, note.clause))
+    return max(rises, key=lambda rise: rise[:2])[2]
+
+
 class Obstacles:
     """Finds out what keeps a piece from a hex, by asking the rules that record their workings."""
 
@@ -97,13 +118,17 @@ class Obstacles:
         ):
             return blame(f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER)
         exits = fast.pathfinder.prices.cost_map(world, unit).exits
-        least = distance_field(grid, [hex], exits.__getitem__).get(start)
-        if least is None:
+        field = distance_field(grid, [hex], exits.__getitem__)
+        if (least := field.get(start)) is None:
             return f"{piece} has no way to {place}"
         if least > self.routes.budget:
-            found = self.program.context.book["value"]["step_cost"]
             reason = f"the way to {place} costs {number_text(least)}, and {piece} has {budget}"
-            return cited(reason, found, found.span)
+            line = _dearest_line(
+                self._ask("step_cost", *_dearest_step(exits.whole(), field, start))
+            )
+            if line.kind == "base":
+                return cited(reason, line.rule, line.rule.span)
+            return f"{reason} (value step_cost, set by rule {line.rule.name}, {line.span})"
         reason = f"{piece} cannot reach {place} with {budget} points"
         halting = self._ask("halting")
         if (stops := halting.result & self.routes.reach) != 0:

@@ -151,20 +151,40 @@ class Effects:
         return turn, END_OF_TURN if stage == TURN_OVER else world[PHASE].index
 
     def _end(self, world: World, is_over: Callable[[Effect], bool]) -> None:
-        ending = [(e.slot, e.key) for e in reversed(self._all(world)) if is_over(e)]
-        for slot, key in dict.fromkeys(ending):
-            base, layers = self._layers(world, slot, key)
-            self._keep(world, lambda e: (e.slot, e.key) != (slot, key) or not is_over(e))  # noqa: B023
-            self._restack(world, slot, key, base, [e for e in layers if not is_over(e)])
+        """The list is gone through and written once, however many variables it touches."""
+        effects = self._all(world)
+        ending: dict[tuple[int, Any], list[Effect]] = {
+            (e.slot, e.key): [] for e in reversed(effects) if is_over(e)
+        }
+        if not ending:
+            return
+        for effect in effects:
+            if (cell := (effect.slot, effect.key)) in ending:
+                ending[cell].append(effect)
+        shown, staying = {}, {}
+        for cell, own in ending.items():
+            base, layers = self._on_base(world, *cell, own)
+            left = _stacked(world, self._type(cell[0]), base, [e for e in layers if not is_over(e)])
+            shown[cell], staying[cell] = left[-1].new if left else base, iter(left)
+        kept = (e for e in effects if not is_over(e))
+        fresh = (next(staying[e.slot, e.key]) if (e.slot, e.key) in staying else e for e in kept)
+        self.store.set(world, EFFECTS, tuple(fresh))
+        for (slot, key), value in shown.items():
+            self.store.writers[slot](world, key, value)
 
     def _layers(self, world: World, slot: int, key: Any) -> tuple[Any, list[Effect]]:
+        own = [e for e in self._all(world) if e.slot == slot and e.key == key]
+        return self._on_base(world, slot, key, own)
+
+    def _on_base(
+        self, world: World, slot: int, key: Any, layers: list[Effect]
+    ) -> tuple[Any, list[Effect]]:
         """A variable's base value, and its layers from the lowest up.
 
         Set-up mode, and a save from before there were layers, can hold a value that is not what
         its layers come to. The difference is taken as a change for good.
         """
         seen, type = self.store.read(world, slot, key), self._type(slot)
-        layers = [e for e in self._all(world) if e.slot == slot and e.key == key]
         if not layers:
             return seen, []
         base = layers[0].old

@@ -8,14 +8,18 @@ from melthoen.core.runtime.slots import (
     ACTING,
     HEX,
     NEARBY,
+    PHASE,
     PIECES_AT,
+    PIECES_OF,
     READ,
     SEEN,
     SIDE,
+    STAGE,
     STATUS,
     TYPE,
     World,
 )
+from melthoen.core.runtime.stages import PHASE_OPEN, PHASE_OVER
 
 Pieces = tuple[int, ...]
 
@@ -68,5 +72,17 @@ def area_of_pieces(world: World, pieces: Iterable[int]) -> int:
 def my_side(world: World) -> int:
     side: int | None = world[ACTING]
     if side is None:
-        raise Failure('no side is acting now, so "my" and "enemy" mean nobody', "name the side")
+        message = 'no side is acting now, so "my" and "enemy" mean nobody'
+        raise Failure(message, _why_nobody_acts(world))
     return side
+
+
+def _why_nobody_acts(world: World) -> str:
+    if world[STAGE] in (PHASE_OPEN, PHASE_OVER):
+        phase, sides = world[PHASE], len(world[PIECES_OF])
+        player, about = phase["player"], f'the phase "{phase.id}" ({phase.span})'
+        if not player:
+            return f'{about} has no "player": give it one, or name the side'
+        if player > sides:
+            return f'{about} has "player: {player}", but the scenario has {sides} sides'
+    return "name the side"

@@ -152,7 +152,11 @@ class _Examiner:
                 reader.take_all([scenario])
             reader.take_all(target.place for target in targets)
             if game := self.load(reader.finish(self.settings)):
-                self.setups.append(Setup(game, self.arguments(targets, scenario), share=3))
+                from melthoen.modding.scenario_checks import start_problems
+
+                arguments = self.arguments(targets, scenario)
+                self.add(start_problems(game, arguments))
+                self.setups.append(Setup(game, arguments, share=3))
             elif not map:
                 self.without_scenario.append(targets)
 
@@ -169,18 +173,14 @@ class _Examiner:
         return tuple(map(shown, words))
 
     def load(self, sources: Sources) -> Game | None:
-        """Gives the game, if a scenario was started."""
+        """Gives the game, if there is a scenario to start."""
         self.findings.paths |= sources.paths
         is_installed = any(target.place and target.place.shipped for target in self.given)
         checked = Checked(sources, thorough=is_installed)
         self.findings.loaded.append(checked)
         self.add(checked.problems)
-        if self.deep and checked.content.scenario and not checked.errors:
-            from melthoen.modding.scenario_checks import start_problems
-
-            self.add(start_problems(game := Game(checked)))
-            return game
-        return None
+        is_playable = self.deep and checked.content.scenario and not checked.errors
+        return Game(checked) if is_playable else None
 
     def play(self) -> None:
         borrowed = (setup for group in self.without_scenario for setup in self.borrowed(group))

@@ -113,7 +113,9 @@ def _declaration(game: Game, path: str) -> Declaration:
     found = [d for d in game.rules if d.name == name and shelf in ("", d.kind, f"{d.kind}s")]
     if not found:
         hint = did_you_mean(name, [other.name for other in game.rules])
-        hint = hint or '"melthoen show rules" lists them'
+        others = [pack.id for pack in game.sources.packs if pack.id != DEFAULT_PACK]
+        command = " --mod ".join(["melthoen show rules", *others])
+        hint = hint or f'"{command}" lists them'
         raise MelthoenError(f"there is no rule {quoted(path)} to copy; {hint}")
     if found[1:]:
         choices = listing([f"{one.kind}s.{name}" for one in found], "or")

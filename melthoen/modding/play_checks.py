@@ -1,4 +1,4 @@
-"""Faults that only play shows: rules that fail, and laws that are broken.
+"""Faults that only play shows: failing rules, broken laws, and what never takes part.
 
 The games are seeded and the work is counted, so the same packs always give the same report.
 """
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from melthoen.bots import decide, make_bots
 from melthoen.core.api import Action, Game, OrderGroup, PackError, Problem, State, Watch
+from melthoen.modding.onlookers import Onlookers
 
 _WORK = 12_000
 """For all the games together. A random order counts as 1, and more if its rules are heavy."""
@@ -48,7 +49,7 @@ _STYLES = (_Style(0, 1), _Style(0, 0.3), _Style(0.8, 0.1), _Style(0, 0.05), _Sty
 
 
 class Played(NamedTuple):
-    problems: list[PlayProblem]
+    problems: list[Problem]
     games: int
 
 
@@ -57,10 +58,11 @@ def play_problems(setups: Sequence[Setup]) -> Played:
     found: dict[object, PlayProblem] = {}
     efforts: dict[object, tuple[bool, int]] = {}
     games, shares = 0, sum(setup.share for setup in setups)
+    unused: list[Problem] = []
     for setup in setups:
-        left = _WORK * setup.share / shares
+        left, onlookers = _WORK * setup.share / shares, Onlookers(setup.game)
         for seed in range(_MOST_GAMES):
-            trial = _Trial(setup, seed, min(left, _WORK * setup.share / shares / 2))
+            trial = _Trial(setup, seed, min(left, _WORK * setup.share / shares / 2), onlookers)
             for key, problem in trial.problems():
                 effort = trial.is_bot_thinking, len(problem.orders)
                 if key not in found or effort < efforts[key]:
@@ -68,13 +70,15 @@ def play_problems(setups: Sequence[Setup]) -> Played:
             games, left = games + 1, left - trial.work
             if left <= 0:
                 break
-    return Played(list(found.values()), games)
+        unused += onlookers.warnings()
+    return Played([*found.values(), *dict.fromkeys(unused)], games)
 
 
 class _Trial:
     """One game."""
 
-    def __init__(self, setup: Setup, seed: int, most_work: float) -> None:
+    def __init__(self, setup: Setup, seed: int, most_work: float, onlookers: Onlookers) -> None:
+        self.onlookers = onlookers
         self.setup, self.seed, self.most_work = setup, seed, most_work
         self.style, self.dice = _STYLES[seed % len(_STYLES)], random.Random(seed)
         self.bots = make_bots(setup.game, ["greedy"], seed)
@@ -86,6 +90,7 @@ class _Trial:
         """Each with what tells it from others: a law or a message, and a line."""
         try:
             for state in self._positions():
+                self.onlookers.see(state)
                 for breach in state.breaches:
                     yield (breach.law.name, str(breach.place)), self._met(breach.problem)
         except PackError as error:
@@ -105,6 +110,8 @@ class _Trial:
 
     def _order(self, state: State) -> Action | str:
         actions, dice = state.legal_actions(), self.dice
+        if len(actions) > bool(actions.way_out):
+            self.onlookers.can_act(state.side)
         if state.side and dice.random() < self.style.greed:
             self.work, self.is_bot_thinking = self.work + _GREEDY_WORK, True
             order = decide(self.bots[state.side], state, self.seed)

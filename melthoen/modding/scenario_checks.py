@@ -1,7 +1,8 @@
 """Faults in a scenario that only running its rules can show."""
 
 import math
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from melthoen.core.api import (
@@ -28,10 +29,13 @@ from melthoen.core.api.supposing import Supposition
 _IDLE_ORDERS = 200
 
 
-def start_problems(game: Game) -> list[Problem]:
-    """Pieces that stand where they could not, aims out of reach, and a first turn that fails."""
+def start_problems(game: Game, arguments: Sequence[str] = ()) -> list[Problem]:
+    """Pieces that stand where they could not, aims out of reach, and a first turn that fails.
+
+    `arguments` are those with which a command loads the game.
+    """
     try:
-        return _problems(_started(game), with_aims=True)
+        return _problems(_started(game), arguments, with_aims=True)
     except PackError as error:
         return list(error.problems)
 
@@ -42,7 +46,7 @@ def start_errors(game: Game) -> list[Problem]:
     It raises nothing for a game that cannot start: whoever starts it will be told.
     """
     try:
-        found = _problems(_started(game), with_aims=False)
+        found = _problems(_started(game), (), with_aims=False)
     except MelthoenError:
         return []
     return [problem for problem in found if problem.severity == "error"]
@@ -56,12 +60,16 @@ def _started(game: Game) -> State:
     return scene.state
 
 
-def _problems(state: State, *, with_aims: bool) -> list[Problem]:
+def _see(value: str, arguments: Sequence[str]) -> str:
+    return f"see: melthoen show {value} {shlex.join(arguments) or 'SCENARIO'}"
+
+
+def _problems(state: State, arguments: Sequence[str], *, with_aims: bool) -> list[Problem]:
     found: list[Problem] = []
     try:
-        found += _misplaced(state)
+        found += _misplaced(state, arguments)
         if state.finished:
-            found.append(_over_at_once(state))
+            found.append(_over_at_once(state, arguments))
         else:
             found += _out_of_reach(state) if with_aims else ()
             _idle(state)
@@ -70,7 +78,7 @@ def _problems(state: State, *, with_aims: bool) -> list[Problem]:
     return found
 
 
-def _over_at_once(state: State) -> Problem:
+def _over_at_once(state: State, arguments: Sequence[str]) -> Problem:
     content = state.game.content
     sides = content.records["sides"].values()
     out = [side for side in sides if state.ask("has_lost", side.index)]
@@ -79,7 +87,7 @@ def _over_at_once(state: State) -> Problem:
     message, hint = "the game is over before the first order", "no phase lets a side act"
     if blamed := won or out:
         span, value = blamed[0].span, "has_won" if won else "has_lost"
-        hint = f'"{blamed[0].id}" has {"won" if won else "lost"}; see: melthoen show {value}'
+        hint = f'"{blamed[0].id}" has {"won" if won else "lost"}; {_see(value, arguments)}'
     return Problem(span, message, hint, "warning")
 
 
@@ -103,7 +111,7 @@ def _emptied(state: State) -> Supposition:
     return empty
 
 
-def _misplaced(state: State) -> Iterator[Problem]:
+def _misplaced(state: State, arguments: Sequence[str]) -> Iterator[Problem]:
     """Sets the pieces down one by one, asking of each what a move into its hex would ask."""
     content, scene = state.game.content, _emptied(state)
     scene.clear_hexsides()  # a hex may be walled in on purpose
@@ -115,14 +123,15 @@ def _misplaced(state: State) -> Iterator[Problem]:
         span = at.span if (at := written.get("at")) else piece.span
         scene.put(unit, hex)
         scene.take_off(unit)  # the rules now take this for its hex, but it is not in its own way
-        if problem := _cannot_stand(scene.state, unit, hex, stacks.setdefault(hex, []), span):
+        others = stacks.setdefault(hex, [])
+        if problem := _cannot_stand(scene.state, unit, hex, others, span, arguments):
             yield problem
         scene.put(unit, hex)
         stacks[hex].append(piece.id)
 
 
 def _cannot_stand(
-    state: State, unit: int, hex: int, others: list[str], span: Span
+    state: State, unit: int, hex: int, others: list[str], span: Span, arguments: Sequence[str]
 ) -> Problem | None:
     grid, hint = state.game.content.map.grid, "give it another hex"
     name, label, origins = state.words.piece(unit), grid.label(hex), grid.neighbours[hex]
@@ -138,7 +147,7 @@ def _cannot_stand(
         return Problem(span, message, with_rule(hint, state, "step_cost", unit, origins[0], hex))
     if not others and state.ask("barred", unit) >> hex & 1:
         message = f"{name} starts in {label}, which it could not enter"
-        return Problem(span, message, "see: melthoen show barred", "warning")
+        return Problem(span, message, _see("barred", arguments), "warning")
     return None
 
 

@@ -19,6 +19,8 @@ class Subject:
     target: str
     mods: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    """The other packs that were named. They are loaded only if it requires them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +47,16 @@ class Suite:
 
 
 def find_tests(
-    target: str, mods: Iterable[str] = (), settings: Iterable[str] = (), overlay: Unsaved = None
+    target: str,
+    mods: Iterable[str] = (),
+    settings: Iterable[str] = (),
+    overlay: Unsaved = None,
+    beside: Iterable[str] = (),
 ) -> Suite:
     """The tests of a pack, or of one of its test files. Raises `PackError` if there is no pack."""
     only = os.path.realpath(target) if is_test_path(target) else None
-    subject = Subject((only and pack_around(target)) or target, tuple(mods), tuple(settings))
+    whole = (only and pack_around(target)) or target
+    subject = Subject(whole, tuple(mods), tuple(settings), tuple(beside))
     place, log = Reader(overlay).meet(subject.mods).find(subject.target), ProblemList()
     tests: list[RuleTest] = []
     paths = {}

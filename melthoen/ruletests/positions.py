@@ -67,6 +67,7 @@ class StartingPosition:
         extra = [reader.find(mod) for mod in subject.mods]
         for other in extra:
             reader.note(other)
+        reader.meet(subject.beside)
         named = [item for layer in self.test.position for item in _listed(layer, "mods")]
         scenario = place.scenarios.get(self.test.scenario) if place else None
         if given := self._given("scenario"):

@@ -76,9 +76,11 @@ class StepPlayer:
 
     def run(self) -> None:
         """Stops after the first step that fails. Raises `PackError` for a fault in the test."""
+        unrolled: list[tuple[Node, int]] = []
         for number, step in enumerate(self.test.steps):
             dice = step.get("dice")
-            forced = [int(face) for face in faces(dice)] if dice else []
+            unrolled[:0] = [(dice, int(face)) for face in faces(dice)] if dice else []
+            forced = [face for _, face in unrolled]
             if number:
                 self.fired, self.said, self._broken = {}, [], []
                 self.state.force_dice(forced)
@@ -89,11 +91,22 @@ class StepPlayer:
                     do(node)
                 if self.failures and key in ("orders", "until"):
                     return
-            if dice and (left := list(self.state.course.forced_faces)):
-                used = f"{len(forced) - len(left)} rolled, leaving {value_text(left)}"
-                self._fail(dice.span, "some dice were not rolled", f"{len(forced)} rolled", used)
+            del unrolled[: len(unrolled) - len(self.state.course.forced_faces)]
+            is_due = unrolled and unrolled[0][0] is dice and not self._passes_dice_on(step)
+            if is_due or (unrolled and number == len(self.test.steps) - 1):
+                self._fail_for_dice(unrolled)
             if self.failures:
                 return
+
+    def _passes_dice_on(self, step: Node) -> bool:
+        """A step must roll its own dice, unless it plays nothing or is the top of the test."""
+        return step.key == self.test.span or not (step.get("orders") or step.get("until"))
+
+    def _fail_for_dice(self, unrolled: list[tuple[Node, int]]) -> None:
+        dice = unrolled[0][0]
+        given, left = len(faces(dice)), [face for node, face in unrolled if node is dice]
+        used = f"{given - len(left)} rolled, leaving {value_text(left)}"
+        self._fail(dice.span, "some dice were not rolled", f"{given} rolled", used)
 
     def _start(self, forced: list[int], span: Span) -> None:
         watch = Watch.RULES | Watch.CHANGES | Watch.LAWS if self.investigates else Watch.LAWS
@@ -187,7 +200,7 @@ class StepPlayer:
                 self._was_refused(order, error)
             self._fail(order.span, "no rule refuses this order", expected, _reason(error))
         elif not (
-            re.search(rf"\(\w+ {re.escape(why)}, ", str(error))
+            re.search(rf"(\(|, set by )\w+ {re.escape(why)}, ", str(error))
             if named
             else why.casefold() in _reason(error).casefold()
         ):
@@ -340,7 +353,9 @@ class StepPlayer:
     def _do_laws_broken(self, node: Node) -> None:
         for name in lines(node):
             if name.text == "all":
-                refuse(name.span, "this needs the name of a law", '"melthoen show laws" lists them')
+                refuse(
+                    name.span, "this needs the name of a law", nearest("", self.game.rules["law"])
+                )
             if not self._breaches_of(name):
                 self._fail(name.span, f"{name.text} was not broken", "it is broken", "it held")
 

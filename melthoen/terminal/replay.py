@@ -56,6 +56,8 @@ class Replay:
         self.facts: dict[str, Any] = {}
         """What --json adds to the position. It has an "error" if the replay failed."""
         self.broken_laws = BrokenLaws()
+        self.verdict = ""
+        """That error in short, if the rest of it has been told."""
 
     def _tell(self, steps: Iterable[Match]) -> None:
         self.say(narration.opening(self.match))
@@ -104,6 +106,9 @@ class Replay:
         if first := comparison.position or comparison.refusal:
             where = f"at {first.where}" if isinstance(first, Divergence) else f"as {first}"
             self.facts["error"] = f"under the changed rules the games part {where}"
+            if isinstance(first, ReplayError):
+                where = f"order {first.step:,}" if first.step else "the start"
+                self.verdict = f"under the changed rules the games part at {where}"
 
 
 def resuming_changed(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:

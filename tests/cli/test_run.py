@@ -113,6 +113,16 @@ def test_replay_with_a_mod_says_what_changed_and_where_the_games_part():
     assert same.status == 0 and "do not part" in same.out
 
 
+def test_replay_tells_a_refused_order_once():
+    Path("ban.yaml").write_text(rules("rule ban:\n    forbid any action", "requires: [ferry]"))
+    told = command("replay", "mid.json", "--mod", "ban.yaml")
+    assert (told.status, (told.out + told.err).count("is refused")) == (1, 1)
+    assert "the games part at order " in told.err
+    assert (
+        "is refused" in command("replay", "mid.json", "--mod", "ban.yaml", "--json").json["error"]
+    )
+
+
 def test_replay_of_an_edited_save_names_the_edit_and_the_step():
     Path("mid.json").write_text(midgame().dumps().replace("dig e1 0302", "dig e1 0401"))
     result = command("replay", "mid.json", "--json")

@@ -188,7 +188,7 @@ def replay(
     if as_json:
         say_json(again.reached.state.position() | again.facts | laws)
     if error := again.facts.get("error"):
-        note(f"{shown(save)}: error: {error}")
+        note(f"{shown(save)}: error: {error if as_json else again.verdict or error}")
         raise typer.Exit(1)
 
 

@@ -7,7 +7,7 @@ import typer
 from melthoen.cli.common import AsJson, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import MelthoenError, PackError, Problem, quoted
 from melthoen.core.api.files import shown
-from melthoen.core.api.finding import Reader, current_pack
+from melthoen.core.api.finding import Reader, current_pack, whole_pack
 from melthoen.core.api.packs import Checked
 from melthoen.ruletests.loader import RuleTest, Subject, find_tests
 from melthoen.ruletests.runner import law_warnings, run_tests
@@ -38,8 +38,10 @@ def test(
     """Run a pack's rule tests."""
     tests: list[RuleTest] = []
     problems: list[Problem] = []
-    for target in packs or [current_pack("test")]:
-        suite = find_tests(target, mods or (), settings or ())
+    targets = packs or [current_pack("test")]
+    for target in targets:
+        beside = [whole_pack(other) for other in targets if other != target]
+        suite = find_tests(target, mods or (), settings or (), beside=beside)
         _must_load(suite.subject)
         if not suite.tests and not suite.problems:
             where = 'write them in its "tests" folder, or under "tests:"'
@@ -83,7 +85,10 @@ def test(
 def _must_load(subject: Subject) -> None:
     """A pack's own faults are reported once, and not by each of its tests."""
     reader = Reader()
-    reader.take_all([reader.find(name) for name in (subject.target, *subject.mods)])
+    places = [reader.find(name) for name in (subject.target, *subject.mods)]
+    for place in places:
+        reader.note(place)
+    reader.meet(subject.beside).take_all(places)
     checked = Checked(reader.finish(()))
     if checked.errors:
         raise PackError(checked.problems)

@@ -248,3 +248,68 @@ def test_lines_about_an_action_that_a_mod_removes_are_not_followed():
     """
     found = problems_of(GAME, rules(hunt), "requires: [mod1]" + rules("remove action hunt"))
     assert [str(problem) for problem in found if "never used" not in problem.message] == []
+
+
+@pytest.mark.parametrize(
+    ("test", "due"),
+    [
+        ("(unit.due otherwise 1) <= turn", 4),
+        ("turn > unit.due", 5),
+        ("unit.due + 2 is turn", 6),
+        ("unit is expected", 4),
+    ],
+)
+def test_an_arrival_is_read_however_the_rule_puts_it(test, due):
+    code = SHARED.replace("unit.due <= turn", test)
+    code += "value expected(unit):\n    let day = unit.due\n    return day <= turn" * (
+        "exp" in test
+    )
+    game = GAME.replace("default: 1}", "optional: yes}") if "otherwise" in test else GAME
+    told = [p.message for p in problems_of(rules(code, game), "turns: 3")]
+    assert f"held is due in turn {due}, but the last turn is 3" in told
+
+
+BOUNDS = """
+variables:
+  unit: {grit: {minimum: 0}}
+  side: {mana: {type: whole number, default: 2, minimum: 0, maximum: 9}}
+kinds: {units: {fields: {due: {maximum: 5}}}}
+dice: {D6: {sides: 6}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("on change of grit when new < 0: stop", '"grit" has "minimum: 0"'),
+        ("on change of mana when old is 10: stop", '"mana" has "maximum: 9"'),
+        ("add 1 to score when side.mana >= 10", '"maximum: 9"'),
+        ("add 1 to score when finale < side.mana", '"maximum: 9"'),
+        ("add 1 to score when side.mana - 3 in [7, 8]", '"maximum: 9"'),
+        ("add 1 to worth when unit.due > 5", '"due" has "maximum: 5"'),
+        ("on alarm:\n        let g = unit.grit\n        if g <= -1: stop", '"minimum: 0"'),
+        ("on alarm:\n        if roll D6 > 6: stop", "D6 rolls from 1 to 6"),
+        ("on change of grit when new <= 0 or new - old < 0 or new - 1 < 0: stop", None),
+        ("add 1 to score when side.mana >= 9 or side.mana in [9, 10] or toll > 0", None),
+        ("on alarm:\n        let g = unit.grit\n        g -= 5\n        if g < 0: stop", None),
+    ],
+)
+def test_a_comparison_that_the_bounds_rule_out(line, why):
+    found = problems_of(rules(SHARED, GAME), rules(f"rule trial:\n    {line}", BOUNDS))
+    told = [p for p in found if "never used" not in p.message]
+    assert [(p.severity, why in p.message) for p in told] == [("warning", True)] * bool(why)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("due", '"due" is a field of a unit, which never changes in play; if it should, declare'),
+        ("toll", '"toll" is a constant'),
+        ("side.grit", 'write "on change of unit.grit"'),
+        ("worth", '"worth" is a value'),
+        ("zzz", "choose from: mood, chief, type, side, hex, status, prey, grit, terrain"),
+    ],
+)
+def test_what_cannot_be_watched_is_told_what_it_is(name, hint):
+    (problem,) = problems_of(rules(f"{SHARED}rule r:\n    on change of {name}: stop", GAME))
+    assert hint in problem.hint

@@ -128,3 +128,18 @@ def test_a_long_list_under_a_layer_can_be_saved_and_taken_from():
     doubling = "for n in numbers(1, 14): hand += hand; hand += king for 1 turn"
     game = game_with("on start of game", doubling)
     assert by_day(game, "count(hand - hand + hand)")[:2] == [2**14 + 1, 2**14]
+
+
+def test_the_work_of_ending_changes_does_not_grow_with_their_number_squared():
+    def work(columns):
+        rule = "rule mist:\n    on start of game:\n        for h in hexes: h.damp += 1 for 1 turn\n"
+        wide = f"map: {{rows: {[' '.join('.' * columns)] * 10}}}\n"
+        wide += "variables: {hex: {damp: {type: number, default: 0}}}"
+        state = game_of(DAYS + indent(rule, "  "), wide).start()
+        assert state.evaluate("sum(hexes.damp)") == 10 * columns
+        state.apply("end")
+        steps = state.steps_taken
+        assert (state.evaluate("sum(hexes.damp)"), state.to_json()["effects"]) == (0, [])
+        return steps
+
+    assert work(40) < 4 * work(10)

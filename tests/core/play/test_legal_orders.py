@@ -323,3 +323,37 @@ def test_a_free_step_is_blamed_on_the_line_that_made_it_free(line):
     with pytest.raises(RuleError, match="costs 0") as caught:
         game_of(DUEL, rules(text)).start(1).evaluate("count(routes(r2, 1))")
     assert caught.value.problems[0].span.line == 5
+
+
+def refusal(state, order):
+    with pytest.raises(IllegalAction) as caught:
+        state.apply(order)
+    return str(caught.value)
+
+
+def test_a_refused_end_gives_the_rule_that_holds_and_its_description():
+    code = 'rule duty:\n    "All must act."\n    set may_end to no\n'
+    code += "rule later:\n    set may_end to no when turn is 2\n"
+    state = field(action_during("day", "") + code).start()
+    assert "cannot end yet: All must act (rule duty, scenario.yaml:" in refusal(state, "end")
+
+
+def test_a_move_that_is_too_long_cites_the_rule_that_costs_most():
+    head = "choose unit from my units\nchoose route from routes(unit, 2)"
+    code = "rule ground:\n    set step_cost to 1.5\n"
+    code += "rule mud:\n    add 3 to step_cost when hex.row is 3\n"
+    state = field(action_during("day", head) + code).start()
+    assert "costs 3, and a foot has 2 (value step_cost, set by rule ground, scenario" in refusal(
+        state, "act a 0302"
+    )
+    assert "set by rule mud" in refusal(state, "act a 0103")
+
+
+@pytest.mark.parametrize(
+    ("ending", "why"),
+    [("", "they are chosen from: my units where unit.big"), (' else "Too small"', "Too small")],
+)
+def test_a_group_that_nothing_can_join_says_why(ending, why):
+    head = f"choose each unit of band from my units where unit.big{ending}"
+    told = refusal(field(action_during("day", head)).start(), "act")
+    assert f"no piece can be among the band; {why} (action act, scenario.yaml:" in told

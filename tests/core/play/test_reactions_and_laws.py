@@ -90,7 +90,7 @@ def test_handlers_that_set_each_other_off_are_stopped_at_their_line():
         ('rule r:\n    on change of gould: say "x"', 'did you mean "gold"'),
         ('rule r:\n    on change of r1.gold: say "x"', "can come before the dot"),
         ('rule r:\n    on change of turn: say "x"', "on start of turn"),
-        ('rule r:\n    on change of score: say "x"', "it is a value"),
+        ('rule r:\n    on change of score: say "x"', '"score" is a value'),
         ('rule r:\n    set score to 1 because "x"', '"because" has no use here'),
         ("law l(size: Number) = size > 0", "one piece, side, hex or record"),
         ('law l:\n    "Only words."', "demands nothing"),
