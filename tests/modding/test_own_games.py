@@ -144,7 +144,7 @@ def test_a_long_move_is_refused_by_the_value_and_by_its_rule(write):
 
 
 def test_accents_in_a_rules_file_match_those_in_yaml_however_they_are_stored(write):
-    write("mod/pack.yaml", "requires: [tag]\nconstants: {café: thé}")
+    write("mod/pack.yaml", "requires: [tag]\nconstants: {café: {type: text, value: thé}}")
     write("mod/a.rules", unicodedata.normalize("NFD", 'value served = café is "thé"'))
     result = command("eval", write("tag.yaml", GAME), "served", "--mod", "mod")
     assert result.out.split()[-1] == "yes"
