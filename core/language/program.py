@@ -36,6 +36,9 @@ from melthoen.grammar.positions import Excerpt, Span
 
 Function = Callable[..., Any]
 
+_LINES = "lines of the packs"
+"""The key under which a program's namespace holds its table of places. No code can name it."""
+
 FAILURES = (
     Failure,
     ArithmeticError,
@@ -159,7 +162,7 @@ class Program:
         space = context.namespace
         space |= library.functions(context.store)
         space["note"] = trace.trace_note if context.mode == "trace" else trace.count_note
-        space["defined"] = space
+        space["defined"], space[_LINES] = space, context.lines
         self._tuning = Tuning() if context.mode == "trace" else analysis.tuning()
         self.room_reads = analysis.masks(context.named["value"]["has_room"])
         self.room_key_slots = sum(
@@ -301,8 +304,8 @@ class Program:
         frame, built_in = error.__traceback__, ""
         while frame:
             running = frame.tb_frame
-            if running.f_globals is self.context.namespace and running.f_code.co_filename == FILE:
-                places.append(self.context.lines[frame.tb_lineno - 1])
+            if running.f_code.co_filename == FILE:  # of any program, since all list with `fast`
+                places.append(running.f_globals[_LINES][frame.tb_lineno - 1])
             elif running.f_globals is vars(built_ins) and _was_given_sound_values(running):
                 built_in = built_in or running.f_code.co_name
             frame = frame.tb_next

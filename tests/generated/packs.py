@@ -177,7 +177,7 @@ class Packs(Declarations):
         others = {self.pick(PIECE_IDS): self.pick(sides[::-1]) for _ in self.some(0, 3)}
         for id, side in [*named, *others.items()]:
             piece = {"id": id, "type": self.pick(["foot", "horse", "foot", "horse", "flagpole"])}
-            if id not in others or self.chance(90):
+            if id not in others or self.chance(90 - 5 * self.risk):
                 column = self.pick([1, 2]) if side == "red" else self.pick([2, width])
                 piece["at"] = f"0{column}0{self.pick([2, 3, 1] if column != 3 else [2, 3])}"
             armies[side]["units"].append(piece)

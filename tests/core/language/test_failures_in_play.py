@@ -86,3 +86,16 @@ def test_a_fault_in_a_built_in_is_not_blamed_on_the_rule(monkeypatch):
     monkeypatch.setattr("melthoen.core.language.built_ins.spend", lambda *_: 1 / 0)
     with pytest.raises(RuleError, match='built-in function "within" failed with ZeroDivisionError'):
         state.evaluate("within(r1, 2)")
+
+
+def test_a_window_whose_orders_cannot_be_listed_names_the_line_in_a_game_that_explains():
+    text = """
+    window reply
+    action answer during reply:
+        require 1 / (turn - 1) > 0
+    rule ask:
+        on end of melee_1: offer reply to red
+    """
+    state = game_of(DUEL, rules(text)).start(explain=True)
+    with pytest.raises(RuleError, match=r"mod1.yaml:6:.*divides by zero"):
+        state.apply("end")
