@@ -92,7 +92,9 @@ class Packs(Declarations):
 
     def game(self):
         variables = {"unit": {"strength": {"type": "whole number", "minimum": 0, "maximum": 5}}}
+        variables["game"] = {"luck": {"type": "number", "default": 0}}
         self._declare(Variable("unit", "strength", "Number"))
+        self._declare(Variable("game", "luck", "Number"))
         for _ in self.some(3, 8):
             self._add_variable(variables)
         self.plan_game()

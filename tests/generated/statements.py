@@ -15,6 +15,12 @@ ENGINE_STATEMENTS = """
     say "{<Unit>} has {<Number>} in {<Hex>}, {{so}}"
     say "{<Side>} holds {<list of T>} and {<T or nothing>}"
 """
+LUCK = """
+    luck = roll <d3;d2x2;d22> <+;-> <Number>
+    if roll <d3;d2x2;d22> <LESS;LESS=;MORE;MORE=;is> <2;3;2.5>: luck += 1
+    luck = ladder[roll d2x2 - <0;1;1/2>]
+"""
+"""Rolls that are sure to show in the odds. Many others are lost to a bound or a condition."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,10 @@ class Statements(Formulas):
             forms = self.calls if self.chance(55) else lines_of(ENGINE_STATEMENTS)
             if forms := self.allowed(scope, forms):
                 return [self.fill(self.pick(forms), scope, 1)]
+        if self.chance(self.risk // 2):
+            return ["luck = 6 / (roll d3 - 2)"]
+        if self.chance(8):
+            return [self.fill(self.pick(lines_of(LUCK)), scope, 0)]
         if self.chance(5) and self.allowed(scope, ["walk place enter"]):
             unit, route = self.fill("<Unit>", scope, 0), self.name("way")
             return [f"for {route} in first(routes({unit}, 2), 1): walk({unit}, {route})"]

@@ -18,7 +18,7 @@ from melthoen.grammar.positions import Excerpt, Source
 
 pytestmark = pytest.mark.slow
 
-SAMPLE = range(24)
+SAMPLE = range(30)
 """The seeds of the packs that are always played. Hypothesis adds its own."""
 ORDERS = 8
 
@@ -31,6 +31,7 @@ def test_the_properties_hold_in_the_seeded_sample():
     assert tally["packs that pass check"] >= 0.9 * len(SAMPLE)
     assert tally["orders"] >= 0.6 * ORDERS * len(SAMPLE)
     assert tally["odds"] >= len(SAMPLE)
+    assert tally["orders that fail"]
 
 
 # Shrinking a pack of some thousands of draws takes hypothesis more than five minutes.
