@@ -15,8 +15,9 @@ from melthoen.core.language import built_ins
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
+from melthoen.core.language.consequences import changes_by
 from melthoen.core.language.context import Context, Mode
-from melthoen.core.language.declarations import Declaration, Rulebook
+from melthoen.core.language.declarations import Clause, Declaration, Rulebook
 from melthoen.core.language.first_call import FILE, define
 from melthoen.core.language.symbols import Meanings, Message, Routine
 from melthoen.core.language.values import FIRST_STEPS
@@ -25,7 +26,7 @@ from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime import library, limits, trace
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
-from melthoen.core.runtime.reactions import Reactions
+from melthoen.core.runtime.reactions import ReactionFailure, Reactions
 from melthoen.core.runtime.routes import Pathfinder
 from melthoen.core.runtime.slots import SIDE, STATUS, TYPE, World
 from melthoen.core.runtime.step_costs import Tuning, ValueFailure
@@ -298,6 +299,18 @@ class Program:
             frame = frame.f_back
         return None
 
+    def _reaction_to_blame(self, slots: list[int]) -> Line:
+        """Of the handlers of some variables: a user's own, and one that can set off another."""
+        context = self.context
+        handlers = {routine.span: routine for routine in context.routines if routine.acts}
+
+        def blame(clause: Clause) -> tuple[bool, bool]:
+            changes = changes_by(context, handlers[clause.span])
+            return any(c.slot in context.watched for c in changes), not clause.rule.pack.shipped
+
+        clause = max((clause for slot in slots for clause in context.watched[slot]), key=blame)
+        return Line(clause.span, clause.rule)
+
     def failure(self, error: BaseException) -> BaseException:
         """What a rule raised, as an error that names its line. Our own faults stay as they are."""
         places: list[tuple[Span, Declaration | None]] = []
@@ -315,6 +328,8 @@ class Program:
             own = [(c.span, c.rule) for c in clauses if not c.rule.pack.shipped]
             guesses = own or [(c.span, c.rule) for c in clauses] or [(found.span, found)]
             places.append((error.clause.span, error.clause.rule) if error.clause else guesses[-1])
+        if isinstance(error, ReactionFailure):
+            places.append(self._reaction_to_blame(error.slots))
         if not places:
             return error
         if isinstance(error, Failure):

@@ -20,6 +20,15 @@ Handlers = Callable[[World, Any, Any, Any], None]
 _slot_of = itemgetter(0)
 
 
+class ReactionFailure(Failure):
+    """A limit is met between two handlers, where no rule's line is running."""
+
+    def __init__(self, failure: Failure, slots: list[int]) -> None:
+        super().__init__(failure.message, failure.hint)
+        self.slots = slots
+        """The variables whose handlers were to run next."""
+
+
 def start_afresh(world: World) -> None:
     """Nothing that has been written so far is to be reacted to."""
     world[SCANNED], world[UNTOLD] = len(world[JOURNAL]), {}
@@ -35,11 +44,15 @@ class Reactions:
         if self._slots.isdisjoint(map(_slot_of, journal[since:])):
             return
         world[DEPTH] += 1
-        if world[DEPTH] > limits.DEPTH:
-            raise Failure(TOO_DEEP, 'give one of them a "when" that ends the circle')
         written = journal[since:]
-        spend(world, len(written))
-        for cell in dict.fromkeys((slot, key) for slot, key, _ in written if slot in self._slots):
+        cells = dict.fromkeys((slot, key) for slot, key, _ in written if slot in self._slots)
+        try:
+            if world[DEPTH] > limits.DEPTH:
+                raise Failure(TOO_DEEP, 'give one of them a "when" that ends the circle')
+            spend(world, len(written))
+        except Failure as failure:
+            raise ReactionFailure(failure, [slot for slot, _ in cells]) from None
+        for cell in cells:
             untold = self._untold(world)
             if cell in untold and (old := untold.pop(cell)) != (
                 new := self._store.read(world, *cell)

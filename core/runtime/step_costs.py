@@ -100,7 +100,10 @@ class StepCosts:
         for cost in exits.values():
             if not cost > 0:
                 hex = next(hex for hex in exits if exits[hex] is cost)
-                message = f"a step into {self.grid.label(hex)} costs {cost}, which is not above 0"
+                what = f"costs {cost}, which is not above 0"
+                if cost != cost:
+                    what = 'has a cost with no answer, as "never - never" has none'
+                message = f"a step into {self.grid.label(hex)} {what}"
                 clause = self.culprit(world, value, *arguments, hex)
                 hint = f'add a rule: "keep {value} at least 1"'
                 if clause and clause.kind == "at_most":

@@ -77,10 +77,16 @@ def test_a_lapse_is_a_change_like_any_other():
     assert said(state) == ["red: 7 to 5"]
 
 
-def test_handlers_that_set_each_other_off_are_stopped_at_their_line():
-    state = acting("red.gold = 1", "rule r:\n    on change of gold: side.gold += 1").start()
-    with pytest.raises(RuleError, match=r"mod1.yaml:\d+.*set each other off"):
+@pytest.mark.parametrize(
+    ("lines", "more"),
+    [("red.gold = 1", ""), ("stop", "rule toll:\n    before act: red.gold = 1\n")],
+)
+def test_handlers_that_set_each_other_off_are_stopped_at_their_line(lines, more):
+    circle = "rule r:\n    on change of gold: side.gold += 1\n"
+    state = acting(lines, more + TOLD + circle).start()
+    with pytest.raises(RuleError, match=r"mod1.yaml:\d+.*set each other off") as error:
         state.apply("act")
+    assert "side.gold += 1" in error.value.problems[0].span.line_text
     assert state.evaluate("red.gold") == 5
 
 
