@@ -285,7 +285,8 @@ class Declarations(Statements):
             scope = scope.knowing(names)
         lines += [self.requirement(scope)] if self.chance(40) else []
         heading = f"action {name} during {window.name if window else during}{self.pick(MARKS)}"
-        declared = Declared("action", name, scope.names, head=[heading, *lines, *walks])
+        fails = ["luck = 6 / (roll d3 - 2)"] * self.chance(2 * self.risk)
+        declared = Declared("action", name, scope.names, head=[heading, *lines, *walks, *fails])
         self.actions.append(declared)
         self.own.append(declared)
         self.spare += [declared] * (len(self.actions) > 3)

@@ -309,6 +309,7 @@ class Examination:
             self.tally["listed orders"] += 1
             as_text = give(self.state.copy(), str(action))
             assert as_text is not REFUSED, f"a listed order is refused\n{action}"
+            self.tally["located errors"] += as_text is FAILS
             as_listed = give(self.state.copy(), action)
             same(as_text, as_listed, f"a listed order does something else as text: {action}")
 

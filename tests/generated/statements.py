@@ -91,8 +91,6 @@ class Statements(Formulas):
             forms = self.calls if self.chance(55) else lines_of(ENGINE_STATEMENTS)
             if forms := self.allowed(scope, forms):
                 return [self.fill(self.pick(forms), scope, 1)]
-        if self.chance(self.risk // 2):
-            return ["luck = 6 / (roll d3 - 2)"]
         if self.chance(8):
             return [self.fill(self.pick(lines_of(LUCK)), scope, 0)]
         if self.chance(5) and self.allowed(scope, ["walk place enter"]):

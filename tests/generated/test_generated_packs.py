@@ -31,7 +31,7 @@ def test_the_properties_hold_in_the_seeded_sample():
     assert tally["packs that pass check"] >= 0.9 * len(SAMPLE)
     assert tally["orders"] >= 0.6 * ORDERS * len(SAMPLE)
     assert tally["odds"] >= len(SAMPLE)
-    assert tally["orders that fail"]
+    assert tally["located errors"]
 
 
 # Shrinking a pack of some thousands of draws takes hypothesis more than five minutes.
