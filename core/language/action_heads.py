@@ -199,11 +199,11 @@ class Header:
             source = source[0]
         found = body.expr(source)
         step.source, type = items_of(body, found, source)
-        if type.optional:
-            step.source = emit.expression("tuple([x for x in y if x is not None])", y=step.source)
         step.source = kept(self.context, step.source, types.list_of(type))
         is_around = source.kind == "call" and source[0].text == "neighbours"
         has_no_twins = found.type == types.AREA or source.kind == "OWNED" or is_around
+        if type.optional or (type == types.HEX and not has_no_twins):  # a waiting piece has none
+            step.source = emit.expression("tuple([x for x in y if x is not None])", y=step.source)
         keeps_twins = node.kind == "choose_group" and type.name != "unit"
         if not (has_no_twins or keeps_twins or type == ROUTE):
             step.source = emit.expression("distinct(x)", x=step.source)

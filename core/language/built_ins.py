@@ -25,6 +25,7 @@ from melthoen.core.language.symbols import VOID, Expr, Fault, Parameter
 from melthoen.core.language.typenames import ROUTE, UNIT_TYPE
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
+from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
 from melthoen.core.types import (
@@ -398,6 +399,8 @@ def _routes(body: Body, name: Node, given: list[Node]) -> Expr:
     "The fewest steps to a goal, entering only hexes of an area; never if there is no way.",
     'path_length(r1, "A2-B5", highway)')
 def path_length(world: World, grid: Grid, hex: int, goal: int, through: int) -> Number:
+    if hex is None:
+        raise Failure("this seeks a path from a piece that is not on the map")
     spend(world, 20 * through.bit_count())
     return paths.path_length(grid, hex, goal, through)
 

@@ -233,10 +233,9 @@ class _Decoder:
             at = self.pieces[piece["id"]]
             own = world[slots.TYPE][at]
             self._fill([v for v in self.codec.of_pieces if v.slot != slots.HEX], at, piece)
-            placed = world[slots.STATUS][at] is store.present
-            world[slots.HEX][at] = self.value(
-                piece["hex"], types.HEX if placed else types.HEX.or_nothing()
-            )
+            world[slots.HEX][at] = self.value(piece["hex"], types.HEX)
+            if piece["hex"] is None and world[slots.STATUS][at] is store.present:
+                raise ValueError
             if world[slots.TYPE][at] is own.base:
                 world[slots.TYPE][at] = own
 
@@ -274,7 +273,7 @@ class _Decoder:
 
     def value(self, data: Any, type: Type) -> Any:
         kind, codec = type.name, self.codec
-        if data is None and type.optional:
+        if data is None and (type.optional or kind == "hex"):  # a rule may keep a waiting piece's
             return None
         if kind == "number":
             return _number(data)
@@ -286,6 +285,8 @@ class _Decoder:
             if len(data) > limits.LIST:
                 raise ValueError
             items = tuple(self.value(item, type.item or types.HEX) for item in data)
+            if type is _PAIR and None in items:
+                raise ValueError
             return area_of(items) if kind == "area" else items
         if kind == "bundle":
             parts = zip(data, codec.context.types.bundles[type.of], strict=True)

@@ -79,7 +79,7 @@ def test_a_lapse_is_a_change_like_any_other():
 
 @pytest.mark.parametrize(
     ("lines", "more"),
-    [("red.gold = 1", ""), ("stop", "rule toll:\n    before act: red.gold = 1\n")],
+    [("red.gold = 1", ""), ("stop", "rule fee:\n    before act: red.gold = 1\n")],
 )
 def test_handlers_that_set_each_other_off_are_stopped_at_their_line(lines, more):
     circle = "rule r:\n    on change of gold: side.gold += 1\n"
