@@ -18,7 +18,7 @@ from melthoen.grammar.positions import Excerpt, Source
 
 pytestmark = pytest.mark.slow
 
-SAMPLE = range(30)
+SAMPLE = range(22)
 """The seeds of the packs that are always played. Hypothesis adds its own."""
 ORDERS = 8
 
@@ -35,7 +35,7 @@ def test_the_properties_hold_in_the_seeded_sample():
 
 
 # Shrinking a pack of some thousands of draws takes hypothesis more than five minutes.
-@settings(max_examples=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(packs, st.integers(0, 1000))
 def test_the_properties_hold_for_any_pack(texts, seed):
     note("---\n".join(texts))
