@@ -1,6 +1,6 @@
 """A rules engine for hex wargames in which the whole game is data. docs/api.md describes it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -40,6 +40,7 @@ __all__ = [
     "Problem",
     "RuleError",
     "State",
+    "bot",
     "hookimpl",
     "load",
     "open_save",
@@ -67,6 +68,16 @@ def play(state: State, bots: Sequence[str] = (), seed: int = 0) -> None:
     from melthoen.bots import play_out
 
     play_out(state, [bots] if isinstance(bots, str) else bots, seed)
+
+
+def bot(name: str, seed: int = 0, *, hints: bool = True) -> Callable[[State], Action | str]:
+    """A player: given a state of any game, it gives an order for the side that must decide.
+
+    With `hints=False` it ignores every pack's hints.
+    """
+    from melthoen.bots import player
+
+    return player(name, seed, hints=hints)
 
 
 def open_save(path: str | PathLike[str]) -> State:

@@ -50,11 +50,12 @@ from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.play.wording import Words, number_text
 from melthoen.core.runtime.chance import next_random, seed_of
-from melthoen.core.types import NEVER, Number, Type, plain_number
+from melthoen.core.types import NEVER, UNIT, Number, Type, plain_number
 from melthoen.grammar.positions import Excerpt, Source, Span
 
 __all__ = [
     "NEVER",
+    "UNIT",
     "VERSION",
     "Account",
     "Action",

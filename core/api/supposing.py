@@ -7,17 +7,23 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.content import Record
 from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.runtime import slots
-from melthoen.core.runtime.chance import seed_of
+from melthoen.core.runtime.chance import REAL_DICE, seed_of
 from melthoen.core.runtime.limits import Failure
+from melthoen.core.runtime.stages import PHASE_OPEN
 
 
 class Supposition:
     """A copy of a game that is edited with no rule in the way. Put questions to its `state`."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state.sandbox()
+    def __init__(self, state: State, *, in_place: bool = False) -> None:
+        """With `in_place` it is the state itself that is edited, which a trial takes back."""
+        self.state = state if in_place else state.sandbox()
         self._play = self.state._play
         self._store, self._world = self._play.game.store, self._play.world
+
+    def without_sudden_ends(self) -> None:
+        """From now on no side wins or is out before the last turn is over."""
+        self._play.turns = self._play.turns.without_sudden_ends()
 
     @classmethod
     def as_written(cls, game: Game) -> "Supposition":
@@ -45,13 +51,23 @@ class Supposition:
         self._store.place(self._world, piece, hex)
         self._play.edited()
 
-    def place(self, piece: int, hex: int) -> None:
-        """As `place` in the rules does it, with all that they do before and after."""
+    def arrive(self, piece: int, hex: int) -> None:
+        """As the last step of a walk does it, at no cost, with all that the rules make of it."""
+        origin = self._world[slots.HEX][piece]
+        self._run("procedure", "place", piece, hex)
+        if self._world[slots.STATUS][piece] is self._store.present:
+            self._run("event", "enter", piece, hex, hex if origin is None else origin, 0)
+
+    def call(self, procedure: str, *arguments: Any) -> None:
+        """Run a procedure of the rules, such as `eliminate`, and what follows from its changes."""
+        self._run("procedure", procedure, *arguments)
+
+    def _run(self, kind: str, name: str, *arguments: Any) -> None:
         context = self._play.game.program.context
+        code = context.namespace[context.named[kind][name].identifier]
+        self._world[slots.DICE] = REAL_DICE
         with self._play.running():
-            context.namespace[context.named["procedure"]["place"].identifier](
-                self._world, piece, hex
-            )
+            self._play.turns.perform(self._world, code, *arguments)
         self._play.edited()
 
     def take_off(self, piece: int, status: str = "waiting") -> None:
@@ -72,6 +88,10 @@ class Supposition:
         self._store.writers[slot](self._world, of, value)
         self._play.edited()
 
+    def set_hexside(self, one: int, other: int, hexside: Record | None) -> None:
+        self._store.writers[slots.HEXSIDES](self._world, (one, other), hexside)
+        self._play.edited()
+
     def clear_hexsides(self) -> None:
         self._world[slots.HEXSIDES] = {}
         self._store.index(self._world)
@@ -81,6 +101,13 @@ class Supposition:
         """Start the game from here."""
         self._world[slots.ACTING] = None
         self._play.begin()
+
+    def move_to_phase(self, phase: Record, side: int) -> None:
+        """Make it a side's decision in a phase, without running any rule."""
+        now = (slots.PHASE, phase), (slots.STAGE, PHASE_OPEN), (slots.ACTING, side)
+        for slot, value in (*now, (slots.WINDOWS, ()), (slots.WINNERS, None)):
+            self._store.set(self._world, slot, value)
+        self._play.edited()
 
     def restart_phase(self) -> None:
         """Run the rules for the start of the phase again, and on to the next decision."""

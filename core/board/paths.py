@@ -92,6 +92,12 @@ class DistanceField:
             yield self._layers[at]
             at += 1
 
+    def whole(self) -> list[tuple[Number, int]]:
+        """Every layer, in one search."""
+        if self._searched != _ANY_COST:
+            self._search(_ANY_COST)
+        return self._layers
+
     def distance(self, hex: int) -> Number | None:
         """None if no goal can be reached from there."""
         bit = 1 << hex

@@ -153,7 +153,7 @@ class Program:
 
     def __init__(self, content: Content, book: Rulebook, store: Store, log: Log, mode: Mode):
         self.context = context = Context(content, book, store, log, mode)
-        self._compiled = compile_all(context)
+        self.compiled = compile_all(context)
         self._analysis = Analysis(context)
         self._analysis.study(context.routines)
 
@@ -172,7 +172,7 @@ class Program:
             if origin == 0 and isinstance(what, int)
         )
         self._define()
-        for plugin, function, routine in self._compiled.plugin_functions:
+        for plugin, function, routine in self.compiled.plugin_functions:
             assert routine.result
             space[routine.identifier] = library.plugin_function(
                 plugin, function, routine.result, context.content.map.grid
@@ -191,10 +191,10 @@ class Program:
         is_quick = self._tuning.cost_key and self.pathfinder.first_steps
         routes = self.pathfinder.quick_routes if is_quick else self.pathfinder.routes
         space[context.named["function"]["_routes"].identifier] = routes
-        self.moments = {key: space[r.identifier] for key, r in self._compiled.moments.items()}
+        self.moments = {key: space[r.identifier] for key, r in self.compiled.moments.items()}
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         self.actions = self._link_actions()
-        self.laws = [self._link_law(routine) for routine in self._compiled.laws]
+        self.laws = [self._link_law(routine) for routine in self.compiled.laws]
         handlers = {slot: space[r.identifier] for slot, r in context.reactions.items()}
         self.react = space["react"] = Reactions(context.store, handlers).react
         space["detours"] = self.pathfinder.detours
@@ -255,7 +255,7 @@ class Program:
             analysis.adopt(filter(self._is_remembered, values.values()), self._analysis)
             # The listing watches the full hexes itself, so `routes` need not be said to read them.
             analysis.stand_in(routes, replace(routes, reads=routes.reads | own, calls=calls))
-            analysis.study(action.options for action in self._compiled.actions)
+            analysis.study(action.options for action in self.compiled.actions)
         return {
             action.declaration.name.casefold(): ActionCode(
                 action.declaration.name,
@@ -271,7 +271,7 @@ class Program:
                 first_reads=self._analysis.masks(action.firsts),
                 option_reads=analysis.masks(action.options),
             )
-            for action in self._compiled.actions
+            for action in self.compiled.actions
         }
 
     def formula(self, excerpt: Excerpt, piece_ids: Sequence[str]) -> tuple[Function, Type]:

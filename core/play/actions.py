@@ -36,6 +36,11 @@ class ChosenRoute(NamedTuple):
     way: list[int]
     """Every hex from the piece's own to the last. It is empty if the piece stays."""
 
+    @staticmethod
+    def staying(hex: int) -> Any:
+        """What an order says for a route of no steps."""
+        return hex, 0, (), ()
+
     @classmethod
     def of(cls, argument: Any) -> "ChosenRoute":
         hex, cost, steps, _ = argument
@@ -190,6 +195,13 @@ class Destinations:
         for arguments in block:
             self._orders.setdefault(arguments[self._at][0], []).append(arguments)
         self.area = area_of(self._orders)
+
+    @property
+    def budget(self) -> Number:
+        """The most that a route may cost or, if the rules sift them, the most that one does."""
+        if self._moves is not None:
+            return self._moves.last.budget  # type: ignore[attr-defined,no-any-return]
+        return max(map(self.cost, self._orders))
 
     def cost(self, hex: int) -> Number:
         cost: Any = (

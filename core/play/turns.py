@@ -1,6 +1,7 @@
 """The course of a game: turns, phases, windows and the end."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -87,6 +88,12 @@ class Turns:
             self.goes_on = program.remember(self._goes_on, reads)
         windows = context.book["window"]
         self.optional = {name for name in windows if windows[name].part("OPTIONAL")}
+
+    def without_sudden_ends(self) -> "Turns":
+        """The same course, but no side wins or is out before the last turn is over."""
+        other = copy(self)
+        other._any_is_through = other.goes_on = lambda world: False
+        return other
 
     def offered(self, world: World) -> tuple[Sequence[ActionCode], tuple[Any, ...]]:
         """The actions that could be taken now, and the arguments of the open window."""

@@ -206,6 +206,15 @@ class Pathfinder:
                 self._rule_counter.count(world, unit, reach & ~halting)
         return found, reach
 
+    def reach(self, world: World, unit: int, budget: Number) -> int:
+        """The hexes that a piece could come to, if its first step cost what any other does."""
+        start = world[HEX][unit]
+        if not self.prices.key:
+            return self._search(world, unit, budget, start)[1]
+        costs = self.prices.kept(world, unit)
+        barred, halting = self.barred(world, unit), self.halting(world, unit)
+        return self.floods.reach(costs, start, budget, costs.exits[start], barred, halting)[1]
+
     def distance_field(self, world: World, unit: int, goals: int) -> DistanceField:
         """How far each hex is from an area, by a piece's step costs. No piece is in the way."""
         return self.prices.cost_map(world, unit).distance_field(goals)

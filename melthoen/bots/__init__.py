@@ -1,8 +1,9 @@
 """The bots, and the one way in which a bot is asked for an order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
-from melthoen.bots.greedy import GreedyBot
+from melthoen.bots.greedy import GreedyBot, mind_of
 from melthoen.bots.search import SearchBot
 from melthoen.bots.simple import IdleBot, RandomBot
 from melthoen.core.api import (
@@ -26,7 +27,7 @@ BUILT_IN: dict[str, BotFactory] = {
 DEFAULT = "greedy"
 
 
-def make_bot(game: Game, name: str, side: str, seed: int) -> Bot:
+def make_bot(game: Game, name: str, side: str, seed: int, *, hints: bool = True) -> Bot:
     """The bot that plays one side of the game with this seed."""
     added = game.sources.bots()
     if name in added and name in BUILT_IN:
@@ -34,7 +35,10 @@ def make_bot(game: Game, name: str, side: str, seed: int) -> Bot:
     known = added | BUILT_IN
     if name not in known:
         raise MelthoenError(f"there is no bot {quoted(name)}; {suggest(name, known)}")
-    return known[name](seed_of("bot", seed, side))
+    bot = known[name](seed_of("bot", seed, side))
+    if isinstance(bot, GreedyBot):
+        bot.hints = hints
+    return bot
 
 
 def for_each_side(game: Game, names: Sequence[str]) -> dict[str, str]:
@@ -55,6 +59,37 @@ def make_bots(game: Game, names: Sequence[str], seed: int) -> dict[str, Bot]:
 def decide(bot: Bot, state: State, seed: int) -> Action | str:
     """A bot's order. It sees a view whose dice tell nothing of the game's."""
     return bot.choose(state.view(state.side, (seed, state.decisions)))
+
+
+def decide_and_explain(bot: Bot, state: State, seed: int) -> tuple[Action | str, str]:
+    """The same order, with a line that says why if the bot is one that can."""
+    from melthoen.bots.reasons import reasoned
+
+    if not isinstance(bot, GreedyBot):
+        return decide(bot, state, seed), ""
+    return reasoned(bot, state.view(state.side, (seed, state.decisions)))
+
+
+def player(name: str, seed: int, *, hints: bool) -> Callable[[State], Action | str]:
+    """A function that gives an order for whichever side must decide, in any game."""
+
+    def choose(state: State) -> Action | str:
+        if (side := state.side) is None:
+            raise MelthoenError("the game is over, so there is no order to give")
+        return decide(make_bot(state.game, name, side, seed, hints=hints), state, seed)
+
+    return choose
+
+
+def studying(game: Game, names: Sequence[str], *, thoroughly: bool = False) -> Iterator[float]:
+    """Study a game now if any of these bots will need it, giving the share done at each step.
+
+    A rule that fails is left for play to report.
+    """
+    if {"greedy", "search"}.intersection(names):
+        yield 0.0
+        with suppress(MelthoenError):
+            yield from mind_of(game).study.fill_tables(thoroughly=thoroughly)
 
 
 def play_out(state: State, names: Sequence[str], seed: int) -> None:

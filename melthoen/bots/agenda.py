@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from melthoen.bots.judge import Judge
 from melthoen.core.api import LegalActions, OrderGroup
-from melthoen.core.api.lookahead import Lookahead
 
 
 class Item(NamedTuple):
@@ -20,9 +20,9 @@ class Item(NamedTuple):
 
 
 def agenda(
-    ahead: Lookahead, legal: LegalActions, *, afresh: bool = False, once: bool = False
+    judge: Judge, legal: LegalActions, *, afresh: bool = False, once: bool = False
 ) -> Iterator[Item]:
-    """The piece last dealt with, those that have had no order, and then the other orders.
+    """The side's own orders, the piece last dealt with, the other pieces, and the joint attacks.
 
     Pieces that do not fight come after those that do. Unless `afresh`, a piece moves only once.
     A piece that was passed over gets one second look when the rest have acted, or none if `once`.
@@ -33,24 +33,32 @@ def agenda(
             items[group.piece] = Item(group.piece, [], [])
         item = items[group.piece]
         (item.moves if group.type.moves_its_piece else item.others).append(group)
-    types = ahead.types
+    ahead, study = judge.ahead, judge.study
+    types, general = ahead.types, items.get(None, Item(None, [], [])).others
+    attacks = [group for group in general if group.type in study.attacks]
+    if len(attacks) < len(general):
+        yield Item(None, [], [group for group in general if group not in attacks])
 
     def rank(piece: int) -> tuple[bool, int]:
         return not types[piece]["fights"], piece
 
     pieces = sorted((piece for piece in items if piece is not None), key=rank)
     recent = [] if afresh or ahead.state.window else list(ahead.orders_this_phase())
-    if recent:
-        last, done = recent[0].piece, {piece for piece, _ in recent}
+    if recent and not any(type in study.rationed for _, type in recent):
+        last = recent[0].piece
         if last in items:
             moved = any(piece == last and type.moves_its_piece for piece, type in recent)
+            if moved and (hex := ahead.hex_of(last)) is not None:
+                repeats = study.profiles.of(ahead, [last])[0].pace.repeats
+                moved = not repeats and not study.sites.area >> hex & 1
             yield items[last]._replace(moves=[]) if moved else items[last]
-        pieces = [piece for piece in pieces if piece not in done]
+        done = {piece for piece, type in recent if type.moves_its_piece or type in study.attacks}
+        pieces = [piece for piece in pieces if piece not in done and piece != last]
         ranks = [rank(piece) for piece, _ in recent]
         second_round = any(later < earlier for later, earlier in pairwise(ranks))
         if once or second_round or ranks[0][0] > ranks[-1][0]:
             pieces = [piece for piece in pieces if rank(piece) > rank(last)]
         pieces.sort(key=lambda piece: (not types[piece]["fights"], rank(piece) < rank(last)))
     yield from (items[piece] for piece in pieces)
-    if None in items:
-        yield items[None]
+    if attacks:
+        yield Item(None, [], attacks)

@@ -2,19 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
+from math import fsum
+from operator import sub
 from typing import Any
 
 from melthoen.bots.judge import Judge, Option
+from melthoen.bots.study.drill import Weapon
 from melthoen.core.api import Action, ActionType, OrderGroup
 
 _TRIED = 40
-_FINALISTS = 4
+_FINALISTS = 3
 _GLANCE = 2
 _LEVELS = 4
 
 
 def ranked_orders(
-    judge: Judge, groups: Sequence[OrderGroup], count: int = 1, *, all: bool = False
+    judge: Judge,
+    groups: Sequence[OrderGroup],
+    count: int = 1,
+    *,
+    all: bool = False,
+    foresee: bool = True,
 ) -> list[Option]:
     """Some of the groups' orders with their gains, the best first.
 
@@ -28,7 +36,7 @@ def ranked_orders(
     for type, orders in by_type.items():
         paying = 0
         for level in _levels(judge, type, orders, all=all)[: _LEVELS + count - 1]:
-            found = _raced(judge, type, level)
+            found = _raced(judge, type, level, foresee=foresee)
             options += found
             paying += sum(option.gain > 0 for option in found)
             if paying >= count:
@@ -51,14 +59,49 @@ def _levels(
     return [[pair[1] for pair in level] for _, level in groupby(rated, key=lambda pair: pair[0])]
 
 
-def _raced(judge: Judge, type: ActionType, orders: list[Action]) -> list[Option]:
+def _raced(judge: Judge, type: ActionType, orders: list[Action], *, foresee: bool) -> list[Option]:
     """Many orders get a glance each, and only the best of them a full hearing."""
+    if len(orders) > 1 and (weapon := judge.study.attacks.get(type)):
+        orders = _likeliest(judge, weapon, orders)
     if len(orders) > _TRIED:
         orders = _selection(judge, type, orders)
-    if len(orders) > _FINALISTS * 2:
-        orders = sorted(orders, key=lambda order: -judge.weigh(order, order.mover, _GLANCE).gain)
-        del orders[_FINALISTS:]
-    return [judge.weigh(order, order.mover) for order in orders]
+    if len(orders) > _FINALISTS * 2 * judge.mind.breadth:
+        glanced = [judge.weigh(order, _GLANCE, foresee=foresee) for order in orders]
+        glanced.sort(key=lambda option: -option.gain)
+        is_sure = all(len(option.outcomes) == 1 for option in glanced)
+        if is_sure:
+            return glanced
+        orders = [option.action for option in glanced[:_FINALISTS]]
+    return [judge.weigh(order, foresee=foresee) for order in orders]
+
+
+def _likeliest(judge: Judge, weapon: Weapon, orders: list[Action]) -> list[Action]:
+    """The attacks that the tables think best, if they can tell them all apart."""
+    if any(choice.type.name not in ("unit", "hex", "flag") for choice in weapon.action.choices):
+        return orders
+    situation, hexes = judge.situation, judge.ahead.last_hexes
+    outlook, rated = situation.outlook, []
+    for order in orders:
+        aimed = [
+            h for h in (*order.hexes, *(hexes[p] for p in order.pieces)) if h in situation.targets
+        ]
+        forces = [outlook.forces.get(p) for p in order.pieces if judge.ahead.sides[p] == judge.side]
+        arms = [(f, arm) for f in forces if f for arm in f.profile.arms if arm.weapon is weapon]
+        if not aimed or not arms:
+            return orders
+        target, (force, arm) = situation.targets[aimed[0]], arms[0]
+        if weapon.joint:
+            gain = outlook.together(weapon, fsum(arm.power for _, arm in arms), target)
+        else:
+            distance = outlook.grid.distance(hexes[force.piece], target.hex)
+            gain = sub(*outlook.alone(force, arm, max(arm.near, min(arm.far, distance)), target))
+        rated.append((gain, len(arms), target.hex, order))
+    rated.sort(key=lambda entry: (-entry[0], -entry[1]))
+    largest: dict[int, int] = {}
+    for _, size, hex, _ in rated:
+        largest[hex] = max(size, largest.get(hex, 0))
+    whole = [order for _, size, hex, order in rated if size == largest[hex]]
+    return whole[: _FINALISTS * judge.mind.breadth * (2 if weapon.joint else 1)]
 
 
 def _selection(judge: Judge, type: ActionType, orders: list[Action]) -> list[Action]:

@@ -2,29 +2,23 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from math import fsum
 
-from melthoen.bots.agenda import Item, agenda
+from melthoen.bots import weights
+from melthoen.bots.agenda import Item
 from melthoen.bots.dice import EvenDice
-from melthoen.bots.greedy import choice, every_option, judge_of, options
-from melthoen.bots.judge import Breadth, Judge, Option
-from melthoen.core.api import Action, LegalActions, State, next_random, seed_of
+from melthoen.bots.fortune import Fortunes
+from melthoen.bots.greedy import GreedyBot, choice, every_option, items_of, options
+from melthoen.bots.judge import Judge, Option
+from melthoen.core.api import LegalActions, next_random, seed_of
 from melthoen.core.api.lookahead import Lookahead
 
 BUDGET = 100
 """A decision that has had this many steps starts no new round. A step is one order that is run."""
-_OWN_RUNS = 10
 _RUNS_AHEAD = 3
-_OWN_BREADTH = Breadth(6, 10, 24)
-_BREADTH_AHEAD = Breadth(1, 1, 5)
 _CANDIDATES = 3
-_HOPELESS = 300
-"""An order that greedy puts this far behind its first choice is not played on."""
-_PRIOR = 60
-"""How much greedy's own opinion counts, in 100."""
-_LONGEST = 2_000
+_LONGEST = 1_000
 """The most steps in one future."""
-_CAST = 20
-"""How many pieces, the nearest to the decision, take part in a future."""
 
 
 @dataclass
@@ -32,48 +26,51 @@ class _Line:
     """One candidate, and how it has fared. With no option, its piece stays as it is."""
 
     option: Option | None
-    total: int = 0
+    total: float = 0
     played: int = 0
 
     @property
-    def gain(self) -> int:
+    def gain(self) -> float:
         return self.option.gain if self.option else 0
 
     @property
-    def merit(self) -> int:
-        return self.total // max(1, self.played) + self.gain * _PRIOR // 100
+    def merit(self) -> float:
+        return self.total / max(1, self.played) + self.gain * weights.FIRST_THOUGHT
 
 
-class SearchBot:
-    def __init__(self, seed: int, budget: int = BUDGET) -> None:
-        self.seed, self.budget = seed, budget
+class SearchBot(GreedyBot):
+    breadth = 2
 
-    def choose(self, view: State) -> Action:
-        legal = view.legal_actions()
-        if len(legal) == 1:
-            return legal[0]
-        return self._choice(judge_of(view, self.seed, _OWN_RUNS, _OWN_BREADTH), legal)
+    def __init__(self, seed: int, budget: int = BUDGET, *, hints: bool = True) -> None:
+        super().__init__(seed, hints=hints)
+        self.budget = budget
 
-    def _choice(self, judge: Judge, legal: LegalActions) -> Action:
+    def best(self, judge: Judge, legal: LegalActions) -> Option:
         if legal.way_out is None or judge.state.window:
             best = self._best(judge, [_Line(o) for o in every_option(judge, legal)], (), None)
             assert best
-            return best.action
+            return best
         resting: list[int | None] = []
-        for item in agenda(judge.ahead, legal, once=True):
+        items = items_of(judge, legal, once=True)
+        if any(group.type in judge.study.rationed for item in items for group in item.moves):
+            found = [option for item in items for option in options(judge, item)[:1]]
+            lines = [_Line(option) for option in found if option.gain > 0]
+            return (lines and self._best(judge, lines, (), None)) or choice(judge, legal)
+        for item in items:
             lines = _lines(judge, item)
             if best := self._best(judge, lines, [*resting, item.piece], item.piece):
-                return best.action
+                return best
             if any(line.gain > 0 for line in lines):
                 resting.append(item.piece)
-        return choice(judge, legal, resting, once=True).action
+        return choice(judge, legal, resting, once=True)
 
     def _best(
         self, judge: Judge, lines: list[_Line], resting: Collection[int | None], piece: int | None
     ) -> Option | None:
         """Play all the lines on with the same dice, drop the worse half, and so on."""
+        hopeless = weights.HOPELESS * judge.study.worth.piece
         lines.sort(key=lambda line: -line.gain)
-        lines = [line for line in lines[:_CANDIDATES] if line.gain > lines[0].gain - _HOPELESS]
+        lines = [line for line in lines[:_CANDIDATES] if line.gain > lines[0].gain - hopeless]
         steps = round = 0
         idle = _bystanders(judge, piece, lines) if len(lines) > 1 else set()
         while len(lines) > 1 and steps < self.budget:
@@ -84,36 +81,42 @@ class SearchBot:
                 line.played += 1
                 steps += future.steps
             lines.sort(key=lambda line: -line.merit)
-            lines = [line for line in lines if line.merit > lines[0].merit - _HOPELESS]
+            lines = [line for line in lines if line.merit > lines[0].merit - hopeless]
             del lines[max(2, (len(lines) + 1) // 2) :]
         return lines[0].option
 
 
 def _lines(judge: Judge, item: Item) -> list[_Line]:
-    """A piece's candidates. An order that is no move and risks nothing needs no second thought."""
-    for first in options(judge, item)[:1] if item.others else ():
-        moves = any(first.action.type is group.type for group in item.moves)
-        if first.gain > 0 and min(first.outcomes) >= 0 and not moves:
-            return [_Line(first)]
+    """A piece's candidates. One that risks nothing or is far from harm needs no more thought."""
     found = options(judge, item, _CANDIDATES, any_gain=True)
-    return [_Line(None), *(_Line(option) for option in found if option.gain)]
+    is_calm = (
+        item.piece is not None and item.moves and not _is_in_the_thick(judge, item.piece, found)
+    )
+    for first in found[:1]:
+        is_safe = not first.merits and min(first.outcomes, default=0) >= 0
+        if first.gain > 0 and (is_calm or is_safe):
+            return [_Line(first)]
+    return [_Line(None), *(_Line(option) for option in found if option.gain and not is_calm)]
+
+
+def _is_in_the_thick(judge: Judge, piece: int, found: list[Option]) -> bool:
+    rating = judge.rating(piece)
+    hexes = [rating.start, *(hex for option in found for hex in option.action.hexes)]
+    return any((rating.exposure.zone | rating.openings.posts) >> hex & 1 for hex in hexes)
 
 
 def _bystanders(judge: Judge, piece: int | None, lines: list[_Line]) -> set[int | None]:
     """The pieces that are too far from a decision to be worth playing on."""
     ahead = judge.ahead
-    pieces = [other for own in ahead.pieces_of for other in own]
-    centres = [] if piece is None else [ahead.hex_of(piece)]
-    for action in (line.option.action for line in lines if line.option):
-        centres += [
-            hex for kind, hex in action.items() if kind.type.name == "hex" and not kind.group
-        ]
-    centre = next((hex for hex in centres if hex is not None), None)
-    if centre is None:
+    centres = [hex for line in lines if line.option for hex in line.option.action.hexes]
+    centres += [] if piece is None else filter(None, [ahead.hex_of(piece)])
+    if not centres:
         return set()
-    distance = judge.state.game.content.map.grid.distance
-    pieces.sort(key=lambda other: (distance(centre, ahead.last_hexes[other]), other))
-    return set(pieces[_CAST:])
+    distance, found = judge.study.stage.grid.distance, set[int | None]()
+    for own in ahead.pieces_of:
+        ranked = sorted(own, key=lambda p: (distance(centres[0], ahead.last_hexes[p]), p))
+        found.update(ranked[int(weights.CAST) :])
+    return found - {piece}
 
 
 class _Future:
@@ -124,17 +127,17 @@ class _Future:
     """
 
     def __init__(self, judge: Judge, salt: int, idle: set[int | None]) -> None:
-        self.idle = idle
+        self.idle, self.mind = idle, judge.mind._replace(breadth=1)
         self.root, self.salt, self.state = judge, salt, judge.state.copy()
-        self.luck = self.steps = 0
+        self.luck, self.steps = 0.0, 0
 
-    def value_after(self, first: Option | None, resting: Collection[int | None]) -> int:
+    def value_after(self, first: Option | None, resting: Collection[int | None]) -> float:
         state, root = self.state, self.root
         ahead, turn = Lookahead(state), state.turn
         phase = turn, ahead.phases_played
         resting = {*resting, *self.idle}
         if first:
-            self._take(Judge(ahead, root.dice, root.salt, root.breadth), first)
+            self._take(Judge(root.mind, ahead, root.dice, root.salt), first)
         dice, dice_phase = root.dice, None
         while not state.finished and self.steps < _LONGEST:
             if state.turn > turn and ahead.acting == root.side and not state.window:
@@ -143,17 +146,20 @@ class _Future:
             if now != dice_phase:
                 _, salt = next_random(self.salt + (now[0] << 20) + now[1])
                 dice, dice_phase = EvenDice(salt, _RUNS_AHEAD), now
-            judge, legal = Judge(ahead, dice, salt, _BREADTH_AHEAD), state.legal_actions()
-            self._take(
-                judge, choice(judge, legal, resting if now == phase else self.idle, once=True)
-            )
-        return root.hints.value(ahead, root.side, root.enemies) - self.luck
+            judge, legal = Judge(self.mind, ahead, dice, salt), state.legal_actions()
+            idle = resting if now == phase else self.idle
+            self._take(judge, choice(judge, legal, idle, once=True, depth=1))
+        fortunes = Fortunes(root.study, root.hints, ahead, root.clock, root.claims.borne)
+        return fortunes.balance(root.side, root.enemies) - self.luck
 
     def _take(self, judge: Judge, option: Option) -> None:
-        outcomes = option.outcomes or judge.weigh(option.action).outcomes
-        mean = sum(outcomes) // len(outcomes)
+        outcomes = option.outcomes or judge.weigh(option.action, placing=False).outcomes
+        mean = fsum(outcomes) / len(outcomes)
         typical = min(outcomes, key=lambda outcome: abs(outcome - mean))
         judge.play(option.action, outcomes.index(typical))
         enemies = self.root.enemies
-        self.luck += (mean - typical) // sum(enemies) if enemies[judge.side] else typical - mean
+        if option.action.type not in judge.study.declarations:
+            self.luck += (
+                (mean - typical) / len(enemies) if judge.side in enemies else typical - mean
+            )
         self.steps += judge.runs

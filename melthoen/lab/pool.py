@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Any
 
+from melthoen.bots import studying
 from melthoen.lab import Row
 from melthoen.lab.matchup import WATCHED, Matchup, Task
 
@@ -45,6 +46,7 @@ class Pool:
             return
         for matchup in matchups:
             matchup.game.prepare(WATCHED)  # compiled once here, for forked workers to inherit
+            deque(studying(matchup.game, matchup.bots, thoroughly=True), 0)
         crew = _Crew(matchups, tasks, count)
         try:
             crew.workers.extend(_Worker(matchups) for _ in range(min(self.workers, count)))

@@ -16,7 +16,9 @@ from melthoen.modding.onlookers import Onlookers
 _WORK = 12_000
 """For all the games together. A random order counts as 1, and more if its rules are heavy."""
 _STEPS_A_WORK = 20_000
-_GREEDY_WORK = 6
+_GREEDY_WORK = 20
+_WORK_TO_STUDY = 500
+"""The bot takes seconds to study a game, so it plays only in the first, if that is long."""
 _MOST_GAMES = 60
 _ORDERS_SHOWN = 30
 
@@ -63,6 +65,8 @@ def play_problems(setups: Sequence[Setup]) -> Played:
         left, onlookers = _WORK * setup.share / shares, Onlookers(setup.game)
         for seed in range(_MOST_GAMES):
             trial = _Trial(setup, seed, min(left, _WORK * setup.share / shares / 2), onlookers)
+            if setup is not setups[0] or trial.most_work < _WORK_TO_STUDY:
+                trial.style = trial.style._replace(greed=0)
             for key, problem in trial.problems():
                 effort = trial.is_bot_thinking, len(problem.orders)
                 if key not in found or effort < efforts[key]:

@@ -146,14 +146,29 @@ class Match:
 
     def choose(self, bot: str | None = None) -> Action | str:
         """The order that a bot would give now: the one named, or else that of the acting side."""
-        from melthoen.bots import DEFAULT, decide, make_bot
+        from melthoen.bots import decide
+
+        return decide(self._bot(bot), self.state, self.seed)
+
+    def choose_and_explain(self, bot: str | None = None) -> tuple[Action | str, str]:
+        """The same order, with the bot's reasons if it can give any."""
+        from melthoen.bots import decide_and_explain
+
+        return decide_and_explain(self._bot(bot), self.state, self.seed)
+
+    @property
+    def is_explained(self) -> bool:
+        return self._explain
+
+    def _bot(self, name: str | None) -> Bot:
+        from melthoen.bots import DEFAULT, make_bot
 
         if (side := self.state.side) is None:
             raise MelthoenError("the game is over")
-        name = bot or self.bots.get(side, DEFAULT)
+        name = name or self.bots.get(side, DEFAULT)
         if (side, name) not in self._made:
             self._made[side, name] = make_bot(self.game, name, side, self.seed)
-        return decide(self._made[side, name], self.state, self.seed)
+        return self._made[side, name]
 
     def play_out(self) -> None:
         """Let the bots play until the end, or until a person must decide."""

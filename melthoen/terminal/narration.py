@@ -21,6 +21,8 @@ class Narrator:
         self.phase = phase_heading(state)
         self.side = None if state.window else state.side
         self.margin = "  "
+        self.reason = ""
+        """Why a bot gives the order that is told next."""
 
     def has_been_placed(self) -> None:
         """Somebody else has just said which turn and phase it is."""
@@ -48,6 +50,7 @@ class Narrator:
                 yield from self._course(state, event)
                 dice = []
         yield from self._loose(dice)
+        self.reason = ""
 
     def _course(self, state: State, event: Event) -> Iterator[str]:
         self.margin = "  "
@@ -61,6 +64,8 @@ class Narrator:
             by = f"  ({side_name(state, side)})" if side != self.side else ""
             yield from self._within(f"> {event.text}{by}", "  ")
             self.margin = "      "
+            if self.reason:
+                yield from self._within(f"? {self.reason}", self.margin)
 
     def _loose(self, dice: list[str]) -> Iterator[str]:
         if dice:

@@ -37,7 +37,7 @@ HELP = {
     "moves PIECE": "where a piece can go",
     "odds ORDER": "how an order can turn out",
     "eval EXPRESSION": "a value, such as: eval distance(r1, b1)",
-    "hint": "what the default bot would do",
+    "hint [BOT]": "what a bot would do, and why",
     "undo": "take back your last order, if no die was rolled",
     "save [FILE]": "save the game and play on",
     "quit": "save the game and stop",
@@ -45,6 +45,8 @@ HELP = {
 }
 _OTHER_NAMES = {
     "?": "help",
+    "advice": "hint",
+    "advise": "hint",
     "legal": "orders",
     "list": "orders",
     "actions": "orders",
@@ -229,10 +231,12 @@ class Prompt:
     def _eval(self, formula: str) -> Iterable[str]:
         return [value_text(self.state.evaluate(_needed(formula, "eval EXPRESSION")))]
 
-    def _hint(self, _: str) -> Iterable[str]:
+    def _hint(self, bot: str) -> Iterable[str]:
         from melthoen.bots import DEFAULT
 
-        return [f"The {DEFAULT} bot would give: {self.session.match.choose(DEFAULT)}"]
+        name = bot.strip().casefold() or DEFAULT
+        order, reason = self.session.match.choose_and_explain(name)
+        return [f"The {name} bot would give: {order}", *[f"  Why: {reason}"] * bool(reason)]
 
     def _undo(self, _: str) -> Iterable[str]:
         if not self.earlier:

@@ -95,7 +95,10 @@ class Session:
         """It also ends another person's empty phase, rather than have the save sent for that."""
         match = self.match
         while (side := match.state.side) and not self.is_time_up() and is_wanted():
-            if match.bots.get(side) != HUMAN:
+            if match.bots.get(side) != HUMAN and match.is_explained:
+                order, self.narrator.reason = match.choose_and_explain()
+                self.give(order)
+            elif match.bots.get(side) != HUMAN:
                 self.give(match.choose())
             elif self.must_be_sent() and self.can_only_end():
                 self.give("end")

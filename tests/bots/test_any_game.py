@@ -202,10 +202,10 @@ rule harvest:
     assert played(bot, text).scores["red"] == 4
 
 
-def test_search_sees_the_blow_that_greedy_walks_into():
+@bots
+def test_it_does_not_walk_into_a_blow(bot):
     yaml = 'turns: 1\nsides: {blue: {units: {b: {at: "0802"}}}}'
-    assert played("greedy", STRIKE, yaml, "greedy").winner == "blue"
-    assert played("search", STRIKE, yaml, "greedy").winner is None
+    assert played(bot, STRIKE, yaml, "greedy").winner is None
 
 
 def test_a_promise_rules_orders_out():

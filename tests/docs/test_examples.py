@@ -95,6 +95,8 @@ def shortened(words):
         if "--scheduler" in words:
             del words[words.index("--scheduler") : words.index("--scheduler") + 2]
         words = with_option(with_option(words, "--games", "2"), "--workers", "1")
+        if "--bots" not in words and not Path(words[1], "batch.json").exists():
+            words = [*words, "--bots", "random"]  # the default bots study each variant for seconds
         return [*words, "--set", "turns=1"]
     if words[0] == "run" and any("search" in word for word in words):
         return [*words, "--set", "turns=1"]

@@ -67,8 +67,10 @@ def test_none_copies_an_action_and_each_rule_has_a_source(mod):
     assert not [found.name for found in own if not found.source]
 
 
-@pytest.mark.parametrize("bot", BOTS)
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize(
+    ("scenario", "bot"),
+    [(s, bot) for s in SCENARIOS for bot in BOTS if FULL or bot != "greedy" or s == "tithe"],
+)
 def test_every_bot_plays_every_scenario_with_all_of_them(scenario, bot):
     assert play(load(scenario, EVERYTHING, None if FULL else 2), bot)["end"]
 
@@ -77,7 +79,7 @@ def test_the_search_bot_plays_with_all_of_them():
     assert play(load("tithe", EVERYTHING, 1), "search")["move"]
 
 
-@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize("bot", [bot for bot in BOTS if FULL or bot != "greedy"])
 @pytest.mark.parametrize("scenario", SCENARIOS if FULL else ["tithe"])
 @pytest.mark.parametrize("mod", MODS)
 def test_every_bot_plays_with_each_alone(mod, scenario, bot):

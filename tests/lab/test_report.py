@@ -62,7 +62,7 @@ def test_a_report_replaces_nothing_else(lab, mod, here, study, name):
     mod("turns: 1")
     before = {path: path.read_bytes() for path in here.iterdir()}
     result = lab(study, *STUDIES[study], "--games", 1, "--out", "out", "--html", name)
-    assert "end the page's name with .html" in result.err
+    assert ("is in use" if name == "mod.yaml" else "end the page's name with .html") in result.err
     assert {path: path.read_bytes() for path in here.iterdir()} == before
 
 

@@ -29,6 +29,7 @@ from melthoen.cli.common import (
     say_json,
     say_lines,
 )
+from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import MelthoenError, Source, Sources, quoted
 from melthoen.core.api.files import shown
 from melthoen.output_files import Outputs, check_writable
@@ -64,7 +65,8 @@ SaveTo = Annotated[
 ]
 Html = Annotated[str | None, typer.Option(metavar="FILE", help="Write a page that replays it.")]
 Explain = Annotated[
-    bool, typer.Option("--explain", help="Account for every number, with its rules.")
+    bool,
+    typer.Option("--explain", help="Account for every number, and say why a bot gives an order."),
 ]
 Changes = Annotated[
     bool, typer.Option("--changes", help="Tell every change, with the rule that made it.")
@@ -223,6 +225,8 @@ class _Sitting:
         session = Session(match, tell, self.until_turn, self.save_to, self.with_changes)
         session.outputs = self.for_save
         session.say(narration.opening(match))
+        if self.plays_on:
+            study_with_progress(match.game, list(match.bots.values()))
         return session
 
     def play(self, session: Session, script: Source | None) -> None:

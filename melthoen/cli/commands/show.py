@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
+from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import Game, MelthoenError, PackError, Sources, State
 from melthoen.core.api.files import is_yaml, shown
 from melthoen.core.api.finding import Reader, pack_around, read_together
@@ -16,7 +17,7 @@ def show(
     path: Annotated[
         str,
         typer.Argument(
-            help="Such as units.pikemen.strength, defence, events, a scenario or a save."
+            help="Such as units.pikemen.strength, defence, events, bots, a scenario or a save."
         ),
     ] = "",
     within: Annotated[
@@ -33,6 +34,10 @@ def show(
     """Show a figure and who set it, a value and its rules, or a scenario's briefing."""
     from melthoen.modding.show import Lookup
 
+    if path.strip().casefold() == "bots" and (
+        state := within and _playable(within, mods, settings)
+    ):
+        return _show_bots(state.game, as_json)
     if within is None and (state := _playable(path, mods, settings)):
         return _show_cards(state, as_json, named=path)
     saved = _saved(within, mods, settings)
@@ -53,6 +58,14 @@ def show(
     if fields := [one.path for one in found if one not in main]:
         parts.append(f"Also called {path}: {', '.join(fields)}")
     return say("\n\n".join(parts))
+
+
+def _show_bots(game: Game, as_json: bool) -> None:
+    from melthoen.bots.findings import findings, lines_of
+
+    study_with_progress(game, ["greedy"])
+    found = findings(game)
+    return say_json(found) if as_json else say("\n".join(lines_of(game, found)))
 
 
 def _saved(target: str | None, mods: list[str] | None, settings: list[str] | None) -> State | None:

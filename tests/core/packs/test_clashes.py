@@ -70,11 +70,11 @@ def test_every_pair_of_set_lines_is_compared_unless_they_exclude_each_other():
         ("allowance", "turn < 3 and unit has weapon", "turn >= 3 or unit has no weapon"),
         ("nerve", "weather in [rain, storm]", "weather is clear"),
         ("capacity", "turn <= 3", "turn >= 3"),
-        ("capacity", "turn is 9", "turn is 9"),
+        ("capacity", "turn is 3", "turn is 3"),
     ]
     first, second = (
         f"rule r{at}:\n"
-        + "".join(f"    set {p[0]} to {1 if '9' in p[1] else at} when {p[at]}\n" for p in pairs)
+        + "".join(f"    set {p[0]} to {1 if 'is 3' in p[1] else at} when {p[at]}\n" for p in pairs)
         for at in (1, 2)
     )
     found = lines_warned_of(first, second)

@@ -1,0 +1,130 @@
+"""What draws a piece to a hex: places to take or guard, a zone to reach, an enemy to close with."""
+
+from collections.abc import Sequence
+
+from melthoen.bots import weights
+from melthoen.bots.claims import Claim, Claims
+from melthoen.bots.outlook import Force
+from melthoen.bots.study import FAR
+from melthoen.core.api import area_of, hexes_of
+
+_PLACES_WEIGHED = 3
+_FREE = 0.45
+"""A place with less force than this near it, of either side, is there for the taking."""
+_DOUBT = 0.3
+"""The force, in usual pieces, that a place has on the side of whoever holds it."""
+
+
+class Errands:
+    def __init__(
+        self,
+        claims: Claims,
+        force: Force,
+        friends: Sequence[float],
+        foes: Sequence[float],
+        peril: int,
+    ) -> None:
+        """`friends` and `foes` are the forces at each place, and `peril` where an enemy can go."""
+        self.claims, self.force, self.ahead = claims, force, claims.ahead
+        self.study, self.clock = claims.study, claims.clock
+        self.seen: dict[int, float] = {}
+        """What a hex pays that shows in the side's fortune at once."""
+        self.unseen: dict[int, float] = {}
+        self._pulls: list[tuple[list[float], float, float, float]] = []
+        self._has_a_free_prize = False
+        self._zones: list[tuple[list[float], float]] = []
+        self.origin = self.ahead.last_hexes[force.piece]
+        self._pace = float(force.profile.pace.points)
+        self._mass = claims.might(force.profile)
+        kind, moves = claims.kind(force.piece), self.clock.moves[claims.side]
+        self._range = self._pace * moves
+        is_placed = self.ahead.hex_of(force.piece) is not None and force.profile.fights
+        own = claims.presence(force.piece, force.profile, moves + 1) if is_placed else None
+        for at, claim in enumerate(claims.places):
+            self._stand(claim, kind, foes[at], peril)
+            if self._pace and (force.profile.fights or kind in claim.prizes):
+                self._pull(claim, kind, friends[at] - (own[at] if own else 0), foes[at])
+        self._pulls.sort(
+            key=lambda pull: -self._pulled(pull, max(0, pull[0][self.origin] - self._pace))
+        )
+        del self._pulls[_PLACES_WEIGHED:]
+        for site, side, prizes in claims.zones:
+            if side == claims.side and (prize := prizes.get(kind)) and self._pace:
+                lost = (
+                    self.study.worth.per_mass * force.profile.mass * self.clock.fade * prize.leaves
+                )
+                gain, distances = (
+                    claims.total(prize) - lost,
+                    self.study.distances(site, force.profile.fresh),
+                )
+                slack = moves + 1 - distances[self.origin] / self._pace
+                if gain > 0 and slack >= 0:
+                    self._zones.append(
+                        (distances, gain * (weights.HASTE + 0.6 / (1 + slack)) / self._pace)
+                    )
+                    self.unseen |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
+                    self.seen |= dict.fromkeys(hexes_of(site.stands), prize.seen)
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it has a zone to reach, or is the only piece near a place that pays it."""
+        return bool(self._zones) or self._has_a_free_prize
+
+    @property
+    def posts(self) -> int:
+        return area_of({*self.seen, *self.unseen})
+
+    def _stand(self, claim: Claim, kind: int | None, foes: float, peril: int) -> None:
+        ahead, site, piece = self.ahead, claim.site, self.force.piece
+        stands = hexes_of(site.stands)
+        there = [p for hex in stands for p in ahead.pieces_at[hex] if p != piece]
+        there = [p for p in there if ahead.sides[p] == self.claims.side]
+        prize, is_plain = claim.prizes.get(kind), site.stands == 1 << site.hex
+        if prize and not (is_plain and any(self.claims.kind(p) in claim.prizes for p in there)):
+            for hex in stands:
+                self.seen[hex] = self.seen.get(hex, 0) + prize.seen
+                unseen = (self.claims.total(prize) - prize.seen) * (
+                    1 if is_plain else 0.6 / (1 + len(there))
+                )
+                self.unseen[hex] = max(self.unseen.get(hex, 0), unseen)
+        moves = max([self.clock.moves[side] for side in self.claims.enemies], default=0)
+        guards = [p for p in ahead.pieces_at[site.hex] if p != piece and ahead.types[p]["fights"]]
+        if moves and self.force.profile.fights and not guards:
+            stake = claim.theirs + (claim.ours if site.sticks and prize and is_plain else 0)
+            risk = 1.0 if peril & site.stands else weights.WATCH * min(1, 2 * foes) * (moves > 1)
+            share = weights.GUARD * (1 if self.clock.moves[self.claims.side] else 1.8)
+            self.unseen[site.hex] = self.unseen.get(site.hex, 0) + stake * risk * share * (
+                1 if is_plain else 0.3
+            )
+
+    def _pull(self, claim: Claim, kind: int | None, friends: float, foes: float) -> None:
+        swing = self.claims.swing(claim) * weights.PULL
+        if claim.prizes and kind not in claim.prizes:
+            swing /= 2
+        held = _DOUBT if not claim.prizes else 0.0
+        distances = self.study.distances(claim.site, self.force.profile.fresh)
+        is_in_time = distances[self.origin] <= self._range + self._pace
+        self._has_a_free_prize |= kind in claim.prizes and is_in_time and friends + foes < _FREE
+        self._pulls.append((distances, swing, max(0, friends) + held, foes + _DOUBT - held))
+
+    def _pulled(self, pull: tuple[list[float], float, float, float], distance: float) -> float:
+        """A place's worth, times what the piece adds to the chance of having it."""
+        _, swing, friends, foes = pull
+        if distance > self._range:
+            return 0.0
+        own = friends + (self._mass or 1) / (1 + weights.REMOTENESS * distance / self._pace)
+        with_it, without, foes = (x * (1 + weights.MASSING * x) for x in (own, friends, foes))
+        return swing * (with_it / (with_it + foes) - without / (without + foes))
+
+    def draw(self, hex: int) -> float:
+        """All that comes of being nearer to things, and not of standing in them."""
+        best = 0.0
+        for pull in self._pulls:
+            best = max(best, self._pulled(pull, pull[0][hex]))
+        if self._zones:
+            best += max([-min(FAR, distances[hex]) * urgency for distances, urgency in self._zones])
+        return best
+
+    def wanted(self) -> list[list[float]]:
+        """The distances to what draws it most."""
+        return [zone[0] for zone in self._zones] + [pull[0] for pull in self._pulls]

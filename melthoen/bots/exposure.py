@@ -1,0 +1,117 @@
+"""What the enemy could do to a piece in each hex, in his next turn."""
+
+from collections.abc import Sequence
+
+from melthoen.bots import weights
+from melthoen.bots.outlook import Force, Outlook, Target, Threat
+from melthoen.bots.study.drill import Weapon
+from melthoen.core.api import hexes_of
+from melthoen.core.api.footprints import HEXSIDE
+
+_OVERRUN = 0.5
+"""The share of its worth that a piece which cannot fight risks, alone and within reach."""
+_SHELTERED = 0.1
+
+
+class Exposure:
+    """An enemy counts for less the more he could gain elsewhere, since he cannot do both."""
+
+    def __init__(
+        self, outlook: Outlook, piece: int, friends: Sequence[Force], foes: Sequence[Force]
+    ) -> None:
+        """The piece must be off the map, so that it hinders nobody where it no longer is."""
+        self.outlook, self.piece, self.grid = outlook, piece, outlook.grid
+        self.threats = outlook.threats_of(foes)
+        self.zone = self.reach = 0
+        """The hexes that an enemy could attack, and those that one could enter."""
+        for threat in self.threats:
+            self.zone |= threat.zone
+            self.reach |= threat.reach
+        hexes = outlook.ahead.last_hexes
+        self.mates: dict[int, list[Force]] = {}
+        for force in friends:
+            if (
+                force.piece != piece
+                and force.profile.fights
+                and self.zone >> hexes[force.piece] & 1
+            ):
+                self.mates.setdefault(hexes[force.piece], []).append(force)
+        others = [outlook.target(hex, units) for hex, units in self.mates.items()]
+        self._elsewhere = outlook.pressure(self.threats, others)[1]
+        self._abreast = 2 if foes and outlook.study.stacks[foes[0].profile.fresh.side] else 1
+
+    def at(self, force: Force, hex: int) -> float:
+        """It is below 0 where the piece would shield a friend."""
+        if not self.zone >> hex & 1:
+            return 0.0
+        outlook, mates = self.outlook, self.mates.get(hex, [])
+        alone = self._harm(outlook.target(hex, mates)) if mates else 0.0
+        if force.profile.fights:
+            target = outlook.target(hex, [*mates, force])
+            if outlook.study.stakes.is_key(self.piece):
+                return self._peril(self._harm(target._replace(weight=1))) - alone
+            return self._harm(target) - alone
+        worth = outlook.fortunes.whole(self.piece) + outlook.fortunes.riding.get(self.piece, 0)
+        if mates:
+            return worth * min(_OVERRUN, _SHELTERED * alone / outlook.study.worth.piece)
+        return worth * _OVERRUN * (self.reach >> hex & 1)
+
+    def _peril(self, harm: float) -> float:
+        """For a piece on which the game rides, a scratch is little and a grave wound is all."""
+        fortunes = self.outlook.fortunes
+        health = min(1.0, fortunes.health(self.piece))
+        before, after = (
+            1 - health,
+            min(1.0, 1 - health + 1.5 * health * harm / fortunes.whole(self.piece)),
+        )
+        return harm + 2 * fortunes.riding[self.piece] * (
+            after * after * after - before * before * before
+        )
+
+    def _harm(self, target: Target) -> float:
+        outlook, hex = self.outlook, target.hex
+        shots: dict[int, float] = {}
+        joint: dict[Weapon, list[Threat]] = {}
+        for threat in self.threats:
+            if threat.zone >> hex & 1:
+                if threat.arm.weapon.joint:
+                    joint.setdefault(threat.arm.weapon, []).append(threat)
+                else:
+                    piece = threat.force.piece
+                    forgone = weights.DISTRACTION * self._elsewhere.get(piece, 0)
+                    shots[piece] = max(
+                        shots.get(piece, 0), outlook.shot_at(threat, target) - forgone
+                    )
+        total = 0.0
+        for gain in shots.values():
+            total += weights.WARINESS * gain
+        for weapon, threats in joint.items():
+            total += self._ganging_up(weapon, threats, target)
+        whole = outlook.fortunes.whole(target.first.piece) * target.weight / target.dilution
+        return min(total, 1.2 * whole)
+
+    def _ganging_up(self, weapon: Weapon, threats: list[Threat], target: Target) -> float:
+        """No more come than have room beside it."""
+        beside = self.grid.within(target.hex, 1) & self.reach & ~(1 << target.hex)
+        room, power, forgone, best = beside.bit_count() * self._abreast, 0.0, 0.0, 0.0
+        crossing = self._crossing(weapon, target, beside)
+        for threat in threats:
+            if threat.arm.far == 1:
+                if not room:
+                    continue
+                room -= 1
+            power += threat.arm.power * (crossing if threat.arm.far == 1 else 1)
+            forgone += weights.DISTRACTION * self._elsewhere.get(threat.force.piece, 0)
+            best = max(best, self.outlook.together(weapon, power, target) - forgone)
+        return best
+
+    def _crossing(self, weapon: Weapon, target: Target, beside: int) -> float:
+        """By the easiest of the hexsides that the enemy can come to."""
+        study, read = self.outlook.study, self.outlook.ahead.read
+        if not study.stage.banks >> target.hex & 1:
+            return 1.0
+        side = target.first.profile.fresh.side
+        hexsides = [read(HEXSIDE, (hex, target.hex)) for hex in hexes_of(beside)]
+        return max(
+            [study.threats.crossing(weapon, side, h) if h else 1 for h in hexsides], default=1
+        )

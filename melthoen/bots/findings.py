@@ -1,0 +1,126 @@
+"""What the bots have worked out about a scenario, for a modder to check."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from melthoen.bots import weights
+from melthoen.bots.claims import Claims
+from melthoen.bots.clock import clock_of
+from melthoen.bots.greedy import mind_of
+from melthoen.bots.study import Study
+from melthoen.core.api import Game, hexes_of, listing
+
+_NAMED = 6
+
+
+def findings(game: Game) -> dict[str, Any]:
+    """As plain JSON. Every figure is in the points of the game's score."""
+    study, hints, _ = mind_of(game)
+    worth, drill = study.worth, study.drill
+    return {
+        "scenario": game.content.scenario,
+        "moves": [action.name for action in drill.movers],
+        "attacks": [
+            {"action": w.action.name, "joint": w.joint, "declared": w.declared}
+            for w in drill.weapons
+        ],
+        "health": [name.partition(".")[2] for name in worth.wear.health],
+        "victory": round(worth.victory, 2),
+        "resources": {name: round(price, 3) for name, price in worth.prices.items()},
+        "hints": sorted(hints.given),
+        "sides": {id: _of_side(study, side) for side, id in enumerate(game.sides)},
+    }
+
+
+def _of_side(study: Study, side: int) -> dict[str, Any]:
+    stage, worth, stakes = study.stage, study.worth, study.stakes
+    ahead, ids, words = (
+        stage.opening.ahead,
+        stage.opening.state.piece_ids,
+        stage.opening.state.words,
+    )
+    claims = Claims(study, ahead, clock_of(study, ahead), side, stage.enemies[side])
+    own = [piece for piece, its in enumerate(ahead.sides) if its == side]
+
+    def earners(prizes: Any) -> list[str]:
+        return [ids[piece] for piece in own if claims.kind(piece) in prizes]
+
+    goals = [
+        {"hexes": [words.hex(c.site.hex)], "gain": round(c.ours, 2), "denies": round(c.theirs, 2)}
+        | {"pieces": earners(c.prizes), "leaves": False}
+        for c in claims.places
+    ]
+    for site, whose, prizes in claims.zones:
+        best = max(prizes.values(), key=claims.total)
+        gain = round(claims.total(best), 2)
+        goals.append(
+            {
+                "hexes": [words.hex(hex) for hex in hexes_of(site.stands)],
+                "leaves": bool(best.leaves),
+            }
+            | ({"gain": gain, "denies": 0} if whose == side else {"gain": 0, "denies": gain})
+            | {"pieces": earners(prizes) if whose == side else []}
+        )
+    types: dict[str, Any] = {}
+    for piece, profile in zip(own, study.profiles.of(ahead, own), strict=True):
+        key = side, ahead.types[piece], *(ahead.read(name, piece) for name in worth.variables)
+        arms = {arm.weapon.action.name: [arm.near, arm.far] for arm in profile.arms}
+        about = {"worth": round(worth.appraise(key).whole, 2), "pace": profile.pace.points}
+        types.setdefault(ahead.types[piece].id, about | {"ranges": arms})
+    sudden = worth.victory * weights.SUDDEN
+    return {
+        "pieces": len(own),
+        "goals": goals,
+        "key_pieces": {ids[p]: round(share, 2) for p, share in stakes.precious.items() if p in own},
+        "tracks": {t.variable: round(t.share * sudden, 2) for t in stakes.tracks if t.side == side},
+        "types": types,
+    }
+
+
+def _some(items: list[str]) -> str:
+    more = [f"{len(items) - _NAMED} more"] * (len(items) > _NAMED)
+    return listing(items[:_NAMED] + more) if items else ""
+
+
+def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
+    yield f"What the bots make of {game.content.title or found['scenario']}"
+    yield f"Figures are in points of the score. Winning counts for {found['victory']:g}."
+    attacks = [
+        a["action"]
+        + (" (rolled as the phase ends)" if a["declared"] else " (together)" * a["joint"])
+        for a in found["attacks"]
+    ]
+    yield ""
+    yield f"Pieces move by: {', '.join(found['moves']) or 'no order that was found'}"
+    yield f"They attack by: {', '.join(attacks) or 'no order that was found'}"
+    if found["health"]:
+        yield f"Harm shows in:  {', '.join(found['health'])}"
+    for name, price in found["resources"].items():
+        owner, _, word = name.partition(".")
+        yield f"A point of a {owner}'s {word} is worth {price:g}"
+    if found["hints"]:
+        yield f"The packs give hints by: {', '.join(found['hints'])}"
+    for side in game.side_records:
+        yield from ("", side.name, *(f"  {line}" for line in _side_lines(found["sides"][side.id])))
+
+
+def _side_lines(side: dict[str, Any]) -> Iterator[str]:
+    for goal in side["goals"]:
+        where, who = _some(goal["hexes"]), goal["pieces"]
+        verb = "Leave by" if goal["leaves"] else "Go to"
+        parts = [f"gains {goal['gain']:g}"] * bool(goal["gain"])
+        parts += [f"for {_some(who)}"] * (0 < len(who) < side["pieces"] / 2)
+        denies = f"the enemy would gain {goal['denies']:g}"
+        if parts:
+            yield f"{verb} {where}: {' '.join(parts)}" + f", and {denies}" * bool(goal["denies"])
+        else:
+            yield f"Keep the enemy from {where}: {denies}"
+    if not side["goals"]:
+        yield "No place was found that pays, so it goes for the enemy"
+    for id, share in side["key_pieces"].items():
+        yield f"Protect {id}: losing it is {'' if share == 1 else f'{share:.0%} of '}a defeat"
+    for name, points in side["tracks"].items():
+        yield f"{'Raise' if points > 0 else 'Lower'} {name}: each point is worth {abs(points):g}"
+    for id, about in side["types"].items():
+        arms = [f"{n} at {a}" + f" to {b}" * (a != b) for n, (a, b) in about["ranges"].items()]
+        yield ", ".join([f"{id}: worth {about['worth']:g}", f"moves {about['pace']}", *arms])

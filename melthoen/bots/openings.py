@@ -1,0 +1,138 @@
+"""What a piece could attack from each hex, with the friends who are there or may yet come."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from math import fsum
+
+from melthoen.bots import weights
+from melthoen.bots.assaults import Member
+from melthoen.bots.outlook import Force, Outlook, Target
+from melthoen.bots.study.drill import Weapon
+from melthoen.bots.study.threats import Arm
+from melthoen.core.api import Number, RuleError, area_of, hexes_of
+from melthoen.core.api.footprints import HEXSIDE
+from melthoen.core.api.supposing import Supposition
+
+_SIGHTINGS = 4
+
+
+def is_ready(outlook: Outlook, force: Force, arm: Arm) -> bool:
+    """Whether a piece's chance to use a weapon in this turn is still to come."""
+    ahead, study, action = outlook.ahead, outlook.study, arm.weapon.action
+    if ahead.phase.index > study.last_chance[force.profile.fresh.side].get(action, -1):
+        return False
+    return all(
+        (ahead.read(name, force.piece) == value) is wanted
+        for name, value, wanted in study.readiness[action]
+    )
+
+
+class Openings:
+    def __init__(
+        self,
+        outlook: Outlook,
+        force: Force,
+        targets: Mapping[int, Target],
+        teams: Callable[[Weapon], Mapping[int, Sequence[Member]]],
+    ) -> None:
+        """`teams` says who is expected to attack each hex with a joint weapon."""
+        self.outlook, self.force, self.teams = outlook, force, teams
+        self.targets, self.grid = targets, outlook.grid
+        self.ahead, self.study = outlook.ahead, outlook.study
+        self.origin = self.ahead.hex_of(force.piece)
+        self._enemies = area_of(targets)
+        self._later = weights.PATIENCE if outlook.fortunes.clock.turns else 0.0
+        self._shares: dict[tuple[Arm, int, object], float] = {}
+        self._arms = [(arm, is_ready(outlook, force, arm)) for arm in force.profile.arms]
+        self.posts = 0
+        """The hexes from which it has anything in range."""
+        for arm in force.profile.arms:
+            for hex in targets:
+                self.posts |= self.grid.within(hex, arm.far)
+
+    def at(self, hex: int, cost: Number, *, checked: bool = False, spent: bool = False) -> float:
+        """Unless it is `checked` with the rules, range and sight are all that an attack needs.
+
+        What it can do from its own hex in this very phase is left out: that is tried for real.
+        If it is `spent`, it can do nothing more in this phase from any hex.
+        """
+        if not self.posts >> hex & 1:
+            return 0.0
+        best: dict[bool, float] = {}
+        for arm, is_due in self._arms:
+            action = arm.weapon.action
+            at_once = self.ahead.phase in action.phases
+            is_due = is_due and cost <= arm.stride and not (spent and at_once)
+            if is_due and at_once and hex == self.origin:
+                continue
+            area = self.grid.within(hex, arm.far) & self._enemies
+            if area and arm.near > 1:
+                area &= ~self.grid.within(hex, arm.near - 1)
+            needs_sight = arm.far > 1 and "sees" in self.study.reading.needs[action].calls
+            if area and checked and is_due and arm.far > 1 and not needs_sight:
+                area = self._allowed(arm, hex, cost, area)
+            share = weights.BOLDNESS if arm.weapon.joint else weights.AIM if needs_sight else 1
+            share *= (1 if is_due else self._later) / (1 + (action in self.study.rationed))
+            is_forced = is_due and arm.weapon in self.study.compulsory
+            gains = [(self._gain(arm, hex, self.targets[other]), other) for other in hexes_of(area)]
+            for gain, other in sorted(gains, reverse=True)[:_SIGHTINGS]:
+                if not needs_sight or self.ahead.state.ask("sees", hex, other):
+                    gain *= share
+                    best[at_once] = max(best.get(at_once, gain if is_forced else 0.0), gain)
+                    break
+        low, high = sorted([best.get(False, 0.0), best.get(True, 0.0)])
+        return high + (low / 2 if low > 0 else low)
+
+    @property
+    def strikes_in_this_phase(self) -> bool:
+        return any(self.ahead.phase in arm.weapon.action.phases for arm, _ in self._arms)
+
+    @property
+    def needs_checking(self) -> bool:
+        needs = self.study.reading.needs
+        return any(
+            arm.far > 1 and "sees" not in needs[arm.weapon.action].calls for arm, _ in self._arms
+        )
+
+    def _allowed(self, arm: Arm, hex: int, cost: Number, area: int) -> int:
+        """Those of some hexes that the rules would let it attack from a hex."""
+        ahead, action, piece = self.ahead, arm.weapon.action, self.force.piece
+        if not action.starts_with_piece:
+            return area
+        drill, edit, found = self.study.drill, Supposition(ahead.state, in_place=True), 0
+        with suppress(RuleError), ahead.state.trial():
+            edit.put(piece, hex)
+            for name, key in drill.keys[action]:
+                if name.startswith("unit."):
+                    edit.set("unit", piece, name[5:], key)
+            for name, mark in drill.marks.get(drill.movers[0], {}).items() if cost else ():
+                if type(mark) is int:
+                    edit.set("unit", piece, name[5:], max(0, ahead.read(name, piece) - cost))
+            for order in ahead.orders_of(action, piece):
+                found |= area_of([*order.hexes, *(ahead.last_hexes[p] for p in order.pieces)])
+        return area & found
+
+    def _gain(self, arm: Arm, hex: int, target: Target) -> float:
+        threats, weapon, side = self.study.threats, arm.weapon, target.first.profile.fresh.side
+        distance = self.grid.distance(hex, target.hex)
+        hexside = self.ahead.read(HEXSIDE, (hex, target.hex)) if distance == 1 else None
+        crossing = threats.crossing(weapon, side, hexside) if hexside else 1.0
+        if weapon.joint:
+            if (key := (arm, target.hex, hexside)) not in self._shares:
+                self._shares[key] = self._share(arm, target, crossing)
+            return self._shares[key]
+        dealt, suffered = self.outlook.alone(self.force, arm, distance, target)
+        sure, safe = threats.footing(weapon, side, self.outlook.ground(hex)[0])
+        return dealt * sure * crossing - suffered * safe
+
+    def _share(self, arm: Arm, target: Target, crossing: float) -> float:
+        """Its part in a joint attack: by its power, or by the difference that it makes."""
+        team = self.teams(arm.weapon).get(target.hex, ())
+        others = fsum(
+            member.power * (weights.HOPE if member.ways else 1)
+            for member in team
+            if member.piece != self.force.piece
+        )
+        gain = self.outlook.together(arm.weapon, (others + arm.power) * crossing, target)
+        without = max(0.0, self.outlook.together(arm.weapon, others, target)) if others else 0.0
+        return (gain * arm.power / (others + arm.power) + gain - without) / 2

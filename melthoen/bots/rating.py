@@ -1,0 +1,235 @@
+"""What each hex is worth to one piece."""
+
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from melthoen.bots import weights
+from melthoen.bots.assaults import Member, plan
+from melthoen.bots.claims import Claims
+from melthoen.bots.errands import Errands
+from melthoen.bots.exposure import Exposure
+from melthoen.bots.hints import Hints, points
+from melthoen.bots.openings import Openings, is_ready
+from melthoen.bots.outlook import Force, Outlook
+from melthoen.bots.study.drill import Weapon
+from melthoen.core.api import Number, area_of
+from melthoen.core.api.lookahead import DistanceField
+from melthoen.core.api.supposing import Supposition
+
+_LOST_WAY = 200
+_FRONT = 6
+
+
+class Merits(NamedTuple):
+    """In points."""
+
+    opening: float
+    safety: float
+    place: float
+    """For taking or guarding one, as far as that does not show at once."""
+    advance: float
+    care: float
+    """For what its ground does to its health, and for being with a leader or with the led."""
+    hinted: float
+
+    @property
+    def total(self) -> float:
+        return self.opening + self.safety + self.place + self.advance + self.care + self.hinted
+
+
+class Situation:
+    """What is the same for all the pieces of a side."""
+
+    def __init__(self, outlook: Outlook, claims: Claims, hints: Hints) -> None:
+        self.outlook, self.claims, self.hints = outlook, claims, hints
+        self.coming: Mapping[int, int] = {}
+        """For each friend that has yet to move, the hexes that it can move to."""
+        self._teams: dict[Weapon, dict[int, list[Member]]] = {}
+        sides = outlook.study.stage.sides
+        self.friends = outlook.of_sides(side for side in sides if side not in claims.enemies)
+        self.foes = outlook.of_sides(claims.enemies)
+        self.targets = outlook.targets(self.foes)
+        self.foes_area = area_of(self.targets)
+        self.own_forces, self.foes_forces = claims.forces(self.friends), claims.forces(self.foes)
+
+    def teams(self, weapon: Weapon) -> dict[int, list[Member]]:
+        """A piece that holds a place, or on which the game rides, is not expected to come."""
+        if weapon not in self._teams:
+            outlook, study = self.outlook, self.outlook.study
+            held = area_of(claim.site.hex for claim in self.claims.places if claim.theirs)
+            coming = {
+                piece: ways
+                for piece, ways in self.coming.items()
+                if not (held >> outlook.ahead.last_hexes[piece] & 1 or study.stakes.is_key(piece))
+            }
+            own, ready = outlook.of_sides([self.claims.side]), partial(is_ready, outlook)
+            self._teams[weapon] = plan(outlook, weapon, own, self.targets, coming, ready)
+        return self._teams[weapon]
+
+    @cached_property
+    def leads(self) -> bool:
+        ask, claims = self.outlook.ahead.state.ask, self.claims
+        return all(ask("score", claims.side) > ask("score", other) for other in claims.enemies)
+
+    @cached_property
+    def quarry(self) -> int:
+        """The enemies on whom the game rides or, with none, all those that fight."""
+        ahead, worth = self.outlook.ahead, self.outlook.study.worth
+        riding = self.claims.riding
+        keys = [f.piece for f in self.foes if riding.get(f.piece, 0) > worth.piece]
+        keys = [
+            p
+            for p in keys
+            if not self.claims.study.sites.area >> ahead.last_hexes[p] & 1
+            or self.claims.study.stakes.is_key(p)
+        ]
+        return area_of(ahead.last_hexes[piece] for piece in keys) or area_of(self.targets)
+
+
+class Rating:
+    def __init__(self, situation: Situation, piece: int, start: int) -> None:
+        """`start` is where the piece is or, if it is not on the map, near where it may come on."""
+        self.situation, self.piece, self.start = situation, piece, start
+        outlook, claims = situation.outlook, situation.claims
+        self.ahead, self.study, self.grid = outlook.ahead, outlook.study, outlook.grid
+        self.origin = self.ahead.hex_of(piece)
+        self.force = self.moved = outlook.forces.get(piece) or self._as_it_is()
+        edit = Supposition(self.ahead.state, in_place=True)
+        with self.ahead.state.trial():
+            edit.take_off(piece, "waiting")
+            self.exposure = Exposure(outlook, piece, situation.friends, self._near_foes(start))
+        with self.ahead.state.trial():
+            if self.origin is None:
+                edit.put(piece, start)
+            forces = situation.own_forces, situation.foes_forces
+            self.errands = Errands(claims, self.force, *forces, self.exposure.reach)
+            self.goals = self._goals()
+        self.openings = Openings(outlook, self.force, situation.targets, situation.teams)
+        is_feared = any(claims.clock.moves[side] for side in claims.enemies)
+        self._caution = weights.CAUTION * is_feared * self._patience()
+
+    def _patience(self) -> float:
+        """A side that does not lead dares more, and in a stand-off more still as time runs out."""
+        situation = self.situation
+        if self.force.profile.fights and not self.force.profile.arms and self.study.attacks:
+            return weights.HELPLESS
+        if situation.leads or self.study.stakes.is_key(self.piece):
+            return 1.0
+        if self.exposure.mates or (
+            self.exposure.zone >> self.start & 1 and situation.claims.places
+        ):
+            return weights.BEHIND
+        left = situation.claims.clock.moves[situation.claims.side] - 1
+        return weights.BEHIND * max(0.0, min(1.0, 2.5 * left / self.study.stage.last_turn))
+
+    def _as_it_is(self) -> Force:
+        return Force(self.piece, self.study.profiles.of(self.ahead, [self.piece])[0])
+
+    def note_what_moving_does(self) -> bool:
+        """To be called after a move is tried, since one may cost a piece its trench."""
+        was, self.moved = self.moved, self._as_it_is()
+        return was != self.moved
+
+    def _near_foes(self, start: int) -> list[Force]:
+        distance, hexes = self.grid.distance, self.ahead.last_hexes
+        own = self.force.profile.pace.points if self.origin is not None else _LOST_WAY
+        return [
+            foe
+            for foe in self.situation.foes
+            if foe.profile.arms
+            if distance(start, hexes[foe.piece]) <= own + foe.profile.pace.points + 3
+        ]
+
+    def _goals(self) -> list[tuple[DistanceField, float, Number]]:
+        """Each with what a point of the way is worth, and how near is near enough."""
+        situation, profile, ask = self.situation, self.force.profile, self.ahead.state.ask
+        claims, found = situation.claims, list[tuple[DistanceField, float, Number]]()
+        urgency = weights.MARCH * self.study.worth.piece / float(profile.pace.points or 1)
+        is_spared = self.study.stakes.is_key(self.piece) or self.errands.is_bound
+        area, enough, is_armed = 0, 0, profile.arms or not self.study.attacks
+        if profile.fights and is_armed and not is_spared and claims.clock.moves[claims.side]:
+            area, enough = situation.quarry, max([arm.far for arm in profile.arms], default=0) // 2
+            urgency *= weights.CONTENT if situation.leads else 1
+        elif not self.errands.is_bound and not (profile.fights and not profile.arms):
+            area, enough = self._company, 0 if not profile.fights else 2
+        if "goals" in situation.hints.given or "urgency" in situation.hints.given:
+            area, enough = ask("goals", self.piece), 0
+            urgency = points(ask("urgency", self.piece))
+        if area:
+            found.append((self.ahead.distances(self.piece, area), urgency, enough))
+        return found
+
+    @cached_property
+    def _company(self) -> int:
+        """Its side's units: those near the enemy, if any is."""
+        hexes, own = self.ahead.last_hexes, self.ahead.units_of[self.ahead.sides[self.piece]]
+        troops, front = area_of(hexes[piece] for piece in own if piece != self.piece), 0
+        for hex in self.situation.targets if not self.force.profile.fights else ():
+            front |= self.grid.within(hex, _FRONT)
+        return troops & front or troops
+
+    def march(self, hex: int) -> float:
+        total = 0.0
+        for field, urgency, enough in self.goals:
+            distance = field.distance(hex)
+            total -= urgency * float(_LOST_WAY if distance is None else max(enough, distance))
+        return total
+
+    @cached_property
+    def _bonds(self) -> list[tuple[int, float]]:
+        """The area around each piece that it leads or is led by, and what being in it is worth."""
+        situation, hexes, found = self.situation, self.ahead.last_hexes, []
+        turns = situation.claims.clock.turns
+        for other in situation.friends:
+            leader, led = sorted([self.force, other], key=lambda force: force.profile.fights)
+            if leader.profile.fights or not led.profile.fights:
+                continue
+            aura = self.study.leaders.aura(leader.profile.fresh)
+            wastes = self.study.upkeep.change(led.profile.fresh, None, None) < 0
+            worth = weights.KEEPING * aura.keeps * wastes * bool(turns)
+            radius = aura.radius
+            if leader is not self.force:
+                radius += min(2, int(leader.profile.pace.points) // 3)  # it moves after its units
+            elif self._company >> hexes[led.piece] & 1:
+                worth += weights.ESCORT * (aura.helps + 0.02 * self.study.worth.piece)
+            if worth:
+                found.append((self.grid.within(hexes[other.piece], radius), worth))
+        return found
+
+    def _care(self, hex: int) -> float:
+        upkeep, total = self.study.upkeep, 0.0
+        for area, worth in self._bonds:
+            if area >> hex & 1:
+                total = max(total, worth) if self.force.profile.fights else total + worth
+        if upkeep.matters and self.situation.claims.clock.turns:
+            ground = self.study.stage.plainest(self.situation.outlook.ground(hex))
+            sort = self.force.profile.ailing
+            total += upkeep.change(sort, ground, None) - upkeep.change(sort, None, None)
+        profile = self.force.profile
+        if profile.has_conditions and self.grid.within(hex, 1) & self.situation.foes_area:
+            states = [p for p in profile.striker.settings if p[0] in self.study.worth.wear.injuries]
+            total -= weights.KEEPING * upkeep.beset(profile.fresh.having(*states)) if states else 0
+        return total
+
+    def merits(self, hex: int, cost: Number, *, checked: bool = True) -> Merits:
+        """`cost` is that of the move: 0 for staying, and `never` for coming some other way."""
+        stays, piece = hex == self.origin, self.study.worth.piece
+        risk = self.exposure.at(self.force if stays else self.moved, hex) if self._caution else 0.0
+        advance = self.march(hex) + self.errands.draw(hex) - (0 if stays else weights.STIR * piece)
+        hinted = 0.0
+        if "standing" in self.situation.hints.given:
+            hinted = points(self.ahead.state.ask("standing", self.piece, hex, cost))
+        opening = self.openings.at(hex, cost, checked=checked)
+        return Merits(
+            opening,
+            -self._caution * risk,
+            self.errands.unseen.get(hex, 0.0),
+            advance,
+            self._care(hex),
+            hinted,
+        )
+
+    @cached_property
+    def staying(self) -> Merits | None:
+        return None if self.origin is None else self.merits(self.origin, 0)

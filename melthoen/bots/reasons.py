@@ -1,0 +1,91 @@
+"""Why a bot gives an order, in the game's words."""
+
+from collections.abc import Iterator
+
+from melthoen.bots.greedy import GreedyBot, followed, items_of, options
+from melthoen.bots.judge import Judge, Option
+from melthoen.core.api import Action, State, listing
+
+_MERITS = {
+    "opening": ("a chance to attack", "a lost chance to attack"),
+    "safety": ("less danger", "more danger"),
+    "place": ("a place that pays", "leaving a place that pays"),
+    "advance": ("being nearer to its goal", "being farther from its goal"),
+    "care": ("its health or its leader", "its health or its leader"),
+    "hinted": ("the pack's hints", "the pack's hints"),
+}
+_TOLD = 3
+
+
+def figure(points: float) -> str:
+    """With a sign, and as many decimals as a small figure needs."""
+    return f"{points:+.{1 if abs(points) >= 1 else 2}f}"
+
+
+def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
+    """The order that the bot gives, with what it expects to gain and the next best."""
+    legal = view.legal_actions()
+    if len(legal) == 1:
+        return legal[0], "nothing else is legal"
+    judge = bot.judge(view)
+    best = bot.best(judge, legal)
+    items = items_of(judge, legal, afresh=True)
+    if best.action.type and not view.window and not best.leads_to:
+        items = [item for item in items if item.piece == best.action.mover]
+    rivals = [o for item in items for o in options(judge, item, 2, any_gain=True)]
+    rivals = [option for option in rivals if option.action != best.action]
+    rivals = followed(judge, rivals, 0) if best.leads_to else rivals
+    rival = max(rivals, key=lambda option: option.gain, default=None)
+    other = f"{rival.action} ({figure(rival.gain)})" if rival else ""
+    if best.action.type and legal.way_out and (rival is None or rival.gain < 0):
+        other = "no order (+0)"
+    next_best = f"; next best: {other}" if other else ""
+    if best.action.type is None:
+        return best.action, f"no order is worth giving{next_best}"
+    parts = [*_outcome(judge, best), *_prospects(best)]
+    why = f": {', '.join(parts)}" if parts else ""
+    return best.action, f"expects {figure(best.gain)}{why}{next_best}"
+
+
+def _prospects(option: Option) -> Iterator[str]:
+    if option.leads_to:
+        orders = listing([f'"{order}"' for order in option.leads_to[:_TOLD]])
+        yield f"it allows {orders}{' and more' * (len(option.leads_to) > _TOLD)}"
+    if option.later:
+        yield f"{figure(option.later)} for what it changes in the fighting to come"
+    merits = option.merits._asdict().items() if option.merits else ()
+    for name, points in sorted(merits, key=lambda pair: -abs(pair[1])):
+        if abs(points) >= 0.005:
+            yield f"{figure(points)} for {_MERITS[name][points < 0]}"
+
+
+def _outcome(judge: Judge, option: Option) -> Iterator[str]:
+    """The mean change in each score, stock and piece, over the runs by which it was judged."""
+    state, study, runs = judge.state, judge.study, len(option.outcomes) or 1
+    before, means, wins = _readings(judge), dict[str, float](), 0
+    for run in range(runs):
+        with state.trial():
+            judge.play(option.action, run)
+            if option.action.type in study.declarations:
+                judge.end_phase()
+            wins += state.game.sides[judge.side] in state.winners
+            for name, amount in _readings(judge).items():
+                means[name] = means.get(name, 0) + (amount - before.get(name, 0)) / runs
+    if wins:
+        yield "it wins" if wins == runs else f"it wins {wins} times in {runs}"
+    yield from (f"{name} {figure(mean)}" for name, mean in means.items() if abs(mean) >= 0.005)
+
+
+def _readings(judge: Judge) -> dict[str, float]:
+    state, study, ahead, words = judge.state, judge.study, judge.ahead, judge.state.words
+    sides, found = state.game.side_records, {}
+    for index, side in enumerate(sides):
+        found[f"score of {side.name}"] = float(state.ask("score", index))
+    for name in sorted({*study.worth.wear.health, *study.stocks, *study.sites.counters}):
+        owner, word = name.split(".")
+        if owner == "side":
+            found[word] = float(ahead.read(name, judge.side) or 0)
+        for piece in range(len(ahead.sides)) if owner == "unit" else ():
+            amount = ahead.read(name, piece) if ahead.hex_of(piece) is not None else 0
+            found[f"{word} of {words.piece(piece)}"] = float(amount or 0)
+    return found

@@ -1,0 +1,196 @@
+"""What the bots work out about a game from its rules, once: how it is fought, and for what.
+
+Everything is found by staging positions and running the real rules on them. Nothing here depends
+on a game in play, so a bot's choice is the same whatever it has been asked before.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from melthoen.bots import weights
+from melthoen.bots.study.drill import Drill
+from melthoen.bots.study.duels import Duels
+from melthoen.bots.study.leaders import Leaders
+from melthoen.bots.study.notes import Notes
+from melthoen.bots.study.profiles import Profile, Profiles
+from melthoen.bots.study.reading import IDENTITY, Reading
+from melthoen.bots.study.sites import VERDICT, Site, Sites
+from melthoen.bots.study.stage import Ground, Sort, Stage
+from melthoen.bots.study.stakes import Stakes
+from melthoen.bots.study.stocks import find_stocks
+from melthoen.bots.study.worth import Worth
+from melthoen.core.api import Action, ActionType, Game, Record, hexes_of
+from melthoen.core.api.footprints import HEXSIDE
+
+_GROUNDS = 30
+FAR = 999.0
+"""The distance of a hex from which there is no way."""
+
+
+class Prize(NamedTuple):
+    """What a site is worth to a piece, in points."""
+
+    seen: float
+    """What shows in its side's fortune as soon as it comes there."""
+    unseen: float
+    """What does not."""
+    income: float
+    """And for each turn."""
+    leaves: bool
+
+
+class Study:
+    def __init__(self, game: Game, *, hinted: bool = False) -> None:
+        """If it is `hinted`, the packs' `strength_worth` is believed."""
+        self.notes = Notes(game, "hinted" * hinted)
+        self.reading = Reading(game)
+        self.stage = Stage(self.reading)
+        self.drill = Drill(self.stage)
+        self.stakes = Stakes(self.stage)
+        self.stocks = find_stocks(self.drill)
+        self.sites = Sites(self.drill, self.stakes, self.stocks, self.notes)
+        per_strength = self.stage.opening.state.ask("strength_worth") / 100 if hinted else None
+        self.worth = Worth(Duels(self.drill), self.sites, self.stocks, self.notes, per_strength)
+        self.threats = self.worth.threats
+        self.profiles = Profiles(self.threats)
+        self.upkeep = self.worth.upkeep
+        self.leaders = Leaders(self.threats, self.upkeep)
+        self.prizes = cache(self._prizes)
+        self.distances = cache(self._distances)
+        self.kind_of = cache(self._kind_of)
+        self._fields: dict[Any, list[float]] = {}
+        drill, stage = self.drill, self.stage
+        self.phases = [list(stage.bench(army[0])) for army in stage.armies]
+        """Each side's own phases."""
+        self.move_phases = [
+            [phase.index for phase in own if any(phase in mover.phases for mover in drill.movers)]
+            for own in self.phases
+        ]
+        self.attacks = {weapon.action: weapon for weapon in drill.weapons}
+        usual = (self.threats.yardstick(w, side) for w in drill.weapons for side in stage.sides)
+        duels = self.threats.duels
+        self.compulsory = {duel.weapon for duel in usual if duel and duels.is_compulsory(duel)}
+        self.declarations = {weapon.action for weapon in drill.weapons if weapon.declared}
+        reading, aims = self.reading, self.reading.scoring | self.reading.deciding
+        counted = {*self.worth.variables, *self.stocks, *IDENTITY - {"unit.hex"}}
+        self.felt = aims | counted
+        """The variables that a side's fortune rests on."""
+        self.rationed = {action for action in reading.actions if self._is_rationed(action)}
+        """The actions that use up something which a side's pieces have between them."""
+        pays = reading.moments.writes & {*aims, *self.stocks, "unit.status", *self.worth.variables}
+        levers = (
+            reading.moments.reads - drill.passing - IDENTITY - {*self.worth.variables, *self.stocks}
+        )
+        self.ripening = levers.intersection(self.profiles.conditions)
+        """The unit variables that a rule may turn into others as phases pass."""
+        self.slow_levers = levers if pays else frozenset()
+        """The variables that a rule may turn into points or losses as phases pass."""
+        self.last_chance = [
+            {a: phase.index for phase in own for a in self.attacks if phase in a.phases}
+            for own in self.phases
+        ]
+        self.readiness = {action: self._readiness(action) for action in self.attacks}
+        self.stacks = [self._stacks(army) for army in stage.armies]
+        """For each side, whether two of its units may share a hex."""
+        subtle = {*self.profiles.conditions, *self.profiles.climate, *self.reading.land, HEXSIDE}
+        self.subtle = subtle & (self.reading.read_in_play | self.reading.obstacles)
+        """The variables whose change may pay later, by altering how pieces fight or move."""
+
+    def fill_tables(self, *, thoroughly: bool = False) -> Iterator[float]:
+        """Measure now what play will soon ask for, and give the share that is done at each step.
+
+        The rest is measured when it is first wanted, which gives the same figures.
+        """
+        stage, ahead = self.stage, self.stage.opening.ahead
+        profiles = list(dict.fromkeys(self.profiles.of(ahead, range(len(ahead.sides)))))
+        grounds = list(dict.fromkeys(map(stage.plainest, stage.grounds.values())))
+        steps: list[tuple[Profile, Ground | None]] = [(profile, None) for profile in profiles]
+        if thoroughly:
+            steps += [(worn, None) for one in profiles for worn in self.profiles.as_it_wears(one)]
+            firsts = {one.fresh.side: one for one in profiles if one.fights}.values()
+            steps += [(one, ground) for one in firsts for ground in grounds[:_GROUNDS]]
+        for done, (profile, ground) in enumerate(steps):
+            yield done / len(steps)
+            ground = ground and self.threats.like_ground(profile.fresh.side, ground)
+            for weapon in self.drill.weapons if profile.arms or profile.fights else ():
+                table = self.threats.shelter if weapon.joint else self.threats.softness
+                table(weapon, profile.target, ground)
+        self.notes.save()
+
+    def is_attack(self, order: Action) -> bool:
+        return order.type in self.attacks
+
+    def _readiness(self, action: ActionType) -> list[tuple[str, Any, bool]]:
+        """Unit variables, each with a value that a piece must have, or must not, to attack so."""
+        drill, asked = self.drill, self.reading.needs[action].reads
+        marks = drill.marks.get(action, {}).items()
+        shared = {key for mover in drill.movers for key in drill.keys.get(mover, ())}
+        return [
+            *((name, mark, False) for name, mark in marks if name in asked and type(mark) is bool),
+            *(
+                (*key, True)
+                for key in drill.keys[action]
+                if key in shared and key[0][:5] == "unit."
+            ),
+        ]
+
+    def _is_rationed(self, action: ActionType) -> bool:
+        reading = self.reading
+        shared = {name for name in reading.does[action].writes if name.startswith(("side", "game"))}
+        counted = {name for name in shared if reading.kind_of(name) != "area"}
+        return action.starts_with_piece and bool(
+            counted & (reading.needs[action].reads | reading.steering)
+        )
+
+    def _stacks(self, army: list[Sort]) -> bool:
+        lane = self.stage.lane
+        for sort in [sort for sort in army if sort.type["fights"]][:1]:
+            for bench in list(self.stage.bench(sort).values())[:1]:
+                with bench.trying():
+                    return bool(bench.state.ask("has_room", bench.add(sort, lane[-1]), lane[0]))
+        return False
+
+    def _kind_of(self, piece: int, side: int, type: Record) -> int | None:
+        """The scenario's piece that stands for one in play at the sites."""
+        opening, kinds = self.stage.opening.ahead, self.sites.kinds
+        if piece < len(kinds) and (opening.sides[piece], opening.types[piece]) == (side, type):
+            return kinds[piece]
+        scouts = self.sites.scouts(side)
+        alike = [scout for scout in scouts if opening.types[scout].base is type.base]
+        alike += [s for s in scouts if opening.types[s]["fights"] == type["fights"]]
+        return next((scout for scout in alike if not self.stakes.is_key(scout)), None)
+
+    def _prizes(
+        self, site: Site, side: int, ground: Ground, stocks: tuple[Any, ...]
+    ) -> dict[int | None, Prize]:
+        """For each kind of a side's pieces that gains by a site."""
+        found: dict[int | None, Prize] = {}
+        for kind in self.sites.scouts(side):
+            pay = self.sites.payoff(site, kind, ground, stocks)
+            at_once, by_work, income, at_the_end = (self.worth.priced(m, side) for m in pay[:4])
+            sudden = (
+                (pay.at_once[VERDICT] + pay.each_turn[VERDICT])
+                * self.worth.victory
+                * weights.SUDDEN
+            )
+            at_once -= pay.at_once[VERDICT] * self.worth.victory * weights.SUDDEN
+            income -= pay.each_turn[VERDICT] * self.worth.victory * weights.SUDDEN
+            prize = Prize(at_once, sudden + by_work + at_the_end, income, pay.leaves)
+            if prize.seen + prize.unseen + prize.income > 1e-9:
+                found[kind] = prize
+        return found
+
+    def _distances(self, site: Site, sort: Sort) -> list[float]:
+        """From each hex, in the step costs of a fresh piece as the game starts."""
+        scene, grid = self.stage.opening, self.stage.grid
+        by_routes, found = self.threats.pace(sort).by_routes, [FAR] * grid.size
+        with scene.trying():
+            field = scene.ahead.distances(scene.add(sort, site.hex), site.stands)
+            if (key := (field, by_routes)) in self._fields:
+                return self._fields[key]
+            self._fields[key] = found
+            for distance, area in field.whole():
+                for hex in hexes_of(area):
+                    found[hex] = float(distance)
+        return found

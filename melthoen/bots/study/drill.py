@@ -1,0 +1,284 @@
+"""How pieces move and fight, found by having each sort try every action on an empty field."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+from melthoen.bots.dice import EvenDice
+from melthoen.bots.study.reading import IDENTITY, owned_by
+from melthoen.bots.study.stage import Scene, Settings, Sort, Stage, middling, quiet_round
+from melthoen.core.api import (
+    UNIT,
+    Action,
+    ActionType,
+    Destinations,
+    MelthoenError,
+    Number,
+    Record,
+    hexes_of,
+)
+
+_ORDERS_TRIED = 10
+_ORDERS_SEEN = 3_000
+_WINDOWS = 6
+_STEPS = 12
+_PLENTY = 9
+
+
+class Weapon(NamedTuple):
+    """An action by which pieces harm an enemy."""
+
+    action: ActionType
+    joint: bool
+    """Whether several pieces make one attack between them."""
+    declared: bool
+    """Whether the harm comes only as the phase ends."""
+
+
+class Pace(NamedTuple):
+    """How far a piece moves in a turn: by the cost of routes, or else in hexes."""
+
+    points: Number = 0
+    by_routes: bool = True
+    repeats: bool = False
+    """Whether it takes several orders to go so far."""
+
+
+class Drill:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.reading = stage, stage.reading
+        self.keys: dict[ActionType, Settings] = {}
+        """What another order has to set before each action is allowed."""
+        self.passing: set[str] = set()
+        """The unit variables that only say what a piece has done in this turn."""
+        self.wounds: set[str] = set()
+        """The unit variables that an attack changes for longer than that."""
+        self.marks: dict[ActionType, dict[str, Any]] = {}
+        """What using a weapon does to the passing variables: a new value, or a number taken off."""
+        self.weapons: list[Weapon] = []
+        self.movers: list[ActionType] = []
+        armies = [list(dict.fromkeys(army)) for army in stage.armies]
+        self._sorts = [sort for army in armies for sort in army]
+        for action in self.reading.actions:
+            if action.phases:
+                self._learn(action)
+        self.wounds -= self.passing
+        self.passing |= {name for keys in self.keys.values() for name, _ in keys}
+
+    def ready(self, sort: Sort, action: ActionType) -> tuple[Record, Scene] | None:
+        """The first phase in which a sort's side is offered an action."""
+        bench = self.stage.bench(sort)
+        return next(((phase, bench[phase]) for phase in bench if phase in action.phases), None)
+
+    def face(self, scene: Scene, action: ActionType, target: Sort, distance: int) -> int:
+        """Draw a bench's piece back along the lane, and put a target where it stood."""
+        piece, lane = self.stage.specimen, self.stage.lane
+        scene.edit.put(piece, lane[distance])
+        scene.dress(piece, self.keys.get(action, ()))
+        return scene.add(target, lane[0])
+
+    def aimed(self, scene: Scene, action: ActionType, target: int) -> list[Action]:
+        """Some of the orders that could be meant for a target."""
+        hex, found = scene.ahead.last_hexes[target], []
+        for order in islice(scene.ahead.orders_of(action), _ORDERS_SEEN):
+            if order.hexes in ([], [hex]) or target in order.pieces:
+                found.append(order)
+        found.sort(key=lambda order: not (order.hexes or target in order.pieces))
+        return found[:_ORDERS_TRIED]
+
+    def strike(
+        self, scene: Scene, weapon: Weapon, orders: Sequence[Action], dice: EvenDice
+    ) -> None:
+        """Give some orders and see them through. Each window gets its first answer."""
+        ahead, state = scene.ahead, scene.state
+        for order in orders:
+            ahead.apply_with(ahead.trusted(order), dice.choose)
+        if weapon.declared and not state.window:
+            ahead.go_on(dice.choose)
+        for _ in range(_WINDOWS):
+            if not state.window:
+                break
+            ahead.apply_with(state.legal_actions()[0], dice.choose)
+
+    def _learn(self, action: ActionType) -> None:
+        reading = self.reading
+        writes, declared = reading.does[action].writes, reading.is_declaration(action)
+        if "unit.hex" in writes and action.starts_with_piece and self._is_mover(action):
+            self.movers.append(action)
+        elif declared or owned_by("unit", writes) or "unit.status" in reading.moments.writes:
+            group = any(choice.group and choice.type == UNIT for choice in action.choices)
+            for weapon in [Weapon(action, group, False)] + [Weapon(action, True, True)] * declared:
+                if self._is_weapon(weapon):
+                    self.weapons.append(weapon)
+                    break
+
+    def _unlockings(self, action: ActionType) -> Iterator[Settings]:
+        """Ways to set what the action asks about, if some other rule can."""
+        reading = self.reading
+        others = (does.writes for other, does in reading.does.items() if other is not action)
+        asked = reading.needs[action].reads & reading.moments.writes.union(*others)
+        singles: list[tuple[str, Any]] = []
+        for name in sorted(asked & reading.portable - {*reading.land}):
+            type = reading.types[name]
+            values: Sequence[Any] = [True, False] if type.name == "flag" else []
+            if type.name == "number":
+                values = [_PLENTY]
+            if type.name == "record":
+                values = list(reading.content.records[type.of].values())[:_PLENTY]
+            singles += [(name, value) for value in values]
+        yield from ((single,) for single in singles)
+        yield from combinations([one for one in singles if one[1] in (True, _PLENTY)][:6], 2)
+
+    def _unlock(self, action: ActionType, distances: Sequence[int]) -> bool:
+        """Whether the action has any order, if need be with `keys`."""
+        benches = [(s, found[1]) for s in self._sorts if (found := self.ready(s, action))]
+        for keys in ((), *self._unlockings(action)):
+            self.keys[action] = keys
+            for sort, scene in benches if not keys else benches[:: 1 + len(benches) // 3]:
+                for distance in distances if not keys else distances[:2]:
+                    with scene.trying():
+                        scene.dress(self.stage.specimen, keys)
+                        if distance and (target := self.stage.usual_target(sort.side)):
+                            self.face(scene, action, target, distance)
+                        if len(scene.ahead.orders_of(action)):
+                            return True
+        del self.keys[action]
+        return False
+
+    def _is_mover(self, action: ActionType) -> bool:
+        ways = any(c.is_route or c.type.name in ("hex", "direction") for c in action.choices)
+        if ways and self._unlock(action, [0]):
+            for sort in self._sorts:
+                if (found := self.ready(sort, action)) and self._moves_itself(found[1], action):
+                    return True
+        self.keys.pop(action, None)
+        return action.moves_its_piece
+
+    def _moves_itself(self, scene: Scene, action: ActionType) -> bool:
+        piece = self.stage.specimen
+        with scene.trying():
+            scene.dress(piece, self.keys[action])
+            mark = scene.ahead.mark()
+            if self.stride(scene, action) is not None:
+                self._sort_out(scene, action, mark, None)
+                return True
+        return False
+
+    def stride(self, scene: Scene, action: ActionType, most: Number | None = None) -> Number | None:
+        """Move a bench's piece as far as one order takes it. Gives the budget, or the hexes."""
+        ahead, piece, grid = scene.ahead, self.stage.specimen, self.stage.grid
+        start, home = ahead.last_hexes[piece], self.stage.lane[0]
+        for group in ahead.orders_of(action, piece).groups():
+            if action.moves_its_piece:
+                ends = Destinations(group)
+                hexes = [h for h in hexes_of(ends.area) if most is None or ends.cost(h) <= most]
+                if not hexes:
+                    return None
+                ahead.apply_with(ends.actions(max(hexes, key=ends.cost))[0], middling)
+                return ends.budget
+            orders = list(islice(group, _ORDERS_SEEN))
+            order = max(orders, key=lambda o: [grid.distance(home, hex) for hex in o.hexes])
+            ahead.apply_with(order, middling)
+            return grid.distance(start, ahead.last_hexes[piece]) or None
+        return None
+
+    def pace(self, sort: Sort) -> Pace:
+        """By the action that takes it farthest."""
+        paces = [Pace()]
+        for action in self.movers:
+            if found := self.ready(sort, action):
+                scene, lengths = found[1], list[Number]()
+                piece = self.stage.specimen
+                with scene.trying():
+                    scene.dress(piece, self.keys.get(action, ()))
+                    while len(lengths) < _STEPS and scene.ahead.phase is found[0]:
+                        length = self.stride(scene, action)
+                        if length is None or (lengths and length < lengths[0]):
+                            break
+                        lengths.append(length)
+                        scene.edit.put(piece, self.stage.lane[0])
+                total = min(sum(lengths), 4 * len(self.stage.grid.hexes))
+                paces.append(Pace(total, action.moves_its_piece, len(lengths) > 1))
+        return max(paces)
+
+    def _is_weapon(self, weapon: Weapon) -> bool:
+        action, distances = weapon.action, range(1, min(len(self.stage.lane), 5))
+        if not self._unlock(action, distances):
+            return False
+        harming = 0
+        for sort in self._sorts:
+            found, target = self.ready(sort, action), self.stage.usual_target(sort.side)
+            if found and target and harming < 3:
+                harming += any(self._harms(found[1], weapon, target, d) for d in distances)
+        if not harming:
+            del self.keys[action]
+        return bool(harming)
+
+    def _harms(self, scene: Scene, weapon: Weapon, sort: Sort, distance: int) -> bool:
+        ahead, dice, harms = scene.ahead, EvenDice(0, 6), False
+        with scene.trying():
+            target = self.face(scene, weapon.action, sort, distance)
+            for count in range(1, 1 + (4 if weapon.joint else 1)):
+                for orders in self.volleys(scene, weapon, target):
+                    for run in range(dice.runs):
+                        with scene.trying():
+                            mark = ahead.mark()
+                            dice.begin(run)
+                            self.strike(scene, weapon, orders, dice)
+                            changed = {v for v, of in ahead.changed_since(mark) if of == target}
+                            if changed := set(owned_by("unit", changed)) - self.passing:
+                                is_new = not harms or changed - self.wounds - IDENTITY
+                                if is_new:
+                                    self._sort_out(scene, weapon.action, mark, target)
+                                harms |= bool(changed - self.passing)
+                if weapon.joint:
+                    self.reinforce(scene, count, distance)
+        return harms
+
+    def reinforce(self, scene: Scene, nth: int, distance: int) -> int:
+        """Add a twin of a bench's piece, as far from the target as it is."""
+        ahead, piece, lane = scene.ahead, self.stage.specimen, self.stage.lane
+        others = [hex for hex in self.stage.grid.neighbours[lane[0]] if hex != lane[1]]
+        hex = [lane[1], *others][nth % (len(others) + 1)] if distance == 1 else lane[distance]
+        twin = scene.edit.create(ahead.types[piece], ahead.sides[piece], hex)
+        for name in owned_by("unit", self.reading.types.keys() - IDENTITY):
+            if (column := ahead.column(name))[twin] != column[piece]:
+                scene.set(name, twin, column[piece])
+        return twin
+
+    def volleys(self, scene: Scene, weapon: Weapon, target: int) -> list[list[Action]]:
+        """Each way for all the pieces of a bench to attack a target together."""
+        orders = self.aimed(scene, weapon.action, target)
+        most = max((len(order.pieces) for order in orders), default=0)
+        orders = [order for order in orders if not weapon.joint or len(order.pieces) == most]
+        if not (weapon.declared and weapon.action.starts_with_piece):
+            return [[order] for order in orders]
+        alike: dict[Any, list[Action]] = {}
+        for order in orders:
+            alike.setdefault(order.arguments[1:], []).append(order)
+        return list(alike.values())
+
+    def _sort_out(self, scene: Scene, action: ActionType, mark: int, target: int | None) -> None:
+        """Of what an order has just changed, find what is undone before it could matter."""
+        ahead, piece = scene.ahead, self.stage.specimen
+        changed = {
+            (name, of): (old, ahead.read(name, of))
+            for (name, of), old in ahead.changed_since(mark).items()
+            if name.startswith("unit.") and name not in IDENTITY and ahead.hex_of(of) is not None
+        }
+        suffered = {name: old for (name, of), (old, _) in changed.items() if of == target}
+        with suppress(MelthoenError):
+            for _ in quiet_round(ahead):
+                if suffered and target is not None and ahead.acting == ahead.sides[target]:
+                    undone = {n for n, old in suffered.items() if ahead.read(n, target) == old}
+                    self.passing |= undone
+                    self.wounds |= suffered.keys() - undone
+                    suffered = {}
+        self.wounds |= suffered.keys()
+        for (name, of), (old, new) in changed.items():
+            if of == piece and name not in self.wounds and ahead.read(name, piece) != new:
+                is_number = self.reading.kind_of(name) == "number"
+                if ahead.read(name, piece) == old or not is_number:
+                    self.passing.add(name)
+                    self.marks.setdefault(action, {})[name] = old - new if is_number else new

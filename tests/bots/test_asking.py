@@ -1,0 +1,79 @@
+"""`melthoen.bot`, a bot's reasons, and `show bots`."""
+
+import json
+import re
+
+import pytest
+from support import DUEL, game_of
+
+import melthoen
+from melthoen.bots import decide, decide_and_explain, make_bot
+from melthoen.bots.findings import findings, lines_of
+from melthoen.bots.study import Study, notes
+
+
+@pytest.mark.parametrize("name", ["idle", "random", "greedy"])
+def test_one_player_serves_every_side_and_plays_the_game_of_its_seed(name):
+    game, player = game_of(DUEL), melthoen.bot(name, seed=7)
+    by_hand, whole = game.start(7), game.start(7)
+    while not by_hand.finished:
+        by_hand.apply(player(by_hand))
+    melthoen.play(whole, [name], 7)
+    assert by_hand.orders == whole.orders
+    with pytest.raises(melthoen.MelthoenError, match="the game is over"):
+        player(by_hand)
+
+
+def test_a_misspelt_bot_is_named():
+    with pytest.raises(melthoen.MelthoenError, match='did you mean "greedy"'):
+        melthoen.bot("gready")(game_of(DUEL).start())
+
+
+@pytest.mark.slow
+def test_explaining_changes_no_order_and_tells_gains_in_the_games_words():
+    state, reasons = melthoen.load("tithe").start(2), []
+    while state.turn < 4:
+        bot = make_bot(state.game, "greedy", state.side, 2)
+        order, reason = decide_and_explain(bot, state, 2)
+        assert order == decide(bot, state, 2)
+        reasons.append(f"{order.name} {reason}")
+        state.apply(order)
+    told = "\n".join(reasons)
+    assert re.search(r"\nattack expects \+.*strength of \w+ \w+.* -\d.*; next best", told)
+    assert re.search(r"\nmove expects \+.* for being nearer to its goal.*; next best: move", told)
+
+
+@pytest.mark.slow
+def test_the_findings_name_the_aims_the_exit_and_the_attacks():
+    game = melthoen.load("fire_and_sword")
+    found = json.loads(json.dumps(findings(game)))
+    assert {attack["action"] for attack in found["attacks"]} == {"attack", "charge", "shoot"}
+    assert sum(goal["gain"] > 0 for goal in found["sides"]["raiders"]["goals"]) == 14
+    (exit,) = (goal for goal in found["sides"]["villagers"]["goals"] if goal["gain"])
+    assert (exit["leaves"], exit["gain"], exit["pieces"]) == (True, 5, ["b11", "b12", "b13", "b14"])
+    assert "  crossbowmen" in "\n".join(lines_of(game, found))
+
+
+@pytest.mark.slow
+def test_the_tables_are_the_same_in_whatever_order_they_are_filled(monkeypatch):
+    monkeypatch.setattr(notes, "_file_for", lambda *_: None)
+    eager, game = Study(melthoen.load("crossroads")), melthoen.load("crossroads")
+    list(eager.fill_tables(thoroughly=True))
+    melthoen.play(game.start(1), ["greedy"], 1)
+    lazy = game.study(Study).notes.known
+    shared = lazy.keys() & eager.notes.known.keys()
+    assert len(shared) > 100
+    assert all(lazy[key] == eager.notes.known[key] for key in shared)
+
+
+@pytest.mark.parametrize("damage", [False, True])
+def test_kept_notes_and_damaged_ones_give_the_same_game(monkeypatch, tmp_path, damage):
+    file, games = tmp_path / "notes.json", []
+    monkeypatch.setattr(notes, "_file_for", lambda *_: file)
+    for _ in range(2):
+        state = melthoen.Game(game_of(DUEL).sources).start(3)
+        melthoen.play(state, ["greedy"], 3)
+        state.game.study(Study).notes.save()
+        games.append(state.orders)
+        file.write_bytes(file.read_bytes()[: 99 if damage else None])
+    assert games[0] == games[1]

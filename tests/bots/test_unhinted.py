@@ -1,0 +1,257 @@
+"""Sorts of rule that the bots must understand with no hint, each in a game of a few lines."""
+
+import pytest
+from support import game_of, rules
+
+import melthoen
+from melthoen.bots import play_out
+from melthoen.bots.findings import findings
+
+FIELD = """
+scenario: field
+requires: []
+turns: 5
+report: {strength: life}
+terrain:
+  grass: {symbol: "."}
+kinds:
+  units: {fields: {life: whole number}}
+units:
+  man: {life: 6}
+  cart: {life: 3}
+dice:
+  D6: {sides: 6}
+phases:
+  first: {tags: [play], player: 1}
+  second: {tags: [play], player: 2}
+variables:
+  unit:
+    life: {type: whole number, minimum: 0}
+    moved: {type: flag, default: no}
+    acted: {type: flag, default: no}
+  side:
+    coins: {type: whole number, default: 0}
+map:
+  rows:
+    - ". . . . . . . . . . ."
+    - ". . . . . . . . . . ."
+    - ". . . . . . . . . . ."
+    - ". . . . . . . . . . ."
+    - ". . . . . . . . . . ."
+sides:
+  red: {units: [{id: r, type: man, at: "0303"}]}
+  blue: {units: [{id: b, type: man, at: "1103"}]}
+rules: |
+  action go during play:
+      choose unit from my units where not unit.moved
+      choose route from routes(unit, 2)
+      unit.moved = yes
+      walk(unit, route)
+  rule one_to_a_hex:
+      set has_room to no
+  rule refresh:
+      on start of play:
+          for unit in my units:
+              unit.moved = no
+              unit.acted = no
+  rule death:
+      on change of life when new is 0:
+          eliminate(unit)
+"""
+HIT = """
+value blow(unit, target: Unit) = 2
+action hit during play:
+    choose unit from my units where not unit.acted
+    choose target from enemy units where distance(unit, target) is 1
+    unit.acted = yes
+    target.life -= blow(unit, target)
+rule life_counts:
+    add sum(side.units.life) to score
+"""
+NEAR = 'sides: {blue: {units: {b: {at: "0403"}}}}\n'
+
+
+def game(text, yaml=""):
+    return game_of(FIELD, rules(text, "requires: [field]\n" + yaml))
+
+
+def played(text, yaml="", other="idle"):
+    state = game(text, yaml).start(1)
+    play_out(state, ["greedy", other], 1)
+    return state
+
+
+def verbs(state):
+    return [order.split()[0] for order in state.orders]
+
+
+def flag(name, owner="unit"):
+    return f"variables: {{{owner}: {{{name}: {{type: flag, default: no}}}}}}\n"
+
+
+def test_it_plays_the_card_that_lets_a_piece_be_ordered_to_strike():
+    text = """
+action play during first:
+    require not (card exists) else "a card is down"
+    choose number from [1, 2, 3]
+    card = number
+action order during first:
+    choose unit from my units where not unit.ordered and card is 2
+    unit.ordered = yes
+rule only_the_ordered_act:
+    forbid go, hit when not unit.ordered
+"""
+    yaml = """variables:
+  unit: {ordered: {type: flag, default: no}}
+  game: {card: {type: whole number, optional: yes}}
+"""
+    assert played(HIT + text, NEAR + yaml).orders[:3] == ["play 2", "order r", "hit r b"]
+
+
+def test_it_declares_an_attack_that_takes_two_and_is_rolled_as_the_phase_ends():
+    text = """
+action mark during play:
+    choose unit from my units where unit has no mark
+    choose target from enemy units where distance(unit, target) is 1
+    unit.mark = target
+rule marks_are_struck:
+    on end of play:
+        for target in enemy units where count(my units where it.mark is target) >= 2:
+            target.life -= 3
+        for unit in my units:
+            unit.mark = nothing
+    add sum(side.units.life) to score
+"""
+    yaml = """variables: {unit: {mark: {type: unit, optional: yes}}}
+sides:
+  red: {units: [{id: r2, type: man, at: "0402"}]}
+  blue: {units: {b: {at: "0403"}}}
+"""
+    assert played(text, yaml).position()["units"]["b"]["status"] == "eliminated"
+
+
+def test_it_leaves_out_of_a_group_the_member_that_spoils_it():
+    text = """
+action sing during first:
+    choose each unit of choir from my units where not unit.acted
+    for unit in my units:
+        unit.acted = yes
+    my side.coins += count(choir where it is man) - 5 * count(choir where it is cart)
+rule coins_count:
+    add side.coins to score
+"""
+    yaml = """sides:
+  red: {units: [{id: r2, type: man, at: "0101"}, {id: c, type: cart, at: "0105"}]}
+"""
+    assert played(text, yaml).orders[0] == "sing r r2"
+
+
+def test_it_leads_off_the_pieces_whose_leaving_wins():
+    text = """
+action leave during play:
+    choose unit from my units where unit is cart and unit.hex in border_hexes(north)
+    withdraw(unit)
+rule two_carts_win:
+    set has_won to yes when count(side.left) >= 2
+"""
+    yaml = """sides:
+  red: {units: [{id: c1, type: cart, at: "0105"}, {id: c2, type: cart, at: "0205"}]}
+"""
+    state = played(text, yaml)
+    assert (state.winner, state.ending.kind) == ("red", "outright")
+
+
+def test_it_stays_on_the_hex_that_it_must_hold():
+    text = """
+rule the_well:
+    set has_lost to yes when side is red and turn > 1 and overlap(area(side.units), well) is empty
+"""
+    state = played(HIT + text, 'regions: {well: ["0303"]}')
+    assert state.turn == 5
+    assert state.position()["units"]["r"]["at"] == "0303"
+
+
+def test_it_takes_two_far_hexes_that_win_only_together():
+    text = "rule both:\n    set has_won to yes when posts_held(side) is 2\n"
+    text += "value posts_held(side) = count(overlap(area(side.units), corners))"
+    yaml = """regions: {corners: ["0101", "0105"]}
+sides: {red: {units: [{id: r2, type: man, at: "0503"}]}}
+"""
+    assert played(text, yaml).winner == "red"
+
+
+def test_it_takes_a_hex_whose_rent_is_paid_later():
+    text = """
+rule rent:
+    on end of turn:
+        for unit in units where unit.hex in mine:
+            unit.side.coins += 1
+    add side.coins to score
+"""
+    assert played(text, 'regions: {mine: ["0101"]}').scores["red"] >= 3
+
+
+def test_it_strikes_at_the_piece_whose_loss_decides():
+    text = "rule king:\n    set has_lost to yes when any(side.eliminated where it is cart)"
+    yaml = """sides:
+  blue: {units: {b: {at: "0302", life: 2}, king: {type: cart, at: "0304"}}}
+"""
+    assert findings(game(HIT + text, yaml))["sides"]["blue"]["key_pieces"] == {"king": 1}
+    assert played(HIT + text, yaml).orders[0] == "hit r king"
+
+
+LASTING = """
+action cast during first:
+    choose unit from my units where my side.coins is 0
+    choose target from {whom} units where not target.touched
+    my side.coins = 1
+    target.touched = yes
+rule touch:
+    {effect}
+"""
+POISON = (
+    "on end of turn:\n        for unit in units where unit.touched:\n            unit.life -= 1"
+)
+
+
+@pytest.mark.parametrize(
+    ("whom", "effect", "is_cast"),
+    [
+        ("my", "add 1 to blow when unit.touched", True),
+        ("my", "subtract 1 from blow when target.touched", True),
+        ("enemy", "subtract 1 from blow when unit.touched", True),
+        ("enemy", POISON, True),
+        ("my", POISON, False),
+        ("my", "add 1 to blow when target.touched", False),
+        ("enemy", "add 1 to blow when unit.touched", False),
+        ("my", "add 0 to blow when unit.touched", False),
+    ],
+)
+def test_it_casts_what_pays_later_and_not_what_is_useless_or_harmful(whom, effect, is_cast):
+    state = played(HIT + LASTING.format(whom=whom, effect=effect), NEAR + flag("touched"))
+    assert ("cast" in verbs(state)) is is_cast
+
+
+def test_it_spends_its_coins_on_the_better_bargain():
+    text = """
+action hire during first:
+    choose sort from unit_types
+    choose hex from border_hexes(west) where hex.units is empty
+    require my side.coins >= 4 else "too poor"
+    my side.coins -= 4
+    create(sort, my side, hex)
+"""
+    state = played(HIT + text, "sides: {red: {coins: 8}}")
+    assert [order.split()[1] for order in state.orders if order[:4] == "hire"] == ["man", "man"]
+
+
+def test_a_hint_is_heeded_unless_hints_are_off():
+    hinted = game(HIT + "value promise_hit(unit) = 0", NEAR)
+    first = [str(melthoen.bot("greedy", hints=hints)(hinted.start(1))) for hints in (True, False)]
+    assert first[0] != first[1] == "hit r b"
+
+
+def test_a_standing_hint_and_a_goal_draw_a_piece():
+    text = "rule homesick:\n    set goals to home\n    add 500 to standing when hex in home"
+    state = played(HIT + text, 'regions: {home: ["0101"]}')
+    assert state.position()["units"]["r"]["at"] == "0101"
