@@ -71,6 +71,7 @@ def test_kept_notes_and_damaged_ones_give_the_same_game(monkeypatch, tmp_path, d
     file, games = tmp_path / "notes.json", []
     monkeypatch.setattr(notes, "_file_for", lambda *_: file)
     for _ in range(2):
+        notes._kept.cache_clear()
         state = melthoen.Game(game_of(DUEL).sources).start(3)
         melthoen.play(state, ["greedy"], 3)
         state.game.study(Study).notes.save()

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,10 +22,8 @@ class Notes:
     """Each note follows from the rules and its key alone, so having it changes no decision."""
 
     def __init__(self, game: Game, variant: str = "") -> None:
-        self.known: dict[str, Any] = {}
         self._file = _file_for(game, variant)
-        with suppress(OSError, ValueError):
-            self.known = json.loads(self._file.read_bytes()) if self._file else {}
+        self.known = _kept(self._file) if self._file else {}
 
     def get(self, key: str, measure: Callable[[], Plain]) -> Plain:
         """`measure` gives what JSON would give back: lists, and not tuples."""
@@ -46,6 +44,15 @@ class Notes:
                 for old in sorted(self._file.parent.iterdir(), key=os.path.getmtime)[:-_KEPT_FILES]:
                     old.unlink()
         _unsaved.discard(self)
+
+
+@lru_cache(maxsize=32)
+def _kept(file: Path) -> dict[str, Any]:
+    """Games of the same rules in one process share their notes."""
+    with suppress(OSError, ValueError):
+        if isinstance(known := json.loads(file.read_bytes()), dict):
+            return known
+    return {}
 
 
 @atexit.register
