@@ -14,12 +14,13 @@ SCENARIOS = ["tithe", "uprising", "fire_and_sword", "monastery"]
 load = cache(melthoen.load)
 
 
-def test_every_action_is_taken_somewhere():
+def test_every_action_is_taken_somewhere_with_no_hints():
     wanted = {*load("tithe").actions, "frenzied"}
     for seed in range(8):
         for scenario in ("uprising", "fire_and_sword"):
-            state = load(scenario).start(seed)
-            play_out(state, ["greedy"], seed)
+            state, player = load(scenario).start(seed), melthoen.bot("greedy", seed, hints=False)
+            while not state.finished:
+                state.apply(player(state))
             wanted -= {word for order in state.orders for word in order.split()}
         if not wanted:
             break
