@@ -63,7 +63,7 @@ sides:
       - {id: bc, type: commander, name: Old McFaart, at: A10-B14, authority: 20, radius: 4}
 victory:
   losses: {name: Enemy strength destroyed, destroy: yes, source: designed}
-  arson: {name: Houses burnt, side: raiders, burn: [thatch], points: 5, source: designed}
+  arson: {name: Houses burnt, side: raiders, burn: [thatch], points: 3, source: designed}
   homes: {name: Houses saved, side: villagers, save: [thatch], points: 1, source: designed}
   flight: {name: Families led to safety, side: villagers, lead_off: yes, points: 5, source: designed}
 
