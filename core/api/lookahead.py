@@ -54,11 +54,6 @@ class Lookahead:
         self.statuses: Sequence[Record] = world[slots.STATUS]
         self.terrain: Sequence[Record | None] = world[slots.TERRAIN]
         self._slots, self._names = state.game.study(_slots_and_names)
-        strength = self._play.game.strength
-        self.strengths: Sequence[Number | None] | None = None
-        """For each piece, if the packs report a number as strength."""
-        if strength and strength.type.name == "number":
-            self.strengths = world[strength.slot]
 
     @property
     def acting(self) -> int:
@@ -87,10 +82,6 @@ class Lookahead:
     def read(self, variable: str, of: Any = None) -> Any:
         """`of` is a piece, a side, a hex, or the two hexes of a hexside."""
         return self._play.game.store.read(self._world, self._slots[variable], of)
-
-    def hexes_with(self, variable: str) -> int:
-        area: int = self._world[self._slots[variable] + 1]
-        return area
 
     def mark(self) -> int:
         """A moment inside a trial, for `changed_since`."""

@@ -40,8 +40,7 @@ def _shortlist(judge: Judge, rating: Rating, area: int) -> Iterable[int]:
     salt, wide, ahead = judge.salt + rating.piece, judge.mind.breadth, judge.ahead
     danger, grid = rating.exposure.zone & area, rating.grid
     found = [*_some(rating.errands.posts & area, _POSTS * wide, salt)]
-    beside = sum([1 << hex for hex in judge.situation.targets])
-    beside = grid.spread(beside) & area
+    beside = grid.spread(judge.situation.foes_area) & area
     found += _some(beside, 2 * _POSTS * wide, salt)
     posts = rating.openings.posts & area & ~beside
     near = grid.within(rating.start, 2)

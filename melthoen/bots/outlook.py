@@ -12,7 +12,7 @@ from melthoen.bots.study.drill import Weapon
 from melthoen.bots.study.profiles import Profile
 from melthoen.bots.study.stage import Ground
 from melthoen.bots.study.threats import Arm
-from melthoen.core.api import NEVER
+from melthoen.core.api import NEVER, area_of
 
 _COVERED = 1.5
 """How much more the first piece of a stack counts on ground that protects it."""
@@ -140,7 +140,7 @@ class Outlook:
     ) -> tuple[float, dict[int, float]]:
         """What some threats are likely to gain in all, and the best that each piece can do."""
         targets = list(targets)
-        area, total, best = sum([1 << target.hex for target in targets]), 0.0, dict[int, float]()
+        area, total, best = area_of(target.hex for target in targets), 0.0, dict[int, float]()
         live = [(t, 1 / sqrt(n)) for t in threats if (n := (t.zone & area).bit_count())]
         for target in targets:
             joint: dict[Weapon, list[tuple[int, float, float]]] = {}
