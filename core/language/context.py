@@ -14,13 +14,15 @@ from melthoen.core.language.symbols import BROKEN, Fault, Meanings, Parameter, R
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Content
+from melthoen.core.runtime.figures import Figures
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import Node, SyntaxFault
 
 Mode = Literal["fast", "count", "trace"]
-"""`count` also notes which rules fired. `trace` records every working, and uses no cache."""
+"""`count` also notes which rules fired and which figures were read.
+`trace` records every working, and uses no cache."""
 
 Located = TypeVar("Located", ast.expr, ast.stmt)
 
@@ -54,6 +56,7 @@ class Context:
         """By slot, what runs those lines."""
         self.reasons: dict[str, Routine] = {}
         """For `has_won` and `has_lost`: what gives the line that decides it for a side."""
+        self.figures = Figures(len(book["rule"]))
         self._constants: dict[int, str] = {}
         self._count = 0
         self._clauses: dict[tuple[str, str], list[Clause]] = {}

@@ -6,6 +6,7 @@ from fractions import Fraction
 from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.comparisons import negated
+from melthoen.core.language.figure_reads import read_cell, read_figure
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault, Message, Parameter
@@ -146,13 +147,12 @@ def _cell(body: Body, table: Table, node: Node) -> Expr:
         raise Fault(node, "that is not how this table is read", f"write {table.id}{shape}")
     row = position_in(body, table.rows, node[1])
     column = position_in(body, table.columns, node[2]) if table.columns else 0
-    cells = context.constant(table.cells)
     type = table.type
     if table.parts:
         type = Type("bundle", f"result of {table.id}")
         parts = tuple(Parameter(part, table.type, table.span) for part in table.parts)
         context.types.bundles[type.of] = parts
-    return Expr(emit.expression("cells[row][column]", cells=cells, row=row, column=column), type)
+    return Expr(read_cell(context, table, row, column), type)
 
 
 @form("lookup")
@@ -191,6 +191,7 @@ def _roll(body: Body, node: Node, hint: Type | None) -> Expr:
         raise context.unknown(name, "there is no die", dice, advice)
     context.use(name, "dice", record.span, record["description"])
     die = context.constant(Die(record, Message("", (), (), (), body.owner, node.span)))
+    die = read_figure(context, (repr(record), "sides"), die)
     return Expr(body.at(emit.expression("S[DICE].roll(S, die)", die=die), node), NUMBER, open=True)
 
 

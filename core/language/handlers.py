@@ -9,12 +9,13 @@ from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause
+from melthoen.core.language.figure_reads import read_field
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.mistaken_names import how_to_change, how_to_watch
 from melthoen.core.language.statements import block, returning_block
 from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.packs import limits
-from melthoen.core.packs.content import FIELD_PREFIX, Code, Field, Kind
+from melthoen.core.packs.content import Code, Field, Kind
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import Variable
 from melthoen.core.types import Type
@@ -226,7 +227,7 @@ def _compile_code(context: Context, kind: Kind, field: Field, runner: Routine) -
     made = emit.statements(
         "return defined[table[code]](S, given)",
         table=context.constant(compiled),
-        code=ast.Attribute(emit.name(names[0]), FIELD_PREFIX + field.name, ast.Load()),
+        code=read_field(context, emit.name(names[0]), field.name),
         given=[emit.name(name) for name in names],
     )
     context.define(runner, names, made)

@@ -7,13 +7,14 @@ from melthoen.core.diagnostics.phrases import a
 from melthoen.core.language import emit
 from melthoen.core.language.calls import call_with
 from melthoen.core.language.context import Context
+from melthoen.core.language.figure_reads import read_field
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import loop_through
 from melthoen.core.language.mistaken_names import how_to_read, status_meant
 from melthoen.core.language.names import UNITS, read_roster, read_variable, record_value
 from melthoen.core.language.places import as_place
 from melthoen.core.language.symbols import ANYONE, Expr, Fault, Routine
-from melthoen.core.packs.content import FIELD_PREFIX, Field
+from melthoen.core.packs.content import Field
 from melthoen.core.runtime import slots
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
@@ -116,9 +117,7 @@ def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
             body.read(ANYONE)
         if id(of) in body.routine.records and field.type.name != "code":
             body.routine.records[id(of)] = (*body.routine.records[id(of)][:2], text)
-        return Expr(
-            ast.Attribute(record_in(body, of, text), FIELD_PREFIX + text, ast.Load()), field.type
-        )
+        return Expr(read_field(context, record_in(body, of, text), text), field.type)
     if type.name == "bundle":
         for at, part in enumerate(context.types.bundles.get(type.of, ())):
             if part.name == text:

@@ -11,6 +11,7 @@ from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import emit
 from melthoen.core.language.calls import call_routine
 from melthoen.core.language.context import Context
+from melthoen.core.language.figure_reads import read_figure
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.mistaken_names import how_to_read
 from melthoen.core.language.places import as_place
@@ -157,7 +158,8 @@ def _name(body: Body, node: Node, hint: Type | None) -> Expr:
         return read_variable(body, variable)
     if constant := content.constants.get(name):
         context.use(node, "constant", constant.span, constant.description, constant.type)
-        return Expr(context.constant(constant.value), constant.type)
+        value = read_figure(context, ("constants", name), context.constant(constant.value))
+        return Expr(value, constant.type)
     routine = context.named["value"].get(name) or context.named["procedure"].get(name)
     if routine and all(parameter.default for parameter in routine.parameters):
         return call_routine(body, node, routine, ())

@@ -24,6 +24,7 @@ from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime import library, limits, trace
+from melthoen.core.runtime.figures import having_read
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
 from melthoen.core.runtime.reactions import ReactionFailure, Reactions
@@ -179,6 +180,8 @@ class Program:
             )
         for routine in analysis.recursive:
             space[routine.identifier] = library.bounded(space[routine.identifier])
+        if context.mode == "count":
+            self._note_replacements()
         for routine in context.named["value"].values():
             space[routine.identifier] = self._wrapped(routine)
         self.values = {name: space[r.identifier] for name, r in context.named["value"].items()}
@@ -199,6 +202,19 @@ class Program:
         self.react = space["react"] = Reactions(context.store, handlers).react
         space["detours"] = self.pathfinder.detours
         space["set_off"] = partial(Walk, self.pathfinder)
+
+    def _note_replacements(self) -> None:
+        """A value or a procedure that replaces another is counted as a figure is."""
+        context, space = self.context, self.context.namespace
+
+        def noting(run: Function, bit: int) -> Function:
+            return lambda world, *given: having_read(world, bit, run(world, *given))
+
+        for kind in ("value", "procedure"):
+            for name, routine in context.named[kind].items():
+                if routine.declaration and routine.declaration.replaced:
+                    bit = context.figures[f"{kind}s", name]
+                    space[routine.identifier] = noting(space[routine.identifier], bit)
 
     def _link_law(self, routine: Routine) -> LawCode:
         assert routine.declaration

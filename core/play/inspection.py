@@ -65,8 +65,9 @@ def least_costs(legal: LegalActions, grid: Grid) -> dict[str, int | float | str]
 
 def fired(play: Playthrough) -> list[str]:
     """The rules that took effect in the last step of a state that counts or explains."""
-    bits = play.world[FIRED]
-    return [name for at, name in enumerate(play.game.rules["rule"]) if bits >> at & 1]
+    rules = play.game.rules["rule"]
+    bits = play.world[FIRED] & (1 << len(rules)) - 1
+    return [name for at, name in enumerate(rules) if bits >> at & 1]
 
 
 def fired_in_listing(play: Playthrough, piece: int | None = None) -> list[str]:

@@ -13,7 +13,7 @@ from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.board.paths import Exits
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.slots import FIRED, LAND, STEPS, World
+from melthoen.core.runtime.slots import FIRED, LAND, STEPS, TYPE, World
 
 Key = Callable[[World, int], Hashable]
 """All that a value reads, apart from the map. Pieces with equal keys get equal answers."""
@@ -213,7 +213,8 @@ class CostRuleCounter:
 
     def _survey(self, world: World, unit: int) -> _Survey:
         """With whatever the land has outdated dropped."""
-        key, land = self.prices.key(world, unit), world[LAND]
+        # The type is in the key because it is the type's own fields that are counted as read.
+        key, land = (self.prices.key(world, unit), world[TYPE][unit].base), world[LAND]
         survey = self._surveys.get(key)
         if survey is None or (survey.land is not land and not self.prices.tuning.costs_are_local):
             if len(self._surveys) > _KEPT_SORTS:

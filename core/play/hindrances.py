@@ -1,0 +1,69 @@
+"""Which requirement stands in the way of an action, found by trying orders at random."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from melthoen.core.language.program import ActionCode
+from melthoen.core.packs.content import Record
+from melthoen.core.play.playthrough import Playthrough
+from melthoen.core.play.refusals import cited
+from melthoen.core.runtime.chance import next_random
+from melthoen.core.runtime.choices import Refusal
+
+_TRIES = 12
+_ANY = object()
+
+
+class Hindrance(NamedTuple):
+    progress: tuple[int, bool, int]
+    """Greater for an order that got further through the action's choices and requirements."""
+    reason: str
+
+
+class _NothingToChoose(Exception):
+    pass
+
+
+class _Chooser:
+    """Stands in for the reader of a typed order. Wherever it can, it chooses one record."""
+
+    def __init__(self, action: ActionCode, record: Record | None, salt: int) -> None:
+        self.action, self.record, self._random, self.at = action, record, salt, -1
+
+    def take(self, at: int) -> Any:
+        self.at, choice = at, self.action.choices[at]
+        if self.record and choice.type.name == "record" and choice.type.of == self.record.section:
+            return (self.record,) if choice.group else self.record
+        return None if choice.optional else _ANY
+
+    def among(self, item: Any, candidates: Sequence[Any]) -> Any:
+        if item is not _ANY:
+            return item if item in candidates else None
+        if not candidates:
+            raise _NothingToChoose
+        self._random, bits = next_random(self._random)
+        return candidates[bits % len(candidates)]
+
+    def count_copies(self, *_: object) -> None:
+        pass
+
+
+def hindrances(play: Playthrough, name: str, record: Record | None) -> Iterator[Hindrance]:
+    """Why some orders of an action that is on offer, naming a record if given, are refused."""
+    trial, game = play.copy(), play.game
+    action, world = game.program.actions[name.casefold()], trial.world
+    window = game.fast_turns.offered(world)[1]
+    for attempt in range(_TRIES):
+        chooser = _Chooser(action, record, play.step.decisions * _TRIES + attempt)
+        try:
+            with trial.running():
+                action.bind(world, window, chooser)
+        except Refusal as refusal:
+            message = refusal.message
+            text = game.wording.message(world, message, refusal.arguments)
+            progress = chooser.at, message.owner is not action.declaration, message.span.line
+            yield Hindrance(progress, cited(text, message.owner, message.span))
+        except _NothingToChoose:
+            text = f"there was no {action.choices[chooser.at].name} to choose"
+            found = action.declaration
+            yield Hindrance((chooser.at, False, 0), cited(text, found, found.span))
