@@ -5,7 +5,7 @@
     text       str                          direction  int: 0 to 5, clockwise
     unit       int: the piece's index       side       int: the side's index
     record     Record                       list       tuple
-    bundle     tuple, in field order        per        dict: record id -> item
+    bundle     tuple, in field order        per        Per: record id -> item
     table      Bands                        code       Code
 
 An optional value that is absent is None.
@@ -14,6 +14,7 @@ An optional value that is absent is None.
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 Number = int | Fraction | float
 NEVER = math.inf
@@ -34,6 +35,13 @@ class Type:
 
     def present(self) -> "Type":
         return replace(self, optional=False) if self.optional else self
+
+
+class Per(dict[str, Any]):
+    """A value for each record of a section. None is ever changed, so it can be part of a key."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
 
 
 NUMBER = Type("number")

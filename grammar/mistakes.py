@@ -45,10 +45,12 @@ _PHRASES = {
     r"\b(my|enemy) +(?!units\b|pieces\b|sides?\b)\w": (
         'after "my" or "enemy" comes "units" or "pieces": write "my pieces where it is ..."'
     ),
+    r"^\s*on +(start|end) +of +(any|every|each|all) +phases\b": 'after "of", write just "phase"',
+    r"^\s*on +(start|end) +of +\w+( +phase)?(, *\w+)* +(and|or)\b": "put commas between the names",
     r"^\s*(before|after|on( +\w+ +of)?|allow|for) +(any|every|each|all) +(?!when\b|in\b)\w": (
         'only "forbid" can say "any action"; here, give the name, with a line for each'
     ),
-    r"^\s*(before|after|on( +\w+ +of)?) +[\w.]+( +phase)? *(,|\b(and|or)\b)": (
+    r"^\s*(before|after|on( +(pass|change) +of)?) +[\w.]+ *(,|\b(and|or)\b)": (
         "this takes one name: write a line for each, and put what they share in a procedure"
     ),
     r"^\s*((set|multiply|divide|keep)|(add|subtract) .* (to|from)) +\w+ *(,|\band\b)": (
@@ -56,6 +58,25 @@ _PHRASES = {
     ),
     r"^\s*(forbid|allow|action +\w+ +during) +\w+(, *\w+)* +(and|or)\b": (
         "put commas between the names"
+    ),
+    r"^(replace +)?(repeating +optional|(optional +)?window\b.*\b(repeat\w*|until))\b": (
+        'write "optional repeating window" for one that stays open until it is passed'
+    ),
+    r"(^|:)\s*offer .* (until|first|now|at once|immediately)\b": (
+        'end the line with "next" to open it ahead of the others, '
+        'or declare a "repeating window" to keep it open'
+    ),
+    r"(^|:)\s*(deal|draw) +(?!from\b)\w": (
+        'write it like "deal 2 from deck to my side.hand", perhaps with "reshuffling discards"'
+    ),
+    r"(^|:)\s*discard +[\w\[]": 'write it like "discard card from my side.hand to discards"',
+    r"(^|:)\s*(re)?shuffle +\w": (
+        'write "shuffle discards into deck"; a deck itself needs no shuffling, '
+        'since "deal" and "draw from" take at random'
+    ),
+    r"(^|:)\s*credit +\w": 'write it like "credit losses of target to attackers"',
+    r"\broll +([0-9]+ +\w|\w+ +(twice|.*\btimes?)\b)": (
+        'write it like "roll D6 3 times", with brackets round a sum: "roll D6 (n + 1) times"'
     ),
     r"\bhas +not\b": 'write "has no", or put "not" before it all, as in "not unit.has_..."',
     r"^\s+(remove|destroy|kill|delete) +\w+\s*$": (
@@ -136,13 +157,14 @@ def _hint(word: str, line: str, column: int, expected: set[str], lark: Lark) -> 
         return f'"{first}" goes directly under a rule; here, write "x = 2", "x += 2" or "x -= 2"'
     if "+=" in exact and line[: column - 1].split() == [first]:
         starts = ["let", "if", "for", "say", "choose", "require", "raise", "offer", "return"]
+        starts += ["deal", "discard", "shuffle", "credit"]
         if close := difflib.get_close_matches(first.lower(), starts, 1):
             return f'did you mean "{close[0]}" for "{first}"?'
     if re.search(r"\b[A-Za-z]*\d+-[A-Za-z]*\d", line) and word[:1].isalnum():
         return "if that is a hex, put its label in quotes"
     if not word and ":" in exact and "_NL" not in expected:
         return 'end it with ":"'
-    if "NUMBER" in expected:
+    if "NUMBER" in expected and "is" not in words:
         return (
             f'"{word}" is a word of the language' if word in RESERVED else "a value should follow"
         )

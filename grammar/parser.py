@@ -22,7 +22,7 @@ MAX_BLOCKS = 12
 MAX_DIGITS = 15
 
 _NOT_CODE = re.compile(r'"(?:\\.|[^"\\\n])*"|[“„”][^“”"\n]*[“”"]|#.*|[^\S\n\t ]|[−–]')
-_DECLARED = re.compile(rf"(?:replace +|optional +)*(?:{'|'.join(DECLARATIONS)}) +(\w+)")
+_DECLARED = re.compile(rf"(?:replace +|optional +|repeating +)*(?:{'|'.join(DECLARATIONS)}) +(\w+)")
 _PLACEHOLDER = re.compile(r"\\.|\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
 

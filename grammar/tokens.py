@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 _GRAMMAR = files("melthoen.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
-KEYWORDS = frozenset([*re.findall(r'"([a-z]+)"', _GRAMMAR), "all", "draw", "enemy", "my", "pick"])
+_IN_PATTERNS = "all credit deal discard draw enemy losses my pick shuffle"
+KEYWORDS = frozenset([*re.findall(r'"([a-z]+)"', _GRAMMAR), *_IN_PATTERNS.split()])
 
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)
     | (?P<string>"(?:\\.|[^"\\\n])*"?|[“„][^“”"\n]*[“”"]?)
     | (?P<mark>\((?:printed|inferred|designed)(?:\ [^()\n]*)?\))
-    | (?P<number>[0-9]+(?:\.[0-9]+)?) | (?P<word>\w+) | (?P<sign>\S)""",
+    | (?P<number>[0-9]+(?:\.[0-9]+)?\b) | (?P<word>\w+) | (?P<sign>\S)""",
     re.VERBOSE,
 )
 _GAP = re.compile(r'\\.|\{\{|\{([^{}"]*)')

@@ -19,12 +19,15 @@ from melthoen.grammar.words import DECLARATIONS
 __all__ = ["PROBE", "Code", "names_at"]
 
 _KINDS = "|".join(DECLARATIONS)
-_OPENERS = keywords(f"{', '.join(DECLARATIONS)}, optional window, replace, remove")
+_OPENERS = keywords(
+    f"{', '.join(DECLARATIONS)}, optional window, repeating window, replace, remove"
+)
 _CLAUSES = keywords(
     "add, subtract, set, multiply, divide, keep, forbid, allow, for, before, after, on"
 )
 _STATEMENTS = keywords(
-    "let, if, else, for, choose, require, say, raise, offer, return, stop, cancel"
+    "let, if, else, for, choose, require, say, raise, offer, return, stop, cancel, deal, discard, "
+    "shuffle, credit losses of"
 )
 _OPERANDS = keywords(
     "not, yes, no, nothing, never, if, roll, all, my units, my pieces, my side, enemy units, "
@@ -33,9 +36,21 @@ _OPERANDS = keywords(
 _LINKS = keywords(
     "when, is, and, or, to, from, by, has, in, where, with, exists, otherwise, then, else, for, "
     "sorted by, at least, at most, default, despite, during, gives, priority, "
-    "because"
+    "because, into, reshuffling, next, times, offered as"
 )
-_ENDS_A_TERM = ("yes", "no", "nothing", "never", "it", "turn", "turns", "phase", "type", "exists")
+_ENDS_A_TERM = (
+    "yes",
+    "no",
+    "nothing",
+    "never",
+    "it",
+    "turn",
+    "turns",
+    "phase",
+    "type",
+    "exists",
+    "next",
+)
 _OWNERS = ("unit", "side", "hex", "game")
 _NAMES = r"(\w+ *, *)*"
 
@@ -46,7 +61,8 @@ _IN_HEAD: Table = {
     "": lambda v: _OPENERS,
     "(replace|remove) ": lambda v: keywords(", ".join(DECLARATIONS)),
     **{f"(replace|remove) {k} ": lambda v, k=k: v.declared(k) for k in DECLARATIONS},
-    f"(optional )?({_KINDS}) ": lambda v: (),
+    f"(optional )?(repeating )?({_KINDS}) ": lambda v: (),
+    "optional ": lambda v: keywords("window, repeating window"),
     f".* during {_NAMES}": lambda v: [*v.phases(), *v.declared("window")],
     r".*(gives|list of) |[^=]*\([^)]*: ?": lambda v: [*v.type_names(), *keywords("list of")],
     r"[^=]*(\) ?|^(replace )?(rule|action) .*)\(": lambda v: keywords(
@@ -58,13 +74,13 @@ _IN_CLAUSE: Table = {
     "(set|multiply|divide|keep) |add .* to |subtract .*(?<!draw)(?<!pick) from ": lambda v: (
         v.declared("value")
     ),
-    "forbid ": lambda v: [*v.declared("action"), *keywords("any action")],
+    "forbid ": lambda v: [*v.declared("action"), *keywords("any action, end")],
     f"(forbid|allow|for) {_NAMES}": lambda v: v.declared("action"),
     f"allow .* despite {_NAMES}": lambda v: v.declared("rule"),
     "(before|after) ": lambda v: v.declared("action", "procedure"),
     "on ": lambda v: [*v.declared("event"), *keywords("start of, end of, pass of, change of")],
     "on (start|end|pass|change) ": lambda v: keywords("of"),
-    "on (start|end) of ": lambda v: [*keywords("game, turn"), *v.phases()],
+    f"on (start|end) of {_NAMES}": lambda v: [*keywords("game, turn, phase"), *v.phases()],
     "on pass of ": lambda v: v.declared("window"),
     "on change of ": lambda v: [*v.watchable(), *keywords(", ".join(_OWNERS))],
     **{rf"on change of {owner}\.": lambda v, o=owner: v.watchable(o) for owner in _OWNERS},

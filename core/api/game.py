@@ -18,6 +18,7 @@ from melthoen.core.play.actions import Action, LegalActions, Moment
 from melthoen.core.play.changes import Change, changes_of
 from melthoen.core.play.codec import hash_of
 from melthoen.core.play.compiled_game import Checked, CompiledGame
+from melthoen.core.play.credits import Credit, credits_of
 from melthoen.core.play.endings import Ending, ending_of, likely_grounds
 from melthoen.core.play.events import Event, event_of, events_of
 from melthoen.core.play.laws import Breach
@@ -401,6 +402,12 @@ class State:
         """
         known = self._play.game.store.layout.variables[owner]
         return self._wrote({known[name].slot for name in variables if name in known})
+
+    @property
+    def credits(self) -> dict[int, list[Credit]]:
+        """By piece, who the rules say has dealt what it lost by those changes."""
+        play = self._play
+        return credits_of(play.game, play.world, play.step.writes or ())
 
     def _wrote(self, wanted: set[int]) -> bool:
         writes = self._play.step.writes

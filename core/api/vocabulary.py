@@ -134,6 +134,7 @@ class Vocabulary:
             yield from keywords("empty")
             return
         yield from self.ids(UNIT_TYPE if type == types.UNIT else type)
+        yield from self.phases() if type == types.record_of("phases") else ()
         for member in self.after_dot(type):
             if member.type == types.FLAG:
                 yield member

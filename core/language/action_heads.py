@@ -10,11 +10,12 @@ from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause, Declaration
+from melthoen.core.language.forbidding import ban_of, refusal_of
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.kept_numbers import kept
 from melthoen.core.language.loops import items_of
 from melthoen.core.language.statements import block
-from melthoen.core.language.symbols import BROKEN, Fault, Local, Message, Routine
+from melthoen.core.language.symbols import BROKEN, Fault, Local, Routine
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.runtime import limits
 from melthoen.core.types import Type
@@ -86,6 +87,8 @@ class Step:
     """The refusal of a group that nothing can be in."""
     when: ast.expr | None = None
     default: ast.expr | None = None
+    offered: ast.expr | None = None
+    """The groups to list, if the action says which."""
     parts: list[Routine] = field(default_factory=list)
     """What its filters and checks read and call."""
     is_static: bool = False
@@ -126,7 +129,7 @@ class Header:
             elif node.kind == "require":
                 test = body.condition(node[0])
                 is_static = self._rests_on_type_alone(body)
-                failed = _refusal(body, node[1], node, f"it must be that {node[0].phrase}")
+                failed = refusal_of(body, node[1], node, f"it must be that {node[0].phrase}")
                 step.checks.append(Check(body.at(test.py, node), failed))
                 step.is_static = is_static
                 body.facts |= test.if_true
@@ -184,6 +187,11 @@ class Header:
             type = type.or_nothing() if found.type.optional and not group else type
             found = body.convert(found, wanted if group else type, default)
             step.default = kept(self.context, found.py, found.type)
+        if group and (offered := node[5]):
+            if not listed:
+                raise Fault(offered, 'an "unlisted" choice offers only its default', "drop one")
+            groups = body.want(offered, types.list_of(types.list_of(type)))
+            step.offered = kept(self.context, groups.py, groups.type)
         if not group:
             step.local = body.locals[name.text] = step.member
             step.local.type = type.or_nothing() if when and not node[4] else type
@@ -229,13 +237,13 @@ class Header:
             passes = emit.lambda_of(step.member.identifier, emit.all_of(step.filters))
             step.source = emit.expression("nameable(x, passes)", x=step.source, passes=passes)
         reason = f"is not among: {written.phrase}"
-        step.refusal = _refusal(inner, node[5], node, reason, step.member)
+        step.refusal = refusal_of(inner, node[-1], node, reason, step.member)
         if node.kind == "choose_group":
             noun = "piece" if type.name == "unit" else self.context.types.noun(type.present())
             why = f"they are chosen from: {written.phrase}"
-            why = unquote(node[5]) if node[5] and "{" not in node[5].text else why
+            why = unquote(node[-1]) if node[-1] and "{" not in node[-1].text else why
             reason = f"no {noun} can be among the {node[1].text}; {why}"
-            step.if_empty = _refusal(inner, ABSENT, node, reason)
+            step.if_empty = refusal_of(inner, ABSENT, node, reason)
         return facts
 
     def forbid(self, clause: Clause, exceptions: list[Clause]) -> None:
@@ -246,18 +254,7 @@ class Header:
         groups = {step.member: step for step in self.choices if step.member is not step.local}
         body.locals = {member.name: member for member in groups if member} | body.locals
         with self.context.reporting(clause.span):
-            test: ast.expr = ast.Constant(True)
-            with body.nested():
-                if clause.node[1]:
-                    found = body.condition(clause.node[1], clause)
-                    test, body.facts = found.py, found.if_true
-                reason = clause.rule.description or "a rule forbids it"
-                refusal = _refusal(body, clause.node[2], clause.node, reason)
-            for allow in exceptions:
-                when = allow.node[2]
-                lifted = body.condition(when, allow).py if when else ast.Constant(True)
-                noted = body.noted(allow, ast.Constant(True))
-                test = emit.expression("a and not (b and noted)", a=test, b=lifted, noted=noted)
+            test, refusal = ban_of(body, clause, exceptions)
             places = [at for at, s in enumerate(self.steps) if {s.local, s.member} & {*body.used}]
             step = self.steps[max(places, default=0)]
             checks = step.checks
@@ -281,18 +278,3 @@ def seeks_routes(context: Context, source: ast.expr | None) -> bool:
         case ast.Call(ast.Name(name)):
             return name == context.named["function"]["_routes"].identifier
     return False
-
-
-def _refusal(
-    body: Body, text: Node, line: Node, reason: str, subject: Local | None = None
-) -> list[ast.stmt]:
-    if text:
-        message, arguments = body.message(text)
-    else:
-        subjects = [subject] if subject else []
-        parts = (0, f" {reason}") if subject else (reason,)
-        names, kinds = tuple(s.name for s in subjects), tuple(s.type for s in subjects)
-        message = body.context.constant(Message(reason, parts, names, kinds, body.owner, line.span))
-        arguments = emit.names(s.identifier for s in subjects)
-    (made,) = emit.statements("raise Refusal(x, arguments)", x=message, arguments=arguments)
-    return [body.at(made, line)]

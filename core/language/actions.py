@@ -8,8 +8,10 @@ from melthoen.core.language import emit
 from melthoen.core.language.action_heads import CHOICES, Check, Choice, Header, Step, seeks_routes
 from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import Clause, Declaration
+from melthoen.core.language.forbidding import exceptions_to
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.handlers import surrounded
+from melthoen.core.language.phase_names import phase_words, phases_called
 from melthoen.core.language.statements import block
 from melthoen.core.language.symbols import VOID, Fault, Parameter, Routine
 from melthoen.core.language.typenames import ROUTE
@@ -39,11 +41,6 @@ class CompiledAction:
     """Takes the arguments."""
 
 
-def phases_called(context: Context, name: str) -> list[Record]:
-    phases = context.content.records.get("phases", {}).values()
-    return [phase for phase in phases if name == phase.id or name in phase["tags"]]
-
-
 def _during(context: Context, action: Declaration) -> tuple[set[Record], list[Routine]]:
     phases: set[Record] = set()
     windows = []
@@ -52,35 +49,14 @@ def _during(context: Context, action: Declaration) -> tuple[set[Record], list[Ro
             if window := context.named["window"].get(name.text):
                 context.use(name, "during", window.span)
                 windows.append(window)
-            elif found := phases_called(context, name.text):
+            elif found := phases_called(context.content, name.text):
                 context.use(name, "phases", found[0].span)
                 phases.update(found)
             else:
-                every = context.content.records.get("phases", {}).values()
-                known = [word for phase in every for word in (*phase["tags"], phase.id)]
+                known = phase_words(context.content)
                 noun = "there is no phase, tag or window"
                 raise context.unknown(name, noun, [*known, *context.named["window"]])
     return phases, windows
-
-
-def _exceptions(context: Context, action: str) -> dict[str, list[Clause]]:
-    """The `allow` lines for an action, by the rule that each lifts."""
-    found: dict[str, list[Clause]] = {}
-    forbidding = {clause.rule.name: clause.rule for clause in context.clauses("forbid", action)}
-    for clause in context.clauses("allow", action):
-        for name in clause.node[1]:
-            found.setdefault(name.text, []).append(clause)
-            if name.text in forbidding:
-                context.use_declared(name, forbidding[name.text])
-            elif ("rule", name.text) not in context.book.removed and not any(
-                other.rule.name == name.text
-                for target in clause.targets
-                for other in context.clauses("forbid", target.text)
-            ):
-                with context.reporting(name.span):
-                    noun = f'no rule that forbids "{action}" is called'
-                    raise context.unknown(name, noun, forbidding)
-    return found
 
 
 def _extend(header: Header, clause: Clause) -> None:
@@ -118,7 +94,7 @@ def compile_action(context: Context, action: Declaration, taken: set[str]) -> Co
                 context.use_declared(named, action)
     for clause in context.clauses("extend", action.name):
         _extend(header, clause)
-    exceptions = _exceptions(context, action.name)
+    exceptions = exceptions_to(context, action.name)
     for clause in context.clauses("forbid", action.name):
         header.forbid(clause, exceptions.get(clause.rule.name, []))
     if header.broken:
@@ -338,10 +314,13 @@ def _candidates(step: Step, cost: ast.expr, *, wide: bool) -> ast.expr:
     if not step.choice.group:
         template = "tick(S, x, cost)" if step.choice.listed else "R.unlisted(out, cost, x)"
         return emit.expression(template, x=_values(step), cost=cost)
-    template = "R.groups(out, cost, pool, whole)"
+    template = "R.groups(out, cost, pool, whole, offered)"
     if not (step.choice.listed or wide):
         template = "tick(S, usual_groups(pool, whole)[:1], cost)"
-    return emit.expression(template, pool=_pool(step), whole=_whole(step), cost=cost)
+    assert step.local
+    offered = step.offered and emit.lambda_of(step.local.identifier, step.offered)
+    parts = {"pool": _pool(step), "whole": _whole(step), "offered": offered, "cost": cost}
+    return emit.expression(template, **parts)
 
 
 def _with_detours(

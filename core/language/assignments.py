@@ -1,19 +1,20 @@
-"""Changing variables: `=`, `+=`, `-=`, changes that last some turns, and `draw from`."""
+"""Changing variables: `=`, `+=` and `-=`, for good or for some turns."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from melthoen.core import types
 from melthoen.core.language import emit
-from melthoen.core.language.expressions import combined
-from melthoen.core.language.function_body import Body, form
+from melthoen.core.language.expressions import combined, entry_key
+from melthoen.core.language.function_body import Body
 from melthoen.core.language.kept_numbers import kept
 from melthoen.core.language.members import fields_of, member
 from melthoen.core.language.mistaken_names import how_to_change
 from melthoen.core.language.symbols import BROKEN, Expr, Fault, Local
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import Variable
+from melthoen.core.runtime.store import fitter_of
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 
@@ -24,6 +25,13 @@ key = of
 new = value
 if S[EFFECTS]: layered(S, slot, key, new)
 else: write(S, key, new)
+"""
+_WRITE_ENTRY = """
+key = of
+entry = id
+old = read(S, slot, key)
+new = value
+set_for_good(S, slot, key, Per({**read(S, slot, key), entry: fitted(new) if fitted else new}))
 """
 
 
@@ -57,7 +65,7 @@ def place_named(body: Body, node: Node) -> Place | None:
     return Place(variable.slot, key, variable.type, variable)
 
 
-def _writable(body: Body, node: Node) -> Place:
+def writable(body: Body, node: Node) -> Place:
     body.act(node, "change anything")
     context, place = body.context, place_named(body, node)
     if place and not (place.variable and place.variable.fixed):
@@ -74,6 +82,8 @@ def _writable(body: Body, node: Node) -> Place:
             hint = f'change them one by one, under "for each_one in {node[0].phrase}:"'
         elif node[1].text in fields_of(context, of.type):
             hint = f"it is a field, which stays as the pack gives it; {hint}"
+    elif node.kind == "lookup":
+        hint = 'only an entry of a variable with "per" can be; for a list, write "+=" or "-="'
     elif node.text in context.named["value"] or node.kind == "call":
         hint = 'a value is changed by a line of a rule, such as "add 1 to ... when ..."'
     elif node.text in context.content.constants:
@@ -118,11 +128,61 @@ def _assign_local(body: Body, node: Node, local: Local) -> list[ast.stmt]:
     return emit.statements(template, x=name, value=value)
 
 
+def forget_tests_of(body: Body, variable: Node) -> None:
+    changed = _last_name(variable)
+    body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)
+
+
+def _last_name(node: Node) -> str:
+    return node[1].text if node.kind == "field" else node.text
+
+
+def _is_entry(body: Body, target: Node) -> bool:
+    """Whether it is like `side.stock[wood]` or `side.stock.wood`."""
+    if target.kind not in ("lookup", "field") or target[0].text in body.locals:
+        return False
+    name, shelves = _last_name(target[0]), body.context.layout.variables.values()
+    if not any(name in its and its[name].type.name == "per" for its in shelves):
+        return False
+    return body.expr(target[0]).type.name == "per"
+
+
+def _assign_entry(body: Body, node: Node) -> list[ast.stmt]:
+    context, target = body.context, node[0]
+    place = writable(body, target[0])
+    assert place.variable
+    assert place.type.item
+    if node[2]:
+        hint = "keep what lasts in a variable of its own, and add the two in a value"
+        raise Fault(node[2], "one entry of a variable cannot be changed for a time", hint)
+    body.expr(target)
+    id = ast.Constant(target[1].text) if target.kind == "field" else None
+    key, entry, old = (emit.name(context.fresh()) for _ in range(3))
+    value = _new_value(body, node, place.type.item, emit.expression("x[id]", x=old, id=entry))
+    context.meanings.assigned.setdefault(place.slot, []).append(node)
+    forget_tests_of(body, target[0])
+    return emit.statements(
+        _WRITE_ENTRY,
+        key=key,
+        of=place.key,
+        entry=entry,
+        id=id or entry_key(body, place.type, target[1]),
+        new=emit.name(context.fresh()),
+        value=kept(context, value, place.type.item),
+        old=old,
+        fitted=context.constant(fitter_of(replace(place.variable, type=place.type.item))),
+        slot=place.slot,
+        Per=context.constant(types.Per),
+    )
+
+
 def assignment(body: Body, node: Node) -> list[ast.stmt]:
     context, target, duration = body.context, node[0], node[2]
     if target.kind == "NAME" and target.text in body.locals:
         return _assign_local(body, node, body.locals[target.text])
-    place = _writable(body, target)
+    if _is_entry(body, target):
+        return _assign_entry(body, node)
+    place = writable(body, target)
     key = emit.name(context.fresh())
     owner = place.variable.owner if place.variable else "hex"
     template = {"game": "S[slot]", "hex": "read(S, slot, key)"}.get(owner, "S[slot][key]")
@@ -135,8 +195,7 @@ def assignment(body: Body, node: Node) -> list[ast.stmt]:
     if value and place.type.name == "list":
         value = kept(context, value, place.type)
     is_relative = node.kind != "assign" or body.key(target) in map(body.key, node[1].walk())
-    changed = target[1].text if target.kind == "field" else target.text
-    body.facts = frozenset(fact for fact in body.facts if f"{changed} " not in fact)
+    forget_tests_of(body, target)
     if body.handler and node.kind == "assign":
         context.writes.append((body.handler, place.slot))
     parts: dict[str, Any] = {"key": key, "of": place.key, "slot": place.slot}
@@ -167,14 +226,3 @@ def _shift(body: Body, node: Node, type: Type) -> list[ast.expr] | None:
     items = combined(body, Expr(none, type.present()), node[0], node[1], adding=True)
     given = kept(body.context, body.convert(items, type.present(), node[1]).py, type)
     return [given, none] if node.kind == "increase" else [none, given]
-
-
-@form("draw")
-def _draw(body: Body, node: Node, hint: Type | None) -> Expr:
-    body.act(node, "draw at random")
-    place = None if node[0].text in body.locals else _writable(body, node[0])
-    if place is None or place.type.name != "list" or place.type.item is None:
-        hint_text = '"draw from" takes the item out; "pick from" works on any list, and leaves it'
-        raise Fault(node[0], "a variable that holds a list is needed here", hint_text)
-    made = emit.expression("draw(S, slot, key)", slot=place.slot, key=place.key)
-    return Expr(body.at(made, node), place.type.item.or_nothing())

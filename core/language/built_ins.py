@@ -28,6 +28,7 @@ from melthoen.core.runtime import slots
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
+from melthoen.core.runtime.unusual_orders import groups_of
 from melthoen.core.types import (
     AREA,
     DIRECTION,
@@ -230,6 +231,17 @@ def _occurrences(body: Body, name: Node, given: list[Node]) -> Expr:
     search = Node("in", name.span, parts=(given[1], given[0]))
     body.context.meanings.comparisons[search] = body.owner
     return Expr(emit.expression("scanned(S, x).count(item)", x=items, item=item), NUMBER)
+
+
+@_special(LISTS, "groups(list, size)",
+    "Every selection of that many items, each as a list. groups(list, 1, 3) has those of 1 to 3.",
+    "count(groups(units, 2))")
+def _groups(body: Body, name: Node, given: list[Node]) -> Expr:
+    items, type = _one_list(body, name, _counted(name, given, 2, 3)[:1])
+    sizes = [body.want(node, NUMBER).py for node in given[1:]]
+    select = body.context.constant(groups_of)
+    made = emit.expression("select(S, x, sizes)", select=select, x=items, sizes=sizes)
+    return Expr(made, list_of(list_of(type)))
 
 
 @_special(NUMBERS, "round_down(n)", "The whole number at or below it.", "round_down(7 / 2)")

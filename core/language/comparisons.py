@@ -1,7 +1,7 @@
 """`is`, `in` and the other comparisons."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
@@ -12,11 +12,14 @@ from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.members import member, member_types, record_in, value_about
 from melthoen.core.language.mistaken_names import status_meant
 from melthoen.core.language.names import ids_of, literal
+from melthoen.core.language.phase_names import phase_words, phases_called
 from melthoen.core.language.places import place_called
 from melthoen.core.language.symbols import EMPTY, Expr, Fault
 from melthoen.core.language.typenames import UNIT_TYPE
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
+
+_PHASE = types.record_of("phases")
 
 
 def negated(found: Expr) -> Expr:
@@ -48,6 +51,8 @@ def _existence(body: Body, found: Expr, node: Node) -> Expr:
 def _in(body: Body, node: Node, hint: Type | None) -> Expr:
     left, right = node
     body.context.meanings.comparisons[node] = body.owner
+    if found := _among_phases(body, left, right):
+        return found if node.kind == "in" else negated(found)
     if left.kind == "TEXT" or (left.kind == "NAME" and left.text not in body.locals):
         among = body.present(right)
         item = body.expr(left, among.type.item or types.HEX)
@@ -88,9 +93,54 @@ def _is(body: Body, node: Node, hint: Type | None) -> Expr:
         found = negated(_existence(body, subject, left))
     elif right.kind == "NAME" and right.text not in body.locals:
         found = _described(body, subject, left, right)
+        if found is None and subject.type.present() == _PHASE and _is_tag(body, right):
+            found = _one_of_phases(body, subject, left, [right])
     if found is None:
         found = _equal(body, subject, left, right)
     return found if node.kind == "is" else negated(found)
+
+
+def _is_tag(body: Body, name: Node) -> bool:
+    """Whether a word is a tag of phases. It yields to anything of that name that holds a phase."""
+    context, word = body.context, name.text
+    content = context.content
+    if name.kind != "NAME" or word in body.locals or word in content.records["phases"]:
+        return False
+    if not phases_called(content, word):
+        return False
+    if held := context.layout.variables["game"].get(word) or content.constants.get(word):
+        return held.type.present() != _PHASE
+    routine = context.named["value"].get(word) or context.named["procedure"].get(word)
+    if routine is None or not all(parameter.default for parameter in routine.parameters):
+        return True
+    context.compile_body(routine)
+    return routine.result is None or routine.result.present() != _PHASE
+
+
+def _among_phases(body: Body, left: Node, right: Node) -> Expr | None:
+    """`phase in [a, b]`, where some of those are tags."""
+    content = body.context.content
+    if right.kind != "list" or not all(phases_called(content, name.text) for name in right):
+        return None
+    if not any(_is_tag(body, name) for name in right):
+        return None
+    try:
+        subject = body.expr(left, open=True)
+    except Fault:  # it may be an id that only the list can settle
+        return None
+    if subject.type.present() != _PHASE:
+        return None
+    return _one_of_phases(body, subject, left, right.parts)
+
+
+def _one_of_phases(body: Body, subject: Expr, left: Node, names: Sequence[Node]) -> Expr:
+    context, phases = body.context, set()
+    for name in names:
+        called = phases_called(context.content, name.text)
+        context.use(name, "phases", called[0].span)
+        phases.update(called)
+    test = emit.expression("x in phases", x=subject.py, phases=context.constant(frozenset(phases)))
+    return Expr(test, types.FLAG, if_true=frozenset([body.key(left)]))
 
 
 def _kinship(body: Body, subject: Expr, name: Node) -> Expr | None:
@@ -159,6 +209,8 @@ def _descriptions(body: Body, type: Type) -> Iterator[str]:
     yield from (name for name in context.named["value"] if value_about(context, type, name))
     for _, held in _holders(body, type):
         yield from ids_of(context, held)
+    if type == _PHASE:
+        yield from phase_words(context.content)
 
 
 def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
@@ -170,7 +222,10 @@ def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
         is_piece = subject.type.present() in (types.UNIT, types.record_of("statuses"))
         if status := status_meant(right.text) * is_piece:
             close = f'did you mean "{status}"? A piece is waiting, present, left or eliminated'
-        is_unknown = "is called" in fault.message or (status and fault.message.startswith("there"))
+        is_wider = status or subject.type.present() == _PHASE  # than the ids of its type
+        is_unknown = "is called" in fault.message or (
+            is_wider and fault.message.startswith("there")
+        )
         if right.kind == "NAME" and close.startswith("did") and is_unknown:
             noun = context.types.words(subject.type.present())
             raise Fault(right, f'{noun} cannot be "{right.text}"', close) from None

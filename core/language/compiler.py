@@ -13,7 +13,6 @@ from melthoen.core.language.actions import (
     ENGINE_ORDERS,
     CompiledAction,
     compile_action,
-    phases_called,
 )
 from melthoen.core.language.built_ins import FIRST_FUNCTIONS
 from melthoen.core.language.context import Context
@@ -29,6 +28,8 @@ from melthoen.core.language.handlers import (
 )
 from melthoen.core.language.laws import compile_law
 from melthoen.core.language.names import BUILT_IN
+from melthoen.core.language.phase_names import ANY_PHASE, phase_words, phases_called, phases_meant
+from melthoen.core.language.reported_strength import compile_strength
 from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routine
 from melthoen.core.language.values import Value
 from melthoen.core.packs.content import Function
@@ -52,6 +53,7 @@ class Compiled:
     """What runs on the "start" or "end" of the "game", a "turn" or "phase <id>"."""
     plugin_functions: list[tuple[str, Function, Routine]]
     laws: list[Routine]
+    strength: Routine | None
 
 
 @contextmanager
@@ -105,7 +107,8 @@ def compile_all(context: Context) -> Compiled:
         with context.reporting(declaration.span):
             laws.append(compile_law(context, declaration))
     context.reactions = {slot: change_handlers(context, slot) for slot in context.watched}
-    return Compiled(actions, _moments(context), list(filter(None, functions)), laws)
+    moments, strength = _moments(context), compile_strength(context)
+    return Compiled(actions, moments, list(filter(None, functions)), laws, strength)
 
 
 def _sound(context: Context, kind: str) -> list[Routine]:
@@ -192,8 +195,8 @@ def _declare_routes(context: Context) -> None:
 
 
 def _moments(context: Context) -> dict[tuple[str, str], Routine]:
-    phases = context.content.records.get("phases", {}).values()
-    names = ["game", "turn", *(word for phase in phases for word in (*phase["tags"], phase.id))]
+    content = context.content
+    names = ["game", "turn", ANY_PHASE, *phase_words(content)]
     found: dict[tuple[str, str], Routine] = {}
     for clause in context.book.clauses:
         check_targets(context, clause, names)
@@ -201,9 +204,11 @@ def _moments(context: Context) -> dict[tuple[str, str], Routine]:
             name = clause.targets[0].text
             routine = context.routine(name, clause.span, owner=clause.rule, acts=True)
             run_handlers(context, routine, [clause])
-            if called := phases_called(context, name):
-                context.use(clause.targets[0], "phases", called[0].span)
-            keys = [name] if name in ("game", "turn") else [f"phase {p.id}" for p in called]
+            for target in clause.targets:
+                if called := phases_called(content, target.text):
+                    context.use(target, "phases", called[0].span)
+            keys = [name for name in ("game", "turn") if name in clause.names]
+            keys += [f"phase {phase.id}" for phase in phases_meant(content, clause.names)]
             context.count_terms(len(keys), clause.span)
             for key in keys:
                 moment = clause.kind.removeprefix("on_"), key

@@ -55,7 +55,10 @@ class Context:
         self.reactions: dict[int, Routine] = {}
         """By slot, what runs those lines."""
         self.reasons: dict[str, Routine] = {}
-        """For `has_won` and `has_lost`: what gives the line that decides it for a side."""
+        """For `has_won` and `has_lost`: what gives the line that decides it for a side.
+
+        For `may_end`: what raises the refusal of a `forbid end`.
+        """
         self.figures = Figures(len(book["rule"]))
         self._constants: dict[int, str] = {}
         self._count = 0

@@ -17,6 +17,9 @@ from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import ABSENT, Node, SyntaxFault
 from melthoen.grammar.words import DECLARATIONS, RESERVED
 
+END = "end"
+"""The order that ends a phase. To forbid it is to make `may_end` no."""
+
 MODIFIERS = ("set", "multiply", "divide", "add", "subtract", "at_least", "at_most")
 _EFFECTS = {
     **dict.fromkeys(MODIFIERS, "modifies"),
@@ -183,7 +186,10 @@ class Rulebook:
             "phase": ("on_start", "on_end"),
             "variable": ("on_change",),
         }.get(kind, ())
-        return [clause for clause in self.clauses if clause.kind in kinds and name in clause.names]
+        found = [clause for clause in self.clauses if clause.kind in kinds and name in clause.names]
+        return (
+            found + self.touching("action", END) if (kind, name) == ("value", "may_end") else found
+        )
 
 
 def unrelated(first: Pack, second: Pack) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.comparisons import negated
-from melthoen.core.language.figure_reads import read_cell, read_figure
+from melthoen.core.language.figure_reads import read_cell
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault, Message, Parameter
@@ -155,6 +155,13 @@ def _cell(body: Body, table: Table, node: Node) -> Expr:
     return Expr(read_cell(context, table, row, column), type)
 
 
+def entry_key(body: Body, per: Type, node: Node) -> ast.expr:
+    """The id under which something with a value for each record keeps one."""
+    if per.of == "sides":
+        return emit.expression("side_ids[key]", key=body.want(node, types.SIDE).py)
+    return emit.expression("key.id", key=body.want(node, types.record_of(per.of)).py)
+
+
 @form("lookup")
 def _lookup(body: Body, node: Node, hint: Type | None) -> Expr:
     if table := table_named(body, node[0]):
@@ -170,9 +177,8 @@ def _lookup(body: Body, node: Node, hint: Type | None) -> Expr:
     if node[2]:
         raise Fault(node[2], f'"{node[0].phrase}" has no columns')
     if type.name == "per" and type.item:
-        key = body.want(node[1], types.SIDE if type.of == "sides" else types.record_of(type.of))
-        template = "x[side_ids[key]]" if type.of == "sides" else "x[key.id]"
-        return Expr(emit.expression(template, x=found.py, key=key.py), type.item)
+        id = entry_key(body, type, node[1])
+        return Expr(emit.expression("x[id]", x=found.py, id=id), type.item)
     if type.name == "table" and type.item:
         key = body.want(node[1], NUMBER, open=True)
         return Expr(emit.expression("band(x, key)", x=found.py, key=key.py), type.item)
@@ -191,8 +197,19 @@ def _roll(body: Body, node: Node, hint: Type | None) -> Expr:
         raise context.unknown(name, "there is no die", dice, advice)
     context.use(name, "dice", record.span, record["description"])
     die = context.constant(Die(record, Message("", (), (), (), body.owner, node.span)))
-    die = read_figure(context, (repr(record), "sides"), die)
-    return Expr(body.at(emit.expression("S[DICE].roll(S, die)", die=die), node), NUMBER, open=True)
+    made = body.at(emit.expression("S[DICE].roll(S, die)", die=die), node)
+    if faces := context.content.faces.get(name.text):
+        shown = emit.expression("band(faces, x)", faces=context.constant(faces.bands), x=made)
+        return Expr(shown, faces.type)
+    return Expr(made, NUMBER, open=True)
+
+
+@form("rolls")
+def _rolls(body: Body, node: Node, hint: Type | None) -> Expr:
+    one, times = _roll(body, node, None), body.want(node[1], NUMBER).py
+    each = emit.expression("settled(x)", x=one.py) if one.open else one.py
+    made = emit.expression("tuple([x for _ in numbers(S, 1, times)])", x=each, times=times)
+    return Expr(body.at(made, node), types.list_of(one.type))
 
 
 @form("pick")

@@ -8,7 +8,7 @@ from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language import emit
 from melthoen.core.language.context import Context
-from melthoen.core.language.declarations import Clause
+from melthoen.core.language.declarations import END, Clause
 from melthoen.core.language.figure_reads import read_field
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.mistaken_names import how_to_change, how_to_watch
@@ -245,7 +245,8 @@ def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> N
         "on": ("event",),
         "on_pass": ("window",),
     }.get(clause.kind, ("value",))
-    known = [name for kind in kinds for name in book[kind]] if kinds else moments
+    known = [name for kind in kinds for name in book[kind]] if kinds else [*moments]
+    known += [END] * (clause.kind in ("forbid", "allow"))
     for target in clause.targets:
         name = target.text
         if name in known or ("action" in kinds and ("action", name) in book.removed):
@@ -253,7 +254,13 @@ def check_targets(context: Context, clause: Clause, moments: Sequence[str]) -> N
         hint = ""
         if name in book["event"] or name in moments:
             hint = f'write "on {name}"' if name in book["event"] else f'write "on start of {name}"'
-        if "value" in kinds:
+        if name == END and clause.kind in ("on", "before", "after"):
+            hint = 'write "on end of phase", or name the phase'
+        elif name == "pass" and "action" in kinds:
+            hint = 'only an "optional" window can be passed, and "on pass of" runs when it is'
+        elif name in ("any", "each", "every", "phases") and not kinds:
+            hint = 'for every phase, write just "phase" after "of"'
+        elif "value" in kinds:
             hint = how_to_change(context, name) or hint
         elif clause.kind == "on" and (name in book["action"] or name in book["procedure"]):
             hint = f'write "before {name}" or "after {name}"'

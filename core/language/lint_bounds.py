@@ -89,7 +89,7 @@ class _Ranges:
 
     def _of_die(self, name: str) -> _Range:
         die = self.context.content.records["dice"].get(name)
-        if die is None or die["digits"]:
+        if die is None or die["digits"] or name in self.context.content.faces:
             return _Range()
         low, high = die["count"], die["count"] * die["sides"]
         why = f"{name} rolls from {low} to {high}"

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from melthoen.core.language.action_heads import CHOICES
 from melthoen.core.language.consequences import changes_by, reads_by
 from melthoen.core.language.context import Context
-from melthoen.core.language.declarations import MODIFIERS, Clause, Declaration
+from melthoen.core.language.declarations import END, MODIFIERS, Clause, Declaration
 from melthoen.core.language.lint_figures import arrivals, number_of, turn_test, variable_of
 from melthoen.core.language.statements import exits
 from melthoen.core.language.symbols import Change, Routine
@@ -161,7 +161,7 @@ class _Study:
     def _is_compiled(self, clause: Clause) -> bool:
         """A line about an action that a mod has removed is left out."""
         if clause.kind in ("forbid", "allow", "extend"):
-            return any(name in self.context.book["action"] for name in clause.names)
+            return any(name == END or name in self.context.book["action"] for name in clause.names)
         return clause.kind in MODIFIERS or clause.span in self.handlers
 
     def _clause(self, clause: Clause) -> None:

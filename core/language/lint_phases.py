@@ -50,8 +50,8 @@ def _words_of_rules(context: Context, tags: set[str]) -> Iterator[str]:
     for found in (*book, *(gone for gone, _ in book.removed.values())):
         for version in {found, found.original}:
             yield from version.during
-            lines = version.lines
-            yield from (line[0].text for line in lines if line.kind in ("on_start", "on_end"))
+            moments = (line[0] for line in version.lines if line.kind in ("on_start", "on_end"))
+            yield from (name.text for names in moments for name in names)
     yield from (use.name for use in context.uses if use.kind == "phases")
     yield from (unquote(node) for node in context.meanings.types if node.kind == "TEXT")
     for constant in content.constants.values():

@@ -94,7 +94,9 @@ def literal(body: Body, node: Node, type: Type) -> Expr | None:
     if name not in (ids := ids_of(context, type)):
         return None
     if type.name == "area":
-        context.use(node, "region", None, type=types.AREA)
+        asked = content.asked_regions.get(name)
+        about = asked.description if asked else ""
+        context.use(node, "region", asked.span if asked else None, about, types.AREA)
         return Expr(context.constant(content.regions[name]), types.AREA)
     if type.name == "unit":
         body.read(ANYONE)

@@ -24,6 +24,7 @@ from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime import library, limits, trace
+from melthoen.core.runtime.choices import Refusal
 from melthoen.core.runtime.figures import having_read
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
@@ -196,6 +197,9 @@ class Program:
         space[context.named["function"]["_routes"].identifier] = routes
         self.moments = {key: space[r.identifier] for key, r in self.compiled.moments.items()}
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
+        strength = self.compiled.strength
+        self.strength: Function | None = space[strength.identifier] if strength else None
+        """Works out a piece's reported strength, unless a variable holds it."""
         self.actions = self._link_actions()
         self.laws = [self._link_law(routine) for routine in self.compiled.laws]
         handlers = {slot: space[r.identifier] for slot, r in context.reactions.items()}
@@ -228,6 +232,14 @@ class Program:
         if not self.values[value](world, side):
             return None
         return Reason(*self.context.namespace[self.context.reasons[value].identifier](world, side))
+
+    def ban_on_end(self, world: World) -> tuple[Message, tuple[Any, ...]] | None:
+        """The reason that a `forbid end` gives, if one applies."""
+        try:
+            self.context.namespace[self.context.reasons["may_end"].identifier](world)
+        except Refusal as refusal:
+            return refusal.message, refusal.arguments
+        return None
 
     def _define(self) -> None:
         """Turn the definitions that are waiting into functions in the namespace."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from melthoen.core.language.context import Context
-from melthoen.core.language.declarations import MODIFIERS, Clause, Declaration
+from melthoen.core.language.declarations import END, MODIFIERS, Clause, Declaration
 from melthoen.core.language.symbols import Use
 from melthoen.core.packs.content import Bands, Code, Field, Record
 from melthoen.core.packs.sources import ENGINE
@@ -17,7 +17,9 @@ from melthoen.grammar.positions import Span
 from melthoen.grammar.tree import Node
 
 _WRITES = ("assign", "increase", "decrease")
-_EFFECTS = ("say", "cancel", "offer", "roll", "draw", "pick")
+_EFFECTS = ("say", "cancel", "offer", "roll", "rolls", "draw", "pick", "credit")
+_PILES = {"deal": slice(1, 4), "discard": slice(1, 3), "shuffle": slice(0, 2)}
+"""The parts of each such statement that name the variables which it writes."""
 _SUBJECTS = {"on": "event", "on_pass": "window", **dict.fromkeys(MODIFIERS, "value")}
 _ZERO = ("flag", "number", "list", "area")
 """The types whose no, 0 or empty value is false in Python too."""
@@ -152,6 +154,8 @@ class Reach:
             [_SUBJECTS[clause.kind]] if clause.kind in _SUBJECTS else ["action", "procedure"]
         ):
             yield from filter(None, map(self._book[kind].get, clause.names))
+        if clause.kind in ("forbid", "allow") and END in clause.names:
+            yield self._book["value"]["may_end"]
 
     def _applies(self, clause: Clause) -> bool:
         if clause.kind in ("on_start", "on_end", "on_change"):
@@ -192,17 +196,23 @@ class Reach:
                 tested = [*(node[1] if node[1].kind == "list" else [node[1]]), *parts[2:]]
                 parts = (node[0], *(part for part in tested if not self._record(part)))
             elif kind in _WRITES:
-                self._note_write(node[0][1] if node[0].kind == "field" else node[0])
+                self._note_write(node[0])
+            elif kind in _PILES:
+                for pile in filter(None, parts[_PILES[kind]]):
+                    self._note_write(pile)
             elif kind in _EFFECTS:
                 self.acting.add(self._pack)
             waiting += parts
 
-    def _note_write(self, name: Node) -> None:
+    def _note_write(self, target: Node) -> None:
         """A pack that only keeps count in a variable of its own makes no difference by that."""
-        use = self._uses.get(name.span)
+        use = self._uses.get((target[1] if target.kind == "field" else target).span)
+        if target.kind == "lookup" or (target.kind == "field" and use is None):  # one entry
+            return self._note_write(target[0])
         self._written.add(use.declared if use else None)
         if not (use and use.declared and self._declarers.get(use.declared) == self._pack):
             self.acting.add(self._pack)
+        return None
 
     def _note(self, use: Use | None, makes: bool = True) -> None:
         if use is None:

@@ -27,8 +27,9 @@ def warn_of_rivals(context: Context) -> None:
     writers: dict[tuple[str, str, str], list[Clause]] = {}
     for clause, slot in dict.fromkeys(context.writes):
         if variable := context.layout.by_slot.get(slot):
-            key = f"{variable.owner}.{variable.name}", clause.kind, clause.names[0]
-            writers.setdefault(key, []).append(clause)
+            for name in dict.fromkeys(clause.names):
+                key = f"{variable.owner}.{variable.name}", clause.kind, name
+                writers.setdefault(key, []).append(clause)
     for (path, *_), clauses in writers.items():
         for first, second in _pairs(clauses):
             agree = _shape(first.node[2]) == _shape(second.node[2])
@@ -146,7 +147,11 @@ class _Conditions:
         if ours.kind == theirs.kind == "piece":
             return len(ids) == 2
         if ours.kind == theirs.kind and ours.kind in content.records:
-            return not any(ids <= one.family for one in content.records[ours.kind].values())
+            records = content.records[ours.kind].values()
+            is_phase = ours.kind == "phases"
+            return not any(
+                ids <= one.family.union(one["tags"] if is_phase else ()) for one in records
+            )
         return self._no_type_is(ours, theirs) or self._no_type_is(theirs, ours)
 
     def _no_type_is(self, type: Use, trait: Use) -> bool:

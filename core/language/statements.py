@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 
 from melthoen.core import types
-from melthoen.core.language import emit
+from melthoen.core.language import emit, piles
 from melthoen.core.language.assignments import assignment
 from melthoen.core.language.calls import arguments_for, call_routine
 from melthoen.core.language.function_body import Body
@@ -12,10 +12,13 @@ from melthoen.core.language.function_calls import call
 from melthoen.core.language.kept_numbers import kept
 from melthoen.core.language.loops import loop_over
 from melthoen.core.language.symbols import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
+from melthoen.core.runtime.credits import credit
 from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED
 
-_WEIGHTS = dict.fromkeys(("assign", "increase", "decrease", "say", "offer", "perform"), 25)
+_WEIGHTS = dict.fromkeys(
+    ("assign", "increase", "decrease", "say", "offer", "perform", "credit"), 25
+)
 """In steps. What changes the world also costs the memory to undo it."""
 
 
@@ -126,8 +129,31 @@ def _offer(body: Body, node: Node) -> list[ast.stmt]:
     found = arguments_for(body, name, window.parameters, given)
     arguments = [kept(body.context, each.py, each.type) for each in found]
     side = body.want(node[1], types.SIDE).py
-    template = "offer(S, name, arguments, side)"
+    template = (
+        "offer_next(S, name, arguments, side)" if node[2] else "offer(S, name, arguments, side)"
+    )
     return emit.statements(template, name=name.text, arguments=emit.tuple_of(arguments), side=side)
+
+
+def _credit(body: Body, node: Node) -> list[ast.stmt]:
+    body.act(node, "credit losses")
+    losers, dealers = (_pieces(body, part) for part in node)
+    note = body.context.constant(credit)
+    return emit.statements("note(S, losers, dealers)", note=note, losers=losers, dealers=dealers)
+
+
+def _pieces(body: Body, node: Node) -> ast.expr:
+    """One piece, or a list of them."""
+    found = body.present(node, types.UNIT)
+    if found.type == types.UNIT:
+        return emit.tuple_of([found.py])
+    if found.type not in (EMPTY, types.list_of(types.UNIT)):
+        what = body.context.types.words(found.type)
+        hint = f'write "{node.phrase}.units"' * (found.type in (types.HEX, types.SIDE))
+        raise Fault(
+            node, f'one or more pieces are needed here, but "{node.phrase}" is {what}', hint
+        )
+    return found.py
 
 
 def _return(body: Body, node: Node) -> list[ast.stmt]:
@@ -182,6 +208,10 @@ _STATEMENTS: dict[str, Callable[[Body, Node], list[ast.stmt]]] = {
     "raise": _raise,
     "offer": _offer,
     "return": _return,
+    "credit": _credit,
+    "deal": piles.deal,
+    "discard": piles.discard,
+    "shuffle": piles.shuffle,
     **dict.fromkeys(("assign", "increase", "decrease"), assignment),
     **dict.fromkeys(("stop", "cancel"), _stop),
     **dict.fromkeys(("choose", "choose_group", "choose_flag", "require"), _misplaced),

@@ -11,6 +11,7 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import MODIFIERS, Clause
 from melthoen.core.language.expressions import refuse_zero
 from melthoen.core.language.first_steps import for_many_hexes
+from melthoen.core.language.forbidding import bans_on_end
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.statements import returning_block
 from melthoen.core.language.symbols import BROKEN, Expr, Fault, Routine
@@ -94,11 +95,12 @@ class Value:
             unit, hex = self.parameters
             lines = for_many_hexes(context, hex, chosen, changes)
             context.define(Routine(FIRST_STEPS, routine.name, routine.span), [unit, "bases"], lines)
+        bans = bans_on_end(self.body) if routine.name == "may_end" else []
         if not (chosen or changes or context.mode == "trace"):
-            context.define(routine, self.parameters, self.lines)
+            context.define(routine, self.parameters, bans + self.lines)
             return
         template = "while True:\n chosen\n v = base\n break" if chosen else "v = base"
-        lines = emit.statements(template, chosen=chosen, base=self._base())
+        lines = bans + emit.statements(template, chosen=chosen, base=self._base())
         lines += changes + emit.statements("return v")
         context.define(routine, self.parameters, lines)
 

@@ -114,6 +114,14 @@ class Bands:
 
 
 @dataclass(frozen=True)
+class Faces:
+    """What a die shows, by the number of the face that is up."""
+
+    type: Type
+    bands: Bands
+
+
+@dataclass(frozen=True)
 class Axis:
     """A table's rows or columns: `Bands` of positions, or positions by record id."""
 
@@ -271,6 +279,12 @@ class Content:
     """Names of ids, fields and variables that are missing here because of a reported problem."""
     problems: tuple[Problem, ...] = ()
     look_fields: Mapping[str, Field] = field(default_factory=dict)
+    faces: Mapping[str, Faces] = field(default_factory=dict)
+    """By id, for the dice that list them."""
+    asked_regions: Mapping[str, Field] = field(default_factory=dict)
+    """The regions that a pack describes, and that each scenario places."""
+    strength: Field | None = None
+    """What is reported as strength if that is no variable: a value, or a field of `units`."""
     tree: Node | None = field(default=None, repr=False)
     """The merged YAML, in which each value knows who set it. `provenance` reads it."""
 

@@ -32,3 +32,5 @@ FORMAT = 1
 """The newest version of the pack format that this engine reads."""
 LANGUAGE = 1
 """The newest version of the rules language that this engine reads."""
+COPIES = 1_000
+"""Of one item, in a list that is written with counts."""

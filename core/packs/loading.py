@@ -5,9 +5,12 @@ from dataclasses import replace
 from functools import cache
 from importlib import resources
 
+from melthoen.core import types
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import plugins
+from melthoen.core.packs.asked_regions import read_asked_regions
 from melthoen.core.packs.content import Content, Field, Pack
+from melthoen.core.packs.dice import read_faces
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.kinds import Declarations
 from melthoen.core.packs.load_order import foundations
@@ -103,7 +106,10 @@ def _read(merged: MergedPacks, packs: list[Pack], validator: Validator) -> Conte
     declared.unknown_sections(root)
     values = Values(declared, validator, merged)
     make_records(root, values)
+    faces = read_faces(values)
     map = MapBuilder(merged, values).build()
+    scenario = next((pack for pack in reversed(packs) if pack.is_scenario), None)
+    asked_regions = read_asked_regions(merged, values, scenario.span if scenario else None)
 
     declared.looks = with_defaults(declared.looks, root.part("look_fields"), values)
     shelves = {name: root.part("kinds").part(name).part("fields") for name in declared.kinds}
@@ -126,14 +132,13 @@ def _read(merged: MergedPacks, packs: list[Pack], validator: Validator) -> Conte
     pieces, turns = builder.pieces(), builder.turns()
     side_variables = tuple(builder.starting("side", side) for side in builder.sides.values())
     start, start_phase = builder.start()
-    scenario = next((pack for pack in reversed(packs) if pack.is_scenario), None)
     if scenario:
         builder.check_whole(scenario.span)
     else:
         builder.check_waiting()
     if not (scenario or merged.alone):
         pieces, side_variables, values.records["sides"] = (), (), {}
-    report = _report(root.part("report"), variables["unit"], log)
+    report, strength = _report(root.part("report"), variables["unit"], log)
     story = text_in(root, "story", log)
     values.report_gathered()
 
@@ -169,15 +174,23 @@ def _read(merged: MergedPacks, packs: list[Pack], validator: Validator) -> Conte
         },
         broken=frozenset(log.broken if log.errors else ()) - {""},
         look_fields=declared.looks,
+        faces=faces,
+        asked_regions=asked_regions,
+        strength=strength,
         tree=root.with_entries(**sections),
     )
 
 
-def _report(node: Node, variables: dict[str, Field], log: Log) -> dict[str, str]:
-    report = {}
+def _report(
+    node: Node, variables: dict[str, Field], log: Log
+) -> tuple[dict[str, str], Field | None]:
+    """The variables, and any other strength. Only the rules can say whether that exists."""
+    report, strength = {}, None
     for key, name in node.entries.items():
         if name.text in variables:
             report[key] = name.text
+        elif key == "strength" and name.text and not name.is_nothing:
+            strength = Field(name.text, types.NUMBER, name.span)
         elif not name.is_nothing:
             log.unknown(name.span, "unit variable", name.text, variables, "variables", "unit")
-    return report
+    return report, strength

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
+from melthoen.core.packs import limits
 from melthoen.core.packs.keys import check_keys
+from melthoen.core.packs.scalars import found, number_of
 from melthoen.core.packs.yaml_nodes import Node
 
 Path = tuple[str, ...]
@@ -49,15 +51,15 @@ def history(node: Node | None) -> Iterator[Node]:
 
 def layers_of(node: Node) -> list[Node]:
     """The mappings that were merged to make this one, from the bottom up."""
-    found: list[Node] = []
+    layers: list[Node] = []
     waiting = [node]
     while waiting:
         node = waiting.pop()
         if node.laid and node.replaced:
             waiting += [node.laid, node.replaced]
         else:
-            found.append(node)
-    return found
+            layers.append(node)
+    return layers
 
 
 def edits_of(node: Node, log: Log) -> tuple[Node | None, list[Node]]:
@@ -71,11 +73,15 @@ def edits_of(node: Node, log: Log) -> tuple[Node | None, list[Node]]:
     return None, edits[::-1]
 
 
-def items_of(node: Node, log: Log, default: Node | None = None) -> list[Node]:
-    """A list's items once every edit is made."""
+def items_of(
+    node: Node, log: Log, default: Node | None = None, *, counted: bool = False
+) -> list[Node]:
+    """A list's items once every edit is made. If `counted`, `{a: 2, b: 1}` is `[a, a, b]`."""
     start, edits = edits_of(node, log)
     start = start or default
     items = [] if start is None or start.is_nothing else list(start.items)
+    if counted and start and start.is_mapping and start.entries:
+        items = _copies(start, log)
     gone: set[str] = set()
     for edit in edits:
         log.spend("list items", len(items), 5_000_000, edit.span)
@@ -94,14 +100,35 @@ def items_of(node: Node, log: Log, default: Node | None = None) -> list[Node]:
                 at = names.index(name) + ("before" not in edit.entries)
             else:
                 log.error(anchor.span, f"{quoted(name)} is not in the list", nearest(name, names))
-        items[at:at] = listed(edit, "add")
+        added = edit.part("add")
+        items[at:at] = _copies(added, log) if counted and added.entries else listed(edit, "add")
+    return items
+
+
+def has_counts(node: Node, item_type: str) -> bool:
+    """Whether a mapping that stands for a list is meant to say how many there are of each item."""
+    counts = node.entries.values()
+    return bool(counts) and (item_type == "record" or any(n.text.isdigit() for n in counts))
+
+
+def _copies(counts: Node, log: Log) -> list[Node]:
+    items: list[Node] = []
+    for name, given in counts.entries.items():
+        count = number_of(given.text)
+        if isinstance(count, int) and 0 <= count <= limits.COPIES:
+            log.spend("filled-in values", count, limits.FILLED_VALUES, given.span)
+            items += [given.but(value=name, span=given.key, style="")] * count
+        else:
+            message = f"how many there are of {quoted(name)} must be a whole number"
+            message += f" from 0 to {limits.COPIES:,}, {found(given)}"
+            log.error(given.span, message, "write it like {a: 3, b: 1}, or as a list: [a, a, a, b]")
     return items
 
 
 def listed(node: Node, key: str) -> list[Node]:
     """The items under a key that may be absent."""
-    found = node.get(key)
-    return found.items if found else []
+    given = node.get(key)
+    return given.items if given else []
 
 
 def _name(item: Node) -> str:

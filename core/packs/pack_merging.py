@@ -26,6 +26,8 @@ class MergedPacks:
         self.alone = False
         """Whether a map is loaded with no scenario."""
         self.stand_ins: set[tuple[str, str]] = set()
+        self.asked_regions: dict[str, Node] = {}
+        """Those that a pack describes, and leaves to each scenario to place."""
 
     def lay(self, pack: PackSource, layer: PackTree, is_scenario: bool) -> None:
         if is_scenario:
@@ -38,6 +40,8 @@ class MergedPacks:
         for key, node in layer.tree.entries.items():
             if key not in TOP_KEYS:
                 node = self._section(key, node)
+            elif key == "regions":
+                node = self._without_asked(node)
             elif key == "tables":
                 node = _name_cells(node, self.root.part(key), self.log)
             kept = allowed(self.root.get(key), node, (key,), self.log)
@@ -61,6 +65,14 @@ class MergedPacks:
         entry = named.but(value={}, key=named.span, style="")
         records = self.root.part(section).with_entries(**{id: entry})
         self.root = self.root.with_entries(**{section: records})
+
+    def _without_asked(self, regions: Node) -> Node:
+        asked = {
+            k: node for k, node in regions.entries.items() if node.entries and not is_edit(node)
+        }
+        for name, node in asked.items():
+            self.asked_regions[name] = merge(self.asked_regions.get(name), node, ("regions", name))
+        return regions.without(*asked) if asked else regions
 
     def _merged(self, root: Node, tree: Node) -> Node:
         self.clashes.trees.append(tree)
@@ -143,6 +155,8 @@ class MergedPacks:
         if keys[0] == "sides":
             keys[1] = self.rosters.side_named(keys[1], self.root.part("sides")) or keys[1]
         self.clashes.removals.append((tuple(keys), item))
+        if keys[0] == "regions" and self.asked_regions.pop(keys[1], None):
+            self.log.removed["regions", keys[1]] = item.span
         if keys[0] == "regions":
             self.maps = [_less(map, ["regions", keys[1]], self.log) for map in self.maps]
             if self.root.part("map").part("regions").get(keys[1]):

@@ -55,12 +55,18 @@ def mark_of(node: Node | None, log: Log) -> str:
     return node.text.strip()
 
 
+def is_name(text: str) -> bool:
+    """Such as `guards` or `1st_guards`."""
+    rest = text.lstrip("0123456789")
+    return rest.isidentifier() and not text.startswith("_") and bool(rest.strip("_0123456789"))
+
+
 def check_name(name: str, node: Node, what: str, log: Log) -> bool:
     """Whether rules could use the name."""
-    if name.isidentifier() and len(name) <= limits.ID_LENGTH and not name.startswith("_"):
+    if is_name(name) and len(name) <= limits.ID_LENGTH:
         return True
-    hint = f'use up to {limits.ID_LENGTH} letters, digits and "_", and start with a letter'
-    if (better := re.sub(r"\W+", "_", name[:70]).strip("_")).isidentifier():
+    hint = f'use up to {limits.ID_LENGTH} letters, digits and "_", with at least one letter'
+    if (better := re.sub(r"\W+", "_", name[:70]).strip("_")) != name and is_name(better):
         hint = f'write "{better}"'
     log.error(node.key, f"{quoted(name)} cannot be {what}", hint)
     log.broken.update((name, better))

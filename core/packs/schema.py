@@ -9,7 +9,9 @@ from collections.abc import Mapping
 
 from melthoen.core.board.grid import FLAT_DIRECTIONS, POINTY_DIRECTIONS
 from melthoen.core.packs import limits
+from melthoen.core.packs.asked_regions import ASKED_REGION
 from melthoen.core.packs.content import Content, Field, Kind
+from melthoen.core.packs.dice import faces_field
 from melthoen.core.packs.kinds import PLAIN_TYPES
 from melthoen.core.packs.maps import GRID_CHOICES
 from melthoen.core.packs.scalars import FLAGS, MARKS
@@ -20,6 +22,11 @@ _DIALECT = "http://json-schema.org/draft-07/schema#"
 _SCALAR: Schema = {"type": ["string", "number", "boolean", "null"]}
 _LABEL: Schema = {"type": ["string", "number"]}
 _NOTHING: Schema = {"enum": [None, "none", "nothing"]}
+_COUNTS: Schema = {
+    "type": "object",
+    "description": "How many there are of each item.",
+    "additionalProperties": {"type": "integer", "minimum": 0, "maximum": limits.COPIES},
+}
 _SPELLINGS = [spelt for word in FLAGS for spelt in (word, word.title(), word.upper())]
 _FLAG: Schema = {"enum": [True, False, *_SPELLINGS]}
 _MARK: Schema = {"type": "string", "pattern": f"^({'|'.join(MARKS)})( |$)", "examples": [*MARKS]}
@@ -83,9 +90,9 @@ def _some(item: Schema) -> Schema:
     return _either({"type": ["array", "null"], "items": item}, item)
 
 
-def _edited(item: Schema) -> Schema:
+def _edited(item: Schema, *added: Schema) -> Schema:
     edit = {
-        "add": _say(_some(item), "Items to add."),
+        "add": _say(_either(*_some(item)["anyOf"], *added), "Items to add."),
         "remove": {"description": "Items to take out."},
         "before": "The item before which to add them.",
         "after": "The item after which to add them.",
@@ -144,7 +151,7 @@ class _Writer:
         if type.item:
             item = self.typed(type.item, field)
             if type.name == "list":
-                return _either(*_edited(item)["anyOf"], _NOTHING)
+                return _either(*_edited(item, _COUNTS)["anyOf"], _COUNTS, _NOTHING)
             if type.name == "table":
                 return {"type": "object", "additionalProperties": item}
             by_id = closed(type.of, dict.fromkeys(self.content.records[type.of], item))
@@ -173,6 +180,8 @@ class _Writer:
         records = self.content.records[kind.section]
         keys = self.fields(kind.fields) | self._extras()
         keys["extends"] = _say(_LABEL | {"examples": [*records]}, "Another to copy and change.")
+        if kind.section == "dice":
+            keys.setdefault("faces", self.field(faces_field(kind.span)))
         if kind.section == "sides":
             keys = self.fields(self.content.variables["side"]) | keys | {"units": self._pieces()}
         record = self._define(f"one-of-{kind.section}", closed(kind.singular, keys))
@@ -207,7 +216,11 @@ class _Writer:
         }
 
     def regions(self) -> Schema:
-        return shelf(_edited(_LABEL), "Named areas: labels, `first to last`, and other regions.")
+        asked = closed("a region", ASKED_REGION)
+        return shelf(
+            _either(*_edited(_LABEL)["anyOf"], asked),
+            "Named areas: labels, `first to last`, and other regions.",
+        )
 
     def declarations(self) -> dict[str, Schema]:
         """The fixed schemas, with the suggestions and the scalars that only an editor needs."""

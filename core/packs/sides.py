@@ -8,6 +8,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.merging import Path, is_edit, listed
+from melthoen.core.packs.scalars import is_name
 from melthoen.core.packs.yaml_nodes import Node
 
 
@@ -152,7 +153,7 @@ class Rosters:
         if named := item.get("id"):
             return named.text, item.without("id").but(key=named.span)
         type = item.part("type").text
-        stem = type if type.isidentifier() and len(type) < limits.ID_LENGTH - 5 else "piece"
+        stem = type if is_name(type) and len(type) < limits.ID_LENGTH - 5 else "piece"
         while True:
             number = self.numbers[stem] = self.numbers.get(stem, 0) + 1
             if (id := f"{stem}_{number}").casefold() not in self.ids:

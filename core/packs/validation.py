@@ -104,7 +104,8 @@ def declarations() -> dict[str, Schema]:
         )
     }
     report = {
-        key: f"The unit variable that is reported as `{key}`." for key in ("strength", "state")
+        "strength": "The variable, field or value of a piece that is reported as `strength`.",
+        "state": "The unit variable that is reported as `state`.",
     }
     return {
         "kinds": shelf(closed("a kind", kind), "New sorts of record, or new fields for old ones."),

@@ -12,13 +12,13 @@ from melthoen.core.packs import limits
 from melthoen.core.packs.areas import Areas
 from melthoen.core.packs.content import Bands, Code, Field, Record
 from melthoen.core.packs.kinds import Declarations
-from melthoen.core.packs.merging import history, is_edit, items_of, layers_of
+from melthoen.core.packs.merging import has_counts, history, is_edit, items_of, layers_of
 from melthoen.core.packs.pack_merging import MergedPacks
 from melthoen.core.packs.ranges import read_bands
 from melthoen.core.packs.sides import player_number
 from melthoen.core.packs.validation import Validator, record_schema
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.core.types import NEVER, Type
+from melthoen.core.types import NEVER, Per, Type
 from melthoen.grammar.positions import Span
 
 _STAND_INS = {"number": 0, "flag": False, "text": "", "area": 0, "direction": 0, "list": ()}
@@ -27,7 +27,7 @@ _NEAREST_DIRECTION = {"N": "NE", "S": "SW", "E": "SE", "W": "NW"}
 
 def stand_in(type: Type) -> Any:
     """What a field holds when its value is faulty or missing."""
-    return None if type.optional else {} if type.name == "per" else _STAND_INS.get(type.name)
+    return None if type.optional else Per() if type.name == "per" else _STAND_INS.get(type.name)
 
 
 class Values:
@@ -54,15 +54,19 @@ class Values:
         if node.is_null and "#" in node.span.line_text and self.log.faulted(node.span):
             return stand_in(type)
         if type.name == "per":
-            return self._per(node, field, default, owner)
+            return Per(self._per(node, field, default, owner))
         return self.typed(node, type, field, default)
 
     def typed(self, node: Node, type: Type, field: Field, default: Node | None = None) -> Any:
         name = type.name
         if name == "area":
             return self.areas.area(node, default)
-        if name == "list" and type.item and (not node.is_mapping or is_edit(node)):
-            items = items_of(node, self.log, default)
+        if (
+            name == "list"
+            and type.item
+            and (not node.is_mapping or is_edit(node) or has_counts(node, type.item.name))
+        ):
+            items = items_of(node, self.log, default, counted=True)
             self.log.spend("filled-in values", len(items), limits.FILLED_VALUES, node.span)
             return tuple(self.typed(item, type.item, field) for item in items)
         if name == "table" and type.item and node.entries:

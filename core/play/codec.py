@@ -21,7 +21,7 @@ from melthoen.core.runtime.slots import HEXSIDE, Variable, World
 from melthoen.core.runtime.stages import STAGES
 from melthoen.core.types import Type, list_of, record_of
 
-_SHAPES: dict[str, Any] = {"flag": bool, "list": list, "area": list, "bundle": list}
+_SHAPES: dict[str, Any] = {"flag": bool, "list": list, "area": list, "bundle": list, "per": dict}
 _AS_THEY_ARE = {(int, "number"), (bool, "flag")}
 _PAIR = list_of(types.HEX)
 _KEYS = {
@@ -145,6 +145,8 @@ class Codec:
             return fit(value) if value.denominator == 1 else str(value)
         if type.name == "list" and type.item:
             return [self._exact(world, item, type.item) for item in value]
+        if type.name == "per" and type.item:
+            return {id: self._exact(world, item, type.item) for id, item in value.items()}
         if type.name == "bundle":
             parts = enumerate(self.context.types.bundles[type.of])
             return [self._exact(world, value[at], part.type) for at, part in parts]
@@ -271,6 +273,12 @@ class _Decoder:
             raise TypeError
         return Effect(v.slot, key, shift, old, new, turn, moment)
 
+    def _entries(self, data: Any, section: str, item: Type) -> types.Per:
+        ids = self.codec.content.records[section]
+        for id in (id for id in ids if id not in data):
+            _unfit(f"it has no entry for {quoted(id)}, which is among their {section}")
+        return types.Per({id: self.value(data[id], item) for id in ids})
+
     def value(self, data: Any, type: Type) -> Any:
         kind, codec = type.name, self.codec
         if data is None and (type.optional or kind == "hex"):  # a rule may keep a waiting piece's
@@ -288,6 +296,8 @@ class _Decoder:
             if type is _PAIR and None in items:
                 raise ValueError
             return area_of(items) if kind == "area" else items
+        if kind == "per" and type.item:
+            return self._entries(data, type.of, type.item)
         if kind == "bundle":
             parts = zip(data, codec.context.types.bundles[type.of], strict=True)
             return tuple(self.value(item, part.type) for item, part in parts)

@@ -9,7 +9,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
 from melthoen.core.language.declarations import Clause, Rulebook, read_rulebook
-from melthoen.core.language.program import Program
+from melthoen.core.language.program import FAILURES, Program
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.missing_packs import with_missing_pack
@@ -19,9 +19,10 @@ from melthoen.core.play.codec import Codec
 from melthoen.core.play.refusals import sinking_line, working_of
 from melthoen.core.play.turns import Turns
 from melthoen.core.play.wording import Wording
+from melthoen.core.runtime import limits
 from melthoen.core.runtime.chance import REAL_DICE
 from melthoen.core.runtime.operations import whole
-from melthoen.core.runtime.slots import DICE, STATUS, Layout, World
+from melthoen.core.runtime.slots import DICE, HEX, STATUS, STEPS, Layout, World
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Number
 
@@ -126,7 +127,22 @@ class CompiledGame:
         """A piece's reported strength. If the packs report none, a piece that stands has 1."""
         if world[STATUS][piece].id == "eliminated":
             return 0
-        if self.strength is None:
-            return 1
-        value = world[self.strength.slot][piece] or 0
+        if self.strength:
+            value = world[self.strength.slot][piece] or 0
+        else:
+            value = self._worked_out_strength(world, piece) if self.program.strength else 1
         return whole(value) if isinstance(value, float) else value
+
+    def _worked_out_strength(self, world: World, piece: int) -> Number:
+        """A value that needs a hex gives 0 for a piece that has never had one."""
+        assert self.program.strength
+        left, world[STEPS] = world[STEPS], limits.STEPS
+        try:
+            value = self.program.strength(world, piece) or 0
+            return value if value == value else 0
+        except FAILURES as error:
+            if world[HEX][piece] is None:
+                return 0
+            raise self.program.failure(error) from None
+        finally:
+            world[STEPS] = left

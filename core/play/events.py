@@ -8,6 +8,7 @@ from melthoen.core.language.symbols import Message
 from melthoen.core.play.accounts import Account, account_of
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime.chance import Die
+from melthoen.core.runtime.operations import band
 from melthoen.core.runtime.slots import World
 from melthoen.core.runtime.trace import Working
 from melthoen.core.types import NUMBER
@@ -67,8 +68,12 @@ def event_of(wording: Wording, world: World, what: Any, arguments: Any) -> Event
         return Event("say", text, data, *_origin(what), template, message_id=template, gaps=gaps)
     if isinstance(what, Die):
         die, result = what.record.id, wording.plain(world, arguments[0], NUMBER)
+        words = str(result)
+        if faces := wording.content.faces.get(die):
+            shown = band(faces.bands, arguments[0])
+            result, words = (put(world, shown, faces.type) for put in (wording.plain, wording.text))
         data = {"die": die, "result": result, "faces": list(arguments[1:])}
-        event = _told("roll", data, "{die} rolls {result}", die=die, result=str(result))
+        event = _told("roll", data, "{die} rolls {result}", die=die, result=words)
         rule, place = _origin(what.rolled_by)
         return replace(event, rule=rule, place=place)
     if what == "turn":

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from melthoen.core.packs.content import Content, Record
+from melthoen.core.packs.content import Content, Piece, Record
 from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import HEX, ID, SIDE, STATUS, TYPE, World
@@ -49,13 +49,13 @@ class Position:
     @classmethod
     def as_written(cls, content: Content) -> "Position":
         """As the files give it, before any rule has run."""
-        land, reported = content.map, content.report.get("strength", "")
+        land = content.map
         pieces = tuple(
             PieceState(
                 *(piece.id, piece.side, piece.type, piece.at, piece.variables, index),
                 status="waiting" if piece.at is None else "present",
                 last_hex=piece.at,
-                strength=piece.variables.get(reported, 1) or 0,
+                strength=_written_strength(content, piece),
             )
             for index, piece in enumerate(content.pieces)
         )
@@ -69,6 +69,13 @@ class Position:
             if piece.hex is not None:
                 found.setdefault(piece.hex, []).append(piece)
         return found
+
+
+def _written_strength(content: Content, piece: Piece) -> Number:
+    """It is 0 for a value, which only the rules can work out."""
+    if content.strength:
+        return piece.type.get(content.strength.name) or 0
+    return piece.variables.get(content.report.get("strength", ""), 1) or 0
 
 
 class OpenWindow(NamedTuple):

@@ -7,6 +7,7 @@ from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
 from melthoen.core.diagnostics.phrases import listing, printable, quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.program import ActionCode
+from melthoen.core.language.symbols import Message
 from melthoen.core.play.actions import Action, Moment
 from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.play.listing import plain_blocks
@@ -44,8 +45,9 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
     world[ORDERS_GIVEN] += 1  # no rule can read it, so nothing is outdated
     window = ()
     if world[WINDOWS]:
-        window = world[WINDOWS][0][1]
-        turns.close_window(world)
+        name, window, _ = world[WINDOWS][0]
+        if name not in turns.repeating:
+            turns.close_window(world)
     turns.perform(world, verb.run, window, *action._arguments)
     if not turns.goes_on(world):
         turns.settle(world)
@@ -68,6 +70,10 @@ class Referee:
 
     def refuse(self, reason: str) -> NoReturn:
         raise IllegalAction(printable(f"{quoted(' '.join(self.words))} is refused: {reason}"))
+
+    def _refuse_with(self, message: Message, arguments: tuple[Any, ...]) -> NoReturn:
+        reason = self.game.wording.message(self.world, message, arguments)
+        self.refuse(cited(reason, message.owner, message.span))
 
     def action(self) -> Action:
         turns, world, name = self.turns, self.world, self.name
@@ -92,6 +98,8 @@ class Referee:
         if name == "pass":
             self.refuse('nothing has been offered to pass up; "end" ends the phase')
         if not may_end(turns, world):
+            if ban := turns.fast.ban_on_end(world):
+                self._refuse_with(*ban)
             working = working_of(self.game.turns("trace").program, world, "may_end")
             self.refuse(blame("the phase cannot end yet", working, lambda may: not may))
         return self._made("end", ())
@@ -118,9 +126,7 @@ class Referee:
             if recorder:
                 recorder.quiet -= 1
         except Refusal as refusal:
-            message = refusal.message
-            reason = wording.message(world, message, refusal.arguments)
-            self.refuse(cited(reason, message.owner, message.span))
+            self._refuse_with(refusal.message, refusal.arguments)
         except MalformedOrder:
             raise
         except IllegalAction as error:

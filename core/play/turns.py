@@ -88,6 +88,7 @@ class Turns:
             self.goes_on = program.remember(self._goes_on, reads)
         windows = context.book["window"]
         self.optional = {name for name in windows if windows[name].part("OPTIONAL")}
+        self.repeating = {name for name in windows if windows[name].part("REPEATING")}
 
     def without_sudden_ends(self) -> "Turns":
         """The same course, but no side wins or is out before the last turn is over."""
@@ -175,6 +176,8 @@ class Turns:
         if side != world[ACTING]:
             self.set(world, ACTING, side)
         if not self._is_in(world, side):
+            return False
+        if name in self.repeating and world[ORDERS_GIVEN] >= order_limit(world):
             return False
         actions = [self.fast.actions[action.name.casefold()] for action in self.in_window[name]]
         for code in actions:

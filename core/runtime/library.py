@@ -22,8 +22,9 @@ from melthoen.core.runtime import (
 )
 from melthoen.core.runtime.effects import Effects
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.slots import DEPTH, HEX, JOURNAL, STATUS, WINDOWS, World
+from melthoen.core.runtime.slots import DEPTH, HEX, JOURNAL, STATUS, World
 from melthoen.core.runtime.store import Store
+from melthoen.core.runtime.windows import Windows
 from melthoen.core.types import NEVER, Type
 
 _PYTHON = (abs, all, any, int, len, map, max, min, sorted, tuple, type)
@@ -32,7 +33,7 @@ _PYTHON = (abs, all, any, int, len, map, max, min, sorted, tuple, type)
 def functions(store: Store) -> dict[str, Any]:
     content = store.content
     grid = content.map.grid
-    effects = Effects(store)
+    effects, windows = Effects(store), Windows(store)
 
     def draw(world: World, slot: int, key: Any) -> Any:
         items = store.read(world, slot, key) or ()
@@ -40,11 +41,6 @@ def functions(store: Store) -> dict[str, Any]:
         if items:
             effects.shift_for_good(world, slot, key, (), (item,))
         return item
-
-    def offer(world: World, name: str, arguments: tuple[Any, ...], side: int) -> None:
-        if len(world[WINDOWS]) >= limits.WINDOWS:
-            raise Failure(f"more than {limits.WINDOWS:,} windows are open, which is the limit")
-        store.set(world, WINDOWS, (*world[WINDOWS], (name, arguments, side)))
 
     def room_to_stay(world: World, has_room: Callable[..., bool], unit: int) -> bool:
         hex, journal = world[HEX][unit], world[JOURNAL]
@@ -61,7 +57,8 @@ def functions(store: Store) -> dict[str, Any]:
 
     given: list[Any] = [
         *(f for m in (operations, pieces, choices) for f in vars(m).values() if _is_own(f, m)),
-        *(draw, offer, trace.tested, chance.settled, chance.lands_on, chance.pick),
+        *(windows.offer, windows.offer_next),
+        *(draw, trace.tested, chance.settled, chance.lands_on, chance.pick),
         *(routes.moves, routes.nameable, unusual_orders.Effort, unusual_orders.usual_groups),
         *(effects.set_for_good, effects.change_for_good, effects.shift_for_good),
         *(effects.set_for_turns, effects.change_for_turns, effects.shift_for_turns),

@@ -61,7 +61,8 @@ ENDING: Final = 36  # the grounds on which the game ended
 UNTOLD: Final = 37  # the changes that no `on change` has been told of, each with its old value
 SCANNED: Final = 38  # how much of the journal has been looked through for those
 LAWS: Final = 39  # while an order is watched for broken laws: what watches it
-FIXED: Final = 40
+CREDIT: Final = 40  # only for its entries in the journal: who lost, and who dealt it
+FIXED: Final = 41
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""

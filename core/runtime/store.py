@@ -57,7 +57,7 @@ def _plain_range(variable: Variable) -> tuple[Number, Number]:
     return max(low, -(1 << 29)), min(high, 1 << 29)
 
 
-def _fitter(variable: Variable) -> Callable[[Any], Any] | None:
+def fitter_of(variable: Variable) -> Callable[[Any], Any] | None:
     """What keeps a value within its variable's declaration."""
     if variable.type.name == "list":
         return lambda items: items if items is None else tuple(items)
@@ -95,7 +95,7 @@ class Store:
         self.land_slots: frozenset[int] = frozenset()
         """The hex variables that the cost of a step depends on."""
         self._lands = Lands(content.map.grid.size)
-        self._fitters = {slot: _fitter(variable) for slot, variable in layout.by_slot.items()}
+        self._fitters = {slot: fitter_of(variable) for slot, variable in layout.by_slot.items()}
         self.writers = {slot: self._writer(variable) for slot, variable in layout.by_slot.items()}
         self.writers[HEXSIDES] = self._write_hexside
         self._mutable = [

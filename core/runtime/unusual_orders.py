@@ -6,8 +6,11 @@ from typing import Any
 
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, members
-from melthoen.core.runtime.operations import tick
+from melthoen.core.runtime.limits import Failure
+from melthoen.core.runtime.operations import spend, tick
+from melthoen.core.runtime.operations import whole as whole_number
 from melthoen.core.runtime.slots import STEPS, World
+from melthoen.core.types import Number
 
 
 class Effort:
@@ -43,9 +46,11 @@ class Effort:
         cost: int,
         pool: Arguments,
         whole: Callable[[Arguments], Sequence[Any]],
+        offered: Callable[[Arguments], Sequence[Arguments]] | None,
     ) -> Iterator[Arguments]:
         """The usual groups, or else a legal one and those that differ from it in one member."""
-        before, usual = len(out), usual_groups(pool, whole)
+        before = len(out)
+        usual = _within(pool, offered(pool)) if offered and pool else usual_groups(pool, whole)
         yield from tick(self.world, usual, cost)
         if len(out) > before or not pool:
             return
@@ -84,17 +89,42 @@ def usual_groups(pool: Arguments, whole: Callable[[Arguments], Sequence[Any]]) -
     return tuple(dict.fromkeys(filter(None, found)))
 
 
-def _subsets(pool: Arguments) -> Iterator[Arguments]:
-    """Those of two or more. The sizes take turns, since a rule so often asks for a certain one."""
+def _within(pool: Arguments, groups: Iterable[Sequence[Any]]) -> Arguments:
+    """Each group less those who cannot be in it, if any are left."""
+    return tuple(dict.fromkeys(filter(None, (members(pool, group) for group in groups))))
+
+
+def groups_of(
+    world: World, items: Arguments, least: Number, most: Number | None = None
+) -> Arguments:
+    """Every selection of so many, the smaller first. Equal items give no repeats."""
+    found: list[Arguments] = []
+    most = least if most is None else most
+    for size in range(max(1, -whole_number(-least)), min(len(items), whole_number(most)) + 1):
+        for group in _of_size(items, size):
+            spend(world, 10 + size)
+            found.append(group)
+            if len(found) > limits.LIST:
+                message = f"this makes more than {limits.LIST:,} groups, which is the limit"
+                raise Failure(message, "make them smaller, or of fewer items")
+    return tuple(found)
+
+
+def _of_size(pool: Arguments, size: int) -> Iterator[Arguments]:
     ranks = {item: rank for rank, item in enumerate(dict.fromkeys(pool))}
     places = sorted(range(len(pool)), key=lambda at: ranks[pool[at]])
-    ranked = [ranks[pool[at]] for at in places]
-    turns = deque(_picks(ranked, size) for size in range(2, len(pool) + 1))
+    for picked in _picks([ranks[pool[at]] for at in places], size):
+        yield tuple([pool[at] for at in sorted([places[pick] for pick in picked])])
+
+
+def _subsets(pool: Arguments) -> Iterator[Arguments]:
+    """Those of two or more. The sizes take turns, since a rule so often asks for a certain one."""
+    turns = deque(_of_size(pool, size) for size in range(2, len(pool) + 1))
     while turns:
-        picks = turns.popleft()
-        if picked := next(picks, None):
-            turns.append(picks)
-            yield tuple([pool[at] for at in sorted([places[pick] for pick in picked])])
+        groups = turns.popleft()
+        if group := next(groups, None):
+            turns.append(groups)
+            yield group
 
 
 def _picks(ranks: list[int], size: int) -> Iterator[list[int]]:

@@ -22,6 +22,8 @@ class Losses:
 
     def __init__(self, state: State) -> None:
         self.state, self._strength = state, state.game.content.report.get("strength", "")
+        self._is_worked_out = state.game.content.strength is not None
+        """Whether strength is a value or a field, which any change may alter."""
         self.by_type: dict[str, dict[str, dict[str, float]]] = {s: {} for s in state.game.sides}
         self.fallen: Counter[str] = Counter()
         self._accounts: list[dict[str, float]] = []
@@ -31,7 +33,7 @@ class Losses:
 
     def after(self, action: Action) -> None:
         """Take in the order that has just been given."""
-        if self.state.wrote_to("unit", self._strength, "status"):
+        if self._is_worked_out or self.state.wrote_to("unit", self._strength, "status"):
             self._count_losses(action, self.state.changes)
         self._count_new_pieces()
 
@@ -47,11 +49,17 @@ class Losses:
                 account["eliminated"] += 1
                 if piece.last_hex is not None:
                     self.fallen[self.state.game.content.map.grid.label(piece.last_hex)] += 1
-        if lost:
+        for loser, shares in self.state.credits.items() if lost else ():
+            points = lost.get(loser, 0)
+            for dealers, share in shares:
+                self._share(points * share, [p for p in dealers if p < len(self._pieces)])
+            if points:
+                lost[loser] = 0
+        if any(lost.values()):
             self._credit(action, changes, lost)
 
     def _affected(self, changes: list[Change]) -> list[int]:
-        found = set()
+        found = set(range(len(self._pieces)) if self._is_worked_out else ())
         for change in changes:
             if isinstance(change, EnteredPlay | LeftPlay):
                 found.add(change.piece)
@@ -60,6 +68,7 @@ class Losses:
         return sorted(piece for piece in found if piece < len(self._pieces))
 
     def _credit(self, action: Action, changes: list[Change], lost: dict[int, float]) -> None:
+        """For the losses of which no rule has spoken, the order tells whom."""
         state, sides = self.state, self.state.game.sides
         side = sides.index(next(e.data["side"] for e in state.events if e.kind == "order"))
         hostile = [state.ask("hostile", side, other) for other in range(len(sides))]

@@ -116,7 +116,7 @@ class SceneBuilder:
 
     def _piece(self, piece: PieceState) -> tuple[str, dict[str, Any]]:
         """Its counter, and its line on the point card."""
-        key = piece.id, piece.side, piece.type, piece.status, repr(piece.variables)
+        key = piece.id, piece.side, piece.type, piece.status, piece.strength, repr(piece.variables)
         if key not in self._drawn:
             if len(self._drawn) > _KEPT_COUNTERS:
                 self._drawn.clear()

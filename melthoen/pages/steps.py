@@ -98,6 +98,8 @@ def _lines(game: Game, events: list[Event], verb: str) -> list[dict[str, Any]]:
             if event.kind == "roll":
                 die = game.content.records["dice"][event.data["die"]]
                 form = {"sides": die["sides"], "digits": die["digits"]}
+                if die.id in game.content.faces:
+                    form["shows"] = event.gaps["result"]
                 lines.append({"kind": "roll", **form, **event.data})
             elif event.account and rolls and at < rolls[-1] + 3 and tells(event.account):
                 own = stretch is stretches[0] and verb != "end" and at < rolls[0] + 2

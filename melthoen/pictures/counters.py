@@ -62,6 +62,8 @@ def readings(looks: Looks, piece: PieceState) -> dict[str, list[tuple[Field, Any
         always = place == "edge" or (place == "left" and not is_leader(piece))
         if always or (stands_out(variable, value) and (place != "left" or value)):
             found[place].append((variable, value))
+    if looks.content.strength and piece.strength and not is_leader(piece):
+        found["left"].append((looks.content.strength, piece.strength))
     return found
 
 

@@ -234,7 +234,7 @@ def _check_shape(key: str, node: Node, log: ProblemList) -> None:
             log.error(left.span, f'this does not fit under "{key}"', hint)
             return
     if key == "dice" and (
-        not all(re.fullmatch("[0-9]{1,4}", face) for face in faces(node))
+        not all(re.fullmatch(r"[0-9]{1,4}|[0-9]*[^\W\d]\w*", face) for face in faces(node))
         or len(faces(node)) > limits.VALUES
     ):
-        log.error(node.span, "each die face must be a whole number", hint)
+        log.error(node.span, "each die face must be a whole number or a symbol", hint)

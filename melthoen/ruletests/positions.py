@@ -146,9 +146,10 @@ class StartingPosition:
 
     def _blank(self, content: Content, sides: list[str], layers: list[Node]) -> Node:
         terrain = next(iter(content.records["terrain"]), "")
+        unplaced: dict[str, Any] = {name: [] for name in content.asked_regions}
         blank: dict[str, Any] = {
             "scenario": "test-blank",
-            "map": {"rows": [" ".join([terrain] * SIZE)] * SIZE},
+            "map": {"rows": [" ".join([terrain] * SIZE)] * SIZE, "regions": unplaced},
             "sides": {name: {"home": HOMES[name]} if name in HOMES else {} for name in sides},
             "turns": str(content.turns or TURNS),
         }

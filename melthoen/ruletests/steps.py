@@ -79,7 +79,7 @@ class StepPlayer:
         unrolled: list[tuple[Node, int]] = []
         for number, step in enumerate(self.test.steps):
             dice = step.get("dice")
-            unrolled[:0] = [(dice, int(face)) for face in faces(dice)] if dice else []
+            unrolled[:0] = [(dice, self._face(face, dice)) for face in faces(dice)] if dice else []
             forced = [face for _, face in unrolled]
             if number:
                 self.fired, self.said, self._broken = {}, [], []
@@ -97,6 +97,24 @@ class StepPlayer:
                 self._fail_for_dice(unrolled)
             if self.failures:
                 return
+
+    def _face(self, text: str, dice: Node) -> int:
+        """A symbol stands for the first face that shows it."""
+        if text.isdigit():
+            return int(text)
+        places: dict[str, set[int]] = {}
+        for die in self.game.content.faces.values():
+            pairs = zip(die.bands.values, die.bands.starts, strict=True)
+            for id, at in {getattr(face, "id", ""): at for face, at in reversed([*pairs])}.items():
+                places.setdefault(id, set()).add(int(at))
+        places.pop("", None)
+        if text not in places:
+            message = f"each die face must be a whole number or a symbol, not {quoted(text)}"
+            refuse(dice.span, message, nearest(text, places))
+        if len(places[text]) > 1:
+            message = f"{quoted(text)} is not the same face on every die"
+            refuse(dice.span, message, "give the number of the face, counting from 1")
+        return min(places[text])
 
     def _passes_dice_on(self, step: Node) -> bool:
         """A step must roll its own dice, unless it plays nothing or is the top of the test."""

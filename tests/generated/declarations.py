@@ -156,6 +156,7 @@ class Declarations(Statements):
         if kind == "value" and declared.gives == "Number":
             heading += self.pick(["", " rounded down", " rounded up"])
         optional = "optional " if kind == "window" and self.chance(60) else ""
+        optional += "repeating " if kind == "window" and self.chance(30) else ""
         declared.head = [optional + heading + self.pick(MARKS)]
         self.own.append(declared)
         return declared
@@ -172,7 +173,7 @@ class Declarations(Statements):
                 self.declared[declared.gives].append(holes[0] + link + declared.name)
         elif declared.kind == "window":
             self.windows.append(declared)
-            self.calls += [f"offer {call} to <Side>"] * 2
+            self.calls += [f"offer {call} to <Side>", f"offer {call} to <Side> next"]
         else:
             self._slip_in(self.steps, declared)
             call = call if holes else f"{call}()"
@@ -308,6 +309,7 @@ class Declarations(Statements):
             group, marker = self.name("group"), marker or f' after "{self.name("with")}"'
             default = f" default first({items}, 2)" if self.chance(30) else ""
             line = f"choose each {name} of {group}{marker} from {items}{default}"
+            line += f" offered as groups(first({group}, 4), 2)" * self.chance(30)
             return line + self.reason(scope), {group: f"list of {item}", f"{name}?": item}
         when = self.fill(" when <Flag>", scope, 1) if self.chance(20) else ""
         default = self.fill(f" default <{item}>", scope, 0) if self.chance(25) else ""
@@ -367,7 +369,12 @@ class Declarations(Statements):
         scope = replace(scope, names={n: t for n, t in scope.names.items() if n[0] != "v"})
         if self.forbids and self.chance(30):
             forbidder, name = self.pick(self.forbids)
-            return f"allow {name} despite {forbidder}{self.when(Scope(acts=True))}"
+            when = " when turn is 2" if name == "end" else self.when(Scope(acts=True))
+            return f"allow {name} despite {forbidder}{when}"
+        if self.chance(12):
+            self.forbids += [(rule, "end")] * all(rule != own.name for own in self.own)
+            scope = self._scope(next(value for value in self.values if value.name == "may_end"))
+            return f"forbid end{self.when(scope, 90)}{self.reason(scope)}"
         if self.chance(20):
             return f"for {action.name} {self.choice(Scope(acts=True), added=True)[0]}"
         if "unit" in action.names and self.chance(20):
@@ -407,6 +414,8 @@ class Declarations(Statements):
                 scope = replace(scope, settable=tuple(names))
             leave = "cancel" if word == "before" and not target.gives else leave
         else:
-            moments = "<turn;game;first;second phase;main phase;third>"
+            moments = (
+                "<turn;game;first;second phase;main phase;third;phase;first, main phase, turn>"
+            )
             heading = self.fill(f"on <start;end> of {moments}", scope)
         return under(heading + self.when(scope, 50), self.block(scope, 1, leave))

@@ -75,6 +75,8 @@ FORMS = {
         Pair(<Unit>, <Number>).size
         Pair(<Unit>).size
         sum(routes(<Unit>, 2).cost)
+        count(groups(first(<list of T>, 4), <1;2;1, 3>))
+        <Side>.stock[<Card>]
     """,
     "Flag": """
         <Number> <LESS;LESS=;MORE;MORE=;is;is not> <Number>
@@ -95,7 +97,8 @@ FORMS = {
         any(each has charm and each.charm.power <MORE;LESS> <Number> for each in <list of Unit>)
         <Hex> is <plain;wood>
         <Hex>.<units;pieces> is empty
-        phase is <first;second>
+        phase is <first;second;main>
+        phase in [main, third]
         hexside(<Hex>, <Hex>) is wall
         in_line(<Hex>, <Hex>)
         path_exists(<Hex>, <Hex>, <Area>)
@@ -232,6 +235,9 @@ ROLLS = """
     <Number> - roll d2x2
     roll d3 <*;/;+;-> roll d3
     results[roll d3 + <Number>, <Card>].won
+    roll lopsided
+    (roll suits).power
+    sum(roll <d3;lopsided> <1;2;(turn - 1)> times)
 """
 ASKS = {
     "routes": {"step_cost", "first_step_cost", "barred", "halting", "has_room"},

@@ -63,6 +63,8 @@ FIGURES = {
         "d3": {"sides": 3},
         "d2x2": {"sides": 2, "count": 2},
         "d22": {"sides": 2, "count": 2, "digits": True},
+        "lopsided": {"faces": [0, 0, 2]},
+        "suits": {"faces": ["ace", "king", "ace"]},
     },
     "constants": {
         "bonus": 2,
@@ -93,6 +95,11 @@ class Packs(Declarations):
     def game(self):
         variables = {"unit": {"strength": {"type": "whole number", "minimum": 0, "maximum": 5}}}
         variables["game"] = {"luck": {"type": "number", "default": 0}}
+        empty = {"type": "list of card", "default": []}
+        variables["game"] |= {"deck": empty | {"default": {"ace": 2, "king": 1}}, "discards": empty}
+        stock = {"type": "number", "per": "cards", "default": 1, "minimum": 0}
+        variables["side"] = {"hand": empty, "stock": stock}
+        self._declare(Variable("side", "hand", "list of Card"))
         self._declare(Variable("unit", "strength", "Number"))
         self._declare(Variable("game", "luck", "Number"))
         for _ in self.some(3, 8):

@@ -7,6 +7,13 @@ from generated.formulas import ITEMS, TYPES, Formulas, lines_of
 ENGINE_STATEMENTS = """
     place(<Unit>, <Hex>)
     <eliminate;withdraw;hold_back;halt>(<Unit>)
+    deal <1;2;(3 - turn)> from deck to <Side>.hand< ; reshuffling discards>
+    discard <Card> from <Side>.hand< ; to discards>
+    discard <list of Card> from deck to <Side>.hand
+    shuffle <Side>.hand into <deck;discards>
+    <Side>.stock[<Card>] <=;+=;-=> <Number>
+    <Side>.stock.ace += 1
+    credit losses of <Unit> to <list of Unit>
     expire(<Unit>)
     expire(<Hex>)
     expire(<Unit>.strength)

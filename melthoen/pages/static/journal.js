@@ -16,7 +16,8 @@ function die(face, sides) {
   return shape("svg", { viewBox: "0 0 30 30", class: "die" }, shape("path", { d }), text);
 }
 
-function rollLine({ die: name, faces, sides, result, digits }) {
+function rollLine({ die: name, faces, sides, result, digits, shows }) {
+  if (shows !== undefined) return el("div.roll", el("b.face", shows), el("small", name));
   const dice = faces.map((face) => die(digits ? face % sides : face, sides));
   return el("div.roll", dice, el("small", faces.length > 1 ? `${name} = ${result}` : name));
 }
