@@ -207,7 +207,7 @@ def _moments(context: Context) -> dict[tuple[str, str], Routine]:
             for target in clause.targets:
                 if called := phases_called(content, target.text):
                     context.use(target, "phases", called[0].span)
-            keys = [name for name in ("game", "turn") if name in clause.names]
+            keys = sorted({"game", "turn"}.intersection(clause.names))
             keys += [f"phase {phase.id}" for phase in phases_meant(content, clause.names)]
             context.count_terms(len(keys), clause.span)
             for key in keys:

@@ -155,7 +155,8 @@ class MergedPacks:
         if keys[0] == "sides":
             keys[1] = self.rosters.side_named(keys[1], self.root.part("sides")) or keys[1]
         self.clashes.removals.append((tuple(keys), item))
-        if keys[0] == "regions" and self.asked_regions.pop(keys[1], None):
+        if keys[0] == "regions" and keys[1] in self.asked_regions:
+            del self.asked_regions[keys[1]]
             self.log.removed["regions", keys[1]] = item.span
         if keys[0] == "regions":
             self.maps = [_less(map, ["regions", keys[1]], self.log) for map in self.maps]
