@@ -7,9 +7,16 @@ from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import emit
+from melthoen.core.language.context import Context
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
-from melthoen.core.language.members import member, member_types, record_in, value_about
+from melthoen.core.language.members import (
+    member,
+    member_names,
+    member_types,
+    record_in,
+    value_about,
+)
 from melthoen.core.language.mistaken_names import status_meant
 from melthoen.core.language.names import ids_of, literal
 from melthoen.core.language.phase_names import phase_words, phases_called
@@ -92,21 +99,26 @@ def _is(body: Body, node: Node, hint: Type | None) -> Expr:
     if right.kind == "nothing":
         found = negated(_existence(body, subject, left))
     elif right.kind == "NAME" and right.text not in body.locals:
-        found = _described(body, subject, left, right)
-        if found is None and subject.type.present() == _PHASE and _is_tag(body, right):
+        if subject.type.present() == _PHASE and _is_tag(body, right):
             found = _one_of_phases(body, subject, left, [right])
+        else:
+            found = _described(body, subject, left, right)
     if found is None:
         found = _equal(body, subject, left, right)
     return found if node.kind == "is" else negated(found)
 
 
 def _is_tag(body: Body, name: Node) -> bool:
-    """Whether a word is a tag of phases. It yields to anything of that name that holds a phase."""
+    """Whether a word is a tag of phases. It yields to all else that `phase is` could mean by it."""
     context, word = body.context, name.text
     content = context.content
-    if name.kind != "NAME" or word in body.locals or word in content.records["phases"]:
+    phases = content.records["phases"]
+    if word in body.locals or not any(word in phase["tags"] for phase in phases.values()):
         return False
-    if not phases_called(content, word):
+    if body.owner and body.owner.pack.shipped and not _is_installed_id(context, word):
+        return True  # an installed pack cannot have meant what a mod has called so
+    is_held = any(word in ids_of(context, held) for _, held in _holders(body, _PHASE))
+    if word in phases or word in member_names(context, _PHASE) or is_held:
         return False
     if held := context.layout.variables["game"].get(word) or content.constants.get(word):
         return held.type.present() != _PHASE
@@ -115,6 +127,12 @@ def _is_tag(body: Body, name: Node) -> bool:
         return True
     context.compile_body(routine)
     return routine.result is None or routine.result.present() != _PHASE
+
+
+def _is_installed_id(context: Context, word: str) -> bool:
+    tree, packs = context.content.tree, context.content.packs
+    written = tree.part("phases").get(word) if tree else None
+    return any(pack.shipped and written and pack.id == written.pack for pack in packs)
 
 
 def _among_phases(body: Body, left: Node, right: Node) -> Expr | None:

@@ -11,7 +11,7 @@ from melthoen.core.runtime.slots import FIRED, World
 
 Figure = tuple[str, str]
 """What holds it, and its name there: ("units.scouts", "range"), ("constants", "toll"),
-("tables.melee", "3,0") for a row and a column, or ("values", "pace") for a replacement."""
+("tables.results", "3,0") for a row and a column, or ("values", "pace") for a replacement."""
 
 
 class Figures(dict[Figure, int]):

@@ -127,3 +127,15 @@ The light may last:
   dice: [1, 5, 6, 1, 5, 5]
   until: end
   expect: {turn: 2}
+
+A card calls two units:
+  mods: [command_cards.yaml]
+  start: {deck: {probe: 9}}
+  red: {r1: pikemen at A1-B1, r2: pikemen at A3-B1, r3: pikemen at A5-B1}
+  blue: {b1: rabble at A12-B12}
+  steps:
+    - refused: {end: play a card first}
+    - orders: [play probe, call r1, call r2]
+      expect: {window: nothing, red.hand: [probe, probe]}
+      allowed: [move r1 A1-B2, end]
+      refused: {move r3 A5-B2: has no orders}
