@@ -78,7 +78,7 @@ USES = {
     },
     "events": {"rules": "event @\nrule r_@:\n    on @: tally += 1", "does": "raise @"},
     "windows": {
-        "rules": "optional window @\naction a_@ during @: stop\nrule @:\n    on pass of @: tally += 1",
+        "rules": 'optional window @\naction a_@ during @: stop\nrule @:\n  on pass of @: say "@"',
         "does": "offer @ to my side",
     },
     "actions": {
