@@ -47,7 +47,7 @@ class FiguresRead:
         self._bits |= self._play.world[FIRED]
 
     def by_holder(self) -> dict[str, list[str]]:
-        """Such as `{"units.scouts": ["range"], "constants": ["toll"], "tables.results": ["3,0"]}`."""
+        """Such as `{"units.scouts": ["range"], "constants": ["toll"], "tables.odds": ["3,0"]}`."""
         found: dict[str, list[str]] = {}
         for holder, name in self._play.turns.program.context.figures.among(self._bits):
             found.setdefault(holder, []).append(name)
