@@ -1,6 +1,7 @@
 """Ranges of numbers as keys: "1-2", "6 or less", "13 or more", "4" and "3:2"."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -76,8 +77,20 @@ def read_bands(layers: list[list[tuple[str, Span]]], log: Log) -> Bands | None:
     bands.sort(key=lambda band: band.low)
     if not (sound and bands):
         return None
+    return _joined(bands, [band.key for band in bands])
+
+
+def bands_of(values: Mapping[str, object]) -> Bands:
+    """From values by the labels that `read_bands` gave. Raises `ValueError` for any other."""
+    bands = sorted(filter(None, map(band_of, values)), key=lambda band: band.low)
+    if not bands or len(bands) < len(values):
+        raise ValueError
+    return _joined(bands, [values[band.key] for band in bands])
+
+
+def _joined(bands: list[Band], values: Sequence[object]) -> Bands:
     starts = tuple(band.high if band.low == -NEVER else band.low for band in bands)
-    return Bands(starts, tuple(band.label for band in bands), tuple(band.key for band in bands))
+    return Bands(starts, tuple(band.label for band in bands), tuple(values))
 
 
 def _outside(old: Band, new: Band) -> list[Band]:

@@ -12,6 +12,7 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.language.program import Program
 from melthoen.core.packs import limits as pack_limits
+from melthoen.core.packs.ranges import bands_of
 from melthoen.core.play.endings import KINDS, Grounds
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits, slots
@@ -21,7 +22,14 @@ from melthoen.core.runtime.slots import HEXSIDE, Variable, World
 from melthoen.core.runtime.stages import STAGES
 from melthoen.core.types import Type, list_of, record_of
 
-_SHAPES: dict[str, Any] = {"flag": bool, "list": list, "area": list, "bundle": list, "per": dict}
+_SHAPES: dict[str, Any] = {
+    "flag": bool,
+    "list": list,
+    "area": list,
+    "bundle": list,
+    "per": dict,
+    "table": dict,
+}
 _AS_THEY_ARE = {(int, "number"), (bool, "flag")}
 _PAIR = list_of(types.HEX)
 _KEYS = {
@@ -147,6 +155,9 @@ class Codec:
             return [self._exact(world, item, type.item) for item in value]
         if type.name == "per" and type.item:
             return {id: self._exact(world, item, type.item) for id, item in value.items()}
+        if type.name == "table" and type.item:
+            pairs = zip(value.labels, value.values, strict=True)
+            return {label: self._exact(world, item, type.item) for label, item in pairs}
         if type.name == "bundle":
             parts = enumerate(self.context.types.bundles[type.of])
             return [self._exact(world, value[at], part.type) for at, part in parts]
@@ -298,6 +309,8 @@ class _Decoder:
             return area_of(items) if kind == "area" else items
         if kind == "per" and type.item:
             return self._entries(data, type.of, type.item)
+        if kind == "table" and type.item:
+            return bands_of({label: self.value(item, type.item) for label, item in data.items()})
         if kind == "bundle":
             parts = zip(data, codec.context.types.bundles[type.of], strict=True)
             return tuple(self.value(item, part.type) for item, part in parts)

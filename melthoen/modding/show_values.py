@@ -26,9 +26,11 @@ def lines(entry: Entry, content: Content) -> list[str]:
 
 
 def _about(entry: Entry, content: Content) -> list[str]:
-    """What the field or constant means."""
+    """What the field, constant or region means."""
     section, *keys = entry.path.split(".")
     found: Any = content.constants.get(keys[0]) if section == "constants" and keys else None
+    if section == "regions" and keys:
+        found = content.asked_regions.get(keys[0])
     if section in content.kinds and len(keys) > 1:
         found = content.kinds[section].fields.get(keys[1])
     return [f"  {found.description}"] if found and found.description else []

@@ -99,6 +99,9 @@ def _figures(game: Game, figures: Figures) -> Iterator[Chapter]:
         yield Chapter("Figures", "Tables", "tables", blocks=[*figures.tables()])
     if content.constants:
         yield Chapter("Figures", "Constants", "constants", blocks=[figures.constants()])
+    if content.asked_regions:
+        about = "Each scenario says where these lie."
+        yield Chapter("Figures", "Regions", "regions", about, [figures.regions()])
     if variables := list(figures.variables()):
         yield Chapter("Figures", "Variables", "variables", "What changes in play.", [*variables])
 

@@ -173,6 +173,13 @@ class Figures:
             rows.append(Row(cells, constant.source, added_by=self.added_by(entry)))
         return Table("", "", ("Name", "Value", "Meaning"), tuple(rows))
 
+    def regions(self) -> Table:
+        rows = []
+        for name, region in self.content.asked_regions.items():
+            hexes = _text(self.catalogue.entry(f"regions.{name}").value)
+            rows.append(Row((Cell(name), Cell(hexes), Cell(region.description)), region.source))
+        return Table("", "", ("Name", "Hexes", "Meaning"), tuple(rows))
+
     def variables(self) -> Iterator[Table]:
         written = self.catalogue.entry("variables").children
         for owner, variables in self.content.variables.items():

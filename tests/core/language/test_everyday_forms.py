@@ -29,6 +29,15 @@ def test_one_entry_is_written_within_its_bounds_and_is_saved(sortie):
     assert game.restore(state.to_json()).evaluate("red.stock") == state.evaluate("red.stock")
 
 
+def test_a_variable_that_holds_a_table_is_saved(sortie):
+    ranges = "{2 or less: 1/3, 3-5: 1, 6 or more: 2}"
+    game = sortie(
+        yaml=f"variables: {{game: {{scale: {{type: table of number, default: {ranges}}}}}}}"
+    )
+    state = game.restore(game.start().to_json())
+    assert state.evaluate("[scale[0] * 3, scale[4], scale[9]]") == [1, 1, 2]
+
+
 def test_an_entry_shows_in_the_odds_and_wakes_a_handler(sortie):
     watch = "rule watch:\n    on change of stock: tally = old[wood] - new[wood]"
     game = sortie(doing("if roll D6 > 4: my side.stock[wood] -= 2") + watch)
