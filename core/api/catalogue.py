@@ -117,6 +117,8 @@ def scenario_records(content: Content) -> Iterator[Record]:
     for section, records in content.records.items():
         if section in ("sides", "units", "phases", "terrain", "hexsides", "dice"):
             continue
+        if section == "links" and content.map.links:
+            continue
         declarer = layers_of(written_at(content, "kinds", section))[0].pack
         givers = {id: layers_of(written_at(content, section, id))[0].pack for id in records}
         left_empty = declarer not in givers.values() and not scenarios.isdisjoint(givers.values())

@@ -4,6 +4,7 @@ from typing import Any
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.content import Content, Field, Piece
+from melthoen.core.packs.links import by_link as by_link
 from melthoen.core.packs.provenance import plain_value
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE

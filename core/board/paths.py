@@ -20,6 +20,9 @@ Step = tuple[int, int, Number]
 FoundRoute = tuple[int, Number, tuple[Step, ...], tuple[int, ...]]
 """A `Route` of the rules language: its end, its cost, its steps and its `via`."""
 
+Allows = Callable[[int, int], bool]
+"""Whether a path may step from one hex into the next."""
+
 _ANY_COST = sys.float_info.max
 """A cut-off that only `never` is above."""
 
@@ -45,24 +48,49 @@ def _least_costs(
     return networkx.multi_source_dijkstra_path_length(graph_of(grid), starts, most, weight)
 
 
-def path_length(grid: Grid, start: int, goal: int, through: int) -> Number:
+def path_length(
+    grid: Grid,
+    start: int,
+    goal: int,
+    through: int,
+    allows: Allows | None = None,
+    most: Number = NEVER,
+) -> Number:
     """The fewest steps from a hex to an area, entering only the hexes of another."""
     import networkx
 
-    allowed, goals = {start, *hexes_of(through)}, set(hexes_of(goal))
-    view = networkx.subgraph_view(graph_of(grid), filter_node=allowed.__contains__)
-    for steps, layer in enumerate(networkx.bfs_layers(view, [start])):
-        if not goals.isdisjoint(layer):
-            return steps
+    def onward(origin: int) -> Iterator[int]:
+        open = (hex for hex in grid.neighbours[origin] if through >> hex & 1 and hex not in steps)
+        return (hex for hex in open if allows is None or allows(origin, hex))
+
+    steps = {start: 0}
+    if goal >> start & 1:
+        return 0
+    for origin, hex in networkx.generic_bfs_edges(graph_of(grid), start, onward):
+        steps[hex] = steps[origin] + 1
+        if steps[hex] > most:
+            break
+        if goal >> hex & 1:
+            return steps[hex]
     return NEVER
 
 
-@lru_cache(maxsize=256)
-def reachable(grid: Grid, area: int, through: int) -> tuple[int, Number]:
+def reachable_by(
+    grid: Grid, area: int, through: int, allows: Allows | None, most: Number = NEVER
+) -> tuple[int, Number]:
     """All that an area leads to through another, and how many steps the farthest hex takes."""
-    ones = dict.fromkeys(hexes_of(through), 1)
-    steps = _least_costs(grid, hexes_of(area), lambda origin, hex, _: ones.get(hex))
+    open = set(hexes_of(through))
+
+    def weight(origin: int, hex: int, _: Any) -> int | None:
+        return 1 if hex in open and (allows is None or allows(origin, hex)) else None
+
+    steps = _least_costs(grid, hexes_of(area), weight, min(most, _ANY_COST))
     return area_of(steps), max(steps.values(), default=0)
+
+
+@lru_cache(maxsize=256)
+def reachable(grid: Grid, area: int, through: int, most: Number = NEVER) -> tuple[int, Number]:
+    return reachable_by(grid, area, through, None, most)
 
 
 def distance_field(

@@ -10,7 +10,7 @@ look_fields:
   shape:
     type: text
     optional: yes
-    description: A ready-made picture for a counter or a marker, or the kind of line for a hexside.
+    description: A ready-made picture for a counter or marker, or the line for a hexside or link.
   art:
     type: text
     optional: yes

@@ -20,6 +20,7 @@ from melthoen.grammar.tree import Node
 
 _SET_NUMBER = "x = value\nif type(x) is not int or not -999_999_999 < x < 999_999_999: x = fit(x)"
 """Nearly every number is small and whole, and Python tests that quicker than it calls `fit`."""
+LINKS_HINT = 'declare some, as in "links: {road: {}}", and lay them under the map\'s "links"'
 _WRITE = """
 key = of
 new = value
@@ -45,12 +46,24 @@ class Place:
     variable: Variable | None = None
 
 
+def _names_links(body: Body, node: Node) -> bool:
+    """A pack's own value or procedure of that name comes first."""
+    is_call = node.kind == "call" and node[0].text == "links" and len(node[1].parts) == 2
+    named = body.context.named
+    return is_call and not any("links" in named[k] for k in ("value", "procedure", "function"))
+
+
 def place_named(body: Body, node: Node) -> Place | None:
     context = body.context
     key: ast.expr = ast.Constant(None)
     if node.kind == "call" and node[0].text == "hexside" and len(node[1].parts) == 2:
         key = emit.tuple_of([body.want(hex, types.HEX).py for hex in node[1]])
         return Place(slots.HEXSIDES, key, types.record_of("hexsides").or_nothing())
+    if _names_links(body, node):
+        if "links" not in context.content.kinds:
+            raise Fault(node[0], "this game has no links", LINKS_HINT)
+        pair = emit.tuple_of([body.want(hex, types.HEX).py for hex in node[1]])
+        return Place(slots.LINKS, emit.expression("tuple(sorted(x))", x=pair), slots.LINK_LIST.type)
     if node.kind == "field":
         of, name = body.present(node[0]), node[1]
         variable, key = context.layout.variables.get(of.type.name, {}).get(name.text), of.py

@@ -12,7 +12,6 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from melthoen.core import types
-from melthoen.core.board import paths
 from melthoen.core.board.grid import Grid, hexes_of
 from melthoen.core.language import emit
 from melthoen.core.language.assignments import place_named
@@ -25,7 +24,6 @@ from melthoen.core.language.symbols import VOID, Expr, Fault, Parameter
 from melthoen.core.language.typenames import ROUTE, UNIT_TYPE
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
-from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
 from melthoen.core.runtime.unusual_orders import groups_of
@@ -405,32 +403,6 @@ def _routes(body: Body, name: Node, given: list[Node]) -> Expr:
     points = body.want(given[1], NUMBER)
     routes = body.context.named["function"]["_routes"]
     return Expr(body.call(routes, [unit, points]), list_of(ROUTE))
-
-
-@_function(PATHS, [HEX, AREA, AREA], NUMBER,
-    "The fewest steps to a goal, entering only hexes of an area; never if there is no way.",
-    'path_length(r1, "A2-B5", highway)')
-def path_length(world: World, grid: Grid, hex: int, goal: int, through: int) -> Number:
-    if hex is None:
-        raise Failure("this seeks a path from a piece that is not on the map")
-    spend(world, 20 * through.bit_count())
-    return paths.path_length(grid, hex, goal, through)
-
-
-@_function(PATHS, [HEX, AREA, AREA], FLAG,
-    "Whether a goal can be reached, entering only hexes of an area.",
-    'path_exists(r2, "A3-B5", highway)')
-def path_exists(world: World, grid: Grid, hex: int, goal: int, through: int) -> bool:
-    return path_length(world, grid, hex, goal, through) < NEVER
-
-
-@_function(PATHS, [AREA, AREA], AREA,
-    "An area, and every hex that can be reached from it by way of `through`.",
-    "reachable(r2, border_hexes(west))")
-def reachable(world: World, grid: Grid, area: int, through: int) -> int:
-    found, steps = paths.reachable(grid, area, through)
-    spend(world, 10 * grid.weight * (int(steps) + 1))
-    return found
 
 
 _template(OTHERS, "player(n)", [NUMBER], SIDE.or_nothing(), "item_at(all_sides, n)",

@@ -57,7 +57,7 @@ class Compiled:
 
 
 @contextmanager
-def _deep_stack() -> Iterator[None]:
+def deep_stack() -> Iterator[None]:
     """Each value in a chain is compiled within the one that uses it, at many frames apiece."""
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, 5_000))
@@ -67,7 +67,7 @@ def _deep_stack() -> Iterator[None]:
         sys.setrecursionlimit(usual)
 
 
-@_deep_stack()
+@deep_stack()
 def compile_all(context: Context) -> Compiled:
     book = context.book
     for bundle in book["type"].values():

@@ -1,7 +1,7 @@
 """What a name with brackets after it means: a value, a procedure, a type, a function or code."""
 
 from melthoen.core import types
-from melthoen.core.language import emit
+from melthoen.core.language import emit, path_built_ins  # noqa: F401 (it adds to FUNCTIONS)
 from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.core.language.calls import arguments_for, call_routine, call_with
 from melthoen.core.language.function_body import Body, form

@@ -353,7 +353,9 @@ class _Flow:
                 yield node, [Change(s, None, True) for s, its in lines if any(n[2] for n in its)]
         if line.kind in _ASSIGNMENTS and line[0].text not in known.names:
             variable = variable_of(self.context, line[0])
-            slot = slots.HEXSIDES if line[0].kind == "call" else variable and variable.slot
+            slot = variable and variable.slot
+            if line[0].kind == "call":
+                slot = slots.LINKS if line[0][0].text == "links" else slots.HEXSIDES
             whose = known.key(line[0][0]) if line[0].kind == "field" else None
             yield line, [Change(slot, whose, self._may_be_nothing(line))] if slot else []
 
@@ -380,6 +382,8 @@ class _Flow:
                 rests_on.add(known.key(part))
             elif part.kind == "OWNED" or part.text in _ROSTERS:
                 rests_on.add(slots.STATUS)
+            elif part.kind == "call" and part[0].text == "links":
+                rests_on.add(slots.LINKS)
         slot = variable.slot if variable else slots.HEXSIDES if is_hexside else None
         whose = known.key(node[0]) if variable and node.parts else None
         tested = _Tested(slot, whose, frozenset(rests_on))

@@ -70,6 +70,7 @@ class Reach:
     def _start(self) -> None:
         content, map = self._content, self._content.map
         self._hold([*set(map.terrain), *set(map.hexsides.values()), *map.places])
+        self._hold([link for links in map.links.values() for link in links])
         self._hold([content.start, *content.side_variables, content.start_phase])
         self._hold([(piece.type, piece.variables) for piece in content.pieces])
         self._hold([field.default for its in content.variables.values() for field in its.values()])

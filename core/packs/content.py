@@ -184,6 +184,8 @@ class Map:
     """By the name of a hex variable, the hexes where the map sets it."""
     name: str = ""
     description: str = ""
+    links: Mapping[tuple[int, int], tuple[Record, ...]] = field(default_factory=dict)
+    """By the pair of hexes that they join, the lower first."""
 
     @cached_property
     def places(self) -> dict[Record, list[int]]:

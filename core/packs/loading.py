@@ -13,6 +13,7 @@ from melthoen.core.packs.content import Content, Field, Pack
 from melthoen.core.packs.dice import read_faces
 from melthoen.core.packs.files import is_rules, is_yaml
 from melthoen.core.packs.kinds import Declarations
+from melthoen.core.packs.links import with_links_kind
 from melthoen.core.packs.load_order import foundations
 from melthoen.core.packs.lone_map import add_stand_ins
 from melthoen.core.packs.manifest import manifest_of
@@ -97,6 +98,7 @@ def _merge(sources: Sources, log: Log, thorough: bool) -> tuple[MergedPacks, lis
     if not merged.scenarios and any(pack.role == "map" for pack in given):
         add_stand_ins(merged, bool(log.converted))
         merged.alone = True
+    merged.root = with_links_kind(merged.root)
     return merged, packs
 
 

@@ -2,6 +2,7 @@
 
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean
+from melthoen.core.packs.links import LINKS
 from melthoen.core.packs.map_rows import HOLE, TILE, rows_of
 from melthoen.core.packs.merging import listed
 from melthoen.core.packs.pack_merging import MergedPacks
@@ -9,7 +10,7 @@ from melthoen.core.packs.yaml_nodes import Node
 
 
 def add_stand_ins(merged: MergedPacks, converted: bool) -> None:
-    """Make up the terrain of unnamed tiles, and the sides and unit types of the map's pieces."""
+    """Make up the terrain of unnamed tiles, links, and the sides and types of the map's pieces."""
     map = merged.root.part("map")
     legend, terrain = map.part("legend").entries, merged.root.part("terrain").entries
     symbols = {node.part("symbol").text for node in terrain.values()} | {HOLE}
@@ -19,6 +20,12 @@ def add_stand_ins(merged: MergedPacks, converted: bool) -> None:
         known = named.is_nothing or named.text in symbols or named.text in legend
         if not known and (converted or TILE.fullmatch(named.text)):
             _stand_in(merged, "terrain", "terrain", named)
+
+    variables = merged.root.part("variables").part("hex").entries
+    layers = {node.part("layer").text for node in variables.values()}
+    if LINKS not in layers and not (converted and LINKS in variables):
+        for id, node in map.part(LINKS).without("none").entries.items():
+            _stand_in(merged, LINKS, "link", node.but(value=id, span=node.key))
 
     sides: dict[str, list[Node]] = {}
     for piece in (piece for layer in merged.maps for piece in listed(layer, "units")):
@@ -60,6 +67,7 @@ def _stand_in(merged: MergedPacks, section: str, noun: str, named: Node) -> None
     if id in there.entries or not id:
         return
     if not TILE.fullmatch(id):
-        hint = did_you_mean(id, there.entries) or "a scenario that uses this map must supply it"
+        real = [other for other in there.entries if (section, other) not in merged.stand_ins]
+        hint = did_you_mean(id, real) or "a scenario that uses this map must supply it"
         merged.log.warning(named.span, f"there is no {noun} {quoted(id)}", hint)
     merged.stand_in(section, id, named)

@@ -8,6 +8,7 @@ from melthoen.core.packs import limits
 from melthoen.core.packs.content import Field, Map, Record
 from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.kinds import MAP_KEYS
+from melthoen.core.packs.links import LINKS, LinkReader
 from melthoen.core.packs.map_rows import RowReader
 from melthoen.core.packs.merging import is_edit, listed, merge
 from melthoen.core.packs.pack_merging import MergedPacks
@@ -30,6 +31,7 @@ class MapBuilder:
         self.setters: dict[tuple[str, Any], tuple[Node, Any]] = {}
         self.rows = RowReader(values, self._mapping(self.whole, "legend"))
         self.terrain = self.rows.terrain
+        self.links = LinkReader(values, self._set)
 
     def build(self) -> Map:
         maps, log, areas = self.merged.maps, self.log, self.areas
@@ -54,7 +56,8 @@ class MapBuilder:
         areas.grid = grid
         areas.forget()
         name, description = (text_in(self.whole, key, log) for key in ("name", "description"))
-        return Map(areas.grid, tuple(self.terrain), self.hexsides, self.layers, name, description)
+        land = areas.grid, tuple(self.terrain), self.hexsides, self.layers
+        return Map(*land, name, description, self.links.links)
 
     def _mapping(self, map: Node, key: str) -> dict[str, Node]:
         node = map.part(key)
@@ -89,10 +92,13 @@ class MapBuilder:
         fields = self.fields
         if map.span.source in self.log.converted:
             fields = self.values.declared.variables["hex"] | fields
-        check_keys(self.log, map, (*MAP_KEYS, *fields), "a map")
+        misplaced = self._misplaced_links(map, fields)
+        check_keys(self.log, map, (*MAP_KEYS, LINKS, *fields, *misplaced), "a map")
         for key, node in map.entries.items():
             if key in fields and key not in MAP_KEYS:
                 self._lay_variable(node, fields[key])
+            elif key == LINKS:
+                self.links.lay(self._mapping(map, LINKS))
             elif key not in MAP_KEYS:
                 self.areas.unsure.update(value.text for value in node.entries.values())
                 if near_miss(key, MAP_KEYS) == "regions":
@@ -102,6 +108,18 @@ class MapBuilder:
             for hex in self._hexes(label, node.key) if terrain else ():
                 self.terrain[hex] = self._set("terrain", hex, node, terrain)
         self._lay_edges(self._mapping(map, "edges"))
+
+    def _misplaced_links(self, map: Node, fields: dict[str, Field]) -> list[str]:
+        """Report each key of a map that was meant for a link."""
+        is_drawn = map.span.source in self.log.converted
+        links = [*self.values.records.get(LINKS, ()), *["link"] * is_drawn]
+        keys = [key for key in map.entries if key in links and key not in (*MAP_KEYS, *fields)]
+        for key in keys:
+            hint = f'indent it under "{LINKS}:"'
+            if is_drawn:
+                hint = 'in Tiled, a link is a polygon that is left open, with the class "link"'
+            self.log.error(map.entries[key].key, f'a map has no key "{key}"', hint)
+        return keys
 
     def _hexes(self, text: str, span: Span) -> tuple[int, ...]:
         if (hex := self.areas.label(text)) is not None:
@@ -157,6 +175,10 @@ class MapBuilder:
         records = self.values.records["hexsides"]
         for id in sorted(edges, key=lambda id: records[id].index if id in records else -1):
             node = edges[id]
+            if id not in records and id in self.values.records.get(LINKS, {}):
+                hint = f'list its paths under the map\'s "{LINKS}"'
+                self.log.error(node.key, f'"{id}" is a link, not a hexside', hint)
+                continue
             if id not in records and id != "none":
                 self.log.unknown(node.key, "hexside", id, records, "hexsides")
                 continue

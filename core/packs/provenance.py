@@ -9,6 +9,7 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs.content import Bands, Content, Field, Piece, Record, Table
+from melthoen.core.packs.links import by_link
 from melthoen.core.packs.map_rows import HOLE
 from melthoen.core.packs.merging import history, is_edit, layers_of, split_path
 from melthoen.core.packs.scalars import FLAGS, number_of
@@ -278,6 +279,11 @@ class _Describer:
         terrain = {grid.label(hex): one.id for hex, one in enumerate(map.terrain) if one}
         values = {"name": map.name, "description": map.description, "rows": rows, "edges": edges}
         values["terrain"] = terrain
+        if node.get("links"):
+            values["links"] = {
+                link.id: [[grid.label(hex) for hex in pair] for pair in pairs]
+                for link, pairs in by_link(map.links).items()
+            }
         for name, field in self.content.variables["hex"].items():
             if field.layer:
                 layer = sorted(map.layers.get(name, {}).items())

@@ -13,6 +13,7 @@ from melthoen.core.packs.asked_regions import ASKED_REGION
 from melthoen.core.packs.content import Content, Field, Kind
 from melthoen.core.packs.dice import faces_field
 from melthoen.core.packs.kinds import PLAIN_TYPES
+from melthoen.core.packs.links import ABOUT, LINKS
 from melthoen.core.packs.maps import GRID_CHOICES
 from melthoen.core.packs.scalars import FLAGS, MARKS
 from melthoen.core.packs.validation import Schema, closed, declarations, shelf, value_schema
@@ -54,6 +55,7 @@ def pack_schema(content: Content) -> Schema:
     keys |= {key: _say(_some(_LABEL), text) for key, text in _NEEDS.items()}
     keys |= writer.declarations()
     keys |= {section: writer.section(kind) for section, kind in content.kinds.items()}
+    keys.setdefault(LINKS, _say({"type": ["object", "array"]}, ABOUT))
     start = writer.fields(content.variables["game"])
     start["phase"] = _say(_either(writer.ids("phases"), _NOTHING), "The phase to start in.")
     turns = {"type": "integer", "minimum": 1, "maximum": limits.TURNS}
@@ -248,6 +250,7 @@ class _Writer:
     def map(self) -> Schema:
         edge = _either({"type": "array", "items": _LABEL, "minItems": 2, "maxItems": 2}, _LABEL)
         edges = dict.fromkeys([*self.content.records["hexsides"], "none"], _edited(edge))
+        paths = _edited(_either({"type": "array", "items": _LABEL}, _LABEL))
         terrain = _SCALAR | {"examples": [*self.content.records["terrain"]]}
         piece = self._piece(side="The side that it belongs to.")
         keys: dict[str, Schema] = {
@@ -266,6 +269,7 @@ class _Writer:
             "legend": shelf(terrain, "The terrain for which each sign in the rows stands."),
             "terrain": shelf(terrain, "Other terrain for single hexes or areas."),
             "edges": closed("edges", edges, "For each hexside, the pairs of hexes that it parts."),
+            LINKS: shelf(paths, "For each link, the paths that it takes from hex to hex."),
             "regions": self.regions(),
             "units": _say(_some(piece), "Pieces to add to the scenario's sides."),
         }

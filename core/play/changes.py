@@ -16,7 +16,7 @@ from melthoen.core.packs.content import Record
 from melthoen.core.play.actions import Action
 from melthoen.core.play.wording import Words
 from melthoen.core.runtime.effects import Effect
-from melthoen.core.runtime.slots import EFFECTS, HEX, HEXSIDES, STATUS, TERRAIN, World
+from melthoen.core.runtime.slots import EFFECTS, HEX, OF_PAIRS, STATUS, TERRAIN, World
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
@@ -212,8 +212,8 @@ def changes_of(
             found = [_status_change(cause, key, value(HEX, key), old, new)]
         elif slot == EFFECTS:
             found = _effect_changes(store, cause, old, new)
-        elif slot != HEXSIDES or key[0] < key[1]:
-            kind = TerrainChanged if slot in (TERRAIN, HEXSIDES) else VariableSet
+        elif slot not in OF_PAIRS or key[0] < key[1]:
+            kind = TerrainChanged if slot in (TERRAIN, *OF_PAIRS) else VariableSet
             found = [kind(cause, _subject(store, slot, key), old, new)]
         yield from ((events_before, change) for change in found)
 

@@ -12,13 +12,14 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.language.program import Program
 from melthoen.core.packs import limits as pack_limits
+from melthoen.core.packs.links import in_order
 from melthoen.core.packs.ranges import bands_of
 from melthoen.core.play.endings import KINDS, Grounds
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.effects import END_OF_TURN, START_OF_TURN, Effect, Shift, shift_between
 from melthoen.core.runtime.operations import fit
-from melthoen.core.runtime.slots import HEXSIDE, Variable, World
+from melthoen.core.runtime.slots import HEXSIDE, LINK_LIST, Variable, World
 from melthoen.core.runtime.stages import STAGES
 from melthoen.core.types import Type, list_of, record_of
 
@@ -32,6 +33,7 @@ _SHAPES: dict[str, Any] = {
 }
 _AS_THEY_ARE = {(int, "number"), (bool, "flag")}
 _PAIR = list_of(types.HEX)
+_OF_PAIRS = {variable.name: variable for variable in slots.OF_PAIRS.values()}
 _KEYS = {
     "game": types.FLAG.or_nothing(),
     "side": types.SIDE,
@@ -115,8 +117,18 @@ class Codec:
                 for name, given, side in world[slots.WINDOWS]
             ],
             "effects": [self._effect(world, effect) for effect in world[slots.EFFECTS]],
+            **self._links(world),
             **self._ending(world[slots.ENDING]),
         }
+
+    def _links(self, world: World) -> dict[str, Any]:
+        """Left out while they are as the map gives them, so that a game with none has no key."""
+        changed = [
+            [self._exact(world, pair, _PAIR), self._exact(world, found, LINK_LIST.type)]
+            for pair, found in sorted(world[slots.LINKS].items())
+            if pair[0] < pair[1] and found != self.content.map.links.get(pair, ())
+        ]
+        return {"links": changed} if changed else {}
 
     def _ending(self, grounds: Grounds | None) -> dict[str, Any]:
         if grounds is None:
@@ -223,6 +235,12 @@ class _Decoder:
             world[slots.HEXSIDES][a, b] = world[slots.HEXSIDES][b, a] = self.value(
                 found, HEXSIDE.type
             )
+        for pair, found in data.get("links", ()):
+            a, b = self.value(pair, _PAIR)
+            if self.codec.grid.distance(a, b) != 1:
+                raise ValueError
+            links = in_order(self.value(found, LINK_LIST.type))
+            world[slots.LINKS][a, b] = world[slots.LINKS][b, a] = links
         world[slots.WINDOWS] = tuple(self._window(*window) for window in data["windows"])
         world[slots.EFFECTS] = tuple(filter(None, map(self._effect, data["effects"])))
         if (world[slots.WINNERS] is None) == (world[slots.ACTING] is None):
@@ -265,7 +283,8 @@ class _Decoder:
 
     def _effect(self, data: Any) -> Effect | None:
         owner = data["owner"]
-        v = HEXSIDE if owner == "hexside" else self.layout.variables[owner].get(data["variable"])
+        known = _OF_PAIRS if owner == "hexside" else self.layout.variables[owner]
+        v = known.get(data["variable"])
         if v is None:
             return None
         if v.fixed or (owner == "game") != (data["of"] is None):

@@ -4,21 +4,29 @@ import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
-from melthoen.core.play.accounts import Account
+from melthoen.core.play.accounts import Account, account_of
 from melthoen.core.play.actions import Action
-from melthoen.core.play.events import events_of
+from melthoen.core.play.long_odds import each_merged_way
 from melthoen.core.play.playthrough import Playthrough, Trial
+from melthoen.core.play.stories import Story, said_in
 from melthoen.core.runtime import limits, slots
-from melthoen.core.runtime.chance import REAL_DICE, Branches, seed_of
+from melthoen.core.runtime.chance import REAL_DICE, Branches, Die, seed_of
+from melthoen.core.runtime.merged_ways import TooManyWays
 from melthoen.core.runtime.slots import ACTING, DICE, FACES, ID, JOURNAL, RANDOM, WINDOWS
+from melthoen.core.runtime.snapshots import hashable
+from melthoen.core.runtime.trace import Working
 
+FEW_WAYS = 400
+"""Up to this many are run one by one. Merging equal states needs the rules compiled again."""
 BRANCHES = 25_000
-"""Past this many ways, or this many steps, the odds are sampled instead."""
+"""Past this many ways that do not merge, or this many steps, the odds are sampled instead."""
 STEPS = 60_000_000
 SAMPLES = 4_000
 _TRACED_RUNS = 60
+_FEW_FORKS = 20
 
 
 @dataclass
@@ -28,7 +36,7 @@ class Outcome:
     """The new value of all that differs, under "units", "hexes", "sides" and "game"."""
     losses: dict[str, float]
     story: list[str]
-    """What is said in one of the ways that lead to it."""
+    """What is said in one of the ways that lead to it, or in all if only their numbers differ."""
     waits_for: str | None = None
     """The side that must then choose in a window that it cannot pass up. That is not included."""
 
@@ -44,6 +52,8 @@ class Odds:
     error: float = 0
     """If it is not exact: the 95% margin of any one probability."""
     accounts: list[Account] = field(default_factory=list)
+    story: list[str] = field(default_factory=list)
+    """What is said however the dice fall, as far as all the ways agree."""
 
     def as_json(self) -> dict[str, Any]:
         outcomes = [vars(o) | {"probability": float(o.probability)} for o in self.outcomes]
@@ -51,11 +61,16 @@ class Odds:
 
 
 def each_way(
-    play: Playthrough, order: Action | str, visit: Callable[[int, int], None], most: int
+    play: Playthrough,
+    order: Action | str,
+    visit: Callable[[int, int], None],
+    most: int,
+    longest: float = math.inf,
 ) -> bool:
     """Visit the state after each way that an order can go, with that way's chance as two numbers.
 
-    Gives False if it stopped at `most` ways. The state ends as it began.
+    Gives False if it stopped at `most` ways, or at one with over `longest` forks. The state ends as
+    it began.
     """
     world, branches, steps = play.world, Branches(), 0
     for _ in range(most):
@@ -67,9 +82,10 @@ def each_way(
                 world[DICE] = REAL_DICE
             steps += _steps_used(play)
             visit(branches.ways, branches.out_of)
+        is_long = branches.forks > longest
         if not branches.next_run():
             return True
-        if steps > STEPS:
+        if steps > STEPS or is_long:
             break
     return False
 
@@ -84,60 +100,105 @@ def traced_runs(
     each_way(traced, str(order), lambda *_: visit(traced), _TRACED_RUNS)
 
 
+class _Outcomes:
+    """Gathers the ways of one order by how they leave the world."""
+
+    def __init__(self, play: Playthrough) -> None:
+        self.play, self.game, self.world = play, play.game, play.world
+        self.before = self.game.store.copy(self.world)
+        self.strengths = [self.game.strength_of(self.world, p) for p in range(len(self.world[ID]))]
+        self.start_again(sees_all=True)
+
+    def start_again(self, *, sees_all: bool) -> None:
+        """Unless it `sees_all` the ways, only what is said before any roll is known to be sure."""
+        self.found: dict[Hashable, tuple[Outcome, Story]] = {}
+        self.sure: Story | None = None
+        self.sees_all = sees_all
+
+    def visit(self, ways: int, out_of: int) -> None:
+        wording, log = self.game.wording, self.play.step.log
+        cells, said = _changed_cells(self.play, self.before), said_in(log)
+        if (key := hashable(cells)) in self.found:
+            self.found[key][1].widen(said)
+        else:
+            self.found[key] = self._outcome(cells), Story(wording, self.world, said)
+        self.found[key][0].probability += Fraction(ways, out_of)
+        if not self.sees_all:
+            said = said_in(takewhile(lambda entry: not isinstance(entry[0], Die), log))
+        if self.sure:
+            self.sure.widen(said)
+        else:
+            self.sure = Story(wording, self.world, said)
+
+    def _outcome(self, cells: dict[tuple[int, Any], Any]) -> Outcome:
+        game, world = self.game, self.world
+        ids = enumerate(self.before[ID])
+        lost = {id: self.strengths[p] - game.strength_of(world, p) for p, id in ids}
+        losses: dict[str, Any] = {id: loss for id, loss in lost.items() if loss}
+        forced = world[WINDOWS] and world[WINDOWS][0][0] not in game.fast_turns.optional
+        waits_for = game.wording.sides[world[ACTING]].id if forced else None
+        return Outcome(Fraction(0), _described(self.play, cells), losses, [], waits_for)
+
+    def count(self, order: Action | str) -> bool:
+        """Visit all the ways, unless there are too many."""
+        if each_way(self.play, order, self.visit, min(FEW_WAYS, BRANCHES), _FEW_FORKS):
+            return True
+        try:
+            self.start_again(sees_all=False)
+            each_merged_way(self.play, order, self.visit, BRANCHES)
+        except TooManyWays as limit:
+            self.start_again(sees_all=True)
+            return not limit.is_certain and each_way(self.play, order, self.visit, BRANCHES)
+        return True
+
+    def sample(self, order: Action | str) -> int:
+        """Gives the number of samples."""
+        self.start_again(sees_all=False)
+        samples = steps = 0
+        while samples < SAMPLES and steps < STEPS:
+            with Trial(self.play):
+                self.world[RANDOM] = seed_of("odds", samples)
+                self.play.apply(order)
+                steps, samples = steps + _steps_used(self.play), samples + 1
+                self.visit(1, 1)
+        return samples
+
+
 def odds_of(original: Playthrough, order: Action | str) -> Odds:
     play = original.copy()
-    game, world = play.game, play.world
-    world[FACES] = ()
-    strengths = [game.strength_of(world, piece) for piece in range(len(world[ID]))]
-    before = game.store.copy(world)
-    outcomes: dict[Hashable, Outcome] = {}
-
-    def visit(ways: int, out_of: int) -> None:
-        cells = _changed_cells(play, before)
-        if (key := frozenset(cells.items())) not in outcomes:
-            lost = {
-                id: strengths[p] - game.strength_of(world, p) for p, id in enumerate(before[ID])
-            }
-            story = [
-                e.text for e in events_of(game.wording, world, play.step.log) if e.kind == "say"
-            ]
-            losses: dict[str, Any] = {id: loss for id, loss in lost.items() if loss}
-            forced = world[WINDOWS] and world[WINDOWS][0][0] not in game.fast_turns.optional
-            waits_for = game.wording.sides[world[ACTING]].id if forced else None
-            outcomes[key] = Outcome(Fraction(0), _described(play, cells), losses, story, waits_for)
-        outcomes[key].probability += Fraction(ways, out_of)
-
-    exact = each_way(play, order, visit, BRANCHES)
-    samples = steps = 0
-    if not exact:
-        outcomes.clear()
-        while samples < SAMPLES and steps < STEPS:
-            with Trial(play):
-                world[RANDOM] = seed_of("odds", samples)
-                play.apply(order)
-                steps, samples = steps + _steps_used(play), samples + 1
-                visit(1, 1)
-    ranked = sorted(outcomes.values(), key=lambda outcome: -outcome.probability)
-    for outcome in ranked:
+    play.world[FACES] = ()
+    outcomes = _Outcomes(play)
+    samples = 0 if outcomes.count(order) else outcomes.sample(order)
+    for outcome, story in outcomes.found.values():
         outcome.probability /= samples or 1
-    expected = dict.fromkeys(before[ID], Fraction(0))
+        outcome.story = story.told()
+    ranked = sorted((one for one, _ in outcomes.found.values()), key=lambda one: -one.probability)
+    expected = dict.fromkeys(outcomes.before[ID], Fraction(0))
     for outcome in ranked:
         for id, loss in outcome.losses.items():
             expected[id] += outcome.probability * Fraction(loss)
         outcome.losses = {id: n if type(n) is int else float(n) for id, n in outcome.losses.items()}
-    error = 0 if exact else 0.98 / math.sqrt(samples)
+    error = 0.98 / math.sqrt(samples) if samples else 0
     losses = {id: float(loss) for id, loss in expected.items()}
-    return Odds(str(order), exact, ranked, losses, samples, error, _accounts(original, order))
+    sure = outcomes.sure.shared() if outcomes.sure else []
+    accounts = _accounts(original, order)
+    return Odds(str(order), not samples, ranked, losses, samples, error, accounts, sure)
 
 
 def _accounts(play: Playthrough, order: Action | str) -> list[Account]:
     """Each number as it is first worked out, in any of the first ways that the order can go."""
     found: dict[tuple[str, str], Account] = {}
+    seen: set[Hashable] = set()
 
     def take(traced: Playthrough) -> None:
-        for event in events_of(traced.game.wording, traced.world, traced.step.log):
-            if event.account:
-                found.setdefault((event.account.value, event.account.about), event.account)
+        for what, _ in traced.step.log:
+            if (
+                isinstance(what, Working)
+                and (key := (what.routine, hashable(what.arguments))) not in seen
+            ):
+                seen.add(key)
+                if account := account_of(traced.game.wording, traced.world, what):
+                    found.setdefault((account.value, account.about), account)
 
     traced_runs(play.copy("trace"), order, take)
     return list(found.values())
@@ -145,7 +206,7 @@ def _accounts(play: Playthrough, order: Action | str) -> list[Account]:
 
 def _changed_cells(play: Playthrough, before: slots.World) -> dict[tuple[int, Any], Any]:
     store, world = play.game.store, play.world
-    shown = store.layout.by_slot.keys() - {ID} | {slots.HEXSIDES, slots.WINNERS}
+    shown = store.layout.by_slot.keys() - {ID} | {*slots.OF_PAIRS, slots.WINNERS}
     cells = {}
     for slot, key, _ in world[JOURNAL]:
         is_new = slot in store.layout.piece_slots and key >= len(before[ID])
@@ -167,6 +228,9 @@ def _described(play: Playthrough, cells: dict[tuple[int, Any], Any]) -> dict[str
             found.setdefault("game", {})["winners"] = [sides[side] for side in value or ()]
         elif slot == slots.HEXSIDES:
             found.setdefault("hexsides", {})[" ".join(map(label, sorted(key)))] = value and value.id
+        elif slot == slots.LINKS:
+            ids = [link.id for link in value]
+            found.setdefault("links", {})[" ".join(map(label, sorted(key)))] = ids
         else:
             variable = game.store.layout.by_slot[slot]
             if variable.owner == "game":

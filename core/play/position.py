@@ -45,6 +45,8 @@ class Position:
     variables: Mapping[str, Any] = field(default_factory=dict)
     """The game's own."""
     side_variables: Sequence[Mapping[str, Any]] = ()
+    links: Mapping[tuple[int, int], tuple[Record, ...]] = field(default_factory=dict)
+    """By the pair of hexes that they join, the lower first."""
 
     @classmethod
     def as_written(cls, content: Content) -> "Position":
@@ -60,7 +62,7 @@ class Position:
             for index, piece in enumerate(content.pieces)
         )
         variables = content.start, content.side_variables
-        return cls(land.terrain, land.hexsides, land.layers, pieces, *variables)
+        return cls(land.terrain, land.hexsides, land.layers, pieces, *variables, links=land.links)
 
     def stacks(self) -> dict[int, list[PieceState]]:
         """The pieces in each occupied hex."""
@@ -125,6 +127,7 @@ def position_of(game: CompiledGame, world: World) -> Position:
     return Position(
         terrain=tuple(world[slots.TERRAIN]),
         hexsides={(a, b): it for (a, b), it in world[slots.HEXSIDES].items() if it and a < b},
+        links={(a, b): its for (a, b), its in world[slots.LINKS].items() if its and a < b},
         hex_variables={v.name: dict(world[v.slot]) for v in declared("hex")},
         pieces=tuple(piece_of(game, world, index) for index in range(len(world[ID]))),
         variables={v.name: world[v.slot] for v in declared("game")},

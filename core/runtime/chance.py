@@ -127,6 +127,11 @@ class Branches:
         self.ways = self.out_of = 1
         """The chance of the run so far."""
 
+    @property
+    def forks(self) -> int:
+        """How many the run so far has come to."""
+        return self._at
+
     def next_run(self) -> bool:
         """Prepare the next run, or say that there is none."""
         path = self._path

@@ -36,16 +36,16 @@ def start_afresh(world: World) -> None:
 
 class Reactions:
     def __init__(self, store: Store, handlers: Mapping[int, Handlers]) -> None:
-        self._store, self._handlers, self._slots = store, handlers, frozenset(handlers)
+        self._store, self._handlers, self.slots = store, handlers, frozenset(handlers)
 
     def react(self, world: World, since: int) -> None:
         """To the variables that were written from one place in the journal on."""
         journal = world[JOURNAL]
-        if self._slots.isdisjoint(map(_slot_of, journal[since:])):
+        if self.slots.isdisjoint(map(_slot_of, journal[since:])):
             return
         world[DEPTH] += 1
         written = journal[since:]
-        cells = dict.fromkeys((slot, key) for slot, key, _ in written if slot in self._slots)
+        cells = dict.fromkeys((slot, key) for slot, key, _ in written if slot in self.slots)
         try:
             if world[DEPTH] > limits.DEPTH:
                 raise Failure(TOO_DEEP, 'give one of them a "when" that ends the circle')
@@ -53,7 +53,7 @@ class Reactions:
         except Failure as failure:
             raise ReactionFailure(failure, [slot for slot, _ in cells]) from None
         for cell in cells:
-            untold = self._untold(world)
+            untold = self.untold(world)
             if cell in untold and (old := untold.pop(cell)) != (
                 new := self._store.read(world, *cell)
             ):
@@ -62,11 +62,11 @@ class Reactions:
                 self.react(world, at)
         world[DEPTH] -= 1
 
-    def _untold(self, world: World) -> dict[tuple[int, Any], Any]:
+    def untold(self, world: World) -> dict[tuple[int, Any], Any]:
         """Each watched variable that was written, with the value that its handlers last knew."""
         journal, untold = world[JOURNAL], world[UNTOLD]
         for slot, key, old in journal[world[SCANNED] :]:
-            if slot in self._slots:
+            if slot in self.slots:
                 untold.setdefault((slot, key), old)
         world[SCANNED] = len(journal)
         return untold  # type: ignore[no-any-return]

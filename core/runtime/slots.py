@@ -62,7 +62,10 @@ UNTOLD: Final = 37  # the changes that no `on change` has been told of, each wit
 SCANNED: Final = 38  # how much of the journal has been looked through for those
 LAWS: Final = 39  # while an order is watched for broken laws: what watches it
 CREDIT: Final = 40  # only for its entries in the journal: who lost, and who dealt it
-FIXED: Final = 41
+
+# More of the position.
+LINKS: Final = 41
+FIXED: Final = 42
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""
@@ -85,6 +88,9 @@ class Variable:
 
 
 HEXSIDE = Variable("hexside", "hexside", types.record_of("hexsides").or_nothing(), HEXSIDES)
+LINK_LIST = Variable("hexside", "links", types.list_of(types.record_of("links")), LINKS)
+OF_PAIRS = {HEXSIDES: HEXSIDE, LINKS: LINK_LIST}
+"""What two neighbours have between them. Each is a sparse dict with a pair both ways round."""
 
 
 class Layout:
@@ -118,11 +124,11 @@ class Layout:
         }
         self.by_slot = {v.slot: v for found in self.variables.values() for v in found.values()}
         self.piece_slots = frozenset(v.slot for v in self.variables["unit"].values()) - {ID}
-        self.hex_slots = frozenset(v.slot for v in self.variables["hex"].values()) | {HEXSIDES}
+        self.hex_slots = frozenset(v.slot for v in self.variables["hex"].values()) | {*OF_PAIRS}
 
     def of(self, owner: str) -> list[Variable]:
         """The variables that packs declare for the game, a side, a unit or a hex."""
         return self._declared_for[owner]
 
     def variable(self, slot: int) -> Variable:
-        return HEXSIDE if slot == HEXSIDES else self.by_slot[slot]
+        return OF_PAIRS.get(slot) or self.by_slot[slot]

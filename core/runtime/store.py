@@ -1,11 +1,13 @@
 """Every write to a world. Each is journalled, so it can be undone, and drops what it outdates."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from melthoen.core.board.grid import area_of
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
+from melthoen.core.packs.links import in_order
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import fit, round_down
@@ -15,7 +17,9 @@ from melthoen.core.runtime.slots import (
     ID,
     JOURNAL,
     LAND,
+    LINKS,
     MEMO,
+    OF_PAIRS,
     PIECES_AT,
     PIECES_OF,
     SEEN,
@@ -97,7 +101,8 @@ class Store:
         self._lands = Lands(content.map.grid.size)
         self._fitters = {slot: fitter_of(variable) for slot, variable in layout.by_slot.items()}
         self.writers = {slot: self._writer(variable) for slot, variable in layout.by_slot.items()}
-        self.writers[HEXSIDES] = self._write_hexside
+        self._fitters[LINKS] = in_order
+        self.writers |= {slot: partial(self._write_pair, slot) for slot in OF_PAIRS}
         self._mutable = [
             *(MEMO, PIECES_AT, PIECES_OF, UNITS_OF, *sorted(layout.piece_slots | layout.hex_slots)),
             *(variable.slot for variable in layout.of("side")),
@@ -134,8 +139,9 @@ class Store:
         land = self.content.map
         if slot == TERRAIN:
             return list(land.terrain)
-        if slot == HEXSIDES:
-            return {p: v for (a, b), v in land.hexsides.items() for p in ((a, b), (b, a))}
+        if slot in OF_PAIRS:
+            written: Any = land.hexsides if slot == HEXSIDES else land.links
+            return {p: v for (a, b), v in written.items() for p in ((a, b), (b, a))}
         return dict(land.layers.get(self.layout.by_slot[slot].name, {}))
 
     def _land_of(self, world: World) -> Land:
@@ -210,8 +216,8 @@ class Store:
     def read(self, world: World, slot: int, key: Any) -> Any:
         if key is None:
             return world[slot]
-        if slot == HEXSIDES:
-            return world[slot].get(key)
+        if slot in OF_PAIRS:
+            return world[slot].get(key, () if slot == LINKS else None)
         if slot != TERRAIN and slot in self.layout.hex_slots:
             return world[slot].get(key, self.layout.by_slot[slot].default)
         return world[slot][key]
@@ -269,12 +275,12 @@ class Store:
             self.set(world, LAND, self._lands.after(world[LAND], slot, key, value))
         return True
 
-    def _write_hexside(self, world: World, pair: tuple[int, int], value: Record | None) -> None:
-        grid = self.content.map.grid
+    def _write_pair(self, slot: int, world: World, pair: tuple[int, int], value: Any) -> None:
+        grid, value = self.content.map.grid, self.fitted(slot, value)
         if grid.distance(*pair) != 1:
             raise Failure(f"{' and '.join(map(grid.label, pair))} are not neighbours")
-        self._write_land(world, HEXSIDES, pair, value)
-        self._write_land(world, HEXSIDES, pair[::-1], value)
+        self._write_land(world, slot, pair, value)
+        self._write_land(world, slot, pair[::-1], value)
 
     def place(self, world: World, unit: int, hex: int) -> None:
         if hex is None:

@@ -149,18 +149,22 @@ def _given(entry: Entry) -> Any:
     }
 
 
+def _is_layer(content: Content, key: str) -> bool:
+    return any(variable.layer == key for variable in content.variables["hex"].values())
+
+
 def _map_changes(old: Entry, new: Entry, content: Content) -> Iterator[Change]:
     """Hexes that change in the same way make one line."""
     for key, after in new.children.items():
         before = old.children.get(key) or replace(after, value={}, children={})
-        if key == "edges":
+        if key == "edges" or (key == "links" and not _is_layer(content, key)):
             for id in dict.fromkeys([*after.value, *before.value]):
                 was, now = ([" ".join(p) for p in e.value.get(id, ())] for e in (before, after))
                 if made := [pair for pair in now if pair not in was]:
-                    yield Change(f"map.edges.{id}", "added", None, made, after.span)
+                    yield Change(f"map.{key}.{id}", "added", None, made, after.span)
                 if lost := [pair for pair in was if pair not in now]:
                     yield Change(
-                        f"map.edges.{id}", "removed", lost, None, after.span, listing(lost)
+                        f"map.{key}.{id}", "removed", lost, None, after.span, listing(lost)
                     )
         elif isinstance(after.value, dict) and key != "regions":
             alike: dict[tuple[str, str], list[str]] = {}

@@ -98,7 +98,7 @@ def _lacking(
     def absent(records: list[Record]) -> list[Record]:
         return [one for one in dict.fromkeys(records) if not reach.has(one.section, one.id)]
 
-    placed = {"units", "terrain", "hexsides"}
+    placed = {"units", "terrain", "hexsides", "links"}
     placed |= {field.type.of for field in content.variables["hex"].values() if field.layer}
     given = absent([*_given(content, mod.id), *filter(None, _removed(content, mod))])
     touched = given + absent(list(reach.records_named_by(mod.id)))
@@ -135,4 +135,6 @@ def _fix(content: Content, record: Record) -> str:
         return f'put one on the map, in the scenario or in a mod: "{line}"'
     if record.section == "hexsides":
         return 'put one on the map, under "edges"'
+    if record.section == "links":
+        return 'put one on the map, under "links"'
     return "give it to something that is in the scenario, or name it in a rule"

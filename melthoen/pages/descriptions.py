@@ -66,7 +66,8 @@ def hex_contents(looks: Looks, snapshot: Position, hex: int) -> list[Record | st
         label = marks.mark_look(looks, variable, value).label
         found.append(value if isinstance(value, Record) else heading(label))
     for other in grid.neighbours[hex]:
-        hexside = snapshot.hexsides.get((min(hex, other), max(hex, other)))
-        if hexside and hexside not in found:
-            found.append(hexside)
+        pair = min(hex, other), max(hex, other)
+        for record in (snapshot.hexsides.get(pair), *snapshot.links.get(pair, ())):
+            if record and record not in found:
+                found.append(record)
     return found

@@ -38,7 +38,8 @@ class SceneBuilder:
     def setting(self) -> dict[str, Any]:
         content, layout = self.game.content, self.board.layout
         held = [v.type.of for v in self.looks.marks if v.type.name == "record"]
-        records = [r for s in ("terrain", "hexsides", *held) for r in content.records[s].values()]
+        sections = ("terrain", "hexsides", "links", *held)
+        records = [r for section in sections for r in content.records.get(section, {}).values()]
         return {
             "title": content.title or descriptions.heading(content.scenario),
             "story": content.story.strip(),
@@ -150,4 +151,6 @@ class SceneBuilder:
 
 
 def _without_pieces(snapshot: Position) -> Position:
-    return Position(snapshot.terrain, snapshot.hexsides, snapshot.hex_variables)
+    return Position(
+        snapshot.terrain, snapshot.hexsides, snapshot.hex_variables, links=snapshot.links
+    )

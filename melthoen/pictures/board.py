@@ -6,7 +6,7 @@ Every fragment is the inside of a `<g>` whose id is its name.
 from collections.abc import Iterable, Sequence
 
 from melthoen.core.api import Content, PieceState, Position, Record
-from melthoen.pictures import colours, counters, hexsides, marks, roads
+from melthoen.pictures import colours, counters, hexsides, links, marks, roads
 from melthoen.pictures.key import key
 from melthoen.pictures.layout import MARGIN, Layout
 from melthoen.pictures.looks import Looks
@@ -19,8 +19,8 @@ class Board:
     """Draws the positions of one scenario. Two on one page need different `prefix`es.
 
     From the bottom up, with N for a hex's number, the fragments are `ground-N`, `lines` (linked
-    terrain and hexsides), `marks-N`, `overlay` (left to the caller) and `stack-N`. The pointer
-    meets only the ground and the stacks, whose groups carry `data-hex`; counters carry
+    terrain, hexsides and links), `marks-N`, `overlay` (left to the caller) and `stack-N`. The
+    pointer meets only the ground and the stacks, whose groups carry `data-hex`; counters carry
     `data-piece`.
     """
 
@@ -62,7 +62,7 @@ class Board:
         found: dict[str, str] = {}
         grid = self.grid
         land = [hex for hex in grid.hexes if before.terrain[hex] is not after.terrain[hex]]
-        relined = bool(land) or before.hexsides != after.hexsides
+        relined = bool(land) or (before.hexsides, before.links) != (after.hexsides, after.links)
         if relined and (drawn := self.lines(after)) != self.lines(before):
             found["lines"] = drawn
         marked: set[int] = set()
@@ -99,9 +99,9 @@ class Board:
         return f'{title(", ".join(said))}{colour}<use xlink:href="#{id}"/>'
 
     def lines(self, position: Position) -> str:
-        """All linked terrain and all hexsides."""
+        """All linked terrain, hexsides and links."""
         parts = self.looks, self.layout, position
-        return roads.draw(*parts) + hexsides.draw(*parts)
+        return roads.draw(*parts) + hexsides.draw(*parts, links.draw(*parts))
 
     def marks(self, position: Position, hex: int) -> str:
         """A hex's variables, about (0, 0)."""

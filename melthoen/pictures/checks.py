@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from melthoen.core.api import Content, Field, Problem, Record, nearest, quoted
-from melthoen.pictures import colours, hexsides
+from melthoen.pictures import colours, hexsides, links
 from melthoen.pictures.counters import PLACES
 from melthoen.pictures.looks import ART, BANDS, written
 from melthoen.pictures.scenery import SCENERY
@@ -22,6 +22,7 @@ def look_problems(content: Content) -> Iterator[Problem]:
         "sides": {"pattern": BANDS},
         "units": {"shape": SYMBOLS},
     }
+    own["links"] = {"shape": links.SHAPES if content.map.links else [*links.SHAPES, *shapes]}
     for section, records in content.records.items():
         choices = {"shape": shapes, "over": records, **own.get(section, {})}
         for record in records.values():

@@ -16,8 +16,8 @@ SHAPES = ("line", "dashes", "stream", "river", "wall", "hedge", "fence", "slope"
 _CROSSBARS = {"wall": (6, "1 7"), "fence": (8, "1.6 6.4"), "slope": (9, "1 3")}
 
 
-def draw(looks: Looks, layout: Layout, position: Position) -> str:
-    """Every hexside, each on top of the one that it is `over`."""
+def draw(looks: Looks, layout: Layout, position: Position, between: str = "") -> str:
+    """Every hexside. Crossings, and those that are `over` another, lie on top of `between`."""
     below: dict[Record, list[tuple[Point, Point]]] = {}
     above: dict[Record, list[tuple[Point, Point]]] = {}
     for (a, b), record in sorted(position.hexsides.items()):
@@ -27,8 +27,9 @@ def draw(looks: Looks, layout: Layout, position: Position) -> str:
             below.setdefault(under, []).append(ends)
         on_top = under or looks.land(record).shape in CROSSINGS
         (above if on_top else below).setdefault(record, []).append(ends)
-    return "".join(
-        along(looks.land(record), sides) for record, sides in [*below.items(), *above.items()]
+    return between.join(
+        "".join(along(looks.land(record), sides) for record, sides in layer.items())
+        for layer in (below, above)
     )
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from melthoen.core.api import Position, Record
-from melthoen.pictures import counters, hexsides, marks, roads
+from melthoen.core.api.spelling import by_link
+from melthoen.pictures import counters, hexsides, links, marks, roads
 from melthoen.pictures.layout import MARGIN, Layout
 from melthoen.pictures.looks import Looks, initials, look_of, spoken, stands_out
 from melthoen.pictures.svg import INK, SERIF, Point, fit, group, path, text, width_of
@@ -54,6 +55,9 @@ def entries(looks: Looks, layout: Layout, position: Position) -> Iterator[tuple[
         layers = filter(None, (looks.under(record), record))
         drawn = "".join(hexsides.along(looks.land(layer), [(-20, 20)]) for layer in layers)
         yield group(drawn, scale=1.5), looks.land(record).label or record.name
+    for record in by_link(position.links):
+        look = links.look_for(looks, record)
+        yield links.along(look, "M-30,8Q0,-12 30,2"), look.label or record.name
     for variable in looks.marks:
         values = position.hex_variables.get(variable.name, {}).values()
         value = next((value for value in values if stands_out(variable, value)), None)

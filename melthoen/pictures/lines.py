@@ -1,10 +1,11 @@
-"""What roads and hexsides share: joining links into runs, and painting along them."""
+"""What roads, links and hexsides share: joining links into runs, and painting along them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from melthoen.pictures.colours import lighter
 from melthoen.pictures.looks import Look
-from melthoen.pictures.svg import Point, path
+from melthoen.pictures.svg import Point, path, xy
 
 
 def chains(links: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
@@ -47,3 +48,14 @@ def water(look: Look, course: str, width: float) -> str:
     glint = path(course, stroke=lighter(look.colour, 0.5), width=1.3, stroke_dasharray="14 11 5 11")
     banks = path(course, stroke=look.ink, width=width + 8, opacity=0.13)
     return banks + cased(look, course, width) + glint
+
+
+def through(points: list[Point]) -> str:
+    """A smooth curve through every point."""
+    spans = zip([points[0], *points[:-1]], [*points[1:], points[-1]], strict=True)
+    ways = [(after - before) / (abs(after - before) or 1) for before, after in spans]
+    data = f"M{xy(points[0])}"
+    for (a, way_a), (b, way_b) in pairwise(zip(points, ways, strict=True)):
+        pull = abs(b - a) / 3
+        data += f"C{xy(a + way_a * pull, b - way_b * pull, b)}"
+    return data

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from melthoen.core.api import Position, Record
 from melthoen.pictures.layout import APOTHEM, Layout
-from melthoen.pictures.lines import cased, chains, water
+from melthoen.pictures.lines import cased, chains, through, water
 from melthoen.pictures.looks import Look, Looks
 from melthoen.pictures.svg import Point, path, xy
 
@@ -75,16 +75,5 @@ def _course(
             square_on = (min(a, b), max(a, b)) in position.hexsides
             wander = step * 1j * (zlib.crc32(b"%d" % (a + b)) % 9 - 4) / 16
             points += [middle - step, middle + step] if square_on else [middle + wander]
-        course += _through([*points, last_point(run[-1], run[-2])])
+        course += through([*points, last_point(run[-1], run[-2])])
     return course
-
-
-def _through(points: list[Point]) -> str:
-    """A smooth curve through every point."""
-    spans = zip([points[0], *points[:-1]], [*points[1:], points[-1]], strict=True)
-    ways = [(after - before) / (abs(after - before) or 1) for before, after in spans]
-    data = f"M{xy(points[0])}"
-    for (a, way_a), (b, way_b) in pairwise(zip(points, ways, strict=True)):
-        pull = abs(b - a) / 3
-        data += f"C{xy(a + way_a * pull, b - way_b * pull, b)}"
-    return data

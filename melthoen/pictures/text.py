@@ -13,6 +13,7 @@ _STEP = 4
 """Characters from one column of hexes to the next."""
 _LEFT = 5
 _HEXSIDE_SIGNS = "~:#|%*^$@&"
+_LINK_SIGNS = "o!x;'"
 
 
 def as_text(
@@ -83,10 +84,25 @@ class _Sheet:
                 sign = self.sign(record, self.looks.land(record).letters or spare, 1)
                 x, y = (ax + bx) // 2, (ay + by + 1) // 2
                 write(x + (ax != bx), y, sign * (3 if ax == bx else 1))
+        self._join(spots, cells)
         lines = [[" "] * (_LEFT + _STEP * len(columns) + 2) for _ in range(2 * len(rows) + 1)]
         for (x, y), letter in cells.items():
             lines[y][x] = letter
         return "\n".join("".join(line).rstrip() for line in lines).rstrip()
+
+    def _join(self, spots: dict[int, tuple[int, int]], cells: dict[tuple[int, int], str]) -> None:
+        """A link's sign stands between its two hexes, or else beside the hexside's that does."""
+        for (a, b), joining in self.position.links.items():
+            if a not in spots or b not in spots:
+                continue
+            (ax, ay), (bx, by) = spots[a], spots[b]
+            x, y = (ax + bx) // 2 + 1, (ay + by + 1) // 2
+            for record, at in zip(joining, (x, x - 1, x + 1), strict=False):
+                if ax != bx and (a, b) in self.position.hexsides:
+                    at += 1 if at >= x else 0
+                if ax == bx or cells.get((at, y), " ") == " ":
+                    spare = _LINK_SIGNS[record.index % len(_LINK_SIGNS)]
+                    cells[at, y] = self.sign(record, self.looks.land(record).letters or spare, 1)
 
     def cell(self, hex: int) -> str:
         terrain = self.position.terrain[hex]

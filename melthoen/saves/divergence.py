@@ -93,6 +93,7 @@ def differences(old: State, new: State) -> list[Difference]:
     compare("score of", old.scores, new.scores)
     course = ("turn", "phase", "acting", "winners", "windows", "hexsides")
     compare("", {key: a[key] for key in course}, b)
+    compare("", {"links": a.get("links", [])}, {"links": b.get("links", [])})
     if not old.has_same_dice(new):
         found.append(Difference("the dice", "rolled so often", "rolled more or less often"))
     return found

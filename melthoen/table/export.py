@@ -115,7 +115,7 @@ def _content_now(state: State, fresh: bool) -> Content:
         for name, values in now.hex_variables.items()
     }
     map = replace(content.map, terrain=tuple(now.terrain), hexsides=now.hexsides, layers=layers)
-    return replace(content, map=map, pieces=tuple(pieces))
+    return replace(content, map=replace(map, links=now.links), pieces=tuple(pieces))
 
 
 def _unusual(content: Content, owner: str, values: Mapping[str, Any]) -> dict[str, Any]:

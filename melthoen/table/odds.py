@@ -53,7 +53,7 @@ def _by_side(outcome: Outcome, sides: dict[str, int]) -> tuple[tuple[int, float]
 def _sure_story(odds: Odds) -> list[str]:
     """What is said however the dice fall, down to the clause where the stories part."""
     found: list[str] = []
-    for lines in zip(*(outcome.story for outcome in odds.outcomes), strict=False):
+    for lines in zip(odds.story, *(outcome.story for outcome in odds.outcomes), strict=False):
         if len(set(lines)) > 1:
             openings = {line.rpartition(", and ")[0] for line in lines}
             found += openings if len(openings) == 1 else ()
@@ -84,6 +84,8 @@ def _effects(state: State, looks: Looks, outcome: Outcome) -> Iterator[str]:
                 yield f"{label}: {spoken(value)}"
             elif (variable := content.variables["hex"][name]) in looks.marks:
                 yield f"{label}: {_change(variable, value)}"
+    for pair, ids in changes.get("links", {}).items():
+        yield f"{pair.replace(' ', ' to ')}: {', '.join(map(spoken, ids)) or 'no link'}"
     for name, value in changes.get("game", {}).items():
         variable = content.variables["game"].get(name)
         if name == "winners":

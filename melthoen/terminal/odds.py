@@ -52,7 +52,7 @@ Cell = tuple[str, str, str]
 def _cells(outcome: Outcome) -> dict[Cell, str]:
     found: dict[Cell, str] = {}
     for section, changes in outcome.changes.items():
-        owners = {"": changes} if section in ("game", "hexsides") else changes
+        owners = {"": changes} if section in ("game", "hexsides", "links") else changes
         for owner, values in owners.items():
             found |= {(section, owner, name): value_text(value) for name, value in values.items()}
     return found
@@ -60,8 +60,8 @@ def _cells(outcome: Outcome) -> dict[Cell, str]:
 
 def _outcomes(state: State, found: Odds) -> Iterator[str]:
     """A variable that is only bookkeeping is shown if nothing else tells outcomes apart."""
-    if len(found.outcomes) == 1 and found.outcomes[0].story:
-        first, *others = found.outcomes[0].story
+    if len(found.outcomes) == 1 and found.story and found.story == found.outcomes[0].story:
+        first, *others = found.story
         yield from (f"100.0%  {first}", *(f"        {line}" for line in others))
         return
     alike: dict[str, list[tuple[Outcome, dict[Cell, str]]]] = defaultdict(list)
@@ -106,6 +106,8 @@ def _summary(state: State, outcome: Outcome, cells: dict[Cell, str], telling: se
             phrases[owner].append(f"goes to {value}")
         elif cell == ("game", "", "winners"):
             phrases["the game"].append(f"is won by {value[1:-1]}" if value != "[]" else "is drawn")
+        elif section == "links":
+            phrases[name.replace(" ", " and ")].append(f"are linked by {value[1:-1] or 'nothing'}")
         elif section in ("hexes", "hexsides") or (
             cell in telling and (section, name) != ("units", report.get("strength"))
         ):

@@ -140,6 +140,7 @@ class _Sections:
         self.ignored: list[MapObject] = []
         self.units: list[Any] = []
         self.edges: dict[str, dict[Any, MapObject]] = {}
+        self.links: dict[str, dict[Any, MapObject]] = {}
         self.regions: dict[str, dict[str, MapObject]] = {}
         self.layers: dict[str, dict[str, MapObject]] = {}
 
@@ -148,7 +149,10 @@ class _Sections:
 
     def add(self, thing: MapObject) -> None:
         kind = _SINGULAR.get(thing.kind, thing.kind)
-        if kind in ("hexside", "region") and not thing.value:
+        # Any other shape of this class may mark a hex, for a pack that has such a variable.
+        is_link = kind in ("link", "links") and "polyline" in thing.entry
+        kind = "link" if is_link else kind
+        if (is_link or kind in ("hexside", "region")) and not thing.value:
             thing.fail("has no name", f"its name says which {kind} it is")
         if kind in _OWN_KEYS:
             thing.fail(f'has the class "{kind}", which places nothing', 'give it the class "note"')
@@ -159,6 +163,9 @@ class _Sections:
         elif kind == "hexside":
             pairs = (tuple(sorted(map(self.label, pair))) for pair in self.placer.hexsides(thing))
             self.edges.setdefault(thing.value, {}).update(dict.fromkeys(pairs, thing))
+        elif is_link:
+            paths = (tuple(map(self.label, path)) for path in self.placer.paths(thing))
+            self.links.setdefault(thing.value, {}).update(dict.fromkeys(paths, thing))
         elif kind == "region":
             labels = map(self.label, self.placer.cells(thing))
             self.regions.setdefault(thing.value, {}).update(dict.fromkeys(labels, thing))
@@ -181,6 +188,10 @@ class _Sections:
 
     def data(self) -> dict[Any, Any]:
         found: dict[Any, Any] = {"edges": _lists(self.edges), "regions": _lists(self.regions)}
+        if self.links:
+            found["links"] = _lists(self.links)
+            for mark in self.layers.get("links", {}).values():
+                mark.fail("is a link, but is not a line", "draw it with Insert Polygon, left open")
         for key, layer in self.layers.items():
             found[_word(key, f"the class of {_first(layer)}")] = {
                 _word(label, str(thing)): _value(_structured(thing.value or "yes"))

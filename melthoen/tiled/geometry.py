@@ -68,6 +68,26 @@ class Geometry:
             here = nearer[drifts.index(min(drifts))]
             yield self.nearest(here[0])[0], self.nearest(here[1])[0]
 
+    def cells_along(self, start: complex, end: complex) -> Iterator[Cell]:
+        """A shortest way between the cells at two points, which keeps nearest to the line."""
+        here, goal = self.nearest(start)[0], self.nearest(end)[0]
+        way = self.regular(end - start)
+        yield here
+        while here != goal:
+            left = self._steps(here, goal)
+            around = self.nearest(self.centre(here))[1:7]
+            nearer = [cell for cell in around if self._steps(cell, goal) < left]
+            drifts = [abs((self.regular(self.centre(c) - start) / way).imag) for c in nearer]
+            here = nearer[drifts.index(min(drifts))]
+            yield here
+
+    def _steps(self, a: Cell, b: Cell) -> int:
+        """The distance in hexes."""
+        gap = self.regular(self.centre(a) - self.centre(b))
+        along, across = (gap.real, gap.imag) if self.pointy else (gap.imag, gap.real)
+        lines = abs(across) / 1.5
+        return round(max(lines, abs(along) / _ROOT3 + lines / 2))
+
     def inside(self, outline: Sequence[complex], xs: range, ys: range) -> Iterator[Cell]:
         """The cells of a block whose centres lie inside a polygon."""
         edges = list(pairwise([*outline, outline[0]]))

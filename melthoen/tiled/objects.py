@@ -5,7 +5,7 @@ import math
 import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NoReturn
 
 from melthoen.core.api import quoted
@@ -136,6 +136,18 @@ class Placer:
         found = [(a, b) for a, b in found if self.present(a) and self.present(b)]
         if not found:
             thing.fail("lies between no two hexes of the map", "draw it along their hexsides")
+        return found
+
+    def paths(self, thing: MapObject) -> list[list[Cell]]:
+        """The hexes that a line runs through. Where it leaves the map, a path ends."""
+        cells: list[Cell] = []
+        for start, end in pairwise(thing.points):
+            self.spend(thing, (self.geometry.gap(start, end) + 1) * _HEXSIDE_WORK)
+            for cell in self.geometry.cells_along(start, end):
+                cells += [cell] * (cells[-1:] != [cell])
+        runs = (list(run) for present, run in groupby(cells, self.present) if present)
+        if not (found := [run for run in runs if len(run) > 1]):
+            thing.fail("joins no two hexes of the map", "draw it from centre to centre")
         return found
 
     def _crosses_one(self, points: list[complex]) -> bool:

@@ -7,7 +7,8 @@ from typing import Any
 
 from melthoen.core.api import Content, Field, Grid, Record, hexes_of
 from melthoen.core.api.files import HOLE
-from melthoen.core.api.spelling import layer_variables, own_values, requirements, spelt
+from melthoen.core.api.spelling import by_link, layer_variables, own_values, requirements, spelt
+from melthoen.pictures.lines import chains
 from melthoen.yaml_text import inline, scalar
 
 
@@ -25,6 +26,10 @@ def map_sections(content: Content) -> list[dict[str, Any]]:
     edges: dict[str, list[Any]] = {}
     for pair, record in sorted(map.hexsides.items(), key=lambda item: (item[1].index, item[0])):
         edges.setdefault(record.id, []).append(inline([grid.label(hex) for hex in pair]))
+    links = {
+        link.id: [inline([grid.label(hex) for hex in run]) for run in chains(pairs)]
+        for link, pairs in by_link(map.links).items()
+    }
     layers = [{variable.layer: _layer(content, variable)} for variable in layer_variables(content)]
     regions = {name: list(_stretches(grid, area)) for name, area in content.regions.items()}
     sides = list(content.records["sides"])
@@ -36,7 +41,7 @@ def map_sections(content: Content) -> list[dict[str, Any]]:
         for p in content.pieces
         if p.at is not None
     ]
-    sections: list[dict[str, Any]] = [head, _terrain(content), {"edges": edges}]
+    sections: list[dict[str, Any]] = [head, _terrain(content), {"edges": edges}, {"links": links}]
     sections += [*layers, {"regions": regions}, {"units": units}]
     return [{key: value for key, value in section.items() if value} for section in sections]
 

@@ -10,11 +10,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from melthoen.core.api import Content, PieceState, Record, hexes_of, printable
 from melthoen.core.api.files import shown
-from melthoen.core.api.spelling import layer_variables, own_values, requirements, spelt
-from melthoen.pictures import counters, marks
+from melthoen.core.api.spelling import by_link, layer_variables, own_values, requirements, spelt
+from melthoen.pictures import counters, links, marks
 from melthoen.pictures.key import swatch
 from melthoen.pictures.layout import Layout
-from melthoen.pictures.lines import joined
+from melthoen.pictures.lines import chains, joined
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import document, group, path, xy
 from melthoen.tiled.geometry import Geometry
@@ -155,6 +155,7 @@ class _Writer:
         rows = (",".join(gids[at : at + grid.columns]) for at in range(0, grid.size, grid.columns))
         _add(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
         self._hexsides(top)
+        self._links(top)
         self._variables(top)
         self._regions(top)
         self._units(top)
@@ -205,6 +206,12 @@ class _Writer:
             pairs = sorted(pair for pair, it in self.content.map.hexsides.items() if it is record)
             for run in self._runs((a, self.grid.around[a].index(b)) for a, b in pairs):
                 self._line(layer, record.id, "hexside", "polyline", run)
+
+    def _links(self, top: Element) -> None:
+        for record, pairs in by_link(self.content.map.links).items():
+            layer = self._group(top, record.id, color=links.look_for(self.looks, record).ink)
+            for run in chains(pairs):
+                self._line(layer, record.id, "link", "polyline", list(map(self._centre, run)))
 
     def _variables(self, top: Element) -> None:
         for variable in layer_variables(self.content):

@@ -100,6 +100,8 @@ FORMS = {
         phase is <first;second;main>
         phase in [main, third]
         hexside(<Hex>, <Hex>) is wall
+        <lane;rail> in links(<Hex>, <Hex>)
+        path_exists(<Hex>, <Hex>, <Area>, <along: rail;not_across: wall;at_most: 2>)
         in_line(<Hex>, <Hex>)
         path_exists(<Hex>, <Hex>, <Area>)
         hostile(<Side>, <Side>)
@@ -133,6 +135,9 @@ FORMS = {
         area(hexes where <Flag|it:Hex>)
         border_hexes(<north;west>)
         reachable(<Hex>, <Area>)
+        reachable(<Hex>, hexes, along: [lane, rail], at_most: <Number>)
+        reachable(<Hex>, <Area>, each_step: <Flag|hex:Hex>)
+        hexes_on(<lane;rail>)
         <barred;halting>(<Unit>)
         enemy_hexes(<Side>)
     """,

@@ -54,6 +54,7 @@ KINDS = {
 FIGURES = {
     "terrain": {"plain": {}, "wood": {"cover": {"ace": 2}}, "swamp": {"extends": "wood"}},
     "hexsides": {"wall": {}},
+    "links": {"lane": {}, "rail": {}},
     "units": {
         "foot": {"strength": 3, "speed": 2},
         "horse": {"extends": "foot", "speed": 2.5, "charm": "king"},
@@ -181,6 +182,7 @@ class Packs(Declarations):
         grid = {"tops": self.pick(["flat", "pointy"]), "shifted": self.pick(["even", "odd"])}
         land = {"rows": [" ".join(row) for row in rows], "grid": grid}
         land["edges"] = {"wall": [["0101", "0102"]]}
+        land["links"] = {"lane": ["0101 to 0103", "0203"], "rail": [["0102", "0202", "0302"]]}
         armies = {side: {"units": []} for side in sides}
         named = [("a1", "red"), ("a2", "red"), ("b1", "blue")]
         others = {self.pick(PIECE_IDS): self.pick(sides[::-1]) for _ in self.some(0, 3)}

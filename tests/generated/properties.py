@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from contextlib import suppress
 from fractions import Fraction
+from unittest import mock
 
 from support import sources_of
 
@@ -20,6 +21,7 @@ from melthoen.core.api import (
 )
 from melthoen.core.api.lookahead import Lookahead
 from melthoen.core.api.packs import Checked
+from melthoen.core.play import odds as odds_module
 from melthoen.core.play.actions import LegalActions
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.runtime import limits, slots
@@ -128,10 +130,13 @@ def cells_of(state):
     for piece in position.pieces:
         built_in = {"side": piece.side, "type": piece.type, "status": piece.status, "at": piece.hex}
         cells |= {("unit", piece.index, k): v for k, v in (piece.variables | built_in).items()}
+    grid = state.game.content.map.grid
     for hex, terrain in enumerate(position.terrain):
         cells["hex", hex, "terrain"] = terrain
         for name, values in position.hex_variables.items():
             cells["hex", hex, name] = values.get(hex, declared[name].default)
+    for pair in {(a, b) for a in grid.hexes for b in grid.neighbours[a] if a < b}:
+        cells["hexside", pair, "links"] = position.links.get(pair, ())
     return cells | {("hexside", pair, "hexside"): it for pair, it in position.hexsides.items()}
 
 
@@ -191,7 +196,9 @@ def plain_cells(state):
     for (owner, key, name), value in cells_of(state).items():
         if (owner, name) == ("unit", "at"):
             name, value = "hex", state.piece(key).last_hex
-        if owner == "hexside":
+        if (owner, name) == ("hexside", "links"):
+            cells["links", " ".join(map(words.hex, key)), None] = [link.id for link in value]
+        elif owner == "hexside":
             value, key = value and value.id, " ".join(map(words.hex, key))
             cells |= {(owner, key, None): value} if value else {}
         else:
@@ -215,6 +222,7 @@ def compare_odds(state, action, ways):
         changes = defaultdict(dict, outcome.changes)
         after = before | {("game", None, name): value for name, value in changes["game"].items()}
         after |= {("hexside", pair, None): value for pair, value in changes["hexsides"].items()}
+        after |= {("links", pair, None): value for pair, value in changes["links"].items()}
         for owner, section in (("unit", "units"), ("side", "sides"), ("hex", "hexes")):
             for id, values in changes[section].items():
                 after |= {(owner, id, name): value for name, value in values.items()}
@@ -280,6 +288,8 @@ class Examination:
         if ways is not FAILS and ways and (len(ways) > 1 or self.random.random() < 0.1):
             self.tally["odds"] += 1
             compare_odds(state, action, ways)
+            with mock.patch.object(odds_module, "FEW_WAYS", 0):  # so that equal states are merged
+                compare_odds(state, action, ways)
         self.advance(action)
         return True
 

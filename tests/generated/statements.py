@@ -111,6 +111,8 @@ class Statements(Formulas):
             lasts = self.fill(" for <Number> turns", scope, 1)
         if self.chance(4):
             return self.fill("hexside(centre, flank) = <wall;nothing>", scope) + lasts
+        if self.chance(4):
+            return self.fill("links(flank, centre) <=;+=;-=> [<lane;rail>]", scope) + lasts
         if scope.settable and self.chance(25):
             name = self.pick(scope.settable)
             type = scope.names[name]

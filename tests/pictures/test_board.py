@@ -10,7 +10,7 @@ from melthoen import pictures
 from melthoen.core.api import Position
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_map
-from melthoen.pictures import colours, counters, hexsides, marks
+from melthoen.pictures import colours, counters, hexsides, links, marks
 from melthoen.pictures.board import Board
 from melthoen.pictures.lines import chains
 from melthoen.pictures.scenery import SCENERY
@@ -218,7 +218,7 @@ def test_every_ready_made_picture_is_its_own(duel):
 def test_the_renderer_asks_for_no_id_of_the_game():
     village = load_content(read_map("village"))
     own = [*village.variables["hex"], *village.records["terrain"], *village.records["units"]]
-    ready_made = {*TEXTURES, *SYMBOLS}
+    ready_made = {*TEXTURES, *SYMBOLS, *links.SHAPES}
     source = "".join(
         path.read_text("utf-8") for path in Path(pictures.__file__).parent.glob("*.py")
     )

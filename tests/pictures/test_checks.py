@@ -7,7 +7,7 @@ from melthoen.core.packs.installed import installed
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.pack_reader import read_packs
 from melthoen.core.packs.plugins import entry_points
-from melthoen.pictures import hexsides
+from melthoen.pictures import hexsides, links
 from melthoen.pictures.checks import look_problems
 from melthoen.pictures.colours import NAMES
 from melthoen.pictures.looks import BANDS
@@ -47,6 +47,6 @@ def test_installed_looks_can_be_drawn(pack):
 
 def test_the_manual_lists_every_choice():
     manual = (Path(__file__).parents[2] / "docs/looks.md").read_text("utf-8")
-    for choices in (TEXTURES, hexsides.SHAPES, BANDS, SYMBOLS, SCENERY):
+    for choices in (TEXTURES, hexsides.SHAPES, links.SHAPES, BANDS, SYMBOLS, SCENERY):
         assert f"| {', '.join(choices)} |" in manual
     assert NAMES.keys() - set(re.findall(r"\w+", manual)) == {"gray"}

@@ -1,4 +1,6 @@
+import random
 import struct
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
@@ -34,6 +36,7 @@ def facts(content):
         (grid.rows, grid.columns, grid.pointy, grid.shifted, grid.labels),
         repr(map.terrain),
         {pair: record.id for pair, record in map.hexsides.items()},
+        {pair: {link.id for link in links} for pair, links in map.links.items()},
         {name: repr(sorted(layer.items())) for name, layer in map.layers.items()},
         {name: area for name, area in content.regions.items() if area},
         [
@@ -89,6 +92,24 @@ def test_any_hexsides_and_regions_survive(tmp_path_factory, data, pointy, shifte
     content = load_content(read_map(folder / "m.yaml"))
     assert set(content.map.hexsides) == sides
     assert facts(through(content, folder / "n.tmx", folder / "n.yaml")) == facts(content)
+
+
+@pytest.mark.parametrize(("tops", "shifted"), [*product(("flat", "pointy"), ("even", "odd"))])
+def test_any_links_survive(tmp_path, tops, shifted):
+    grid, chance = Grid(4, 5, pointy=tops == "pointy", shifted=shifted), random.Random(1)
+    pairs = [[grid.label(a), grid.label(b)] for a in grid.hexes for b in grid.neighbours[a]]
+    (tmp_path / "mod.yaml").write_text("links: [lane, rail]")
+    (path := tmp_path / "m.yaml").write_text(
+        f"grid: {{tops: {tops}, shifted: {shifted}, labels: '{grid.labels}'}}\n"
+        f"rows: {['. . . . .'] * 4}\nedges: {{stream: {pairs[::3]}}}\n"
+        f"links: {{lane: {chance.sample(pairs, 30)}, rail: {chance.sample(pairs, 9)}}}\n"
+    )
+    content = first = load_content(read_map(path, [tmp_path / "mod.yaml"]))
+    assert len(first.map.links) > 20
+    for name in ("n.tmx", "n.yaml"):
+        export(content, tmp_path / name)
+        content = load_content(read_map(tmp_path / name, [tmp_path / "mod.yaml"]))
+        assert (facts(content), content.problems) == (facts(first), ())
 
 
 def test_nothing_of_the_users_is_written_over(load, tmp_path):

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from melthoen.core.board.grid import hexes_of
@@ -177,3 +179,31 @@ def test_the_converted_text_keeps_the_layout_that_batches_know_it_by(tmx):
         '  # the object "r1"',
         '# passed over: the object "stray"',
     ]
+
+
+@pytest.mark.parametrize(
+    ("points", "hexes"),
+    [
+        ("5,-9 170,108", "A1-B1 A1-B2 A2-B3 A2-B4"),
+        ("0,0 3,4 60,30 55,180", "A1-B1 A1-B2 A2-B2 A3-B2"),
+        ("0,-300 2,140", "A1-B1 A2-B1 A3-B1"),
+    ],
+)
+def test_a_rough_line_is_a_link_through_the_hexes_that_it_passes(place, points, hexes):
+    line = f'<object name="lane" x="40" y="35"><polyline points="{points}"/></object>'
+    land = place(line, 'class="Links"').map
+    path = map(land.grid.find, hexes.split())
+    assert set(land.links) == set(pairwise(path))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('type="link" name="lane" x="40" y="35"><polyline points="0,0 9,9"/>', "joins no two"),
+        ('type="link" x="40" y="35"><polyline points="0,0 0,90"/>', "has no name"),
+        ('type="link" name="lane" x="40" y="35"><polygon points="0,0 0,90 60,9"/>', "left open"),
+    ],
+)
+def test_a_link_that_is_wrongly_drawn_says_so(place, text, words):
+    with pytest.raises(PackError, match=words):
+        place(f"<object {text}</object>")

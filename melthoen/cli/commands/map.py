@@ -11,7 +11,7 @@ from melthoen.cli.common import AsJson, Force, Mods, Settings, note, report, say
 from melthoen.core.api import Content, MelthoenError, PackError, Sources, listing
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import load_content, read_map
-from melthoen.core.api.spelling import spelt
+from melthoen.core.api.spelling import by_link, spelt
 from melthoen.output_files import Outputs
 from melthoen.terminal.text import wrapped
 
@@ -98,6 +98,7 @@ def summary(content: Content) -> dict[str, Any]:
         "labels": grid.labels,
         "terrain": dict(Counter(terrain.id for terrain in board.terrain if terrain).most_common()),
         "hexsides": dict(Counter(record.id for record in board.hexsides.values()).most_common()),
+        "links": {link.id: len(pairs) for link, pairs in by_link(board.links).items()},
         "layers": layers,
         "regions": {name: area.bit_count() for name, area in content.regions.items()},
         "units": {p.id: grid.label(p.at) for p in content.pieces if p.at is not None},
@@ -114,7 +115,7 @@ def _lines(facts: Mapping[str, Any], content: Content) -> Iterator[str]:
     )
     parts = {
         key: [f"{id} {figure}" for id, figure in facts[key].items()]
-        for key in ("terrain", "hexsides", "regions", "units")
+        for key in ("terrain", "hexsides", "links", "regions", "units")
     }
     for name, variable in content.variables["hex"].items():
         for hex, value in sorted(content.map.layers.get(name, {}).items()):
