@@ -74,6 +74,7 @@ _PHRASES = {
         'write "shuffle discards into deck"; a deck itself needs no shuffling, '
         'since "deal" and "draw from" take at random'
     ),
+    r"\bchoose +(?!each\b).* offered +as\b": '"offered as" is for a group: "choose each ..."',
     r"(^|:)\s*credit +\w": 'write it like "credit losses of target to attackers"',
     r"\broll +([0-9]+ +\w|\w+ +(twice|.*\btimes?)\b)": (
         'write it like "roll D6 3 times", with brackets round a sum: "roll D6 (n + 1) times"'

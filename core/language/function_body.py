@@ -169,6 +169,8 @@ class Body:
         hints = {
             ("number", "flag"): f'compare it, as in "{node.phrase} > 0"',
             ("flag", "number"): f'write "if {node.phrase} then 1 else 0"',
+            ("list", "list"): f'for a list of lists, write "[{node.phrase}]"'
+            * (type.item == found.type),
             ("list", "number"): "use count(...) or sum(...)",
             ("list", "flag"): "use any(...) or all(...)",
             ("list", "unit"): 'take one with first(...), or go through them with "for"',

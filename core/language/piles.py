@@ -40,6 +40,10 @@ def _pile(body: Body, node: Node, beside: _Pile | None = None) -> _Pile:
         own = body.context.layout.of(type.name)
         name = next((variable.name for variable in own if variable.type.name == "list"), "hand")
         raise Fault(node, _NO_PILE, f'name the variable itself, as in "{node.phrase}.{name}"')
+    if node.kind == "lookup":
+        raise Fault(
+            node, "a pile cannot be one entry of a variable", "give each a variable of its own"
+        )
     if node.text in body.locals:
         raise Fault(node, _NO_PILE, "name the variable itself, and not a copy of it")
     place, words = writable(body, node), body.context.types.words

@@ -67,6 +67,12 @@ class Wording:
             items: Sequence[Any] = hexes_of(value) if kind == "area" else value
             worded = (self.text(world, item, type.item or HEX) for item in items)
             return listing(worded, count=len(items)) if items else "none"
+        if kind == "per" and type.item:
+            records = self.content.records[type.of]
+            entries = (
+                (records[id].name, self.text(world, x, type.item)) for id, x in value.items()
+            )
+            return f"({'; '.join(map(' '.join, entries))})"
         if kind == "bundle":
             parts = self.types.bundles[type.of]
             if type.of == "Route":

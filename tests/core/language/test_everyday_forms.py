@@ -1,6 +1,7 @@
 """Entries of a variable, dice with faces, ids that start with digits, regions and strengths."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from support import command, game_of, problems_of
@@ -20,8 +21,11 @@ def acted(game, dice=()):
 
 
 def test_one_entry_is_written_within_its_bounds_and_is_saved(sortie):
-    game = sortie(doing("my side.stock[wood] += 9", "my side.stock.iron = 3/2"))
+    game = sortie(
+        doing("my side.stock[wood] += 9", "my side.stock.iron = 3/2", 'say "{red.stock}"')
+    )
     state = acted(game)
+    assert state.events[-1].text == "(wood 5; iron 1)"
     assert state.evaluate("red.stock") == {"wood": 5, "iron": 1}
     assert (
         state.evaluate("blue.stock") == game.start().evaluate("red.stock") == {"wood": 2, "iron": 2}
@@ -61,6 +65,28 @@ def test_a_handful_of_dice_is_a_list(sortie):
     odds = game.start().odds("act")
     assert odds.exact
     assert min(o.probability for o in odds.outcomes) == Fraction(1, 81)
+
+
+def test_a_large_handful_still_has_exact_odds(sortie):
+    odds = sortie(doing("tally = occurrences(roll battle 12 times, sword)")).start().odds("act")
+    assert odds.exact
+    assert min(o.probability for o in odds.outcomes) == Fraction(1, 3**12)
+
+
+def test_a_rule_test_gives_symbols_for_all_its_steps(tmp_path):
+    test = """
+tests:
+  Two blows:
+    phase: combat_1
+    steps: [strike b1, {expect: {b1.steps: 2}}, strike b1, strike b1, {expect: {b1.steps: 1}}]
+    dice: [sword, blank, 2]
+"""
+    game = (Path(__file__).parents[2] / "fixtures" / "sortie.yaml").read_text()
+    (path := tmp_path / "sortie.yaml").write_text(game + test)
+    assert command("test", path).status == 0
+    path.write_text(game + test.replace("blank", "blnk"))
+    result = command("test", path)
+    assert 'did you mean "blank"' in result.out + result.err
 
 
 def test_faces_may_be_numbers_or_counted(sortie):
@@ -165,6 +191,8 @@ def test_a_scenario_that_leaves_it_out_is_told_but_the_game_and_its_tests_are_no
         (doing("tally = roll battle"), "", "is a symbol"),
         (doing("tally = roll 3 D6"), "", "roll D6 3 times"),
         (doing("credit losses of b1 to my side"), "", '"my side.units"'),
+        (doing("choose each u of team from units offered as team"), "", 'write "[team]"'),
+        (doing("choose u from units offered as [units]"), "", "is for a group"),
         (doing("credit r1"), "", "credit losses of"),
         ("", "dice: {odd: {faces: [hit, miss]}}", '"symbols: [hit, miss]"'),
         ("", "dice: {odd: {faces: [sword, bannr]}}", 'did you mean "banner"'),
