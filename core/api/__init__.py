@@ -26,7 +26,7 @@ from melthoen.core.diagnostics.suggestions import did_you_mean, nearest, suggest
 from melthoen.core.hooks import hookimpl
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionType
-from melthoen.core.packs.content import Content, Field, Function, Kind, Pack, Piece, Record
+from melthoen.core.packs.content import Content, Field, Function, Kind, Pack, Piece, Record, Table
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.accounts import Account
 from melthoen.core.play.actions import Action, ChosenRoute, Destinations, LegalActions, OrderGroup
@@ -102,6 +102,7 @@ __all__ = [
     "Sources",
     "Span",
     "State",
+    "Table",
     "TerrainChanged",
     "Tracks",
     "Type",

@@ -43,6 +43,10 @@ class Analysis:
         """The declarations that name the thing declared at a place."""
         return list(dict.fromkeys(owner for use, owner in self._uses if use.declared == declared))
 
+    def named(self) -> set[Span | None]:
+        """Where each thing is declared that a rule, or the code in a record, names."""
+        return {use.declared for use in self._context.uses if use.span != use.declared}
+
     def named_in(self, found: Declaration) -> list[Declaration]:
         """The values, procedures, events and windows that a declaration names."""
         book = self._rules.declarations

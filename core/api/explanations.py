@@ -15,6 +15,7 @@ __all__ = [
     "FiguresRead",
     "Hindrance",
     "Verdict",
+    "fired_in_ending_phase",
     "fired_in_formula",
     "fired_in_listing",
     "hindrances_to",
@@ -32,6 +33,11 @@ def fired_in_listing(state: State, piece: int | None = None) -> list[str]:
     return inspection.fired_in_listing(state._play, piece)
 
 
+def fired_in_ending_phase(state: State) -> list[str]:
+    """The rules that take effect when it is asked whether the phase may end."""
+    return inspection.fired_in_ending_phase(state._play)
+
+
 def hindrances_to(state: State, action: str, record: Record | None = None) -> list[Hindrance]:
     """Why some orders of an action that is on offer, naming a record if given, are refused."""
     return list(hindrances(state._play, action, record))
@@ -47,7 +53,7 @@ class FiguresRead:
         self._bits |= self._play.world[FIRED]
 
     def by_holder(self) -> dict[str, list[str]]:
-        """Such as `{"units.scouts": ["range"], "constants": ["toll"], "tables.odds": ["3,0"]}`."""
+        """Such as `{"units.scouts": ["range"], "constants": ["toll"]}`."""
         found: dict[str, list[str]] = {}
         for holder, name in self._play.turns.program.context.figures.among(self._bits):
             found.setdefault(holder, []).append(name)

@@ -156,7 +156,7 @@ class Lookahead:
                 reader = OrderReader(play.game.wording, self._world[slots.ID], verb, words)
                 yield PieceOrder(reader.take(0), verb)
 
-    def apply_with(self, action: Action, choose: Callable[[int], int]) -> None:
+    def apply_with(self, action: Action | str, choose: Callable[[int], int]) -> None:
         """Give an order. Told in how many ways a roll or a draw can go, `choose` picks one."""
         self._world[slots.DICE] = ChosenDice(choose)
         try:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from melthoen.core import types
 from melthoen.core.language import emit
 from melthoen.core.language.comparisons import negated
-from melthoen.core.language.figure_reads import read_cell
+from melthoen.core.language.figure_reads import read_cell, read_figure
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import common_type, items_of
 from melthoen.core.language.symbols import EMPTY, NOTHING, Expr, Fault, Message, Parameter
@@ -197,6 +197,7 @@ def _roll(body: Body, node: Node, hint: Type | None) -> Expr:
         raise context.unknown(name, "there is no die", dice, advice)
     context.use(name, "dice", record.span, record["description"])
     die = context.constant(Die(record, Message("", (), (), (), body.owner, node.span)))
+    die = read_figure(context, (repr(record), "sides"), die)
     made = body.at(emit.expression("S[DICE].roll(S, die)", die=die), node)
     if faces := context.content.faces.get(name.text):
         shown = emit.expression("band(faces, x)", faces=context.constant(faces.bands), x=made)

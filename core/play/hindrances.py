@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from melthoen.core.language.first_call import FILE
 from melthoen.core.language.program import ActionCode
 from melthoen.core.packs.content import Record
 from melthoen.core.play.playthrough import Playthrough
@@ -15,7 +16,7 @@ _ANY = object()
 
 
 class Hindrance(NamedTuple):
-    progress: tuple[int, bool, int]
+    progress: int
     """Greater for an order that got further through the action's choices and requirements."""
     reason: str
 
@@ -48,6 +49,14 @@ class _Chooser:
         pass
 
 
+def _progress(stop: Exception) -> int:
+    """An action's checks are compiled to one function, in the order in which they are made."""
+    frame = stop.__traceback__
+    while frame and frame.tb_frame.f_code.co_filename != FILE:
+        frame = frame.tb_next
+    return frame.tb_lasti if frame else 0
+
+
 def hindrances(play: Playthrough, name: str, record: Record | None) -> Iterator[Hindrance]:
     """Why some orders of an action that is on offer, naming a record if given, are refused."""
     trial, game = play.copy(), play.game
@@ -61,9 +70,8 @@ def hindrances(play: Playthrough, name: str, record: Record | None) -> Iterator[
         except Refusal as refusal:
             message = refusal.message
             text = game.wording.message(world, message, refusal.arguments)
-            progress = chooser.at, message.owner is not action.declaration, message.span.line
-            yield Hindrance(progress, cited(text, message.owner, message.span))
-        except _NothingToChoose:
+            yield Hindrance(_progress(refusal), cited(text, message.owner, message.span))
+        except _NothingToChoose as stop:
             text = f"there was no {action.choices[chooser.at].name} to choose"
             found = action.declaration
-            yield Hindrance((chooser.at, False, 0), cited(text, found, found.span))
+            yield Hindrance(_progress(stop), cited(text, found, found.span))

@@ -81,6 +81,17 @@ def fired_in_listing(play: Playthrough, piece: int | None = None) -> list[str]:
     return fired(trial)
 
 
+def fired_in_ending_phase(play: Playthrough) -> list[str]:
+    """The rules that take effect when it is asked whether the phase may end."""
+    if play.world[slots.WINNERS] is not None or play.world[slots.WINDOWS]:
+        return []
+    trial, turns = play.copy("count"), play.game.turns("count")
+    trial.world[FIRED] = 0
+    with trial.running(turns.program):
+        turns.may_end(trial.world)
+    return fired(trial)
+
+
 @dataclass(frozen=True)
 class Verdict:
     """What one line of a rule did during an order."""

@@ -1,19 +1,26 @@
 """Playing batches: what is stored is read, the rest is played, and all of it is added up."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from melthoen.core.api import VERSION
-from melthoen.lab import FORMAT, Row, Summary
+from melthoen.lab import FORMAT, Row, Summary, verdicts
+from melthoen.lab.changes import Part, parts_of_mods
 from melthoen.lab.folder import Folder
 from melthoen.lab.matchup import Runner
 from melthoen.lab.phrases import counted
 from melthoen.lab.plan import Plan
 from melthoen.lab.progress import Progress
 from melthoen.lab.tally import Tally
+from melthoen.lab.unused import Review, causes_of
 from melthoen.output_files import Outputs
+
+LOOK_EVERY = 10
+"""Seeds between two looks at whether the answer is settled."""
+FIRST_LOOK = 30
 
 
 @dataclass
@@ -24,6 +31,8 @@ class Lab:
     progress: Progress = field(default_factory=Progress)
     outputs: Outputs = field(default_factory=Outputs)
     note: Callable[[str], None] = lambda text: None
+    undisturbed: Callable[[], AbstractContextManager[None]] = nullcontext
+    """Gives a block at whose end, and no sooner, an interruption takes effect."""
     is_adding: bool = False
     """Whether new games are to be set beside any that are stored."""
     interrupted: bool = False
@@ -34,16 +43,34 @@ class Lab:
         plans: Sequence[Plan],
         outs: Sequence[Path | None],
         each_seed: Callable[..., None] = lambda *rows: None,
+        seeds_left: Callable[[], int] | None = None,
+        tallies: Sequence[Tally] = (),
     ) -> list[Summary]:
-        """Play plans that share their seeds, side by side. `each_seed` is given a row of each."""
-        tallies = [Tally(plan.game) for plan in plans]
+        """Play plans that share their seeds, side by side. `each_seed` is given a row of each.
+
+        Plans that settle end when `seeds_left` gives 0. Any `tallies` go on from where they are.
+        """
+        tallies = tallies or [Tally(plan.game) for plan in plans]
         with ExitStack() as stack:
             folders = self._open(plans, outs, stack)
-            by_seed = self._rows(plans, folders, stack)
-            while rows := self._next(by_seed):
-                for tally, row in zip(tallies, rows, strict=True):
-                    tally.add(row)
-                each_seed(*rows)
+            first_look = max([FIRST_LOOK, *(folder.kept for folder in folders if folder)])
+            by_seed = self._rows(plans, folders, tallies[0].games)
+            try:
+                for rows in by_seed:
+                    with self.undisturbed():
+                        for tally, row in zip(tallies, rows, strict=True):
+                            tally.add(row)
+                        each_seed(*rows)
+                    done = tallies[0].games
+                    if plans[0].settles and done >= first_look and done % LOOK_EVERY == 0:
+                        if not (left := (seeds_left or tallies[0].games_left)()):
+                            plans = [replace(plan, seeds=plan.seeds[:done]) for plan in plans]
+                            break
+                        self.progress.expect(len(plans) * min(left, len(plans[0].seeds) - done))
+            except KeyboardInterrupt:
+                self.interrupted = True
+            finally:
+                by_seed.close()
             summaries = list(map(summary_of, plans, tallies))
             for folder, summary in zip(folders, summaries, strict=True):
                 if folder and summary["complete"]:
@@ -72,45 +99,42 @@ class Lab:
         with closing(self.runner([folder.plan.matchup], tasks, folder.kept)) as rows:
             folder.confirm(rows)
 
-    def _next(self, by_seed: Iterator[list[Row]]) -> list[Row]:
-        try:
-            return next(by_seed, [])
-        except KeyboardInterrupt:
-            self.interrupted = True
-            return []
-
     def _rows(
-        self, plans: Sequence[Plan], folders: Sequence[Folder | None], stack: ExitStack
-    ) -> Iterator[list[Row]]:
+        self, plans: Sequence[Plan], folders: Sequence[Folder | None], start: int
+    ) -> Generator[list[Row], None, None]:
+        """For each seed but the first `start`."""
         seeds = plans[0].seeds
-        kept = [min(folder.kept, len(seeds)) if folder else 0 for folder in folders]
+        kept = [max(start, min(folder.kept if folder else 0, len(seeds))) for folder in folders]
         tasks = (
-            (matchup, seed)
-            for at, seed in enumerate(seeds)
+            (matchup, seeds[at])
+            for at in range(start, len(seeds))
             for matchup in range(len(plans))
             if at >= kept[matchup]
         )
         count = len(plans) * len(seeds) - sum(kept)
-        fresh = stack.enter_context(closing(self.runner([p.matchup for p in plans], tasks, count)))
-        stored = [folder.rows() if folder else iter(()) for folder in folders]
-        self.progress.found(sum(kept))
-        for at in range(len(seeds)):
-            rows = []
-            for matchup, folder in enumerate(folders):
-                rows.append(next(stored[matchup] if at < kept[matchup] else fresh))
-                if at >= kept[matchup]:
-                    if folder:
-                        folder.add(rows[-1])
-                    self.progress.played(rows[-1])
-            yield rows
+        stored = [islice(folder.rows() if folder else (), start, None) for folder in folders]
+        self.progress.found(sum(kept) - len(plans) * start)
+        with closing(self.runner([plan.matchup for plan in plans], tasks, count)) as fresh:
+            for at in range(start, len(seeds)):
+                rows = []
+                for matchup, folder in enumerate(folders):
+                    rows.append(next(stored[matchup] if at < kept[matchup] else fresh))
+                    if at >= kept[matchup]:
+                        if folder:
+                            folder.add(rows[-1])
+                        self.progress.played(rows[-1])
+                yield rows
 
 
 def summary_of(plan: Plan, tally: Tally) -> Summary:
     game, bots = plan.game, plan.matchup.bots
-    figures = tally.summary()
-    for fault in (*figures["failures"], *figures.get("broken_laws", ())):
-        fault["command"] = plan.setup.command(bots, fault["seed"])
-    return {
+    figures = tally.summary(game)
+    for one in (*figures["failures"], *figures.get("broken_laws", ()), figures["typical"]):
+        if one:
+            one["command"] = plan.setup.command(bots, one["seed"])
+    parts = game.study(parts_of_mods) if tally.knows_uses else []
+    attacks = [Part(f"actions.{name}") for name in tally.missing_attacks()]
+    summary = {
         "format": FORMAT,
         "kind": "simulate",
         "scenario": game.content.scenario,
@@ -122,5 +146,9 @@ def summary_of(plan: Plan, tally: Tally) -> Summary:
         "seed": plan.seeds.start,
         "command": plan.setup.command(bots, plan.seeds.start),
         "complete": tally.games == len(plan.seeds),
+        "settle": plan.settles,
         **figures,
+        **Review(parts, tally.seen).summary(plan),
+        "no_attacks": causes_of(attacks, tally.seen, plan) if tally.knows_uses else {},
     }
+    return summary | verdicts.on_batch(summary)

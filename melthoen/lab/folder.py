@@ -50,6 +50,7 @@ class Stored:
     seed: int
     games: int
     sources: Sources
+    settles: bool
 
 
 def count_games(folder: Path) -> int:
@@ -74,7 +75,8 @@ def read_batch(folder: Path) -> Stored:
     named = data["setup"]
     setup = Setup(named["scenario"], tuple(named["mods"]), tuple(named["settings"]))
     sources = Sources.from_json(data["sources"])
-    return Stored(data["release"], setup, tuple(data["bots"]), data["seed"], data["games"], sources)
+    bots, settles = tuple(data["bots"]), data.get("settle") is True
+    return Stored(data["release"], setup, bots, data["seed"], data["games"], sources, settles)
 
 
 def check_free(folder: Path, outputs: Outputs, kind: str, *others: str) -> None:
@@ -156,6 +158,9 @@ class Folder:
         """A summary of only the first games would not describe the rows, and is not written."""
         if summary["games"] < self.kept:
             return
+        if self.lacks_games and self.plan.settles:
+            with _reporting(self.path):
+                self._write_batch(summary["games"])
         if summary["games"] == self.kept:
             if has_summary(self.path, summary) and (self.path / TABLE).exists():
                 return
@@ -253,23 +258,13 @@ class Folder:
                 raise MelthoenError(f"{cause}; let it end, or {_ELSEWHERE}") from None
 
     def _carry_on(self, stored: Stored | None) -> None:
-        plan = self.plan
         if stored:
             confirmed = self.kept
             self._count()  # again, now that no other batch can add to it
             if self._confirmed is not None and self.kept == confirmed:
                 write_file(self.path / ROWS, self._confirmed)
                 self._count()
-        batch = {
-            "format": FORMAT,
-            "release": VERSION,
-            "setup": asdict(plan.setup),
-            "bots": plan.matchup.bots,
-            "seed": plan.seeds.start,
-            "games": max(len(plan.seeds), self.kept),
-            "sources": plan.game.sources.to_json(),
-        }
-        write_file(self.path / BATCH, json.dumps(batch, indent=1) + "\n")
+        self._write_batch(max(len(self.plan.seeds), self.kept))
         (self.path / SUMMARY).unlink(missing_ok=True)
         self._rows = self._closing.enter_context((self.path / ROWS).open("a+b", buffering=0))
         self._rows.truncate(self._length)
@@ -277,6 +272,20 @@ class Folder:
         if self._rows.read(1) not in (b"", b"\n"):
             _append(self._rows, "\n")
         self._open_table()
+
+    def _write_batch(self, games: int) -> None:
+        plan = self.plan
+        batch = {
+            "format": FORMAT,
+            "release": VERSION,
+            "setup": asdict(plan.setup),
+            "bots": plan.matchup.bots,
+            "seed": plan.seeds.start,
+            "games": games,
+            "settle": plan.settles,
+            "sources": plan.game.sources.to_json(),
+        }
+        write_file(self.path / BATCH, json.dumps(batch, indent=1) + "\n")
 
     def _open_table(self) -> None:
         sides = self.plan.game.sides

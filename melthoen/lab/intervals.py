@@ -15,7 +15,7 @@ class Estimate(TypedDict):
     high: float
 
 
-def _estimate(value: float, low: float, high: float) -> Estimate:
+def estimate(value: float, low: float, high: float) -> Estimate:
     return {"value": round(value, 6) + 0, "low": round(low, 6) + 0, "high": round(high, 6) + 0}
 
 
@@ -26,10 +26,10 @@ def proportion(hits: int, trials: int) -> Estimate:
     {'value': 0.6, 'low': 0.502003, 'high': 0.690599}
     """
     if not trials:
-        return _estimate(0.0, 0.0, 1.0)
+        return estimate(0.0, 0.0, 1.0)
     centre = (hits + Z * Z / 2) / (trials + Z * Z)
     reach = Z * sqrt(hits * (trials - hits) / trials + Z * Z / 4) / (trials + Z * Z)
-    return _estimate(hits / trials, max(0.0, centre - reach), min(1.0, centre + reach))
+    return estimate(hits / trials, max(0.0, centre - reach), min(1.0, centre + reach))
 
 
 def paired_difference(gained: int, lost: int, pairs: int) -> Estimate:
@@ -39,9 +39,9 @@ def paired_difference(gained: int, lost: int, pairs: int) -> Estimate:
     With its continuity correction, the interval leaves out 0 just when McNemar's test does.
     """
     if not pairs:
-        return _estimate(0.0, -1.0, 1.0)
+        return estimate(0.0, -1.0, 1.0)
     low, high = -_upper_limit(lost, gained, pairs), _upper_limit(gained, lost, pairs)
-    return _estimate((gained - lost) / pairs, low, high)
+    return estimate((gained - lost) / pairs, low, high)
 
 
 def _upper_limit(gained: int, lost: int, pairs: int) -> float:
@@ -94,4 +94,15 @@ class Mean:
         if self.count < 2:
             return {"value": self.mean if self.count else None, "low": None, "high": None}
         reach = student(self.count - 1) * sqrt(self.squares / (self.count - 1) / self.count)
-        return _estimate(self.mean, self.mean - reach, self.mean + reach)
+        return estimate(self.mean, self.mean - reach, self.mean + reach)
+
+
+def corrected_difference(changes: Mean) -> Estimate:
+    """A change in a share, from numbers that are not whole. It takes at least two.
+
+    Student's interval would have no width if no pair differed, so two are supposed to, as in
+    Agresti and Min's interval.
+    """
+    reach = student(changes.count - 1) * sqrt(changes.squares + 2) / changes.count
+    figures = changes.mean, changes.mean - reach, changes.mean + reach
+    return estimate(*(max(-1.0, min(1.0, figure)) for figure in figures))

@@ -1,17 +1,17 @@
 """Playing one game of a batch, and making its row."""
 
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from melthoen.bots import decide, make_bots
+from melthoen.bots.chances import LuckGauge
 from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import Game, MelthoenError, State, Watch
-from melthoen.core.api.explanations import fired_in_listing
 from melthoen.lab import FORMAT, Row
 from melthoen.lab.losses import Losses
+from melthoen.lab.uses import Uses
 
 WATCHED = Watch.RULES | Watch.CHANGES | Watch.LAWS
 BREACH = ("law", "file", "line", "rule", "turn", "order", "text", "times")
@@ -47,21 +47,18 @@ class Matchup:
 
     def _played(self, state: State, seed: int, laws: BrokenLaws) -> Row:
         """The loop of `play_out`, with counting added."""
-        bots, losses = make_bots(self.game, self.bots, seed), Losses(state)
-        rules = Counter({*state.rules_fired, *fired_in_listing(state)})
-        actions: Counter[str] = Counter()
+        bots, losses, uses = make_bots(self.game, self.bots, seed), Losses(state), Uses(state)
+        gauge = LuckGauge(self.game, self.bots, seed)
         laws.add(state.breaches)
         while (side := state.side) is not None:
-            phase = state.turn, state.course.phases_played
-            state.apply(decide(bots[side], state, seed))
-            action = state.last_action
-            assert action is not None
-            opened = state.window or phase != (state.turn, state.course.phases_played)
-            listed = fired_in_listing(state, None if opened else action.mover)
-            rules.update({*state.rules_fired, *listed})
-            actions[action.name] += 1
-            losses.after(action)
+            order = decide(bots[side], state, seed)
+            uses.before_order()
+            gauge.apply(state, order)
+            uses.after_order()
+            assert state.last_action is not None
+            losses.after(state.last_action)
             laws.add(state.breaches)
+        assert state.ending
         return {
             "winner": state.winner,
             "winners": state.winners,
@@ -75,8 +72,9 @@ class Matchup:
                 for side, types in losses.by_type.items()
             },
             "fallen": dict(losses.fallen),
-            "actions": dict(sorted(actions.items())),
-            "rules": dict(sorted(rules.items())),
+            "ending": state.ending._asdict(),
+            **uses.as_row(),
+            "luck": {side: figure(luck) for side, luck in gauge.luck.items()},
         }
 
 

@@ -77,25 +77,8 @@ def finished(batch: Summary) -> int:
     return int(batch["games"] - batch["failed"])
 
 
-def balance(batch: Summary) -> str:
-    """What a batch says of whether the game is fair."""
-    if not finished(batch):
-        return "No game was played to the end."
-    caveat = f" That leaves out the {counted(batch['failed'], 'game')} that failed."
-    return _balance(batch) + caveat * bool(batch["failed"])
-
-
-def _balance(batch: Summary) -> str:
-    if batch["gap"] is None:
-        return "Every game was drawn."
-    if batch["could_be_fair"]:
-        reach = max(rate["high"] - rate["low"] for rate in batch["win_rates"].values()) / 2
-        return f"No side is clearly ahead, but a share could be out by {reach * 100:.0f} points."
-    most = max(batch["wins"].values())
-    leaders = [side for side, count in batch["wins"].items() if count == most]
-    rate, names = batch["win_rates"][leaders[0]], listing(batch["sides"][s] for s in leaders)
-    last = min(batch["wins"], key=batch["wins"].get)
-    return (
-        f"The game favours {names}, with {percent(rate['value'])} of games against"
-        f" {percent(batch['win_rates'][last]['value'])} for {batch['sides'][last]}."
-    )
+def result(batch: Summary) -> str:
+    """Of its typical game."""
+    game = batch["typical"]
+    winners = [batch["sides"].get(side, side) for side in game["winners"]]
+    return f"{f'won by {listing(winners)}' if winners else 'drawn'} in turn {game['turns']}"

@@ -39,6 +39,8 @@ class Plan:
     setup: Setup
     matchup: Matchup
     seeds: range
+    settles: bool = False
+    """Whether it ends as soon as the answer is settled, with seeds to spare."""
 
     @property
     def game(self) -> Game:

@@ -1,19 +1,20 @@
 """Telling how far a batch has got."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from melthoen.lab import Row
-
-_REDRAW_SECONDS = 0.1
 
 
 class Progress:
     """Counts, and shows nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, total: int = 0) -> None:
         self.old = self.new = self.failed = 0
+        self.total = total
+        """How many games there will be, or 0 if that cannot be guessed yet."""
+        self.is_guess = False
 
     def found(self, games: int) -> None:
         """So many games need not be played, being stored already."""
@@ -25,8 +26,39 @@ class Progress:
         self.failed += row["error"] is not None
         self.show()
 
+    def expect(self, games: int) -> None:
+        """About so many more games will settle the answer."""
+        self.total, self.is_guess = self.old + self.new + games, True
+
     def show(self) -> None:
         pass
+
+
+class Told(Progress):
+    """Every so many seconds, gives `tell` the games done, their likely total and some words."""
+
+    def __init__(self, total: int, seconds: float, tell: Callable[[int, int, str], None]) -> None:
+        super().__init__(total)
+        self._seconds, self._tell = seconds, tell
+        self._began = self._told = time.monotonic()
+
+    def show(self) -> None:
+        now, done = time.monotonic(), self.old + self.new
+        if now - self._told < self._seconds:
+            return
+        self._told, total = now, max(done, self.total) * bool(self.total)
+        about = "about " * self.is_guess
+        words = f"{done:,}{f' of {about}{total:,}' * bool(total)} games"
+        words += f", {self.failed} failed" * bool(self.failed)
+        if self.new and total:
+            minutes, seconds = divmod(round((total - done) * (now - self._began) / self.new), 60)
+            words += f", {about}{minutes}:{seconds:02} to go"
+        self._tell(done, total, words)
+
+
+def progress_lines(note: Callable[[str], None]) -> Progress:
+    """For a batch of unknown length where there is no terminal."""
+    return Told(0, 30, lambda done, total, words: note(words))
 
 
 @contextmanager
@@ -37,27 +69,16 @@ def progress_bar(total: int) -> Iterator[Progress]:
 
     display = rich.Progress(
         rich.BarColumn(),
-        rich.MofNCompleteColumn(),
-        rich.TextColumn("games{task.description}"),
+        rich.TextColumn("{task.description}"),
         console=Console(stderr=True),
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,
     )
-    bar, began = display.add_task("", total=total), time.monotonic()
+    bar = display.add_task("", total=total or None)
 
-    class Bar(Progress):
-        drawn = 0.0
-
-        def show(self) -> None:
-            now, done = time.monotonic(), self.old + self.new
-            if now - self.drawn < _REDRAW_SECONDS:
-                return
-            self.drawn, words = now, f", {self.failed} failed" * bool(self.failed)
-            if self.new:
-                minutes, seconds = divmod(round((total - done) * (now - began) / self.new), 60)
-                words += f", {minutes}:{seconds:02} to go"
-            display.update(bar, completed=done, description=words, refresh=True)
+    def draw(done: int, total: int, words: str) -> None:
+        display.update(bar, completed=done, total=total or None, description=words, refresh=True)
 
     with display:
-        yield Bar()
+        yield Told(total, 0.1, draw)

@@ -56,7 +56,7 @@ def stored_plan(folder: Path, without: int = 0) -> Plan:
         setup = replace(setup, settings=setup.settings[:-without])
         sources = replace(sources, packs=sources.packs[:-without])
     seeds = range(stored.seed, stored.seed + stored.games)
-    return Plan(setup, Matchup(Game(sources), stored.bots), seeds)
+    return Plan(setup, Matchup(Game(sources), stored.bots), seeds, stored.settles)
 
 
 def stored_sweep(folder: Path) -> Sweep:
@@ -71,4 +71,4 @@ def stored_sweep(folder: Path) -> Sweep:
     swept = {path: list(dict.fromkeys(p[path] for p in points)) for path in summary["paths"]}
     base = stored_plan(folder / folder_name(points[0]), without=len(swept))
     seeds = range(base.seeds.start, base.seeds.start + summary["games"])
-    return Sweep(replace(base, seeds=seeds), swept)
+    return Sweep(replace(base, seeds=seeds, settles=summary.get("settle") is True), swept)

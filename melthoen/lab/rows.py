@@ -24,6 +24,14 @@ _FINISHED = {
     "actions": {str: int},
     "rules": {str: int},
 }
+_OPTIONAL = {
+    "ending": {"kind": str, "text": str},
+    "records": {str: int},
+    "passed_over": [str],
+    "read": {str: [str]},
+    "luck": {str: float},
+}
+"""What a row of the first release lacks."""
 _BREACH = {"law": str, "file": str, "line": int, "turn": int, "text": str, "times": int}
 
 
@@ -52,6 +60,8 @@ def is_row(data: Any) -> bool:
     if not fits(data, {"format": int}) or "error" not in data:
         return False
     if not fits(data.get("broken_laws", []), [_BREACH]):
+        return False
+    if not all(fits(data[key], shape) for key, shape in _OPTIONAL.items() if key in data):
         return False
     return fits(data, _FINISHED if data["error"] is None else _FAILED)
 

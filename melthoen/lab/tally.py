@@ -7,8 +7,14 @@ from typing import Any
 from melthoen.core.api import Game
 from melthoen.lab import Row, Summary
 from melthoen.lab.advice import advice
+from melthoen.lab.attacks import attacks_of
+from melthoen.lab.endings import Endings
+from melthoen.lab.fairness import Fairness
 from melthoen.lab.intervals import Mean, proportion
 from melthoen.lab.losses import FIGURES
+from melthoen.lab.luck import Luck
+from melthoen.lab.typical import Typical
+from melthoen.lab.uses import FEWEST_GAMES, Sign, choosable, signs_in
 
 LISTED_FAILURES = 100
 
@@ -34,7 +40,8 @@ class Tally:
     """A game that failed counts as failed, and towards no other figure."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        """It does not hold on to the game, since a sweep's would not all fit in memory."""
+        self.sides, self._attacks = game.sides, attacks_of(game)
         self.games = self.finished = self.draws = 0
         self.failures: list[dict[str, Any]] = []
         self.wins: Counter[str] = Counter()
@@ -43,7 +50,14 @@ class Tally:
         self.turns, self.decisions = Mean(), Mean()
         self.scores: defaultdict[str, Mean] = defaultdict(Mean)
         self.units: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        self.actions, self.rules = _Uses(), _Uses()
+        self.actions, self.rules, self.records, self.types = _Uses(), _Uses(), _Uses(), _Uses()
+        self.seen: Counter[Sign] = Counter()
+        """In how many games each sign showed."""
+        self.knows_uses = False
+        """Whether there are games, all of which say what they chose and read. Old rows do not."""
+        self.luck, self.fairness = Luck(game.sides), Fairness(game.sides)
+        self.endings = Endings({side.id: side.name for side in game.side_records})
+        self.typical = Typical(game.sides)
         self.broken_laws: dict[tuple[str, str, int], dict[str, Any]] = {}
         """By law, file and line: the first game that shows it, and the counts."""
 
@@ -66,15 +80,45 @@ class Tally:
         self.decisions.add(row["decisions"])
         for side, score in row["scores"].items():
             self.scores[side].add(score)
+        pieces: Counter[str] = Counter()
         for side, types in row["units"].items():
             for type, figures in types.items():
                 self.units[side, type].update(figures)
+                pieces[type] += int(figures.get("pieces", 0))
+        self.types.add(pieces)
         self.fallen.update(row["fallen"])
         self.actions.add(row["actions"])
         self.rules.add(row["rules"])
+        self.records.add(row.get("records", {}))
+        self.seen.update(signs_in(row))
+        self.knows_uses = "read" in row and (self.knows_uses or self.finished == 1)
+        self.fairness.add(self.luck.wins(row), is_drawn=not row["winners"])
+        self.luck.learn(row)
+        self.endings.add(row)
+        self.typical.add(row)
 
-    def summary(self) -> Summary:
-        game, sides, finished = self.game, self.game.sides, self.finished
+    def missing_attacks(self) -> list[str]:
+        """If the sides never came to blows, the attacks that they could have made."""
+        unused = [name for name in self._attacks if not self.actions.times[name]]
+        dealt, taken = (any(u[key] for u in self.units.values()) for key in ("dealt", "taken"))
+        is_peaceful = not dealt and (unused == self._attacks or not taken)
+        return unused if is_peaceful and self.finished else []
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the games say anything of the balance."""
+        return bool(self.fairness.decided) and not self.missing_attacks()
+
+    def games_left(self) -> int:
+        """A guess at how many more would settle whether the game is fair. 0 if it is settled."""
+        if self.games > self.finished:
+            return 0
+        if not self.is_telling:
+            return max(0, FEWEST_GAMES - self.games)
+        return self.fairness.evidence().games_left()
+
+    def summary(self, game: Game) -> Summary:
+        sides, finished = self.sides, self.finished
         for_bots = advice(game)
         broken = sorted(self.broken_laws.values(), key=lambda found: -found["games"])
         uses = {
@@ -90,33 +134,33 @@ class Tally:
             **({"broken_laws": broken} if broken else {}),
             "win_rates": {side: proportion(self.wins[side], finished) for side in sides},
             "draw_rate": proportion(self.draws, finished),
-            **self._fairness(),
+            "gap": self._gap(),
+            **self.fairness.summary(is_peaceful=bool(self.missing_attacks())),
+            "endings": self.endings.summary(),
+            "typical": self.typical.summary(),
             "scores": {side: self.scores[side].estimate() for side in sides},
             "turns": self.turns.estimate(),
             "decisions": self.decisions.estimate(),
             "last_turns": {str(turn): self.lengths[turn] for turn in sorted(self.lengths)},
-            "units": [self._unit(*key) for side in sides for key in self.units if key[0] == side],
+            "units": [
+                self._unit(game, *key) for side in sides for key in self.units if key[0] == side
+            ],
             "fallen": dict((+self.fallen).most_common()),
             **uses,
+            "records": self.records.of(map(repr, choosable(game)) if self.knows_uses else ()),
+            "unit_types": self.types.of(game.content.records["units"]),
             "never_fired": {
                 kind: [name for name, use in found.items() if finished and not use["times"]]
                 for kind, found in uses.items()
             },
         }
 
-    def _fairness(self) -> dict[str, Any]:
+    def _gap(self) -> float | None:
         """Of the games that somebody won: a game that is always drawn is not thereby fair."""
-        wins, decided = [self.wins[side] for side in self.game.sides], self.finished - self.draws
-        if not decided:
-            return {"gap": None, "could_be_fair": False}
-        even = round(sum(wins) / len(wins) / decided, 6)
-        shares = [proportion(count, decided) for count in wins]
-        return {
-            "gap": round((max(wins) - min(wins)) / decided, 6),
-            "could_be_fair": all(share["low"] <= even <= share["high"] for share in shares),
-        }
+        wins, decided = [self.wins[side] for side in self.sides], self.finished - self.draws
+        return round((max(wins) - min(wins)) / decided, 6) if decided else None
 
-    def _unit(self, side: str, type: str) -> dict[str, Any]:
-        record, totals = self.game.content.records["units"].get(type), self.units[side, type]
+    def _unit(self, game: Game, side: str, type: str) -> dict[str, Any]:
+        record, totals = game.content.records["units"].get(type), self.units[side, type]
         means = {name: round(totals[name] / self.finished, 4) for name in FIGURES}
         return {"side": side, "type": type, "name": record.name if record else type, **means}

@@ -7,18 +7,41 @@ from rich.cells import cell_len
 
 from melthoen.core.api import printable
 from melthoen.lab import Summary, phrases
-from melthoen.lab.comparison import like_for_like
+from melthoen.lab.comparison import DRAWS, like_for_like
 from melthoen.lab.losses import FIGURES
 
 _WIDTH = 96
 _SHOWN_ERRORS = 5
 _SHOWN_SEEDS = 10
+_SHOWN_ENDINGS = 8
 
 
 def batches_of(summary: Summary) -> list[Summary]:
     if summary["kind"] == "compare":
         return [summary["base"], summary["mod"]]
     return [p["batch"] for p in summary["points"]] if summary["kind"] == "sweep" else [summary]
+
+
+def longest(summary: Summary) -> Summary:
+    return max(batches_of(summary), key=lambda batch: batch["games"])
+
+
+def not_played(summary: Summary) -> dict[str, dict[str, str]]:
+    """Under each heading, the paths that never came into play, with the likely causes."""
+    found, batches = {"Never came into play": summary["unused_because"]}, batches_of(summary)
+    if all(batch["no_attacks"] for batch in batches):
+        found["The sides never came to blows"] = batches[-1]["no_attacks"]
+    return {heading: causes for heading, causes in found.items() if causes}
+
+
+def ending_shares(batches: Sequence[Summary]) -> dict[str, list[float]]:
+    """For each way in which games ended, its share of each batch."""
+    found: dict[str, list[float]] = {}
+    for at, batch in enumerate(batches):
+        for ending in batch["endings"]:
+            shares = found.setdefault(ending["text"], [0] * len(batches))
+            shares[at] += ending["games"] / phrases.finished(batch)
+    return found
 
 
 def as_text(summary: Summary, *, every_rule: bool = False) -> str:
@@ -74,8 +97,9 @@ def _causes(batch: Summary) -> Iterator[str]:
 
 def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
     yield f"{phrases.titled(batch)}: {phrases.conditions(batch)}"
+    yield from _not_played(batch)
     if not (finished := phrases.finished(batch)):
-        yield phrases.balance(batch)
+        yield batch["verdict_text"]
         return
     outcomes = [
         (name, batch["wins"][side], batch["win_rates"][side], phrases.mean(batch["scores"][side]))
@@ -89,9 +113,12 @@ def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
             for name, count, rate, score in outcomes
         ],
     )
-    yield phrases.balance(batch)
+    yield batch["verdict_text"]
+    yield _second_opinion(batch)
     turns, orders = phrases.mean(batch["turns"]), phrases.mean(batch["decisions"])
     yield f"A game lasts {turns} turns and {orders} orders."
+    yield _endings([batch], ["games"])
+    yield _typical("A typical game", batch)
     yield _table(
         ["In a game", "", *FIGURES],
         [
@@ -104,14 +131,41 @@ def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
         left=2,
     )
     yield _uses("Action", batch["actions"], finished)
+    yield _uses("Chosen", batch["records"], finished)
     if every_rule:
         yield _uses("Rule", batch["rules"], finished)
     never = batch["never_fired"]
     if never["actions"]:
         yield _wrapped(f"Actions never taken: {', '.join(never['actions'])}")
+    if unchosen := [path for path, use in batch["records"].items() if not use["times"]]:
+        yield _wrapped(f"Never chosen: {', '.join(unchosen)}")
     fired = f"{len(batch['rules']) - len(never['rules'])} of {len(batch['rules'])} rules fired"
     fired += "." if every_rule else " (--rules says how often)."
     yield _wrapped(f"{fired} Never fired: {', '.join(never['rules'])}" if never["rules"] else fired)
+
+
+def _not_played(summary: Summary) -> Iterator[str]:
+    for heading, causes in not_played(summary).items():
+        yield "\n  ".join([f"{heading}:", *(f"{path}: {cause}" for path, cause in causes.items())])
+
+
+def _endings(batches: Sequence[Summary], headings: Sequence[str]) -> str:
+    shares = list(ending_shares(batches).items())[:_SHOWN_ENDINGS]
+    if not shares:
+        return ""
+    figures = _table(headings, [list(map(phrases.percent, row)) for _, row in shares], left=0)
+    texts = ["How games ended", *(text for text, _ in shares)]
+    return "\n".join(map("   ".join, zip(figures.splitlines(), texts, strict=True)))
+
+
+def _typical(heading: str, batch: Summary) -> str:
+    if not batch["typical"]:
+        return ""
+    return f"{heading} ({phrases.result(batch)}):\n  {batch['typical']['command']}"
+
+
+def _second_opinion(summary: Summary) -> str:
+    return str(summary["second_opinion"]["text"]) if "second_opinion" in summary else ""
 
 
 def _uses(noun: str, uses: Summary, finished: int, *, unused: bool = False) -> str:
@@ -129,17 +183,29 @@ def _comparison(summary: Summary) -> Iterator[str]:
     (base, mod), change = like_for_like(summary), summary["difference"]
     title = f"{phrases.titled(base)}, without and with {phrases.changes(summary)}"
     yield f"{title}: {phrases.conditions(summary['mod'])}"
+    yield from _not_played(summary)
     if pairs := summary["pairs"]:
-        outcomes = [(f"{mod['sides'][side]}: wins", c) for side, c in change["wins"].items()]
-        yield _table(
-            ["", "without", "with", "points", "95% interval"],
-            [
+        outcomes = [(f"{mod['sides'][s]}: wins", c, s) for s, c in change["wins"].items()]
+        evidence = summary["evidence"]
+        yield (
+            _table(
+                ["", "without", "with", "points", "95% interval"],
                 [
-                    *(name, phrases.percent(c["base"] / pairs), phrases.percent(c["mod"] / pairs)),
-                    *(phrases.points(c["value"]), phrases.points_range(c)),
-                ]
-                for name, c in [*outcomes, ("Draws", change["draws"])]
-            ],
+                    [
+                        *(
+                            name,
+                            phrases.percent(c["base"] / pairs),
+                            phrases.percent(c["mod"] / pairs),
+                        ),
+                        *(
+                            phrases.points(evidence[key]["value"]),
+                            phrases.points_range(evidence[key]),
+                        ),
+                    ]
+                    for name, c, key in [*outcomes, ("Draws", change["draws"], DRAWS)]
+                ],
+            )
+            + "\nThe points have the luck of the dice taken off." * summary["luck_removed"]
         )
         means = [
             (f"{mod['sides'][side]}: score", base["scores"][side], mod["scores"][side], estimate)
@@ -160,13 +226,22 @@ def _comparison(summary: Summary) -> Iterator[str]:
         )
         for kind, noun in (("actions", "New action"), ("rules", "New rule")):
             yield _uses(noun, summary["added"][kind], phrases.finished(mod), unused=True)
+        added = {path: use for path, use in mod["records"].items() if path not in base["records"]}
+        yield _uses("New choice", added, phrases.finished(mod), unused=True)
+        yield _endings([base, mod], ["without", "with"])
+        if summary["moved"] and summary["verdict"] != "untested":
+            yield "\n  ".join(["What moved most:", *(one["text"] for one in summary["moved"])])
+        yield _typical("A typical game without the change", base)
+        yield _typical("A typical game with it", mod)
+    yield _second_opinion(summary)
     yield summary["verdict_text"]
 
 
 def _sweep(summary: Summary) -> Iterator[str]:
-    first = summary["points"][0]["batch"]
+    first, settles = summary["points"][0]["batch"], summary["settle"]
     title = phrases.titled(summary | {"title": first["title"]})
-    yield f"{title}, for each value: {phrases.conditions(first)}"
+    yield f"{title}, for each value: {phrases.conditions(longest(summary))}"
+    yield from _not_played(summary)
     rows = []
     for point in summary["points"]:
         batch = point["batch"]
@@ -175,11 +250,18 @@ def _sweep(summary: Summary) -> Iterator[str]:
         mark = mark if batch["complete"] else f"only {phrases.counted(batch['games'], 'game')}"
         if batch["failed"]:
             mark += f"{', ' * bool(mark)}{batch['failed']:,} failed"
-        rows.append(
-            [*point["values"].values(), *rates, phrases.percent(batch["draw_rate"]["value"]), mark]
+        draws, games = (
+            phrases.percent(batch["draw_rate"]["value"]),
+            [f"{batch['games']:,}"] * settles,
         )
-    heading = [*summary["paths"], *first["sides"].values(), "draws", ""]
+        rows.append([*point["values"].values(), *rates, draws, *games, mark])
+    heading = [*summary["paths"], *first["sides"].values(), "draws", *["games"] * settles, ""]
     yield _table(heading, rows, left=len(summary["paths"]))
+    for point in summary["points"]:
+        if point["values"] == summary["fairest"]:
+            yield _endings([point["batch"]], [f"at {point['label']}"])
+            yield _typical(f"A typical game at {point['label']}", point["batch"])
+    yield _second_opinion(summary)
     yield summary["verdict_text"]
 
 

@@ -5,8 +5,16 @@ from typing import Any
 
 from melthoen.core.api import Game
 from melthoen.lab import Summary, phrases
-from melthoen.lab.comparison import MARGIN, like_for_like
-from melthoen.lab.text_report import batches_of, broken_laws, failures
+from melthoen.lab.comparison import DRAWS, like_for_like
+from melthoen.lab.evidence import MARGIN
+from melthoen.lab.text_report import (
+    batches_of,
+    broken_laws,
+    ending_shares,
+    failures,
+    longest,
+    not_played,
+)
 from melthoen.pages import report_plots as plots
 from melthoen.pages.rendering import render
 from melthoen.pages.report_plots import GREY, Bar, Series
@@ -26,7 +34,8 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
         title=f"{batches[0]['title']}: balance",
         styles=["report.css"],
         summary=summary,
-        first=batches[0],
+        first=longest(summary),
+        not_played=not_played(summary),
         failures=list(failures(summary)),
         broken_laws=list(broken_laws(summary)),
         rules=game.rules,
@@ -41,7 +50,6 @@ def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Va
     bars = [_bar(batch, side, colours) for side in (*batch["sides"], None)]
     return {
         "subtitle": f"With {phrases.changes(batch)}" if phrases.changes(batch) else "",
-        "verdict": phrases.balance(batch),
         "shares": plots.shares(bars, _even(batch)),
         **_details([("", batch, games[0])]),
     }
@@ -49,10 +57,11 @@ def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Va
 
 def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
     (base, mod), change = like_for_like(summary), summary["difference"]
-    named = [(mod["sides"][side], c, colours[side]) for side, c in change["wins"].items()]
+    evidence = summary["evidence"]
+    named = [(mod["sides"][side], evidence[side], colours[side]) for side in change["wins"]]
     changes = [
         Bar(name, c, colour, f"{phrases.points(c['value'])} ({phrases.points_range(c)})")
-        for name, c, colour in [*named, ("Draws", change["draws"], GREY)]
+        for name, c, colour in [*named, ("Draws", evidence[DRAWS], GREY)]
     ]
     bars = []
     for side in (*change["wins"], None):
@@ -61,7 +70,6 @@ def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]
     both = f", both with {phrases.changes(base)}" if phrases.changes(base) else ""
     return {
         "subtitle": f"Without and with {phrases.changes(summary)}{both}",
-        "verdict": summary["verdict_text"],
         "base": base,
         "mod": mod,
         "changes": plots.changes(changes, MARGIN),
@@ -76,10 +84,7 @@ def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> 
     batches, values = [p["batch"] for p in points], [p["values"] for p in points]
     chosen = values.index(summary["fairest"]) if summary["fairest"] else None
     fixed = f", all with {phrases.changes(summary)}" if phrases.changes(summary) else ""
-    found = {
-        "subtitle": f"For each value of {', '.join(summary['paths'])}{fixed}",
-        "verdict": summary["verdict_text"],
-    }
+    found = {"subtitle": f"For each value of {', '.join(summary['paths'])}{fixed}"}
     if not points:
         return found | _details([])
     series = [
@@ -115,6 +120,7 @@ def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
             }
             for at, (caption, batch, game) in enumerate(shown)
         ],
+        "endings": ending_shares([batch for _, batch, _ in shown]),
         "most_fallen": most,
         "most_lost": max((max(unit["dealt"], unit["taken"]) for unit in units), default=0) or 1,
         "never": shown[-1][1]["never_fired"] if shown else {},

@@ -6,16 +6,21 @@ import pytest
 from support import rules
 
 from melthoen.lab.comparison import Pairs
+from melthoen.lab.second_opinion import second_opinion
 
 DOUBLED = "units: {blues: {strength: 8}}"
 
 
-def test_a_mod_that_changes_nothing_makes_no_difference(lab, mod):
-    idle = mod(rules("rule unheard_of:\n    add 1 to blow when turn > 9"))
+def test_a_mod_that_is_played_and_changes_nothing_makes_no_difference(lab, mod):
+    idle = mod(rules('rule cries:\n    after strike:\n        say "ouch"'))
     summary = lab("compare", "--mod", idle, "--games", 30, "--json").json
-    assert (summary["verdict"], summary["identical"]) == ("no_difference", 30)
+    assert (summary["verdict"], summary["identical"], summary["unused"]) == (
+        "no_difference",
+        30,
+        [],
+    )
     assert summary["difference"]["wins"]["red"]["value"] == 0
-    assert summary["added"]["rules"] == {"unheard_of": {"times": 0, "games": 0}}
+    assert summary["added"]["rules"]["cries"]["games"] == summary["played"]["rules.cries"] > 25
     assert "did not alter any of the 30 games" in lab("compare", "--mod", idle, "--games", 30).out
 
 
@@ -89,10 +94,11 @@ def test_there_must_be_a_change(lab):
 @pytest.mark.parametrize(
     ("gained", "lost", "same", "verdict"),
     [
-        (5, 0, 0, "too_few_games"),
-        (6, 0, 0, "difference"),
+        (12, 0, 0, "too_few_games"),
+        (13, 0, 0, "difference"),
         (25, 25, 50, "too_few_games"),
-        (250, 250, 500, "no_difference"),
+        (250, 250, 500, "too_few_games"),
+        (500, 500, 1000, "no_difference"),
         (300, 200, 500, "difference"),
         (0, 0, 10, "too_few_games"),
         (0, 0, 0, "too_few_games"),
@@ -106,5 +112,50 @@ def test_verdicts(gained, lost, same, verdict):
     pairs = Pairs(["a", "b"])
     for before, after in [("b", "a")] * gained + [("a", "b")] * lost + [("a", "a")] * same:
         pairs.add(row(before, 1), row(after, 2))
-    batch = {"sides": {"a": "A", "b": "B"}, "actions": {}, "rules": {}}
+    batch = {"sides": {"a": "A", "b": "B"}, "actions": {}, "rules": {}, "settle": False}
     assert pairs.summary(batch, batch)["verdict"] == verdict
+
+
+def test_it_says_how_the_games_changed(lab, mod, rows):
+    arguments = ("compare", "--mod", mod(DOUBLED), "--games", 40)
+    summary = lab(*arguments, "--out", "out", "--json").json
+    assert len(summary["moved"]) == 3
+    (score,) = (one for one in summary["moved"] if one["figure"] == "scores.blue")
+    means = [sum(row["scores"]["blue"] for row in rows(f"out/{x}")) / 40 for x in ("base", "mod")]
+    assert score["text"] == f"The score of blue is {means[1]:.1f}, up from {means[0]:.1f}."
+    assert summary["advice"].startswith("The change gives")
+    text = lab(*arguments).out
+    assert all(words in text for words in (score["text"], summary["mod"]["typical"]["command"]))
+    assert "Victory for blue on points." in text
+
+
+@pytest.mark.slow
+def test_search_is_asked_on_request(lab, mod):
+    arguments = ("compare", "--mod", mod(DOUBLED), "--games", 3, "--second-opinion")
+    opinion = lab(*arguments, "--out", "out", "--json").json["second_opinion"]
+    assert opinion["summary"] == lab(*arguments[:-1], "--bots", "search", "--json").json
+    assert opinion["text"] in lab(*arguments, "--out", "out").out
+    assert lab(*arguments, "--bots", "search").status == 2
+
+
+@pytest.mark.parametrize(
+    ("verdict", "low", "high", "agrees"),
+    [
+        ("difference", 0.05, 0.3, True),
+        ("difference", -0.3, -0.05, False),
+        ("no_difference", -0.05, 0.05, False),
+        ("too_few_games", -0.2, 0.2, None),
+        ("too_few_games", -0.2, 0.05, False),
+    ],
+)
+def test_agreement(verdict, low, high, agrees):
+    def summary(verdict, low, high):
+        found = {
+            "verdict": verdict,
+            "verdict_text": "",
+            "evidence": {"a": {"low": low, "high": high}},
+        }
+        return {"kind": "compare", "complete": True, **found}
+
+    first = summary("difference", 0.1, 0.4)
+    assert second_opinion(first, summary(verdict, low, high))["agrees"] is agrees

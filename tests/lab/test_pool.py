@@ -81,14 +81,14 @@ def test_a_killed_batch_leaves_no_worker_and_resumes(launch, rows, expected, und
     assert unnamed(rows("out")) == expected(games)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_tells_of_the_games_so_far(launch, rows, under_way, workers):
+@pytest.mark.parametrize(("workers", "name"), [(1, "SIGINT"), (2, "SIGINT"), (2, "SIGTERM")])
+def test_a_stopped_batch_tells_of_the_games_so_far(launch, rows, under_way, workers, name):
     process = launch(
         *("--games", 10**6, "--bots", "slow", "--workers", workers, "--out", "out", "--json"),
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     under_way("out")
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, getattr(signal, name))
     out, err = process.communicate(timeout=60)
     summary = json.loads(out)
     assert process.returncode == 130
@@ -110,5 +110,5 @@ def test_a_terminal_gets_a_progress_bar(launch):
             shown += data
     os.close(ours)
     assert json.loads(process.communicate()[0])["games"] == 40
-    assert b"/40" in shown
+    assert b"of 40 games" in shown
     assert b"to go" in shown

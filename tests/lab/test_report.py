@@ -26,6 +26,11 @@ def test_a_report_shows_the_figures_and_every_name_as_text(lab, mod, here, page,
     assert page.locator("img, script").count() == 0
     assert page.locator("h1").inner_text() == HOSTILE
     assert page.locator(".units").first.inner_text().count(HOSTILE) == 2
+    assert page.locator(".verdict").inner_text() == summary["advice"]
+    assert page.locator(".evidence").inner_text() == summary["verdict_text"]
+    assert HOSTILE in page.locator(".endings").inner_text()
+    if study == "simulate":
+        assert "rules.never_ever: it never fired" in page.locator(".unused").inner_text()
     never = page.locator(".never").inner_text()
     assert all(word in never for word in ("yield", "giants_hit_hard", HOSTILE, "mod.yaml:"))
     assert "once_a_turn" not in never

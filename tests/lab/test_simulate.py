@@ -143,6 +143,7 @@ def test_one_game_is_a_batch(lab):
     ("arguments", "status", "message"),
     [
         (["--games", 0], 2, "--games"),
+        (["--games", "1,5"], 2, "not a whole number"),
         (["--workers", 0], 2, "--workers"),
         (["--workers", 2, "--scheduler", "tcp://127.0.0.1:1"], 2, "for this machine"),
         (["--bots", "gredy"], 1, 'did you mean "greedy"?'),
@@ -194,3 +195,23 @@ def test_a_mod_in_the_wrong_form_gets_a_hint(lab, mod):
     assert 'did you mean "mud.yaml"?' in lab("simulate", "--mod", "mud").err
     Path("pikes.yaml").write_text("units: {pikemen: {strength: 10}}")
     assert "give a mod with --mod" in command("simulate", "pikes.yaml").err
+
+
+def test_endings_and_a_typical_game(lab, mod, rows):
+    rout = (
+        'rule rout:\n    set has_won to yes when side.hits > 3 because "it hit {side.hits} times"'
+    )
+    summary = lab("simulate", "--mod", mod(rules(rout)), "--games", 40, "--out", "o", "--json").json
+    kinds = Counter()
+    for ending in summary["endings"]:
+        kinds[ending["kind"]] += ending["games"]
+    assert kinds == Counter(row["ending"]["kind"] for row in rows("o"))
+    assert "Victory for red at once: it hit 4 times." in [e["text"] for e in summary["endings"]]
+    again = command(*shlex.split(summary["typical"]["command"])[1:], "--json").json
+    assert again["winner"] == max(summary["wins"], key=summary["wins"].get)
+
+
+@pytest.mark.parametrize("text", ["1,000", "1 000", "1_000", "1000"])
+def test_thousands_may_be_set_apart(lab, monkeypatch, text):
+    monkeypatch.setattr(Matchup, "play", lambda self, seed: self.failed(seed, "not played"))
+    assert lab("simulate", "--games", text, "--json").json["games"] == 1000

@@ -26,6 +26,14 @@ def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
+def only_keys_of(old, new):
+    if isinstance(old, dict):
+        return {key: only_keys_of(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [only_keys_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("study", STUDIES)
 def test_it_opens_and_extends_with_no_packs(lab, study):
@@ -51,7 +59,7 @@ def test_format_1_opens(study):
     result = command(study, "old", "--json", "--html", "old.html")
     stored = json.loads(Path("old/summary.json").read_text())
     del stored["verdict_text"]
-    assert {key: result.json[key] for key in stored} == stored
+    assert only_keys_of(stored, result.json) == stored
     assert contents("old") == before
 
 

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -24,28 +25,52 @@ from melthoen.cli.common import (
     say,
     say_json,
 )
-from melthoen.core.api import MelthoenError
+from melthoen.core.api import MelthoenError, quoted
 from melthoen.lab import Summary, comparison, phrases, text_report
 from melthoen.lab.batch import Lab
 from melthoen.lab.cluster import cluster
 from melthoen.lab.plan import Plan, Setup, matchup_of
 from melthoen.lab.pool import Pool, cores
-from melthoen.lab.progress import progress_bar
+from melthoen.lab.progress import progress_bar, progress_lines
 from melthoen.lab.ranges import refuse_ranges, split_settings
 from melthoen.lab.reopening import holds_results, stored_plan, stored_sweep
+from melthoen.lab.second_opinion import BOT
+from melthoen.lab.second_opinion import second_opinion as opinion_on
 from melthoen.lab.sweep import Sweep
 from melthoen.lab.sweep import sweep as play_sweep
 from melthoen.output_files import Outputs
 from melthoen.output_kinds import REPORT_PAGE
+from melthoen.terminal.interrupts import Interrupts
 
-GAMES, SEED = 100, 1
+GAMES, MOST_GAMES, SEED = 100, 10_000, 1
 
 Scenario = Annotated[
     str, typer.Argument(help="A scenario's id or path, or an --out folder to open again.")
 ]
+
+
+def _count(text: str) -> int:
+    """A number of games, whose thousands may be set apart."""
+    if not re.fullmatch(r"\+?([0-9]{1,10}|[0-9]{1,3}([,_ ][0-9]{3}){1,3})", text.strip()):
+        raise typer.BadParameter(f"{quoted(text)} is not a whole number, such as 500 or 1,000")
+    if not 1 <= (count := int(re.sub(r"\D", "", text))) <= 10**9:
+        raise typer.BadParameter("it must be from 1 to 1,000,000,000")
+    return count
+
+
 Games = Annotated[
     int | None,
-    typer.Option(min=1, max=10**9, metavar="N", help="How many games.", show_default=str(GAMES)),
+    typer.Option(
+        parser=_count,
+        metavar="N",
+        help=f"How many games. With --settle, the most to play (default: {MOST_GAMES:,}).",
+        show_default=str(GAMES),
+    ),
+]
+Settle = Annotated[bool, typer.Option("--settle", help="Play until the answer is clear.")]
+SecondOpinion = Annotated[
+    bool,
+    typer.Option("--second-opinion", help="Ask the search bot too, and say whether it agrees."),
 ]
 Seed = Annotated[
     int | None,
@@ -82,6 +107,8 @@ Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report 
 def simulate(
     scenario: Scenario,
     games: Games = None,
+    settle: Settle = False,
+    second_opinion: SecondOpinion = False,
     seed: Seed = None,
     bots: Bots = None,
     mods: Mods = None,
@@ -95,13 +122,15 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play many games between bots: who wins, at what cost, and which rules never fire."""
-    options = _Options(workers, scheduler, out, html, force, as_json, rules)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, rules)
     if holds_results(scenario, "simulate"):
-        plan = _again(stored_plan(options.reopen(scenario, mods, settings)), bots, seed, games)
+        plan = _again(
+            stored_plan(options.reopen(scenario, mods, settings)), bots, seed, games, settle
+        )
     else:
         refuse_ranges(settings or ())
-        plan = _plan(_setup(scenario, mods, settings), bots, seed, games)
-    options.run(lambda lab: lab.play([plan], [options.out])[0], [plan], len(plan.seeds))
+        plan = _plan(_setup(scenario, mods, settings), bots, seed, games, settle)
+    options.run(lambda lab, out, plan: lab.play([plan], [out])[0], [plan])
 
 
 def compare(
@@ -117,6 +146,8 @@ def compare(
         typer.Option("--base-set", metavar="PATH=VALUE", help="A figure for both batches."),
     ] = None,
     games: Games = None,
+    settle: Settle = False,
+    second_opinion: SecondOpinion = False,
     seed: Seed = None,
     bots: Bots = None,
     workers: Workers = None,
@@ -127,23 +158,20 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Play the same seeds without and with a change, and say whether it makes a difference."""
-    options = _Options(workers, scheduler, out, html, force, as_json)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion)
     if holds_results(scenario, "compare"):
         folder = options.reopen(scenario, mods, settings, base_mods, base_settings)
-        changed = _again(stored_plan(folder / "mod"), bots, seed, games)
-        base = replace(_again(stored_plan(folder / "base"), bots), seeds=changed.seeds)
+        changed = _again(stored_plan(folder / "mod"), bots, seed, games, settle)
+        base = _again(stored_plan(folder / "base"), bots)
     elif not mods and not settings:
         raise typer.BadParameter("name the change to try, with --mod or --set")
     else:
         refuse_ranges([*(settings or ()), *(base_settings or ())])
         setup = _setup(scenario, base_mods, base_settings)
-        changed = _plan(setup.plus(mods or (), settings or ()), bots, seed, games)
+        changed = _plan(setup.plus(mods or (), settings or ()), bots, seed, games, settle)
         base = Plan(setup, matchup_of(setup.load(), _names(bots)), changed.seeds)
-    options.run(
-        lambda lab: comparison.compare(lab, base, changed, options.out),
-        [base, changed],
-        2 * len(base.seeds),
-    )
+    base = replace(base, seeds=changed.seeds, settles=changed.settles)
+    options.run(lambda lab, out, old, new: comparison.compare(lab, old, new, out), [base, changed])
 
 
 def sweep(
@@ -158,6 +186,8 @@ def sweep(
     ] = None,
     mods: Mods = None,
     games: Games = None,
+    settle: Settle = False,
+    second_opinion: SecondOpinion = False,
     seed: Seed = None,
     bots: Bots = None,
     workers: Workers = None,
@@ -168,45 +198,56 @@ def sweep(
     as_json: AsJson = False,
 ) -> None:
     """Play a batch for each value of a figure, and name the one nearest to a fair game."""
-    options = _Options(workers, scheduler, out, html, force, as_json)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion)
     if holds_results(scenario, "sweep"):
         stored = stored_sweep(options.reopen(scenario, mods, settings))
-        wanted = Sweep(_again(stored.base, bots, seed, games), stored.swept)
+        wanted = Sweep(_again(stored.base, bots, seed, games, settle), stored.swept)
     elif not settings:
         raise typer.BadParameter("name the values to try, as in --set PATH=8..12")
     else:
         fixed, swept = split_settings(settings)
-        wanted = Sweep(_plan(_setup(scenario, mods, fixed), bots, seed, games), swept)
-    total = len(wanted.points) * len(wanted.base.seeds)
-    options.run(lambda lab: play_sweep(lab, wanted, options.out), [wanted.base], total)
+        wanted = Sweep(_plan(_setup(scenario, mods, fixed), bots, seed, games, settle), swept)
+    options.run(
+        lambda lab, out, base: play_sweep(lab, replace(wanted, base=base), out),
+        [wanted.base],
+        len(wanted.points),
+    )
 
 
-def _again(plan: Plan, bots: str | None, seed: int | None = None, games: int | None = None) -> Plan:
+def _again(
+    plan: Plan,
+    bots: str | None,
+    seed: int | None = None,
+    games: int | None = None,
+    settle: bool = False,
+) -> Plan:
     """A stored plan, with any options that were given. Its folder refuses those that differ."""
     matchup = matchup_of(plan.game, _names(bots)) if bots else plan.matchup
     first = plan.seeds.start if seed is None else seed
-    return Plan(plan.setup, matchup, _seeds(first, games or len(plan.seeds)))
+    seeds = _seeds(first, games or (MOST_GAMES if settle else len(plan.seeds)))
+    return Plan(plan.setup, matchup, seeds, settle or (plan.settles and not games))
 
 
 def _setup(scenario: str, mods: list[str] | None, settings: list[str] | None) -> Setup:
     return Setup(scenario).plus(mods or (), settings or ())
 
 
-def _plan(setup: Setup, bots: str | None, seed: int | None, games: int | None) -> Plan:
+def _plan(
+    setup: Setup, bots: str | None, seed: int | None, games: int | None, settle: bool
+) -> Plan:
     game = setup.load()
     report_on(game)
     report_start(game)
-    return Plan(
-        setup, matchup_of(game, _names(bots)), _seeds(SEED if seed is None else seed, games)
-    )
+    seeds = _seeds(SEED if seed is None else seed, games or (MOST_GAMES if settle else GAMES))
+    return Plan(setup, matchup_of(game, _names(bots)), seeds, settle)
 
 
 def _names(bots: str | None) -> list[str]:
     return (bots or "").replace(",", " ").split()
 
 
-def _seeds(first: int, games: int | None) -> range:
-    return range(first, first + (games or GAMES))
+def _seeds(first: int, games: int) -> range:
+    return range(first, first + games)
 
 
 @dataclass
@@ -219,6 +260,7 @@ class _Options:
     html: Path | None
     force: bool
     as_json: bool
+    second_opinion: bool
     every_rule: bool = False
 
     def __post_init__(self) -> None:
@@ -231,22 +273,35 @@ class _Options:
         self.out = Path(folder)
         return self.out
 
-    def run(self, study: Callable[[Lab], Summary], plans: list[Plan], total: int) -> None:
+    def run(self, study: Callable[..., Summary], plans: list[Plan], batches: int = 1) -> None:
+        """`study` is given the lab, any folder, and the plans. It makes `batches` of each."""
+        if self.second_opinion and set(plans[0].matchup.bots) == {BOT}:
+            raise typer.BadParameter(f"--second-opinion asks {BOT}, so give --bots another bot")
         outputs = Outputs(self.force).spare(*(plan.game.sources for plan in plans))
         if self.html:
             outputs.check_page(self.html, REPORT_PAGE)
-        lab, began = (
-            Lab(Pool(self.workers or cores()), outputs=outputs, note=note),
-            time.monotonic(),
-        )
+        interrupts, began, settles = Interrupts(), time.monotonic(), plans[0].settles
+        pool = Pool(self.workers or cores())
+        lab = Lab(pool, outputs=outputs, note=note, undisturbed=interrupts.held)
         if not any(plan.game.is_observed for plan in plans):  # which may hold unflushed files
             atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
-        with ExitStack() as stack:
+        with interrupts.caught(), ExitStack() as stack:
             if self.scheduler is not None:
                 lab.runner = stack.enter_context(cluster(self.scheduler, note))
             if sys.stderr.isatty():
-                lab.progress = stack.enter_context(progress_bar(total))
-            summary = study(lab)
+                total = batches * len(plans) * len(plans[0].seeds) * (1 + self.second_opinion)
+                lab.progress = stack.enter_context(progress_bar(0 if settles else total))
+            elif settles:
+                lab.progress = progress_lines(note)
+            summary = study(lab, self.out, *plans)
+            if self.second_opinion and not lab.interrupted:
+                again = [replace(plan, matchup=matchup_of(plan.game, [BOT])) for plan in plans]
+                try:
+                    second = study(lab, self.out and self.out / BOT, *again)
+                except KeyboardInterrupt:
+                    lab.interrupted = True
+                else:
+                    summary = summary | {"second_opinion": opinion_on(summary, second)}
         try:
             if self.html:
                 from melthoen.pages.report import report_page
