@@ -63,7 +63,7 @@ def melthoen_read_map(path: str, read: Callable[[str], bytes], layer: str | None
     `path` is the file's name. `read` gives the bytes of that file or of another, by its path from
     the map's folder, and refuses to leave the pack. `layer` is the `layer:` beside `from:`, if
     any. The first answer is used, and a save holds it in place of the file. Raise
-    `MelthoenError` for a faulty file.
+    `MelthoenError` for a faulty file. A line `# warning: CAUSE; FIX` is shown as a warning.
     """
 
 

@@ -1,6 +1,7 @@
 """Collecting the problems of one load."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NoReturn
 
@@ -61,6 +62,17 @@ class Log:
 
     def warning(self, span: Span, message: str, hint: str = "") -> None:
         self.add(Problem(span, message, hint, "warning"))
+
+    def first_error_of(self, attempt: Callable[[], object]) -> Problem | None:
+        """Try something, and leave none of its problems in the log."""
+        kept = self._problems, self.errors, self.broken
+        self._problems, self.errors, self.broken = {}, 0, set(self.broken)
+        try:
+            with suppress(PackError):
+                attempt()
+            return next((it for it in self._problems.values() if it.severity == "error"), None)
+        finally:
+            self._problems, self.errors, self.broken = kept
 
     def faulted(self, span: Span) -> bool:
         """Whether a line has an error already."""

@@ -1,5 +1,6 @@
 """Reading the files of a folder or a zip, the same on every system and never outside it."""
 
+import json
 import os
 import posixpath
 import re
@@ -297,8 +298,19 @@ class Place:
         return {
             shown(stem(name)): Place(self.store, f"{found}/{name}", self.shipped)
             for name, is_folder in self.store.names(found).items()
-            if not is_folder and (is_yaml(name) or (folder == "maps" and is_foreign_map(name)))
+            if not is_folder
+            and (is_yaml(name) or (folder == "maps" and self._is_drawn_map(f"{found}/{name}")))
         }
+
+    def _is_drawn_map(self, path: str) -> bool:
+        """A `.json` may be a tileset, a template or another program's. A damaged one is a map."""
+        if not path.lower().endswith(".json"):
+            return is_foreign_map(path)
+        try:
+            top = json.loads(decode_text(self.store.read(path, limits.FOREIGN_MAP_BYTES), path))
+        except (PackError, ValueError, RecursionError):
+            return True
+        return isinstance(top, dict) and (top.get("type") == "map" or "layers" in top)
 
 
 def is_foreign_map(name: str) -> bool:

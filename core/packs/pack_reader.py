@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import shlex
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -52,6 +53,9 @@ from melthoen.grammar.positions import Source
 
 PathOrId = str | os.PathLike[str]
 Unsaved = Mapping[Any, str] | None
+
+_WARNING = re.compile(r"^# warning: (.*)\n?", re.MULTILINE)
+"""In the text that a plugin makes of a map."""
 
 
 def read_packs(
@@ -442,9 +446,9 @@ class PackReader:
                 cause = str(error).removeprefix(f"{name}: ").removeprefix("error: ")
                 refuse(place.name, cause)
             if text is not None:
-                source = text_source(place.name, text)
+                source = text_source(place.name, _WARNING.sub("", text))
                 self.count(source, None)
-                return MapSource(source, converted=True)
+                return MapSource(source, converted=True, warnings=tuple(_WARNING.findall(text)))
         raise _not_a_pack(place)
 
     def finish(self, settings: Iterable[str]) -> Sources:

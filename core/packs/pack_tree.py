@@ -47,6 +47,8 @@ def read_tree(pack: PackSource, log: Log, below: Node) -> PackTree:
             _take(layer, root, log, first=file is pack.files[0] and pack.role == "pack")
     log.converted.update(map.file for map in pack.maps if map.converted)
     for map in reversed(pack.maps):
+        for warning in map.warnings:
+            log.warning(Span(Source(map.file.name, "")), *warning.split("; ", 1))
         root = _root(map.file, pack.id, log)
         layer.maps.append(root or Node({"rows": layer.tree}, top, top, pack.id))
     if own := layer.tree.entries.pop("map", None):

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from melthoen.core import types
@@ -112,7 +113,26 @@ class ScenarioBuilder:
                     self._piece(id, 0, node)
 
     def pieces(self) -> tuple[Piece, ...]:
-        return tuple(filter(None, (self._piece(*entry) for entry in self.listed)))
+        pieces = (self._piece(id, side, self._fitting(id, node)) for id, side, node in self.listed)
+        return tuple(filter(None, pieces))
+
+    def _fitting(self, id: str, piece: Node) -> Node:
+        """Less each list or mapping that does not fit it, if a map of another format gave that.
+
+        Such a map may hold them for other programs too.
+        """
+        entries, log = piece.entries.items(), self.log
+        given = [key for key, it in entries if it.span.source in log.converted and not it.is_scalar]
+        bare = piece.without(*given)
+        if not given or log.first_error_of(partial(self._piece, id, 0, bare)):
+            return bare
+        for key in given:
+            with_it = bare.with_entries(**{key: piece.entries[key]})
+            if fault := log.first_error_of(partial(self._piece, id, 0, with_it)):
+                message = f"the property {quoted(key)} of {id} is left out: {fault.message}"
+                log.warning(piece.entries[key].key, message, fault.hint)
+                piece = piece.without(key)
+        return piece
 
     def _piece(self, id: str, side: int, node: Node) -> Piece | None:
         log, values, kind = self.log, self.values, self.kinds["units"]

@@ -23,6 +23,8 @@ class MapSource:
 
     file: Source
     converted: bool = False
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    """What the conversion could not use. A save leaves these out."""
 
 
 @dataclass(frozen=True)

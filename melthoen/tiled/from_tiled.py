@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from melthoen.core.api import nearest, quoted
+from melthoen.core.api import PackError, nearest, quoted
 from melthoen.core.api.files import HOLE, limits
 from melthoen.tiled.geometry import Cell, Geometry
 from melthoen.tiled.objects import MapObject, Placer, read_object
@@ -16,6 +16,8 @@ from melthoen.yaml_text import as_comment, inline, scalar, to_yaml
 OBJECTS = 50_000
 _PASSED_OVER = "passed over: "
 _OWN_KEYS = ("name", "description", "requires", "grid", "legend", "rows", "from", "layer", "format")
+_MAP_PROPERTIES = {"name", "description", "requires", "labels"}
+_UNIT_KEYS = {"id", "side", "type", "at"}
 _SINGULAR = {"units": "unit", "regions": "region", "notes": "note"}
 _SINGULAR |= dict.fromkeys(("hexsides", "edge", "edges"), "hexside")
 
@@ -55,7 +57,42 @@ def convert(path: str, read: Callable[[str], bytes], layer: str | None = None) -
     for entry, group, offset in objects:
         sections.add(read_object(entry, group, offset, tiles, files))
     text = to_yaml(head | {"grid": _value(grid), "legend": legend, "rows": rows} | sections.data())
-    return text + "".join(f"{as_comment(_PASSED_OVER + str(it))}\n" for it in sections.ignored)
+    comments = [_PASSED_OVER + str(thing) for thing in sections.ignored]
+    warnings = [*_unread("the map", map.structures().keys() & _MAP_PROPERTIES), *sections.warnings]
+    for gid in sorted(set(cells.values())):
+        tile = tiles.find(gid)[1]
+        warnings += _unread(f"tile {gid}", tile.structures().keys() & {"terrain"} if tile else ())
+    warnings += _unused_layers(layers, ground) if layer is None else ()
+    comments += [f"warning: {warning}" for warning in warnings]
+    return text + "".join(f"{as_comment(comment)}\n" for comment in comments)
+
+
+def _unread(owner: str, names: Iterable[str]) -> Iterator[str]:
+    for name in sorted(names):
+        cause = f"the property {quoted(name)} of {owner} is a list or a class, and is not used"
+        yield f'{cause}; only those of a unit, and the "value" of a marker, are read'
+
+
+def _unused_layers(layers: list[tuple[Entry, complex]], ground: Entry) -> Iterator[str]:
+    """The other tile layers that have something on them, and are not marked as scenery."""
+    for layer, _ in layers:
+        is_other = layer is not ground and layer.text("type") == "tilelayer"
+        if is_other and _kind_of(layer.text("class").lower()) != "note" and _is_painted(layer):
+            name, used = (quoted(each.text("name")) for each in (layer, ground))
+            fix = f"paint all terrain on {used}, and place the rest as objects. If {name} is only "
+            fix += f'scenery, give it the class "note", or write layer: {used} beside "from:"'
+            yield f"the tile layer {name} is not used, since only the lowest is read; {fix}"
+
+
+def _is_painted(layer: Entry) -> bool:
+    try:
+        return bool(cells_of(layer))
+    except PackError:  # it is not needed, so it cannot stop the map from loading
+        return True
+
+
+def _kind_of(name: str) -> str:
+    return _SINGULAR.get(name, name)
 
 
 def passed_over(converted: str) -> list[str]:
@@ -88,7 +125,10 @@ def _geometry(map: Entry) -> Geometry:
     if axis not in ("x", "y") or index not in ("odd", "even"):
         map.fail('"staggeraxis" must be x or y, and "staggerindex" odd or even')
     width, height = map.whole("tilewidth", least=2), map.whole("tileheight", least=2)
-    return Geometry(width, height, map.whole("hexsidelength", 0), axis == "y", index == "even")
+    version = [int(part) for part in re.findall("[0-9]{1,9}", str(map.values.get("tiledversion")))]
+    is_old = bool(version) and version < [1, 10, 1]
+    side = map.whole("hexsidelength", 0)
+    return Geometry(width, height, side, axis == "y", index == "even", rounds_first=is_old)
 
 
 def _layers(group: Entry, offset: complex = 0, depth: int = 0) -> Iterator[tuple[Entry, complex]]:
@@ -138,6 +178,7 @@ class _Sections:
     def __init__(self, placer: Placer) -> None:
         self.placer = placer
         self.ignored: list[MapObject] = []
+        self.warnings: list[str] = []
         self.units: list[Any] = []
         self.edges: dict[str, dict[Any, MapObject]] = {}
         self.links: dict[str, dict[Any, MapObject]] = {}
@@ -148,11 +189,12 @@ class _Sections:
         return f"R{cell[1] - self.placer.ys.start + 1}C{cell[0] - self.placer.xs.start + 1}"
 
     def add(self, thing: MapObject) -> None:
-        kind = _SINGULAR.get(thing.kind, thing.kind)
-        # Any other shape of this class may mark a hex, for a pack that has such a variable.
-        is_link = kind in ("link", "links") and "polyline" in thing.entry
-        kind = "link" if is_link else kind
-        if (is_link or kind in ("hexside", "region")) and not thing.value:
+        kind = _kind_of(thing.kind)
+        if kind not in ("", "note", "unit"):
+            is_marker = kind not in ("hexside", "region") and not thing.is_link
+            self.warnings += _unread(str(thing), thing.structures.keys() - ["value"] * is_marker)
+        kind = "link" if thing.is_link else kind
+        if (thing.is_link or kind in ("hexside", "region")) and not thing.value:
             thing.fail("has no name", f"its name says which {kind} it is")
         if kind in _OWN_KEYS:
             thing.fail(f'has the class "{kind}", which places nothing', 'give it the class "note"')
@@ -163,7 +205,7 @@ class _Sections:
         elif kind == "hexside":
             pairs = (tuple(sorted(map(self.label, pair))) for pair in self.placer.hexsides(thing))
             self.edges.setdefault(thing.value, {}).update(dict.fromkeys(pairs, thing))
-        elif is_link:
+        elif thing.is_link:
             paths = (tuple(map(self.label, path)) for path in self.placer.paths(thing))
             self.links.setdefault(thing.value, {}).update(dict.fromkeys(paths, thing))
         elif kind == "region":
@@ -173,12 +215,14 @@ class _Sections:
             layer = self.layers.setdefault(kind, {})
             for cell in self.placer.cells(thing):
                 other = layer.setdefault(self.label(cell), thing)
-                if other.value != thing.value:
+                if _marked(other) != _marked(thing):
                     thing.fail(f"is in the same hex as {other}", "move or delete one of them")
 
     def unit(self, thing: MapObject) -> dict[str, Any]:
         unit: dict[str, Any] = {"id": thing.name} if thing.name else {}
         unit |= {key: _structured(value) for key, value in thing.properties.items()}
+        unit |= {key: value for key, value in thing.structures.items() if key not in _UNIT_KEYS}
+        self.warnings += _unread(str(thing), thing.structures.keys() & _UNIT_KEYS)
         if "id" not in unit:
             thing.fail("is a unit with no name", "its name is its id in orders, such as r1")
         for key in ("side", "type"):
@@ -194,8 +238,7 @@ class _Sections:
                 mark.fail("is a link, but is not a line", "draw it with Insert Polygon, left open")
         for key, layer in self.layers.items():
             found[_word(key, f"the class of {_first(layer)}")] = {
-                _word(label, str(thing)): _value(_structured(thing.value or "yes"))
-                for label, thing in layer.items()
+                _word(label, str(thing)): _value(_marked(thing)) for label, thing in layer.items()
             }
         found["units"] = self.units
         return {key: value for key, value in found.items() if value}
@@ -210,6 +253,11 @@ def _lists(named: dict[str, dict[Any, MapObject]]) -> dict[Any, Any]:
 
 def _first(places: dict[Any, MapObject]) -> str:
     return str(next(iter(places.values())))
+
+
+def _marked(thing: MapObject) -> object:
+    """What an object sets a hex's variable to."""
+    return thing.structures.get("value", _structured(thing.value or "yes"))
 
 
 def _structured(value: str) -> object:

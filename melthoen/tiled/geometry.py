@@ -17,11 +17,17 @@ class Geometry:
     pointy: bool
     even: bool
     """Whether Tiled's even columns (rows, if pointy) are the shifted ones. It counts from 0."""
+    rounds_first: bool = False
+    """Before 1.10.1, Tiled rounded an odd size down whichever way it ran."""
 
     @property
     def size(self) -> complex:
-        """Of one tile. Tiled rounds odd sizes down."""
-        return complex(self.width & ~1, self.height & ~1)
+        """Of one tile. Tiled rounds it down until it can be halved around the hex's side."""
+        sides = (0, self.side) if self.pointy else (self.side, 0)
+        across, down = (0, 0) if self.rounds_first else sides
+        return complex(
+            self.width - (self.width - across) % 2, self.height - (self.height - down) % 2
+        )
 
     @property
     def step(self) -> complex:

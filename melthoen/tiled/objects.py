@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from melthoen.core.api import quoted
 from melthoen.tiled.geometry import Cell, Geometry
@@ -27,6 +27,8 @@ class MapObject:
     """Its class, in lower case."""
     name: str
     properties: dict[str, str]
+    structures: dict[str, Any]
+    """Its properties that are lists or classes."""
     value: str
     points: list[complex]
     """A lone point, the points of a line, or the corners of a `closed` shape."""
@@ -40,6 +42,11 @@ class MapObject:
         self.entry.fail(f"{self} {cause}", hint)
 
     @property
+    def is_link(self) -> bool:
+        """Any other shape of that class marks a hex, for a pack that has such a variable."""
+        return self.kind in ("link", "links") and "polyline" in self.entry
+
+    @property
     def middle(self) -> complex:
         xs, ys = [p.real for p in self.points], [p.imag for p in self.points]
         return complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
@@ -48,44 +55,70 @@ class MapObject:
 def read_object(
     entry: Entry, layer: Entry, offset: complex, tiles: Tilesets, files: Files
 ) -> MapObject:
-    own = entry.properties()
+    own, structures = entry.properties(), entry.structures()
     if entry.text("template"):
         template = files.open(entry, "template", "template")
         model = next(iter(template.entries("object")), entry)
         if "gid" not in entry:
             folder = posixpath.dirname(template.source.name)
             tiles = Tilesets(template.entries("tileset"), files, folder)
-        own = model.properties() | own
+        own, structures = model.properties() | own, model.structures() | structures
         entry = Entry(model.values | entry.values, entry.source)
     gid = entry.whole("gid", 0) & TILE_BITS
     tileset, tile = tiles.find(gid) if gid else (None, None)
     inherited = tile.properties() if tile else {}
+    structures = (tile.structures() if tile else {}) | structures
     kind = entry.class_name or (tile.class_name if tile else "") or layer.text("class")
     name = entry.text("name")
     value = own.get("value") or name or inherited.get("value", "")
-    points, closed = _shape(entry, tileset)
+    points, closed = _shape(entry, tileset, tile)
     turn = cmath.rect(1, math.radians(entry.number("rotation")))
     points = [entry.point() + offset + point * turn for point in points]
     kind = "note" if "text" in entry else kind.lower()
-    return MapObject(entry, kind, name, inherited | own, value.strip(), points, closed)
+    return MapObject(entry, kind, name, inherited | own, structures, value.strip(), points, closed)
 
 
-def _shape(entry: Entry, tileset: Entry | None) -> tuple[list[complex], bool]:
+def _shape(entry: Entry, tileset: Entry | None, tile: Entry | None) -> tuple[list[complex], bool]:
     for key in ("polygon", "polyline"):
         if points := [point.point() for point in entry.entries(key)]:
             return points, key == "polygon"
     size = entry.point("width", "height")
-    if tileset:  # the position of a tile is its bottom left, unless its tileset says otherwise
-        size = size or tileset.point("tilewidth", "tileheight")
-        anchor = tileset.text("objectalignment").replace("unspecified", "") or "bottomleft"
-        across, down = ("left" in anchor) - ("right" in anchor), anchor.startswith("top")
-        return [complex(size.real * across, size.imag * (down - ("bottom" in anchor))) / 2], False
+    if tileset:
+        return [_middle_of_tile(size, tileset, tile)], False
     if not size or "point" in entry:
         return [0j], False
     if "ellipse" in entry:
         rim = (cmath.rect(0.5, math.tau * n / 32) for n in range(32))
-        return [size / 2 + complex(p.real * size.real, p.imag * size.imag) for p in rim], True
+        return [size / 2 + _scaled(point, size) for point in rim], True
+    if "capsule" in entry:  # a circle, cut in two and drawn apart
+        radius = min(abs(size.real), abs(size.imag)) / 2
+        apart = complex(abs(size.real) / 2 - radius, abs(size.imag) / 2 - radius)
+        rim = (cmath.rect(radius, math.tau * (n + 0.5) / 64) for n in range(64))
+        ends = ((p, complex(math.copysign(1, p.real), math.copysign(1, p.imag))) for p in rim)
+        return [size / 2 + point + _scaled(side, apart) for point, side in ends], True
     return [0j, size.real + 0j, size, size.imag * 1j], True
+
+
+def _scaled(point: complex, by: complex) -> complex:
+    return complex(point.real * by.real, point.imag * by.imag)
+
+
+def _middle_of_tile(size: complex, tileset: Entry, tile: Entry | None) -> complex:
+    """From the object's position: its bottom left, unless its tileset says otherwise.
+
+    The tileset's offset moves the picture, and is stretched as that is.
+    """
+    usual = tileset.point("tilewidth", "tileheight")
+    own = (tile and (tile.point("width", "height") or tile.point("imagewidth", "imageheight"))) or 0
+    own, size = own or usual, size or own or usual
+    anchor = tileset.text("objectalignment").replace("unspecified", "") or "bottomleft"
+    across = ("left" in anchor) - ("right" in anchor)
+    down = anchor.startswith("top") - ("bottom" in anchor)
+    stretch = complex(size.real / own.real, size.imag / own.imag) if own.real * own.imag else 1 + 1j
+    if tileset.text("fillmode") == "preserve-aspect-fit":
+        stretch = min(stretch.real, stretch.imag) * (1 + 1j)
+    offset = sum(entry.point() for entry in tileset.entries("tileoffset"))
+    return _scaled(size, complex(across, down)) / 2 + _scaled(offset, stretch)
 
 
 class Placer:

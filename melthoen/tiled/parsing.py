@@ -78,17 +78,37 @@ class Entry:
         return self.text("class") or self.text("type")
 
     def properties(self) -> dict[str, Any]:
-        """The custom properties that have a value, by their names in lower case."""
+        """The plain custom properties that have a value, by their names in lower case."""
+        return {name: value for name, value in self._given().items() if isinstance(value, str)}
+
+    def structures(self) -> dict[str, Any]:
+        """The custom properties that are lists or classes, as lists and mappings of texts."""
+        return {name: value for name, value in self._given().items() if not isinstance(value, str)}
+
+    def _given(self) -> dict[str, Any]:
         old = self.values.get("properties")  # a mapping before Tiled 1.2
         if isinstance(old, dict):
             pairs = list(old.items())
         else:
-            pairs = [(p.text("name"), p.values.get("value")) for p in self.entries("properties")]
-        return {
-            name.strip().lower(): str(value).lower() if isinstance(value, bool) else str(value)
-            for name, value in pairs
-            if isinstance(value, str | int | float) and str(value).strip()
-        }
+            pairs = [(p.text("name"), p.values) for p in self.entries("properties")]
+            pairs = [(name, _held(values)) for name, values in pairs]
+        found = ((name.strip().lower(), self._texts(value)) for name, value in pairs)
+        return {name: it for name, it in found if not isinstance(it, str) or it.strip()}
+
+    def _texts(self, value: Any, depth: int = 0) -> Any:
+        if depth > limits.NESTING // 2:
+            self.fail(f"lists and classes may hold each other {limits.NESTING // 2} deep")
+        if isinstance(value, list):
+            items = (_held(item) if isinstance(item, dict) else item for item in value)
+            return [self._texts(item, depth + 1) for item in items]
+        if isinstance(value, dict):
+            return {name: self._texts(member, depth + 1) for name, member in value.items()}
+        return "" if value is None else str(value).lower() if type(value) is bool else str(value)
+
+
+def _held(property: dict[str, Any]) -> Any:
+    """The value of a property, or of an item of a list. JSON leaves out that of an empty one."""
+    return property.get("value", {"list": [], "class": {}}.get(str(property.get("type"))))
 
 
 def parse(data: bytes, name: str, wanted: str) -> Entry:
@@ -114,6 +134,17 @@ def _json(source: Source, wanted: str) -> tuple[dict[str, Any], object]:
         refuse(source.name, "the JSON is nested too deep, or holds a number that is too long")
     telling = {"map": "layers", "tileset": "tilewidth", "template": "object"}[wanted]
     return top, top.get("type", wanted if telling in top else None)
+
+
+def _as_in_json(property: dict[str, Any], text: str) -> dict[str, Any]:
+    """XML gives a list's items and a class's members as elements inside the property."""
+    items, members = (property.get(key) for key in ("items", "properties"))
+    if property.get("type") == "list":
+        return property | {"value": items if isinstance(items, list) else []}
+    if property.get("type") == "class":
+        members = members if isinstance(members, list) else []
+        return property | {"value": {one.get("name", ""): one["value"] for one in members}}
+    return {"value": text} | property
 
 
 class _Xml:
@@ -177,12 +208,16 @@ class _Xml:
             add("data", values.get("gid", 0))
         elif tag in _LISTS:
             add(tag if outer_tag == "template" else _LISTS[tag], values)
-        elif tag == "property":
-            add("properties", {"value": text} | values)
+        elif tag in ("property", "item"):
+            add("properties" if tag == "property" else "items", _as_in_json(values, text))
+        elif tag == "tileoffset":
+            outer[tag] = values
+        elif tag == "image":
+            outer |= {f"image{key}": values[key] for key in ("width", "height") if key in values}
         elif tag in ("data", "properties"):
             outer |= {key: value for key, value in values.items() if key != _LINE or tag == "data"}
         elif tag in ("polygon", "polyline"):
             pairs = (pair.split(",", 1) for pair in values.get("points", "").split())
             outer[tag] = [{"x": pair[0], "y": pair[-1] if pair[1:] else None} for pair in pairs]
-        elif tag in ("point", "ellipse", "text"):
+        elif tag in ("point", "ellipse", "capsule", "text"):
             outer[tag] = True

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
+from statistics import median
 
 import pytest
 
@@ -16,6 +17,7 @@ from melthoen.pictures.layout import Layout
 from melthoen.pictures.looks import Looks
 from melthoen.pictures.svg import path
 from melthoen.tiled.exporting import export
+from melthoen.tiled.geometry import Geometry
 from melthoen.tiled.to_tiled import tile_image
 
 pytestmark = [
@@ -85,3 +87,31 @@ def test_tiled_draws_the_exported_village(tmp_path):
     assert colour("A1-B15") == channels(looks.land(records["terrain"]["road"]).colour)
     assert colour("A14-B16", 28) == channels(looks.land(records["terrain"]["pond"]).colour)
     assert colour("A11-B29", -27) == channels(looks.thing(records["buildings"]["monastery"]).colour)
+
+
+@pytest.mark.parametrize("anchor", ["unspecified", "center", "topright"])
+def test_a_tile_object_is_in_the_hex_where_tiled_shows_it(load, tmx, tmp_path, anchor):
+    """Each is a dot of its own red, stretched or turned, from a tileset with a drawing offset."""
+    dots = [path("M-9,-9h18v18h-18z", f"#{40 * n:02x}0000") for n in range(1, 5)]
+    (tmp_path / "t.png").write_bytes(tile_image(dots, 40, 40, 4))
+    tileset = (
+        f'<tileset firstgid="1" tilewidth="40" tileheight="40" objectalignment="{anchor}">'
+        '<tileoffset x="50" y="-65"/><image source="t.png"/></tileset>'
+        '<tileset firstgid="9" tilewidth="80" tileheight="70"><tile id="0" type="clear"/></tileset>'
+    )
+    shapes = ['width="40" height="40"', 'width="80" height="20"', "", 'rotation="90"']
+    objects = "".join(
+        f'<object type="region" name="dot{n}" gid="{n}" x="{95 * n}" y="260" {shape}/>'
+        for n, shape in enumerate(shapes, 1)
+    )
+    data = f'<data encoding="csv">{",".join("9" * 80)}</data>'
+    content = load(tmx(data, f"<objectgroup>{objects}</objectgroup>", (10, 8), tileset))
+
+    across, pixels = render(tmp_path / "map.tmx")
+    reds, grid, geometry = pixels[::3], content.map.grid, Geometry(80, 70, 40, False, False)
+    assert across == 620
+    for n in range(1, 5):
+        places = [divmod(at, across) for at, red in enumerate(reds) if red == 40 * n]
+        ys, xs = zip(*places, strict=True)
+        column, row = geometry.nearest(complex(median(xs), median(ys)))[0]
+        assert content.regions[f"dot{n}"] == 1 << row * grid.columns + column
