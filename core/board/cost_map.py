@@ -172,10 +172,11 @@ class CostMap:
             origin = left.bit_length() - 1
             left ^= 1 << origin
             hex = origin + lowest + offset
-            ways = None if hex in self.exits else known.get(hex)
+            has_drifted = self.drift >> hex & 1
+            ways = None if has_drifted else known.get(hex)
             if ways is None:
                 ways = ways_into(self.exits[hex], hex - back, whole)
-                if hex not in self.exits:
+                if not has_drifted:
                     known[hex] = ways
             its_one, its_two, its_three, its_others = ways
             if its_one:

@@ -33,7 +33,7 @@ class Flood:
             offset = max(0, start // columns - rows_away & -4) * columns
             window = (1 << start + (rows_away + 1) * columns - offset) - 1
             barred, halting = barred >> offset & window, halting >> offset & window
-        is_usual = first is costs.ground.exits[start] and start not in costs.exits
+        is_usual = first is costs.ground.exits[start] and not costs.drift >> start & 1
         whole = costs.is_whole and (is_usual or are_whole(first))
         masks = costs.masks(offset, whole)
         ones, twos, threes, dearer, known, unusual, drift, lefts, rights, shifted, level = masks
@@ -218,7 +218,7 @@ class Floods:
         if wide and budget > wide.budget:
             wide = None
         if wide and first == wide.first:
-            passed = wide.within(budget - ground.cheapest)
+            passed = wide.within(budget - min(ground.cheapest, costs.cheapest))
             if not passed & (barred | halting | costs.drift):
                 area = wide.within(budget)
                 return wide, area ^ area & barred

@@ -1,6 +1,7 @@
 """What the routines come to between them: circles, costs in steps, and all that each can read."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from operator import itemgetter
 
 from melthoen.core.language import emit
@@ -15,13 +16,13 @@ from melthoen.grammar.positions import Span
 
 _HEAVY = 500
 _DEEPEST = 80
-_Read = tuple[int | str, Origin]
+Read = tuple[int | str, Origin]
 
 
 class Analysis:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.reads: dict[Routine, set[_Read]] = {}
+        self.reads: dict[Routine, set[Read]] = {}
         self.weights: dict[Routine, int] = {}
         self.loops: set[Routine] = set()
         """Those with a loop in them or in what they call."""
@@ -121,18 +122,23 @@ class Analysis:
         return Reads(shared, own, others, (ANYONE, None) in reads)
 
     def tuning(self) -> Tuning:
-        values, hex_slots = self.context.named["value"], self.context.layout.hex_slots
-        steps, room = self.reads[values["step_cost"]], self.reads[values["has_room"]]
-        land = [(what, origin) for what, origin in steps if what in hex_slots]
-        cost_key = cost_sort = room_key = None
-        if all(what != slots.PIECES_AT for what, _ in steps):
-            cost_key = self._key(steps, by_value=True)
-            cost_sort = self._key(steps, self._fields(values["step_cost"]), by_value=True)
+        values = self.context.named["value"]
+        room, room_key = self.reads[values["has_room"]], None
         if all(origin == 1 for what, origin in room if what == slots.PIECES_AT):
-            room_key = self._key(room, by_value=False)
+            room_key = self.key(room, by_value=False)
+        return replace(self.cost_tuning(self.reads[values["step_cost"]]), room_key=room_key)
+
+    def cost_tuning(self, steps: set[Read]) -> Tuning:
+        """For `step_cost`, or a part of it, that reads these things."""
+        land = [(what, origin) for what, origin in steps if what in self.context.layout.hex_slots]
+        cost_key = cost_sort = None
+        if all(what != slots.PIECES_AT for what, _ in steps):
+            records = self._fields(self.context.named["value"]["step_cost"])
+            cost_key = self.key(steps, by_value=True)
+            cost_sort = self.key(steps, records, by_value=True)
         land_slots = tuple(sorted({what for what, _ in land if isinstance(what, int)}))
         costs_are_local = all(origin in (1, 2) for _, origin in land)
-        return Tuning(cost_key, land_slots, costs_are_local, room_key, cost_sort)
+        return Tuning(cost_key, land_slots, costs_are_local, None, cost_sort)
 
     def _fields(self, root: Routine) -> dict[int, list[str]]:
         """By slot, the fields that a value reads of each record that it uses in no other way."""
@@ -144,8 +150,8 @@ class Analysis:
                 found.setdefault(slot, set()).add(name)
         return {slot: sorted(names) for slot, names in found.items() if IDENTITY not in names}
 
-    def _key(
-        self, reads: set[_Read], records: dict[int, list[str]] | None = None, *, by_value: bool
+    def key(
+        self, reads: set[Read], records: dict[int, list[str]] | None = None, *, by_value: bool
     ) -> Key | None:
         """What tells pieces apart for a value that is about one, if a few things are enough."""
         layout = self.context.layout

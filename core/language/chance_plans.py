@@ -30,6 +30,9 @@ class MergingProgram(Program):
         self.react = space["react"] = MergedReactions(self.context.store, self.handlers).react
         space |= {"Onward": ways.Onward, "in_any_order": in_any_order}
 
+    def _may_inline(self) -> bool:
+        return False
+
     def _define(self) -> None:
         context = self.context
         passive = {routine.identifier for routine in context.routines if not routine.acts}

@@ -10,6 +10,7 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language import emit
 from melthoen.core.language.declarations import Clause, Declaration, Rulebook
+from melthoen.core.language.lines import LineTable
 from melthoen.core.language.symbols import BROKEN, Fault, Meanings, Parameter, Routine, Use
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs import limits
@@ -34,7 +35,7 @@ class Context:
         self.types = TypeNames(content, book, log)
         self.namespace: dict[str, Any] = {}
         self.definitions: list[ast.stmt] = []
-        self.lines: list[tuple[Span, Declaration | None]] = []
+        self.lines = LineTable()
         """The place in the packs of each line of the generated code."""
         self.routines: list[Routine] = []
         self.named: dict[str, dict[str, Routine]] = {
@@ -111,8 +112,7 @@ class Context:
     def at(self, node: Located, span: Span, owner: Declaration | None) -> Located:
         """Tie generated code to a rule's line, so that a failure in play can name it."""
         if not hasattr(node, "lineno"):
-            self.lines.append((span, owner))
-            node.lineno = len(self.lines)
+            node.lineno = self.lines.number(span, owner)
         return node
 
     def compile_body(self, routine: Routine) -> None:

@@ -17,8 +17,11 @@ from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.consequences import changes_by
 from melthoen.core.language.context import Context, Mode
+from melthoen.core.language.cost_terms import CostTerms, taken_apart, warn_of_slowness
 from melthoen.core.language.declarations import Clause, Declaration, Rulebook
-from melthoen.core.language.first_call import FILE, define
+from melthoen.core.language.first_call import CallCounter, Finish, define
+from melthoen.core.language.lines import FILE, TABLE, running_lines
+from melthoen.core.language.lines import Line as Line
 from melthoen.core.language.symbols import Meanings, Message, Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
@@ -26,6 +29,7 @@ from melthoen.core.packs.sources import ENGINE
 from melthoen.core.runtime import library, limits, trace
 from melthoen.core.runtime.choices import Refusal
 from melthoen.core.runtime.figures import having_read
+from melthoen.core.runtime.limits import FAILURES as FAILURES
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.memo import Reads, remembered
 from melthoen.core.runtime.reactions import ReactionFailure, Reactions
@@ -38,27 +42,6 @@ from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
 
 Function = Callable[..., Any]
-
-_LINES = "lines of the packs"
-"""The key under which a program's namespace holds its table of places. No code can name it."""
-
-FAILURES = (
-    Failure,
-    ArithmeticError,
-    TypeError,
-    AttributeError,
-    LookupError,
-    ValueError,
-    RecursionError,
-)
-"""What running a faulty rule can raise."""
-
-
-class Line(NamedTuple):
-    """A line of the packs, and the declaration that it is in."""
-
-    span: Span
-    owner: Declaration | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +125,7 @@ class LawCode(NamedTuple):
     """Gives None if the law holds, and else a `Message` with its arguments."""
     reads: int
     """One bit for each slot that can matter to it."""
+    finds_anyone: bool
 
 
 def _was_given_sound_values(frame: FrameType) -> bool:
@@ -158,6 +142,16 @@ class Program:
         self.compiled = compile_all(context)
         self._analysis = Analysis(context)
         self._analysis.study(context.routines)
+        self._finish: Finish | None = None
+        self._cost_terms: CostTerms | None = None
+        self.slow_step_cost: Line | None = None
+        """The line of `step_cost`, if any, because of which its costs cannot be kept."""
+        if mode == "fast" and not log.errors and not self._analysis.tuning().cost_key:
+            if isinstance(found := taken_apart(self._analysis), CostTerms):
+                self._cost_terms = found
+            else:
+                self.slow_step_cost = found
+                warn_of_slowness(context, found)
 
     def link(self, fast: "Program | None" = None) -> None:
         """A program that counts takes the cost of every step on the map from the `fast` one."""
@@ -165,7 +159,7 @@ class Program:
         space = context.namespace
         space |= library.functions(context.store)
         space["note"] = trace.trace_note if context.mode == "trace" else trace.count_note
-        space["defined"], space[_LINES] = space, context.lines
+        space["defined"], space[TABLE] = space, context.lines
         self._tuning = Tuning() if context.mode == "trace" else analysis.tuning()
         self.room_reads = analysis.masks(context.named["value"]["has_room"])
         self.room_key_slots = sum(
@@ -173,7 +167,11 @@ class Program:
             for what, origin in analysis.reads[context.named["value"]["has_room"]]
             if origin == 0 and isinstance(what, int)
         )
+        if self._cost_terms:
+            self._cost_terms.define()
+        self._finish = CallCounter(context).finish if self._may_inline() else None
         self._define()
+        self._finish = None
         for plugin, function, routine in self.compiled.plugin_functions:
             assert routine.result
             space[routine.identifier] = library.plugin_function(
@@ -192,9 +190,9 @@ class Program:
             self.pathfinder.share_costs(fast.pathfinder)
         if context.mode == "fast":
             context.store.land_slots = frozenset(self._tuning.land_slots)
-        is_quick = self._tuning.cost_key and self.pathfinder.first_steps
-        routes = self.pathfinder.quick_routes if is_quick else self.pathfinder.routes
-        space[context.named["function"]["_routes"].identifier] = routes
+        if terms := self._cost_terms:
+            self.pathfinder.keep_costs_among_pieces(terms.linked(), walks=terms.go_through_sides)
+        space[context.named["function"]["_routes"].identifier] = self.pathfinder.finder()
         self.moments = {key: space[r.identifier] for key, r in self.compiled.moments.items()}
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
         strength = self.compiled.strength
@@ -225,7 +223,8 @@ class Program:
         reads, rosters = self._analysis.masks(routine), 1 << STATUS | 1 << SIDE | 1 << TYPE
         about = routine.parameters[0].type if routine.parameters else None
         ask = self.context.namespace[routine.identifier]
-        return LawCode(routine.declaration, about, ask, reads.shared | reads.own | rosters)
+        slots = reads.shared | reads.own | rosters
+        return LawCode(routine.declaration, about, ask, slots, reads.anyone)
 
     def reason(self, value: str, world: World, side: int) -> Reason | None:
         """Why `has_won` or `has_lost` is so for a side, or None if it is not."""
@@ -241,6 +240,9 @@ class Program:
             return refusal.message, refusal.arguments
         return None
 
+    def _may_inline(self) -> bool:
+        return self.context.mode != "trace"
+
     def _define(self) -> None:
         """Turn the definitions that are waiting into functions in the namespace."""
         context = self.context
@@ -248,7 +250,7 @@ class Program:
         definitions, context.definitions = context.definitions, []
         for definition in definitions:
             assert isinstance(definition, ast.FunctionDef)
-            define(definition, context.namespace)
+            define(definition, context.namespace, self._finish)
 
     def _wrapped(self, routine: Routine) -> Function:
         context, analysis = self.context, self._analysis
@@ -319,12 +321,9 @@ class Program:
 
     def running_line(self, frame: FrameType | None) -> Line | None:
         """The innermost line of a pack that is being run. The engine's own pack does not count."""
-        while frame:
-            if frame.f_globals is self.context.namespace and frame.f_code.co_filename == FILE:
-                span, owner = self.context.lines[frame.f_lineno - 1]
-                if owner and owner.pack.id != ENGINE:
-                    return Line(span, owner)
-            frame = frame.f_back
+        for line in running_lines(frame):
+            if line.owner and line.owner.pack.id != ENGINE:
+                return line
         return None
 
     def _reaction_to_blame(self, slots: list[int]) -> Line:
@@ -346,7 +345,7 @@ class Program:
         while frame:
             running = frame.tb_frame
             if running.f_code.co_filename == FILE:  # of any program, since all list with `fast`
-                places.append(running.f_globals[_LINES][frame.tb_lineno - 1])
+                places += reversed(running.f_globals[TABLE][frame.tb_lineno])
             elif running.f_globals is vars(built_ins) and _was_given_sound_values(running):
                 built_in = built_in or running.f_code.co_name
             frame = frame.tb_next

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from melthoen.core.language.first_call import FILE
+from melthoen.core.language.lines import FILE
 from melthoen.core.language.program import ActionCode
 from melthoen.core.packs.content import Record
 from melthoen.core.play.playthrough import Playthrough

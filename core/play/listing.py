@@ -15,6 +15,7 @@ from melthoen.core.play.actions import Verb
 from melthoen.core.play.planning import Plan, Planner
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
+from melthoen.core.runtime.piece_costs import SURVEYED, Survey
 from melthoen.core.runtime.routes import Moves, Room
 from melthoen.core.runtime.slots import (
     HEX,
@@ -31,6 +32,7 @@ from melthoen.core.runtime.slots import (
     World,
 )
 from melthoen.core.runtime.unusual_orders import Effort
+from melthoen.core.types import Number
 
 
 def plain_blocks(
@@ -182,6 +184,8 @@ class Listing:
         for hex in hexes:
             if hex in self._watchers:
                 stale.update(self._watchers.pop(hex))
+        if self._read >> SURVEYED & sides:
+            self._update_costs(world, hexes, stale)
         if self._rooms and plan.fills:
             self._update_rooms(world, hexes, stale)
         self._work_out(world, stale)
@@ -215,6 +219,20 @@ class Listing:
             listed = zip(self._places, self.blocks, strict=True)
             stale.update(self._searchers, [at for at, block in listed if type(block) is Moves])
         return True
+
+    def _update_costs(self, world: World, hexes: Collection[int], stale: set[int]) -> None:
+        """A block of routes is touched only if a step that it could take now costs otherwise."""
+        stale |= self._searchers
+        known: dict[Survey, tuple[Survey, int, Number]] = {}
+        for at, block in zip(self._places, self.blocks):  # noqa: B905
+            if type(block) is Moves and at not in stale and (old := block.last.survey):
+                routes = block.last
+                if old not in known:
+                    known[old] = self._planner.piece_costs.outdated(world, routes.unit, old, hexes)
+                    self._read |= known[old][0].sides << SURVEYED
+                routes.survey, origins, cheapest = known[old]
+                if origins and routes.steps_out_of(origins, cheapest):
+                    stale.add(at)
 
     def _update_rooms(self, world: World, hexes: Collection[int], stale: set[int]) -> None:
         """A block of routes is touched only if a hex in its reach has filled or emptied."""

@@ -257,9 +257,10 @@ class OrderReader:
     def _ids_of(self, type: Type) -> Mapping[str, Any]:
         if type.name == "record":
             return self.wording.content.records.get(type.of, {})
+        if type.name == "unit":
+            return self.wording.piece_numbers(self.ids)
         if type not in self._known:
             ids = {
-                "unit": self.ids,
                 "direction": self.wording.grid.directions,
                 "side": [side.id for side in self.wording.sides],
             }[type.name]

@@ -64,6 +64,7 @@ class Planner:
         self._program, self.actions = program, actions
         self.piece_slots = program.context.layout.piece_slots
         self.has_room = program.pathfinder.has_room
+        self.piece_costs = program.pathfinder.piece_costs
         self.keeps_rooms = bool(program.pathfinder.room_key)
         self.plans: dict[tuple[int, ...], Plan] = {}
         self._layouts: dict[tuple[Any, ...], Layout] = {}

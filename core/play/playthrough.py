@@ -8,17 +8,18 @@ from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
-from melthoen.core.language.program import FAILURES, Program
+from melthoen.core.language.program import Program
 from melthoen.core.play.actions import Action, LegalActions, Moment, Verb
 from melthoen.core.play.changes import Write, WriteRecorder
 from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.play.events import events_of
-from melthoen.core.play.laws import Breach, LawWatch
+from melthoen.core.play.laws import Breach, LawWatch, Looks
 from melthoen.core.play.listing import Listing, plain_blocks
 from melthoen.core.play.referee import Referee, carry_out
 from melthoen.core.play.turns import order_limit
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
+from melthoen.core.runtime.limits import FAILURES
 from melthoen.core.runtime.reactions import start_afresh
 from melthoen.core.runtime.slots import (
     DEPTH,
@@ -52,7 +53,17 @@ class PastOrder(NamedTuple):
 class Step:
     """One order and all that followed from it. The start of a game is a step with no order."""
 
-    __slots__ = ("action", "breaches", "decisions", "history", "legal", "log", "moment", "writes")
+    __slots__ = (
+        "action",
+        "breaches",
+        "decisions",
+        "earlier",
+        "history",
+        "legal",
+        "log",
+        "moment",
+        "writes",
+    )
 
     def __init__(
         self,
@@ -66,6 +77,8 @@ class Step:
         self.moment, self.history, self.decisions = moment, history, decisions
         self.action, self.log, self.writes = action, log, writes
         self.breaches: Sequence[Breach] = ()
+        self.earlier: Moment | None = None
+        """The position that its `writes` started from."""
         self.legal: LegalActions | None = None
         """The orders that can follow, once they have been listed."""
 
@@ -76,6 +89,7 @@ class Playthrough:
     __slots__ = (
         "game",
         "judges",
+        "law_looks",
         "listing",
         "observed",
         "records",
@@ -96,6 +110,8 @@ class Playthrough:
         """Whether each write is kept with its cause."""
         self.judges = False
         """Whether the laws are asked too."""
+        self.law_looks: tuple[Moment, dict[Any, Looks]] | None = None
+        """What they had looked at, in the last position in which they were asked."""
 
     @classmethod
     def of(cls, game: CompiledGame, world: World, orders: Iterable[str] = ()) -> "Playthrough":
@@ -200,7 +216,9 @@ class Playthrough:
         if self.records:
             world[JOURNAL] = WriteRecorder(journal, log, writes := [], turns.program)
             if self.judges and game.program.laws and not self.trials:
-                laws = LawWatch(game.program, game.wording, writes, is_start=order is None)
+                known, self.law_looks = self.law_looks, None
+                looks = known[1] if known and known[0] is last.moment else {}
+                laws = LawWatch(game.program, game.wording, writes, looks, is_start=order is None)
         world[LAWS] = laws
         try:
             if order is None:
@@ -230,7 +248,9 @@ class Playthrough:
             history = PastOrder(action._verb, action._brief, action._moment.piece_ids, history)
             count += 1
         self.step = Step(Moment(game.wording, world[ID]), history, count, action, log, writes)
+        self.step.earlier = last.moment
         if laws:
+            self.law_looks = self.step.moment, laws.looks
             self.step.breaches = [
                 b._replace(order=str(action) if action else None) for b in laws.breaches
             ]

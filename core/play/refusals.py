@@ -117,7 +117,7 @@ class Obstacles:
             and (first := self._ask("first_step_cost", hex)).result == NEVER
         ):
             return blame(f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER)
-        exits = fast.pathfinder.prices.cost_map(world, unit).exits
+        exits = fast.pathfinder.cost_map(world, unit).exits
         field = distance_field(grid, [hex], exits.__getitem__)
         if (least := field.get(start)) is None:
             return f"{piece} has no way to {place}"

@@ -31,6 +31,13 @@ class Wording:
             for hex, value in layer.items()
             if isinstance(value, Record)
         }
+        self._numbered: tuple[Sequence[str], dict[str, int]] = (), {}
+
+    def piece_numbers(self, ids: Sequence[str]) -> dict[str, int]:
+        known = self._numbered
+        if known[0] is not ids:
+            known = self._numbered = ids, {id: at for at, id in enumerate(ids)}
+        return known[1]
 
     def piece(self, world: World, unit: int) -> str:
         id, type = world[ID][unit], world[TYPE][unit]

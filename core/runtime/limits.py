@@ -28,3 +28,15 @@ class Failure(Exception):
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message, hint)
         self.message, self.hint = message, hint
+
+
+FAILURES = (
+    Failure,
+    ArithmeticError,
+    TypeError,
+    AttributeError,
+    LookupError,
+    ValueError,
+    RecursionError,
+)
+"""What running a faulty rule can raise."""

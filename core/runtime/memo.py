@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.slots import FIRED, MEMO, NEARBY, READ, ROOMS, VALID, World
 from melthoen.core.runtime.store import Store
 
@@ -65,12 +66,14 @@ def remembered(
         world[VALID] |= bits[side]
         world[READ], world[FIRED], world[ROOMS] = read, fired, rooms
 
+    @inlined
     def recall(world: World, side: int = 0) -> Any:
         if not world[VALID] & bits[side]:
             fill(world, side)
         world[READ] |= looked_at[side]
         return world[MEMO][base + side]
 
+    @inlined
     def count_again(world: World, side: int = 0) -> Any:
         value, fired = recall(world, side)
         world[FIRED] |= fired

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from melthoen.core.packs.content import Axis, Bands, Record
 from melthoen.core.runtime import limits
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import LOG, STEPS, World
 from melthoen.core.types import NEVER, Number
@@ -26,6 +27,7 @@ def spend(world: World, steps: int) -> None:
         raise Failure(message, "look for loops inside loops, or for rules that set each other off")
 
 
+@inlined
 def tick(world: World, items: Items, weight: int) -> Items:
     """Pay for a loop before it starts."""
     world[STEPS] = left = world[STEPS] - len(items) * weight
@@ -34,6 +36,7 @@ def tick(world: World, items: Items, weight: int) -> Items:
     return items
 
 
+@inlined
 def say(world: World, message: object, arguments: tuple[Any, ...]) -> None:
     log = world[LOG]
     log.append((message, arguments))
@@ -83,11 +86,13 @@ def quotient(a: Number, b: Number) -> Number:
     return round_down(over(a, b))
 
 
+@inlined
 def lesser(a: Number, b: Number) -> Number:
     """Python's `min` and `max` take over twice as long for two numbers."""
     return b if b < a else a
 
 
+@inlined
 def greater(a: Number, b: Number) -> Number:
     return b if b > a else a
 
@@ -167,6 +172,7 @@ def _without_many(
     return tuple(kept)
 
 
+@inlined
 def scanned(world: World, items: Sequence[Item]) -> Sequence[Item]:
     """Pay for a search through a list."""
     return tick(world, items, 1) if len(items) > 50 else items
@@ -195,6 +201,7 @@ def last(items: Sequence[Item]) -> Item | None:
     return items[-1] if items else None
 
 
+@inlined
 def item_at(items: Sequence[Item], place: Number) -> Item | None:
     return items[whole(place) - 1] if 1 <= place <= len(items) else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from melthoen.core.packs.content import Record
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import (
     ACTING,
@@ -24,12 +25,14 @@ from melthoen.core.runtime.stages import PHASE_OPEN, PHASE_OVER
 Pieces = tuple[int, ...]
 
 
+@inlined
 def pieces_at(world: World, hex: int) -> Pieces:
     world[READ] |= NEARBY
     world[SEEN].add(hex)
     return world[PIECES_AT][hex]  # type: ignore[no-any-return]
 
 
+@inlined
 def units_at(world: World, hex: int) -> Pieces:
     world[READ] |= NEARBY
     world[SEEN].add(hex)
@@ -40,6 +43,7 @@ def units_at(world: World, hex: int) -> Pieces:
     return pieces
 
 
+@inlined
 def roster(world: World, slot: int, side: int | None) -> Pieces:
     if side is None:
         return ()
@@ -69,6 +73,7 @@ def area_of_pieces(world: World, pieces: Iterable[int]) -> int:
     return area
 
 
+@inlined
 def my_side(world: World) -> int:
     side: int | None = world[ACTING]
     if side is None:

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from melthoen.core.board.cost_map import CostMap
 from melthoen.core.board.flood import Flood, Floods
 from melthoen.core.board.grid import Grid, hexes_of, nth_hex
 from melthoen.core.board.paths import DistanceField, Exits, FoundRoute, Search, Step
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, Spread
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.operations import spend
+from melthoen.core.runtime.piece_costs import SURVEYED, PieceCosts, Survey
 from melthoen.core.runtime.slots import (
     HEX,
     PIECES_AT,
@@ -55,7 +58,7 @@ class Route:
 class Routes(Sequence[Any]):
     """The best route to each hex of an area, by row and then column."""
 
-    __slots__ = ("area", "budget", "found", "reach", "room", "unit")
+    __slots__ = ("area", "budget", "found", "reach", "room", "survey", "unit")
 
     def __init__(
         self, found: Flood | Search, reach: int, room: Room, unit: int, budget: Number
@@ -63,6 +66,8 @@ class Routes(Sequence[Any]):
         """`reach` is all that is within the budget. `found` may know of hexes beyond it."""
         self.found, self.reach, self.room = found, reach, room
         self.unit, self.budget = unit, budget
+        self.survey: Survey | None = None
+        """Where step costs depend on pieces: what the routes rest on."""
         self.area = reach ^ full if (full := reach & room[1]) else reach
 
     def __len__(self) -> int:
@@ -76,6 +81,13 @@ class Routes(Sequence[Any]):
 
     def __iter__(self) -> Iterator[Route]:
         return (Route(self.found, hex) for hex in hexes_of(self.area))
+
+    def steps_out_of(self, area: int, cheapest: Number) -> bool:
+        """Whether a route within the budget could take a step out of an area."""
+        found: Any = self.found
+        if area >> found.start & 1:
+            return True
+        return bool(area & self.reach and area & found.within(self.budget - cheapest))
 
 
 class Moves(Spread):
@@ -99,9 +111,11 @@ class Moves(Spread):
         """The same routes, to the hexes that have room now."""
         old = self.last
         routes = Routes(old.found, old.reach, old.room, old.unit, old.budget)
+        routes.survey = old.survey
         return Moves(self.earlier, routes, self.later)
 
 
+@inlined
 def moves(earlier: Arguments, routes: Sequence[Any], later: Arguments) -> Sequence[Arguments]:
     return Moves(earlier, routes, later) if type(routes) is Routes else ()
 
@@ -126,6 +140,7 @@ class Pathfinder:
         self.room_key: Any = tuning.room_key
         self.first_steps: Any = None
         """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
+        self.piece_costs: Any = None
         self._flood_weight = 300 + grid.size // 100
         self._rule_counter: CostRuleCounter | None = None
 
@@ -145,22 +160,64 @@ class Pathfinder:
             recorder.quiet -= 1
         return routes
 
-    def quick_routes(self, world: World, unit: int, budget: Number) -> Sequence[Any]:
-        """`routes` for rules that have a cost key and `first_steps`."""
+    def keep_costs_among_pieces(self, piece_costs: PieceCosts, *, walks: bool) -> None:
+        """For a `step_cost` that reads pieces. With `walks`, those use the maps too."""
+        self.piece_costs, asked = piece_costs, self.step_cost
+
+        def step_cost(world: World, unit: int, origin: int, hex: int) -> Any:
+            return piece_costs.step_cost(world, unit, origin, hex) or asked(
+                world, unit, origin, hex
+            )
+
+        self.step_cost = step_cost if walks else asked
+
+    def finder(self) -> Callable[[World, int, Number], Sequence[Any]]:
+        """The quickest form of `routes` that these rules allow."""
+        if self.first_steps and (self.prices.key or self.piece_costs):
+            return self._quick_routes if self.prices.key else self._routes_among_pieces
+        return self.routes
+
+    def _routes_among_pieces(self, world: World, unit: int, budget: Number) -> Sequence[Any]:
+        """While actions are listed, the listing watches the survey itself."""
+        found = budget > 0 and world[HEX][unit] is not None and self.piece_costs.find(world, unit)
+        if not found:
+            return self.routes(world, unit, budget)
+        survey, costs = found
+        world[READ] |= survey.sides if world[ROOMS] is None else survey.sides << SURVEYED
+        routes: Any = self._quick_routes(world, unit, budget, costs)
+        routes.survey = survey
+        return routes  # type: ignore[no-any-return]
+
+    def _kept(self, world: World, unit: int) -> CostMap | None:
+        """Every step's cost to a piece, unless each has to be asked for."""
+        if self.prices.key:
+            return self.prices.kept(world, unit)
+        if self.piece_costs and (found := self.piece_costs.find(world, unit)):
+            world[READ] |= found[0].sides
+            return found[1]  # type: ignore[no-any-return]
+        return None
+
+    def cost_map(self, world: World, unit: int) -> CostMap:
+        return self._kept(world, unit) or self.prices.priced(world, unit)
+
+    @inlined
+    def _quick_routes(
+        self, world: World, unit: int, budget: Number, costs: CostMap | None = None
+    ) -> Sequence[Any]:
         start = world[HEX][unit]
         if start is None or not budget > 0:
             return ()
         barred, halting = self.barred(world, unit), self.halting(world, unit)
-        costs = self.prices.kept(world, unit)
-        ground = costs.ground
-        usual = costs.exits[start] if start in costs.exits else ground.exits[start]
+        costs = costs or self.prices.kept(world, unit)
+        ground, drift = costs.ground, costs.drift
+        usual = costs.exits[start] if drift and drift >> start & 1 else ground.exits[start]
         first = self.first_steps(world, unit, usual)
         if first is not usual:
             self.prices.sound(first, world, "first_step_cost", unit)
         world[STEPS] -= self._flood_weight
         found = ground.floods.get(start)
         reach = found.areas.get(budget) if found is not None and found.first is first else None
-        if reach is None or reach & (barred | halting | costs.drift):
+        if reach is None or reach & (barred | halting | drift):
             most = budget if budget < _MOST else _MOST
             found, reach = self.floods.reach(costs, start, most, first, barred, halting)
         return self._with_room(world, unit, budget, found, reach)
@@ -173,7 +230,7 @@ class Pathfinder:
         Only the first can be a flood, and only where the rules let step costs be kept as a map.
         """
         barred, halting = self.barred(world, unit), self.halting(world, unit)
-        costs = self.prices.kept(world, unit) if self.prices.key else None
+        costs = self._kept(world, unit)
         budget = min(budget, _MOST)
         if onward_from is None:
             start, cost_of = world[HEX][unit], self.first_step_cost
@@ -209,15 +266,14 @@ class Pathfinder:
     def reach(self, world: World, unit: int, budget: Number) -> int:
         """The hexes that a piece could come to, if its first step cost what any other does."""
         start = world[HEX][unit]
-        if not self.prices.key:
+        if not (costs := self._kept(world, unit)):
             return self._search(world, unit, budget, start)[1]
-        costs = self.prices.kept(world, unit)
         barred, halting = self.barred(world, unit), self.halting(world, unit)
         return self.floods.reach(costs, start, budget, costs.exits[start], barred, halting)[1]
 
     def distance_field(self, world: World, unit: int, goals: int) -> DistanceField:
         """How far each hex is from an area, by a piece's step costs. No piece is in the way."""
-        return self.prices.cost_map(world, unit).distance_field(goals)
+        return self.cost_map(world, unit).distance_field(goals)
 
     def steered(self, world: World, routes: Routes, stops: Sequence[int]) -> FoundRoute | None:
         """The route that calls at some hexes in turn, if it is within the budget.
@@ -251,6 +307,7 @@ class Pathfinder:
                 _, cost, leg, _ = found.route(end)
                 yield end, spent + cost, (*steps, *leg), (stop,)
 
+    @inlined
     def _with_room(self, world: World, unit: int, budget: Number, found: Any, reach: int) -> Routes:
         """While actions are listed, the listing keeps the full hexes and hears of each search."""
         rooms = world[ROOMS]

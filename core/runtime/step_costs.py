@@ -12,6 +12,7 @@ from melthoen.core.board.cost_map import CostMap
 from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.board.paths import Exits
 from melthoen.core.runtime import limits
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.slots import FIRED, LAND, STEPS, TYPE, World
 
@@ -116,12 +117,11 @@ class StepCosts:
         found = {hex: cost_of(world, unit, origin, hex) for hex in around}
         return self.sound(found, world, "step_cost", unit, origin)
 
-    def cost_map(self, world: World, unit: int) -> CostMap:
-        """Every step's cost to a piece."""
-        if self.key:
-            return self.kept(world, unit)
+    def priced(self, world: World, unit: int) -> CostMap:
+        """Every step's cost to a piece, asked for afresh."""
         return CostMap(self.grid).changed(self._priced(world, unit, self.grid.hexes))
 
+    @inlined
     def kept(self, world: World, unit: int) -> CostMap:
         key = self.key(world, unit)
         return self._maps.get((key, world[LAND])) or self._made(world, unit, key)

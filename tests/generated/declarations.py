@@ -74,6 +74,8 @@ MODIFIERS = {
         "add abs(<Number>) to step_cost",
         "set step_cost to <never;1/2;2>",
         "multiply step_cost by 2",
+        "add count(<hex;origin;unit.hex>.pieces) to step_cost",
+        "add count(units where distance(it, <hex;origin;unit>) is 1) to step_cost",
     ],
     "first_step_cost": ["add abs(<Number>) to first_step_cost", "set first_step_cost to never"],
     "has_room": ["set has_room to no", "set has_room to <Flag>"],

@@ -12,6 +12,7 @@ from generated.properties import examine
 from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
+from melthoen.core.language import first_call
 from melthoen.core.language.built_ins import FUNCTIONS
 from melthoen.grammar import parser
 from melthoen.grammar.positions import Excerpt, Source
@@ -23,9 +24,11 @@ SAMPLE = range(22)
 ORDERS = 8
 
 
-def test_the_properties_hold_in_the_seeded_sample():
+def test_the_properties_hold_in_the_seeded_sample(monkeypatch):
     tally = Counter()
+    monkeypatch.setattr(first_call, "UNFIT", (SyntaxError,))
     for seed in SAMPLE:
+        monkeypatch.setattr(first_call, "MUCH_USED", 3_000 if seed % 3 else 2)
         print(f"to see these packs, run in tests/: python -m generated.explore 0 {seed}")
         examine(packs_from(random.Random(seed)), seed, tally, ORDERS)
     assert tally["packs that pass check"] >= 0.9 * len(SAMPLE)
