@@ -171,7 +171,7 @@ class Pairs:
             text = f"No verdict: a game failed with {self.failed:,} of {seeds}. Mend that first."
             advice = "Mend the rule that makes games fail, and compare again."
             return _verdict("games_failed", text + rest * bool(count), advice)
-        unsure = verdicts.cannot_tell(settles=settles)
+        unsure = verdicts.cannot_tell("the change matters", settles=settles)
         if not count:
             text = "Too few games to tell: no seed was played to the end twice."
             return _verdict("too_few_games", text, unsure)

@@ -23,11 +23,11 @@ def best_of(rated: Mapping[int, Evidence]) -> int:
 
 
 def in_the_running(rated: Mapping[int, Evidence]) -> list[int]:
-    """Those that need more games. With none, no other is fairer than the best by the margin."""
+    """Those that need more games. A rival must be able to be fair, and clearly beat the best."""
     if not rated:
         return []
     best = best_of(rated)
-    bar = unevenness(rated[best])[2] - MARGIN
+    bar = min(MARGIN, unevenness(rated[best])[2] - MARGIN)
     rivals = [at for at in rated if at != best and unevenness(rated[at])[1] < bar]
     return [best, *rivals] if rivals or rated[best].finding == "open" else []
 

@@ -240,7 +240,7 @@ def _comparison(summary: Summary) -> Iterator[str]:
 def _sweep(summary: Summary) -> Iterator[str]:
     first, settles = summary["points"][0]["batch"], summary["settle"]
     title = phrases.titled(summary | {"title": first["title"]})
-    yield f"{title}, for each value: {phrases.conditions(longest(summary))}"
+    yield f"{title}, for each value: {'up to ' * settles}{phrases.conditions(longest(summary))}"
     yield from _not_played(summary)
     rows = []
     for point in summary["points"]:

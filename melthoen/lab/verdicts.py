@@ -14,8 +14,8 @@ def how_to_settle(*, settles: bool) -> str:
     return "add --settle, which plays until the answer is clear"
 
 
-def cannot_tell(*, settles: bool) -> str:
-    return f"These games cannot tell, so change nothing yet: {how_to_settle(settles=settles)}."
+def cannot_tell(what: str, *, settles: bool) -> str:
+    return f"These games cannot tell whether {what}: {how_to_settle(settles=settles)}."
 
 
 def never_played(summary: Summary) -> str:
@@ -59,7 +59,7 @@ def _balance(batch: Summary) -> tuple[str, str]:
             return (
                 f"No side is clearly ahead, but a share could be {reach * 100:.0f} points from"
                 f" even. To be sure, {how_to_settle(settles=batch['settle'])}.",
-                cannot_tell(settles=batch["settle"]),
+                cannot_tell("the game is fair", settles=batch["settle"]),
             )
     first = max(evidence, key=lambda side: evidence[side]["value"])
     last = min(evidence, key=lambda side: evidence[side]["value"])

@@ -11,6 +11,7 @@ from melthoen.lab.fairness import Fairness
 from melthoen.lab.intervals import Mean
 from melthoen.lab.luck import Luck
 from melthoen.lab.matchup import Matchup
+from melthoen.lab.settling import in_the_running
 
 STRENGTH = "units.blues.strength"
 
@@ -88,3 +89,14 @@ def test_luck_averages_nothing_and_explains_results(here):
         luck.learn(row)
     assert abs(lucks.mean) < 3 * lucks.squares**0.5 / 100
     assert corrected.squares < 0.8 * plain.squares
+
+
+def test_no_games_are_spent_on_a_tie_between_uneven_values():
+    def evidence(wins):
+        fairness = Fairness("ab")
+        for game in range(200):
+            fairness.add({"a": game < wins, "b": game >= wins}, is_drawn=False)
+        return fairness.evidence()
+
+    assert in_the_running({0: evidence(150), 1: evidence(50)}) == []
+    assert in_the_running({0: evidence(150), 1: evidence(110), 2: evidence(98)}) == [2, 1]
