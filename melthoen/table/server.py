@@ -65,7 +65,7 @@ def application(table: Table, port: int) -> Starlette:
         "table.html",
         title="Melthoen",
         styles=["game.css", "table.css"],
-        script="table.js",
+        script="served-table.js",
         served=True,
         board="",
     )

@@ -1,4 +1,4 @@
-// The play table. The server holds the game; the page shows its latest view. See commands.py.
+// The play table. The engine holds the game; the page shows its latest view. See requests.py.
 
 import { byId, el, fill, flag, menu, onKeys } from "./dom.js";
 import { isFight, showJournal } from "./journal.js";
@@ -9,8 +9,10 @@ import { SetUpDesk } from "./setup.js";
 const LOOK_EVERY = 400;
 const BOT_PAUSE = { move: 450, fight: 1800 };
 
-class PlayTable {
-  constructor() {
+export class PlayTable {
+  /** `send(command, request)` gives the engine's answer, wherever the engine runs. */
+  constructor(send) {
+    this.send = send;
     this.screen = new GameScreen();
     this.orders = new OrderDesk(this);
     this.setUp = new SetUpDesk(this);
@@ -41,20 +43,8 @@ class PlayTable {
     return answer;
   }
 
-  async post(command, details) {
-    try {
-      const response = await fetch(`/api/${command}`, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ ...details, setting: this.view?.setting_number }),
-      });
-      return response.ok ? await response.json() : { error: await response.text() };
-    } catch {
-      return {
-        closed: true,
-        error: "The table does not answer. Is “melthoen serve” still running?",
-      };
-    }
+  post(command, details) {
+    return this.send(command, { ...details, setting: this.view?.setting_number });
   }
 
   async look() {
@@ -262,5 +252,3 @@ class PlayTable {
     });
   }
 }
-
-new PlayTable();
