@@ -3,6 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # "worksteal" keeps neighbouring tests, which share games and browsers, in one process.
 PYTEST := $(BIN)/pytest -n auto --dist worksteal -rs
+AS_INSTALLED := $(BIN)/python .ci/as_installed.py
 
 # Many containers set this, and then each process that a test starts compiles the source anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -21,9 +22,9 @@ test: .venv/installed-test
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/mypy --ignore-missing-imports benchmarks examples/plugin/melthoen_siege
-	$(BIN)/lint-imports
+	$(AS_INSTALLED) mypy
+	$(AS_INSTALLED) mypy --ignore-missing-imports benchmarks examples/plugin/melthoen_siege
+	$(AS_INSTALLED) lint-imports
 	$(MAKE) lint-scripts
 
 lint-scripts: node_modules/.package-lock.json

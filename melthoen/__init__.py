@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
+from melthoen import _checkout  # noqa: F401  (first, since it finds melthoen.core)
 from melthoen.core.api import (
     Action,
     Bot,

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,8 @@ print(json.dumps([cli.__file__, results]))
 @pytest.mark.parametrize("leftovers", [False, True])
 def test_the_other_scenarios_play_and_stream_says_what_is_missing(tmp_path, leftovers):
     copy = shutil.copytree(Path(melthoen.__file__).parent, tmp_path / "melthoen")
+    for name in ("core", "grammar", "plugins", "rules", "scenarios"):
+        shutil.copytree(str(files(f"melthoen.{name}")), copy / name, dirs_exist_ok=True)
     for name in ("magic", "fantasy"):
         shutil.rmtree(copy / "plugins" / name)
         if leftovers:
