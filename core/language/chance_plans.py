@@ -12,7 +12,7 @@ from melthoen.core.language import emit
 from melthoen.core.language.dice_lists import DiceLists, in_any_order
 from melthoen.core.language.first_call import define
 from melthoen.core.language.program import Program
-from melthoen.core.language.python_names import called, loads, stores, wanted_before
+from melthoen.core.language.python_names import called, loads, open_rolls, stores, wanted_before
 from melthoen.core.runtime import merged_ways as ways
 from melthoen.core.runtime.merged_ways import MergedReactions, Part, Picker, Plan
 
@@ -65,23 +65,9 @@ class MergingProgram(Program):
         return found
 
 
-def _maybe_open(function: ast.FunctionDef) -> set[str]:
-    """The names that could hold a roll whose result is not yet settled."""
-    found: set[str] = set()
-    given = [node for node in ast.walk(function) if isinstance(node, ast.Assign)]
-    while more := {
-        name
-        for node in given
-        if "roll" in called(node.value) or loads(node.value) & found
-        for name in stores(node) - found
-    }:
-        found |= more
-    return found
-
-
 def _silence(function: ast.FunctionDef) -> None:
     """Drop each `say`, unless filling it in could settle a roll. That frees its names."""
-    rolls = _maybe_open(function)
+    rolls = open_rolls(function)
 
     def is_idle(line: ast.stmt) -> bool:
         match line:
@@ -115,7 +101,7 @@ class _Planner:
         )
         if not self.is_whole:
             function.body = list(self._cut(function.body))
-        self.body, self.rolls = function.body, _maybe_open(function)
+        self.body, self.rolls = function.body, open_rolls(function)
         self.names = list(dict.fromkeys([*self.parameters, *sorted(stores(function))]))
 
     def fill(self, plan: Plan) -> None:

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Callable, Iterator
 
 from melthoen.core.language import emit
-from melthoen.core.language.python_names import called, loads, stores
+from melthoen.core.language.python_names import called, loads, open_rolls, stores
 
 _SAME_ITEMS = ("tuple", "tick", "scanned")
 _IN_ANY_ORDER = ("len", "total", "min", "max", "any", "all")
@@ -31,11 +31,12 @@ class DiceLists:
         """The functions that take the place of the lists."""
 
     def rewrite(self, function: ast.FunctionDef) -> None:
-        self._function = function
+        self._function, self._open = function, open_rolls(function)
         self._above = {
             part: node for node in ast.walk(function) for part in ast.iter_child_nodes(node)
         }
-        found = (node for node in ast.walk(function) if isinstance(node, ast.ListComp))
+        lists = (node for node in ast.walk(function) if isinstance(node, ast.ListComp))
+        found = (node for node in lists if not self._narrows(node))
         if made := next((node for node in found if self._rolls(node.elt)), None):
             helper = self._replace(made)
             self.rewrite(helper)
@@ -43,6 +44,10 @@ class DiceLists:
 
     def _rolls(self, tree: ast.AST) -> bool:
         return not self._rolling.isdisjoint(called(tree))
+
+    def _narrows(self, tree: ast.AST) -> bool:
+        """Whether it can ask about an earlier roll. That must be done where and when it was."""
+        return not self._open.isdisjoint(loads(tree))
 
     def _acts(self, tree: ast.AST) -> bool:
         return not self._acting.isdisjoint(called(tree))
@@ -110,7 +115,8 @@ class DiceLists:
         match use:
             case ast.comprehension():
                 whole = self._above[use]
-                is_passive = not self._rolls(whole.elt) and not self._acts(whole.elt)  # type: ignore[attr-defined]
+                item = whole.elt  # type: ignore[attr-defined]
+                is_passive = not (self._rolls(item) or self._acts(item) or self._narrows(whole))
                 return is_passive and all(map(self._ignores_order, self._uses(whole)))
             case ast.Attribute(attr="count") | ast.Compare(ops=[ast.In() | ast.NotIn()]):
                 return not isinstance(use, ast.Compare) or isinstance(use.left, ast.Constant)
@@ -122,7 +128,7 @@ class DiceLists:
             return None
         asked = loads(_test_of(use)) - stores(use.target)
         (line, block), (last, _) = self._line_of(made), self._line_of(use)
-        if last not in block or self._acts(made.elt):
+        if last not in block or self._acts(made.elt) or self._narrows(_test_of(use)):
             return None
         between = block[block.index(line) : block.index(last)]
         if any(not isinstance(it, ast.Assign) or asked & stores(it) for it in between):

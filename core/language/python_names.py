@@ -31,6 +31,28 @@ def called(tree: ast.AST) -> Iterator[str]:
                 yield name
 
 
+def open_rolls(function: ast.FunctionDef) -> set[str]:
+    """The names that could hold a roll whose result is not yet settled."""
+    found: set[str] = set()
+
+    def is_open(value: ast.AST) -> bool:
+        match value:
+            case ast.Name(name):
+                return name in found
+            case ast.Call(ast.Attribute(attr="roll")):
+                return True
+            case (
+                ast.Call(ast.Name("settled")) | ast.Compare() | ast.ListComp() | ast.GeneratorExp()
+            ):
+                return False
+        return any(map(is_open, ast.iter_child_nodes(value)))
+
+    given = [node for node in ast.walk(function) if isinstance(node, ast.Assign)]
+    while more := {name for it in given if is_open(it.value) for name in stores(it) - found}:
+        found |= more
+    return found
+
+
 def wanted_before(lines: Sequence[ast.stmt], after: set[str]) -> set[str]:
     """The names whose values can still be read, given those that can be after some statements."""
     for line in reversed(lines):

@@ -200,12 +200,17 @@ class Merger:
 
     def ways_of(self, run: Callable[[], None]) -> Iterator[tuple[int, int, Trail]]:
         """The chance and the trail of each way. `run` gives the order and takes it back."""
+
+        def end() -> Hashable:
+            self.snapshots.start_again()
+            return object()
+
         try:
-            ends = self._runs(run, lambda: object())
+            ends = self._runs(run, end)
         except _OrderMatters:
             self._known, self._keeps_order = {}, True
             self.snapshots.start_again()
-            ends = self._runs(run, lambda: object())
+            ends = self._runs(run, end)
         return ((ways, ends.out_of, trail) for ways, trail in ends.values())
 
     def throw(self, ends_from: Callable[[Snapshot], Tally]) -> Any:

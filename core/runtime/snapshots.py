@@ -82,6 +82,8 @@ class Snapshots:
         self.start_again()
 
     def start_again(self) -> None:
+        """With the order taken back. A halt does not outlast its order, but is never journalled."""
+        self._world[HALTED] = set()
         self._rest = Snapshot({}, {}, frozenset())
         self._last = self._rest, self._length
         """A snapshot, and how long the journal was when the world was in it."""
