@@ -50,6 +50,7 @@ from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.play.wording import Words, number_text
 from melthoen.core.runtime.chance import next_random, seed_of
+from melthoen.core.translation.language import listed, marked, tr, trc, trn
 from melthoen.core.types import NEVER, UNIT, Number, Type, plain_number
 from melthoen.grammar.positions import Excerpt, Source, Span
 
@@ -115,7 +116,9 @@ __all__ = [
     "fault",
     "hexes_of",
     "hookimpl",
+    "listed",
     "listing",
+    "marked",
     "nearest",
     "next_random",
     "nth_hex",
@@ -127,5 +130,8 @@ __all__ = [
     "seed_of",
     "suggest",
     "tidy_label",
+    "tr",
     "tracks_of",
+    "trc",
+    "trn",
 ]

@@ -11,6 +11,7 @@ import typer
 
 from melthoen.cli.common import INTERRUPTED, discard, note, say, say_json
 from melthoen.core.api import VERSION, MelthoenError, PackError
+from melthoen.core.api.translation import ENGLISH, speak
 
 COMMANDS = {
     "list": "list:list_installed",
@@ -81,6 +82,7 @@ def main(arguments: list[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
+        speak(ENGLISH)
         if sys.stdout:
             try:
                 sys.stdout.flush()

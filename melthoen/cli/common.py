@@ -11,6 +11,7 @@ import typer
 
 from melthoen.core.api import Game, MelthoenError, Problem, printable
 from melthoen.core.api.packs import read_scenario
+from melthoen.core.api.translation import ENGLISH, language_code, speak
 
 Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.")]
 Mods = Annotated[
@@ -27,6 +28,24 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document in
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a file even if it is not an earlier output.")
 ]
+
+
+def checked_language(typed: str) -> str:
+    if (code := language_code(typed.strip())) is None:
+        raise typer.BadParameter("give the code of a language, such as pl, de or pt_BR")
+    return code
+
+
+def _speak(typed: str | None) -> str:
+    speak(code := ENGLISH if typed is None else checked_language(typed))
+    return code
+
+
+Lang = Annotated[
+    str | None,
+    typer.Option("--lang", metavar="CODE", callback=_speak, help="The language, such as pl."),
+]
+"""It takes effect as the command line is read, so a command need only list it."""
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""

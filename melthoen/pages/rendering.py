@@ -12,7 +12,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from melthoen.core.api import printable
+from melthoen.core.api import printable, tr, trc, trn
+from melthoen.core.api.translation import language, own_phrasebook
 
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r"""\b(from|import) +["']\./([\w-]+\.js)["']""")
@@ -27,13 +28,13 @@ So the policy need not allow `data:`, which would let any script in smuggled mar
 
 
 def _shown(value: Any) -> Any:
-    return printable(value) if type(value) is str else value
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache
 def environment() -> Environment:
     """Loads from `templates`, and escapes every value that is not `Markup`."""
-    return Environment(
+    made = Environment(
         loader=FileSystemLoader(_HERE / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -42,6 +43,8 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    made.globals.update(tr=tr, trc=trc, trn=trn)
+    return made
 
 
 def render(
@@ -80,8 +83,23 @@ def render(
         "imports": Markup(imports),
         "starter": Markup(starter),
         "data": None if data is None else _embedded(data),
+        "language": language().replace("_", "-"),
+        "words": _words() if script else None,
     }
     return environment().get_template(template).render(page=page, **values)
+
+
+def _words() -> Markup | None:
+    """The translations that `words.js` reads, and the plural form for each count up to 199."""
+    entries = own_phrasebook(language()).entries()
+    phrases = {
+        f"{entry.context}|{entry.original}": entry.forms
+        for entry, _ in entries
+        if any(file.endswith(".js") for file in entry.files)
+    }
+    if not phrases:
+        return None
+    return _embedded({"phrases": phrases, "plurals": list(map(entries[0][1], range(200)))})
 
 
 def _static(name: str) -> str:

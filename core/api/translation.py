@@ -1,0 +1,21 @@
+"""Choosing a language, and what the tools that write and check translations need."""
+
+from melthoen.core.translation.language import (
+    ENGLISH,
+    language,
+    language_code,
+    own_languages,
+    own_phrasebook,
+    speak,
+    speaking,
+)
+
+__all__ = [
+    "ENGLISH",
+    "language",
+    "language_code",
+    "own_languages",
+    "own_phrasebook",
+    "speak",
+    "speaking",
+]

@@ -1,0 +1,1 @@
+"""Telling a game in another language, from gettext's `.po` files."""
