@@ -1,7 +1,9 @@
 """Who holds each place that pays, who wants it, and who is near enough to matter."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from heapq import nlargest
 from typing import NamedTuple
 
 from melthoen.bots import weights
@@ -9,9 +11,14 @@ from melthoen.bots.clock import Clock
 from melthoen.bots.study import FAR, Prize, Study
 from melthoen.bots.study.profiles import Profile
 from melthoen.bots.study.sites import MOST_STOCK, Site
-from melthoen.core.api.lookahead import Lookahead
+from melthoen.bots.study.stakes import Quota
+from melthoen.core.api import MelthoenError
+from melthoen.core.api.lookahead import Cell, Lookahead
+from melthoen.core.api.supposing import Supposition
 
 _INCOME_TURNS = 4
+_BRINK = 2
+_PLACES_WISHED = 5
 _GREATEST_PULL = 1 / 8
 """Of a victory. A place that is worth more still must not draw the whole army."""
 
@@ -24,6 +31,8 @@ class Claim(NamedTuple):
     """The most that one of ours gains."""
     theirs: float
     """The most that an enemy gains."""
+    every: dict[int, dict[int | None, Prize]]
+    """The prizes of our side and of each enemy."""
 
 
 class Claims:
@@ -34,6 +43,7 @@ class Claims:
         self.enemies, self._paid = enemies, min(clock.turns + 1, _INCOME_TURNS)
         self.places: list[Claim] = []
         self.zones: list[tuple[Site, int, dict[int | None, Prize]]] = []
+        self._mights: dict[Profile, float] = {}
         names = study.sites.needed_stocks
         stocks = {
             one: tuple([min(ahead.read(name, one) or 0, MOST_STOCK) for name in names])
@@ -45,11 +55,26 @@ class Claims:
             if site.is_zone:
                 self.zones += [(site, one, found) for one, found in prizes.items() if found]
                 continue
+            if not site.sticks and clock.turns:
+                prizes = {one: self._fleeting(found) for one, found in prizes.items()}
             best = [
                 max(map(self.total, {*found.values()}), default=0.0) for found in prizes.values()
             ]
             if any(best):
-                self.places.append(Claim(site, prizes[side], best[0], max(best[1:], default=0.0)))
+                theirs = max(best[1:], default=0.0)
+                self.places.append(Claim(site, prizes[side], best[0], theirs, prizes))
+
+    def _fleeting(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
+        """Points that go when the piece goes count for less, while the game has long to run."""
+        share = weights.FLEETING * self.clock.fade
+        return {k: p._replace(unseen=p.unseen - share * p.seen) for k, p in prizes.items()}
+
+    def after(self, changed: Collection[Cell]) -> "Claims":
+        """Those of the position as it now is."""
+        study, names = self.study, {name for name, _ in changed}
+        if names.isdisjoint(study.reading.land) and names.isdisjoint(study.sites.needed_stocks):
+            return self
+        return Claims(study, self.ahead, self.clock, self.side, self.enemies)
 
     def total(self, prize: Prize) -> float:
         return prize.seen + prize.unseen + prize.income * self._paid
@@ -63,11 +88,36 @@ class Claims:
         study, ahead = self.study, self.ahead
         sudden = study.worth.victory * weights.SUDDEN
         found = {piece: share * sudden for piece, share in study.stakes.precious.items()}
+        for quota in study.stakes.quotas:
+            found |= dict.fromkeys(quota.pieces, self._nearer_the_brink(quota))
         for _, side, prizes in self.zones:
             for piece in ahead.pieces_of[side]:
                 if prize := prizes.get(self.kind(piece)):
                     found[piece] = max(found.get(piece, 0), weights.BOUND * self.total(prize))
         return found
+
+    def _nearer_the_brink(self, quota: Quota) -> float:
+        """What one more loss costs. It is little while there are many to spare and few turns."""
+        ahead, worth = self.ahead, self.study.worth
+        alive = [piece for piece in quota.pieces if ahead.hex_of(piece) is not None]
+        gone = sum(ahead.statuses[piece].id == "eliminated" for piece in quota.pieces)
+        spare = self._losses_to_lose(quota.side, alive) or max(_BRINK + 1, quota.fatal - gone)
+        if quota.scores:
+            return weights.BRINK * worth.piece / (spare * spare) / 2 * (spare <= _BRINK)
+        in_time = min(1.0, (self.clock.turns + 1.5) / spare)
+        most = min(worth.victory * weights.SUDDEN, weights.BRINK * worth.piece)
+        return most / spare * in_time * in_time
+
+    def _losses_to_lose(self, side: int, pieces: Sequence[int]) -> int | None:
+        """If a very few would do it. The rules are asked, since other things may count as well."""
+        state, edit = self.ahead.state, Supposition(self.ahead.state, in_place=True)
+        with suppress(MelthoenError), state.trial():
+            for count, piece in enumerate(pieces[:_BRINK], 1):
+                edit.call("eliminate", piece)
+                foes = self.study.stage.enemies[side]
+                if state.ask("has_lost", side) or any(state.ask("has_won", foe) for foe in foes):
+                    return count
+        return None
 
     @cached_property
     def riding(self) -> dict[int, float]:
@@ -96,28 +146,46 @@ class Claims:
 
     def might(self, profile: Profile) -> float:
         """In usual pieces."""
-        mass = profile.mass / self.study.worth.usual_mass
-        powers = [arm.power for arm in profile.arms if arm.weapon.joint]
-        return (mass + powers[0]) / 2 if powers else mass
+        if profile not in self._mights:
+            mass = profile.mass / self.study.worth.usual_mass
+            powers = [arm.power for arm in profile.arms if arm.weapon.joint]
+            self._mights[profile] = (mass + powers[0]) / 2 if powers else mass
+        return self._mights[profile]
 
-    def presence(self, piece: int, profile: Profile, moves: int) -> list[float]:
-        """How much a piece counts at each place. It is shared out, the nearest getting most."""
-        hex, nearness, wishes, total = self.ahead.last_hexes[piece], [], [], 0.0
-        for claim in self.places:
-            turns = self.turns_to(claim.site, profile, hex)
-            near = 0.0 if turns > moves else 1 / (1 + weights.REMOTENESS * turns)
-            nearness.append(near)
-            wishes.append(wish := near * near * near * self.swing(claim))
-            total += wish
-        mass = self.might(profile) / (total or 1)
-        return [mass * near * wish for near, wish in zip(nearness, wishes, strict=True)]
+    def wage(self, profile: Profile) -> float:
+        """What it costs to tie a piece up for a turn, in usual pieces."""
+        return (1 + self.might(profile)) / 2
+
+    def presence(self, piece: int, profile: Profile, moves: int) -> Mapping[int, float]:
+        """How much a piece counts at the places that it is most drawn to, by their numbers."""
+        key = profile, self.ahead.last_hexes[piece], moves
+        if (found := self._presences.get(key)) is None:
+            wishes, total = [], 0.0
+            for at, claim in enumerate(self.places):
+                if (turns := self.turns_to(claim.site, profile, key[1])) <= moves:
+                    near = 1 / (1 + weights.REMOTENESS * turns)
+                    wishes.append((near * near * near * self.swing(claim), near, at))
+                    total += wishes[-1][0]
+            mass = self.might(profile) / (total or 1)
+            best = nlargest(_PLACES_WISHED, wishes)
+            found = self._presences[key] = {at: mass * near * wish for wish, near, at in best}
+        return found
+
+    @cached_property
+    def _presences(self) -> dict[tuple[Profile, int, int], dict[int, float]]:
+        return _kept_for((self.clock, *[(claim.site, self.swing(claim)) for claim in self.places]))
 
     def forces(self, pieces: Sequence[tuple[int, Profile]]) -> list[float]:
         found = [0.0] * len(self.places)
         for piece, profile in pieces:
             if profile.fights:
                 moves = self.clock.moves[side := self.ahead.sides[piece]] + (side == self.side)
-                found = [
-                    a + b for a, b in zip(found, self.presence(piece, profile, moves), strict=True)
-                ]
+                for at, amount in self.presence(piece, profile, moves).items():
+                    found[at] += amount
         return found
+
+
+@lru_cache(maxsize=4)
+def _kept_for(places: Hashable) -> dict[tuple[Profile, int, int], dict[int, float]]:
+    """Presences outlive a decision, while the clock and what the places are worth stay."""
+    return {}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from melthoen.bots import weights
 from melthoen.bots.claims import Claim, Claims
-from melthoen.bots.outlook import Force
 from melthoen.bots.study import FAR
+from melthoen.bots.targets import Force
 from melthoen.core.api import area_of, hexes_of
 
 _PLACES_WEIGHED = 3
@@ -13,6 +13,16 @@ _FREE = 0.45
 """A place with less force than this near it, of either side, is there for the taking."""
 _DOUBT = 0.3
 """The force, in usual pieces, that a place has on the side of whoever holds it."""
+
+
+def _share(own: float, foes: float) -> float:
+    own, foes = own * (1 + weights.MASSING * own), foes * (1 + weights.MASSING * foes)
+    return own / (own + foes)
+
+
+def chance_to_hold(own: float, foes: float) -> float:
+    """By the forces near a place, whoever has it now."""
+    return _share(own + _DOUBT / 2, foes + _DOUBT / 2)
 
 
 class Errands:
@@ -30,8 +40,11 @@ class Errands:
         self.seen: dict[int, float] = {}
         """What a hex pays that shows in the side's fortune at once."""
         self.unseen: dict[int, float] = {}
+        self.in_zone: dict[int, float] = {}
+        """The part of `unseen` that comes of zones."""
         self._pulls: list[tuple[list[float], float, float, float]] = []
-        self._has_a_free_prize = False
+        self._free: list[tuple[float, list[float]]] = []
+        """The places that are there for its taking: what a turn's march earns, and the way."""
         self._zones: list[tuple[list[float], float]] = []
         self.origin = self.ahead.last_hexes[force.piece]
         self._pace = float(force.profile.pace.points)
@@ -39,15 +52,16 @@ class Errands:
         kind, moves = claims.kind(force.piece), self.clock.moves[claims.side]
         self._range = self._pace * moves
         is_placed = self.ahead.hex_of(force.piece) is not None and force.profile.fights
-        own = claims.presence(force.piece, force.profile, moves + 1) if is_placed else None
+        own = claims.presence(force.piece, force.profile, moves + 1) if is_placed else {}
         for at, claim in enumerate(claims.places):
             self._stand(claim, kind, foes[at], peril)
             if self._pace and (force.profile.fights or kind in claim.prizes):
-                self._pull(claim, kind, friends[at] - (own[at] if own else 0), foes[at])
+                self._pull(claim, kind, friends[at] - own.get(at, 0), foes[at])
         self._pulls.sort(
             key=lambda pull: -self._pulled(pull, max(0, pull[0][self.origin] - self._pace))
         )
         del self._pulls[_PLACES_WEIGHED:]
+        self._free = sorted(self._free, key=lambda free: -free[0])[:1]
         for site, side, prizes in claims.zones:
             if side == claims.side and (prize := prizes.get(kind)) and self._pace:
                 lost = (
@@ -62,13 +76,14 @@ class Errands:
                     self._zones.append(
                         (distances, gain * (weights.HASTE + 0.6 / (1 + slack)) / self._pace)
                     )
-                    self.unseen |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
+                    self.in_zone |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
+                    self.unseen |= self.in_zone
                     self.seen |= dict.fromkeys(hexes_of(site.stands), prize.seen)
 
     @property
     def is_bound(self) -> bool:
         """Whether it has a zone to reach, or is the only piece near a place that pays it."""
-        return bool(self._zones) or self._has_a_free_prize
+        return bool(self._zones or self._free)
 
     @property
     def posts(self) -> int:
@@ -79,14 +94,14 @@ class Errands:
         stands = hexes_of(site.stands)
         there = [p for hex in stands for p in ahead.pieces_at[hex] if p != piece]
         there = [p for p in there if ahead.sides[p] == self.claims.side]
-        prize, is_plain = claim.prizes.get(kind), site.stands == 1 << site.hex
+        prize, is_plain = claim.prizes.get(kind), site.is_plain
         if prize and not (is_plain and any(self.claims.kind(p) in claim.prizes for p in there)):
             for hex in stands:
                 self.seen[hex] = self.seen.get(hex, 0) + prize.seen
                 unseen = (self.claims.total(prize) - prize.seen) * (
-                    1 if is_plain else 0.6 / (1 + len(there))
+                    1 if is_plain else weights.WORK / (1 + len(there))
                 )
-                self.unseen[hex] = max(self.unseen.get(hex, 0), unseen)
+                self.unseen[hex] = max(self.unseen.get(hex, unseen), unseen)
         moves = max([self.clock.moves[side] for side in self.claims.enemies], default=0)
         guards = [p for p in ahead.pieces_at[site.hex] if p != piece and ahead.types[p]["fights"]]
         if moves and self.force.profile.fights and not guards:
@@ -104,7 +119,11 @@ class Errands:
         held = _DOUBT if not claim.prizes else 0.0
         distances = self.study.distances(claim.site, self.force.profile.fresh)
         is_in_time = distances[self.origin] <= self._range + self._pace
-        self._has_a_free_prize |= kind in claim.prizes and is_in_time and friends + foes < _FREE
+        if kind in claim.prizes and is_in_time and friends + foes < _FREE:
+            rate = (claim.ours + claim.theirs) / max(1, distances[self.origin] / self._pace)
+            wage = weights.ERRAND * self.study.worth.piece * self._mass
+            if rate > wage or not self.force.profile.arms:
+                self._free.append((rate, distances))
         self._pulls.append((distances, swing, max(0, friends) + held, foes + _DOUBT - held))
 
     def _pulled(self, pull: tuple[list[float], float, float, float], distance: float) -> float:
@@ -113,18 +132,20 @@ class Errands:
         if distance > self._range:
             return 0.0
         own = friends + (self._mass or 1) / (1 + weights.REMOTENESS * distance / self._pace)
-        with_it, without, foes = (x * (1 + weights.MASSING * x) for x in (own, friends, foes))
-        return swing * (with_it / (with_it + foes) - without / (without + foes))
+        return swing * (_share(own, foes) - _share(friends, foes))
 
     def draw(self, hex: int) -> float:
         """All that comes of being nearer to things, and not of standing in them."""
         best = 0.0
         for pull in self._pulls:
             best = max(best, self._pulled(pull, pull[0][hex]))
+        for _, distances in self._free:
+            best -= weights.MARCH * self.study.worth.piece * min(FAR, distances[hex]) / self._pace
         if self._zones:
             best += max([-min(FAR, distances[hex]) * urgency for distances, urgency in self._zones])
         return best
 
     def wanted(self) -> list[list[float]]:
         """The distances to what draws it most."""
-        return [zone[0] for zone in self._zones] + [pull[0] for pull in self._pulls]
+        ways = [zone[0] for zone in self._zones] + [free[1] for free in self._free]
+        return ways + [pull[0] for pull in self._pulls]

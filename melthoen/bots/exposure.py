@@ -1,16 +1,17 @@
 """What the enemy could do to a piece in each hex, in his next turn."""
 
 from collections.abc import Sequence
+from operator import sub
 
 from melthoen.bots import weights
-from melthoen.bots.outlook import Force, Outlook, Target, Threat
+from melthoen.bots.outlook import Outlook, Threat
 from melthoen.bots.study.drill import Weapon
-from melthoen.core.api import hexes_of
-from melthoen.core.api.footprints import HEXSIDE
+from melthoen.bots.targets import Force, Target
 
 _OVERRUN = 0.5
 """The share of its worth that a piece which cannot fight risks, alone and within reach."""
 _SHELTERED = 0.1
+_DEPTHS = (2, 4)
 
 
 class Exposure:
@@ -24,9 +25,14 @@ class Exposure:
         self.threats = outlook.threats_of(foes)
         self.zone = self.reach = 0
         """The hexes that an enemy could attack, and those that one could enter."""
+        deep = [0] * _DEPTHS[-1]
         for threat in self.threats:
-            self.zone |= threat.zone
+            for count in range(len(deep) - 1, 0, -1):
+                deep[count] |= deep[count - 1] & threat.zone
+            deep[0] = self.zone = self.zone | threat.zone
             self.reach |= threat.reach
+        self.depths = [deep[count - 1] for count in _DEPTHS]
+        """The hexes that a few, and that several of them could attack."""
         hexes = outlook.ahead.last_hexes
         self.mates: dict[int, list[Force]] = {}
         for force in friends:
@@ -49,7 +55,7 @@ class Exposure:
         if force.profile.fights:
             target = outlook.target(hex, [*mates, force])
             if outlook.study.stakes.is_key(self.piece):
-                return self._peril(self._harm(target._replace(weight=1))) - alone
+                return self._peril(self._harm(target) / target.weight) - alone
             return self._harm(target) - alone
         worth = outlook.fortunes.whole(self.piece) + outlook.fortunes.riding.get(self.piece, 0)
         if mates:
@@ -80,21 +86,21 @@ class Exposure:
                     piece = threat.force.piece
                     forgone = weights.DISTRACTION * self._elsewhere.get(piece, 0)
                     shots[piece] = max(
-                        shots.get(piece, 0), outlook.shot_at(threat, target) - forgone
+                        shots.get(piece, 0), sub(*outlook.shot_at(threat, target)) - forgone
                     )
         total = 0.0
         for gain in shots.values():
             total += weights.WARINESS * gain
         for weapon, threats in joint.items():
             total += self._ganging_up(weapon, threats, target)
-        whole = outlook.fortunes.whole(target.first.piece) * target.weight / target.dilution
+        whole = target.whole * target.weight / target.dilution
         return min(total, 1.2 * whole)
 
     def _ganging_up(self, weapon: Weapon, threats: list[Threat], target: Target) -> float:
         """No more come than have room beside it."""
         beside = self.grid.within(target.hex, 1) & self.reach & ~(1 << target.hex)
         room, power, forgone, best = beside.bit_count() * self._abreast, 0.0, 0.0, 0.0
-        crossing = self._crossing(weapon, target, beside)
+        crossing = self.outlook.crossing(weapon, target, beside)
         for threat in threats:
             if threat.arm.far == 1:
                 if not room:
@@ -102,16 +108,5 @@ class Exposure:
                 room -= 1
             power += threat.arm.power * (crossing if threat.arm.far == 1 else 1)
             forgone += weights.DISTRACTION * self._elsewhere.get(threat.force.piece, 0)
-            best = max(best, self.outlook.together(weapon, power, target) - forgone)
+            best = max(best, target.together(weapon, power) - forgone)
         return best
-
-    def _crossing(self, weapon: Weapon, target: Target, beside: int) -> float:
-        """By the easiest of the hexsides that the enemy can come to."""
-        study, read = self.outlook.study, self.outlook.ahead.read
-        if not study.stage.banks >> target.hex & 1:
-            return 1.0
-        side = target.first.profile.fresh.side
-        hexsides = [read(HEXSIDE, (hex, target.hex)) for hex in hexes_of(beside)]
-        return max(
-            [study.threats.crossing(weapon, side, h) if h else 1 for h in hexsides], default=1
-        )

@@ -15,7 +15,7 @@ _NAMED = 6
 
 def findings(game: Game) -> dict[str, Any]:
     """As plain JSON. Every figure is in the points of the game's score."""
-    study, hints, _ = mind_of(game)
+    study, hints, *_ = mind_of(game)
     worth, drill = study.worth, study.drill
     return {
         "scenario": game.content.scenario,

@@ -6,6 +6,7 @@ from melthoen.bots import weights
 from melthoen.bots.clock import Clock
 from melthoen.bots.hints import Hints, points
 from melthoen.bots.study import Study
+from melthoen.bots.study.worth import Appraisal
 from melthoen.core.api.lookahead import Lookahead
 
 
@@ -30,11 +31,14 @@ class Fortunes:
             for name, price in worth.prices.items()
         ]
 
+    def appraisal(self, piece: int) -> Appraisal:
+        return self.study.worth.appraise(tuple([column[piece] for column in self._columns]))
+
     def health(self, piece: int) -> float:
-        return self.study.worth.appraise(tuple([column[piece] for column in self._columns])).health
+        return self.appraisal(piece).health
 
     def whole(self, piece: int) -> float:
-        return self.study.worth.appraise(tuple([column[piece] for column in self._columns])).whole
+        return self.appraisal(piece).whole
 
     def parts(self, side: int) -> tuple[float, float, float, float, float]:
         """Its score, its pieces, its stocks, its steps towards a sudden win, and the hints."""

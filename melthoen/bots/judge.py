@@ -1,24 +1,23 @@
 """What an order gains, found by running it."""
 
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from melthoen.bots import weights
 from melthoen.bots.claims import Claims
 from melthoen.bots.clock import clock_of
 from melthoen.bots.dice import EvenDice
+from melthoen.bots.forecast import Forecast
 from melthoen.bots.fortune import Fortunes
 from melthoen.bots.hints import Hints
 from melthoen.bots.later import Changes, Later
 from melthoen.bots.outlook import Outlook
-from melthoen.bots.rating import Merits, Rating, Situation
+from melthoen.bots.rating import Merits, Rating
+from melthoen.bots.situation import Situation
 from melthoen.bots.study import Study
-from melthoen.bots.study.stage import Settings, run_round
-from melthoen.core.api import NEVER, Action, RuleError
+from melthoen.bots.weights import TEMPERS, Temper
+from melthoen.core.api import NEVER, Action
 from melthoen.core.api.lookahead import Cell, Lookahead
-from melthoen.core.api.supposing import Supposition
 
 _WINDOWS_FOLLOWED = 4
 _REPLIES_TRIED = 6
@@ -42,8 +41,22 @@ class Option(NamedTuple):
     """For a move, by how much the new hex is better than the old."""
     later: float = 0
     """The part of its gain that comes of changing how pieces fight and move."""
+    security: float = 0
+    """The part that comes of changing what the enemy can do in his next turn."""
     leads_to: Sequence[Action] = ()
     """The orders for whose sake it is given."""
+
+
+class _Run(NamedTuple):
+    """How one try of an order fell out."""
+
+    nth: int
+    gain: float
+    security: float
+    end: int | None
+    """Where it left the order's piece."""
+    lasting: Changes
+    changed: dict[Cell, Any]
 
 
 class Mind(NamedTuple):
@@ -52,7 +65,10 @@ class Mind(NamedTuple):
     study: Study
     hints: Hints
     breadth: int = 1
-    """How many times the usual number of hexes and orders it looks at."""
+    """How many times the usual number of dice and orders it tries."""
+    is_hasty: bool = False
+    """Whether it moves by the ratings alone, with no forecast."""
+    temper: Temper = TEMPERS[0]
 
 
 class Judge:
@@ -71,6 +87,7 @@ class Judge:
         """How many orders it has run."""
         self.chains: dict[Hashable, tuple[float, list[Action]]] = {}
         """What has come of following orders up, and the orders that followed."""
+        self._later, self._undeclared = cache(Later), cache(self._ending_the_phase)
         self._ratings: dict[int, Rating] = {}
 
     def afresh(self) -> "Judge":
@@ -78,6 +95,11 @@ class Judge:
         other = Judge(self.mind, self.ahead, self.dice, self.salt)
         other.chains = self.chains
         return other
+
+    def in_temper(self, temper: Temper) -> "Judge":
+        if temper == self.mind.temper:
+            return self
+        return Judge(self.mind._replace(temper=temper), self.ahead, self.dice, self.salt)
 
     def enemies_of(self, side: int) -> list[int]:
         ask = self.state.ask
@@ -93,17 +115,24 @@ class Judge:
     @cached_property
     def situation(self) -> Situation:
         """To be asked for only in the judge's own position, as all that rests on it is."""
-        return Situation(Outlook(self.study, self.fortunes), self.claims, self.hints)
+        return Situation(Outlook(self.fortunes), self.claims, self.hints)
 
-    @cached_property
-    def later(self) -> Later:
-        return Later(self.situation)
+    def theatre(self, action: Action) -> Forecast:
+        """The forecast for where an order is given."""
+        pieces = (self.ahead.hex_of(piece) for piece in (*action.pieces, *self._own[:1]))
+        hexes = [hex for hex in pieces if hex is not None]
+        hexes = hexes if action.mover is not None and action.pieces else [*action.hexes, *hexes]
+        return self.situation.theatre(hexes[0] if hexes else self.study.stage.lane[0])
+
+    @property
+    def _own(self) -> Sequence[int]:
+        return self.ahead.pieces_of[self.side]
 
     def rating(self, piece: int, near: int | None = None) -> Rating:
         if piece not in self._ratings:
             hex = self.ahead.hex_of(piece)
             start = hex if hex is not None else near or 0
-            self._ratings[piece] = Rating(self.situation, piece, start)
+            self._ratings[piece] = Rating(self.situation, piece, start, self.mind.temper)
         return self._ratings[piece]
 
     def weigh(
@@ -113,45 +142,57 @@ class Judge:
 
         With `foresee`, so does what it changes for the turns to come.
         """
-        state, dice, ahead = self.state, self.dice, self.ahead
-        piece = action.mover if placing and action.type not in self.study.attacks else None
+        dice, ahead, study = self.dice, self.ahead, self.study
+        piece = action.mover if placing and action.type not in study.attacks else None
         origin = None if piece is None else ahead.hex_of(piece)
-        count, is_declared = runs or dice.runs, action.type in self.study.declarations
-        without = self._undeclared if is_declared else [self.now] * dice.runs
-        gains: list[float] = []
-        ends: list[int | None] = []
-        lasting: list[Changes] = []
-        changes: list[dict[Cell, Any]] = []
-        while len(gains) < count and (not gains or dice.rolled):
-            run = len(gains) * dice.runs // count
-            with state.trial():
-                mark = ahead.mark()
-                self.play(action, run)
-                changed = ahead.changed_since(mark)
-                changes.append(changed)
-                lasting.append(
-                    self._lasting(changed) if placing and foresee and action.type else frozenset()
-                )
-                ends.append(None if piece is None else ahead.hex_of(piece))
-                if is_declared:
-                    self._join_in(action)
-                    self.end_phase()
-                is_felt = is_declared or state.finished or self._is_felt(changed)
-                gain = self.value() - without[run] if is_felt else 0.0
-            gains.append(gain if abs(gain) > _NOISE else 0.0)
-        total = later = 0.0
-        for run, (gain, end, cells) in enumerate(zip(gains, ends, lasting, strict=True)):
-            total += gain
-            if piece is not None and end is not None and end != origin:
-                total += self._shift(piece, end)
-            elif cells and not is_declared:
-                later += self._later(cells, action, run * dice.runs // count)
-        if len(gains) > 1 and runs is None and not any(gains) and not later and not is_declared:
-            total += self._rare_gain(action) * len(gains)
-        mean = (total + later) / len(gains)
-        if mean > 0 and piece is None and placing and not self.study.is_attack(action):
+        count, is_declared = runs or dice.runs, action.type in study.declarations
+        placing = placing and action.type is not None
+        theatre = self.theatre(action) if placing else None
+        later = self._later(theatre) if theatre and foresee and not is_declared else None
+        theatre = None if self.mind.is_hasty else theatre
+        done: list[_Run] = []
+        while len(done) < count and (not done or dice.rolled):
+            done.append(self._run(action, len(done) * dice.runs // count, later, theatre))
+        total = delayed = security = 0.0
+        for run in done:
+            total += run.gain
+            security += run.security
+            if piece is not None and run.end is not None and run.end != origin:
+                total += self._shift(piece, run.end)
+            elif later and run.lasting:
+                delayed += later.gain(run.lasting, partial(self.play, action, run.nth))
+        gains = [run.gain for run in done]
+        if len(done) > 1 and runs is None and not (any(gains) or delayed or is_declared):
+            total += self._rare_gain(action) * len(done)
+        mean = (total + delayed + security) / len(done)
+        if mean > 0 and piece is None and placing and not study.is_attack(action):
             mean *= 1 + _NEARNESS / (1 + self._gap(action))
-        return Option(mean, action, gains, frozenset(changes[0]), later=later / len(gains))
+        changed, shares = frozenset(done[0].changed), (delayed / len(done), security / len(done))
+        return Option(mean, action, gains, changed, None, *shares)
+
+    def _run(self, action: Action, nth: int, later: Later | None, theatre: Forecast | None) -> _Run:
+        ahead, is_declared = self.ahead, action.type in self.study.declarations
+        value, secure = self._undeclared(theatre)[nth] if is_declared else (self.now, None)
+        with self.state.trial():
+            mark = ahead.mark()
+            self.play(action, nth)
+            changed = every = ahead.changed_since(mark)
+            lasting = later.lasting(changed) if later else frozenset()
+            end = None if action.mover is None else ahead.hex_of(action.mover)
+            if is_declared:
+                self._join_in(action)
+                self.end_phase()
+                every = ahead.changed_since(mark)
+            is_felt = is_declared or self.state.finished or self._is_felt(changed)
+            gain = self.value() - value if is_felt else 0.0
+            is_told = is_declared or any(name in self.study.telling for name, _ in every)
+            after = self.situation.security_after(theatre, every) if theatre and is_told else None
+        security = 0.0
+        if theatre and after is not None:
+            before = self.situation.security_after(theatre) if secure is None else secure
+            security = after - before
+        gain, security = (figure if abs(figure) > _NOISE else 0.0 for figure in (gain, security))
+        return _Run(nth, gain, security, end, lasting, changed)
 
     def _join_in(self, declared: Action) -> None:
         """Where each piece declares for itself, let all that can declare the same."""
@@ -168,15 +209,17 @@ class Judge:
             self.ahead.go_on(self.dice.choose)
             self._answer_windows()
 
-    @cached_property
-    def _undeclared(self) -> list[float]:
-        """What ending the phase comes to as things stand, with the dice of each run."""
-        found = []
+    def _ending_the_phase(self, theatre: Forecast | None) -> list[tuple[float, float]]:
+        """The value and the security that it comes to as things stand, with each run's dice."""
+        found, ahead = [], self.ahead
         for run in range(self.dice.runs):
             with self.state.trial():
+                mark = ahead.mark()
                 self.dice.begin(run)
                 self.end_phase()
-                found.append(self.value())
+                changed = ahead.changed_since(mark)
+                security = self.situation.security_after(theatre, changed) if theatre else 0.0
+                found.append((self.value(), security))
         return found
 
     def _gap(self, action: Action) -> int:
@@ -187,86 +230,19 @@ class Judge:
         return min((distance(hex, foe) for hex in named for foe in foes), default=0)
 
     def _shift(self, piece: int, hex: int) -> float:
+        """What a change of hex is worth, beyond what a forecast makes of it."""
         rating = self.rating(piece, hex)
-        merit = rating.merits(hex, 1 if rating.origin is not None else NEVER).total
-        if rating.staying:
-            return merit - rating.staying.total
-        start = rating.merits(rating.start, NEVER).total
-        return _ENTRY * (merit - start)
+        merits = rating.merits(hex, 1 if rating.origin is not None else NEVER)
+        before = rating.staying or rating.merits(rating.start, NEVER)
+        gain = merits.total - before.total
+        if rating.force.profile.fights and not self.mind.is_hasty:
+            gain -= merits.safety + merits.place - before.safety - before.place
+            gain += rating.errands.in_zone.get(hex, 0) - rating.errands.in_zone.get(rating.start, 0)
+        return gain if rating.staying else _ENTRY * gain
 
     def _is_felt(self, changed: dict[Cell, Any]) -> bool:
         felt = self.study.felt
         return any(name in felt or name in self.hints.reads for name, _ in changed)
-
-    def _lasting(self, changed: dict[Cell, Any]) -> Changes:
-        """The changes that may pay later, unless the order is an attack that has done its harm."""
-        study, ahead = self.study, self.ahead
-        if any(name in study.drill.wounds or name == "unit.status" for name, _ in changed):
-            return frozenset()
-        return frozenset(
-            (name, of, ahead.read(name, of))
-            for (name, of), old in changed.items()
-            if name in study.slow_levers
-            or (name in study.ripening and self._ripened(name, of))
-            or (name in study.subtle and name[:5] != "unit.")
-            or (name in study.subtle and study.profiles.matters(ahead, name, of, old))
-        )
-
-    def _later(self, changes: Changes, action: Action, run: int) -> float:
-        """What some changes do to the coming fights, and what passing phases make of them."""
-        later, study = self.later, self.study
-        if changes not in later.gains:
-            fights = any(name in study.subtle for name, _, _ in changes) and later.is_touched(
-                changes
-            )
-            ripens = any(self._may_ripen(name, of) for name, of, _ in changes)
-            usual, gain = self._after_a_round_as_it_is if ripens else 0.0, 0.0
-            with self.state.trial():
-                if fights or ripens:
-                    self.play(action, run)
-                if ripens:
-                    gain += (self._after_a_round() - usual) * min(
-                        self.clock.turns + 1, weights.RIPENING
-                    )
-                if fights:
-                    self._ripen(changes)
-                    gain += weights.LASTING * later.gain()
-            later.gains[changes] = gain if abs(gain) > weights.SLIGHT * study.worth.piece else 0.0
-        return later.gains[changes]
-
-    def _ripened(self, variable: str, piece: int) -> Settings:
-        """What a value of a piece's variable turns into in a turn, if into anything else."""
-        setting = variable, self.ahead.read(variable, piece)
-        fresh = self.study.profiles.of(self.ahead, [piece])[0].fresh
-        ripe = self.study.upkeep.ripened(fresh.having(setting)) if self.clock.turns else ()
-        return tuple(pair for pair in ripe if pair != setting)
-
-    def _ripen(self, changes: Changes) -> None:
-        edit = Supposition(self.state, in_place=True)
-        for variable, piece, _ in sorted(c for c in changes if c[0] in self.study.ripening):
-            for name, value in self._ripened(variable, piece):
-                edit.set("unit", piece, name.removeprefix("unit."), value)
-
-    def _may_ripen(self, variable: str, of: Any) -> bool:
-        """An obstacle in an empty hex, such as a fire, does too little, and that by chance."""
-        is_obstacle = variable in self.study.reading.obstacles and variable.startswith("hex.")
-        return variable in self.study.slow_levers and not (
-            is_obstacle and not self.ahead.pieces_at[of]
-        )
-
-    def _after_a_round(self) -> float:
-        """What a turn in which nobody gives an order would gain, with middling dice."""
-        before = self.value()
-        with suppress(RuleError), self.state.trial():
-            run_round(self.ahead)
-            return max(
-                -self.study.worth.piece * 3, min(self.study.worth.piece * 3, self.value() - before)
-            )
-        return 0.0
-
-    @cached_property
-    def _after_a_round_as_it_is(self) -> float:
-        return self._after_a_round()
 
     def _rare_gain(self, action: Action) -> float:
         """No run made any difference, but one way in twenty might."""

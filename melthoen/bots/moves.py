@@ -1,8 +1,12 @@
 """Where to move a piece: its destinations are rated by the tables, and only the best are run."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from heapq import nlargest, nsmallest
+from typing import NamedTuple
 
+from melthoen.bots import weights
+from melthoen.bots.forecast import Forecast
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.rating import Merits, Rating
 from melthoen.core.api import Destinations, area_of, hexes_of, nth_hex
@@ -13,6 +17,13 @@ _SHELTERS = 5
 _CHECKS = 6
 _SPARES = 3
 _VARIANTS = 12
+
+
+class Entry(NamedTuple):
+    total: float
+    """With what the hex pays at once."""
+    hex: int
+    merits: Merits
 
 
 def _some(area: int, count: int, salt: int) -> Sequence[int]:
@@ -37,52 +48,102 @@ def _foremost(rating: Rating, area: int, count: int, salt: int) -> list[int]:
 
 def _shortlist(judge: Judge, rating: Rating, area: int) -> Iterable[int]:
     """Places, hexes to attack from, the foremost both in and out of danger, and shelters."""
-    salt, wide, ahead = judge.salt + rating.piece, judge.mind.breadth, judge.ahead
+    salt, ahead = judge.salt + rating.piece, judge.ahead
     danger, grid = rating.exposure.zone & area, rating.grid
-    found = [*_some(rating.errands.posts & area, _POSTS * wide, salt)]
-    beside = grid.spread(judge.situation.foes_area) & area
-    found += _some(beside, 2 * _POSTS * wide, salt)
+    found = [*_some(rating.errands.posts & area, _POSTS, salt)]
+    beside = grid.spread(area_of(rating.theatre.targets)) & area
+    found += _some(beside, 2 * _POSTS, salt)
     posts = rating.openings.posts & area & ~beside
     near = grid.within(rating.start, 2)
     found += [
-        *_some(posts & near, _POSTS * wide, salt),
-        *_some(posts & ~near, _POSTS // 2 * wide, salt),
+        *_some(posts & near, _POSTS, salt),
+        *_some(posts & ~near, _POSTS // 2, salt),
     ]
-    found += _foremost(rating, danger & ~beside, _FOREMOST * wide, salt)
-    found += _foremost(rating, area & ~danger, _FOREMOST * wide, salt)
+    found += _foremost(rating, danger & ~beside, _FOREMOST, salt)
+    found += _foremost(rating, area & ~danger, _FOREMOST, salt)
+    for deep in rating.exposure.depths:
+        if deep & area:
+            found += _foremost(rating, danger & ~deep & ~beside, 2, salt)
     if danger:
         plain, terrain = judge.study.stage.open_ground[0], ahead.terrain
         friends = [hex for hex in rating.exposure.mates if area >> hex & 1]
         rough = [hex for hex in hexes_of(danger & ~beside) if terrain[hex] is not plain]
-        found += nlargest(_SHELTERS * wide, rough + friends, key=rating.errands.draw)
+        found += nlargest(_SHELTERS, rough + friends, key=rating.errands.draw)
         found += friends if not rating.force.profile.fights else []
     if "posts" in judge.hints.given:
-        found += _some(judge.state.ask("posts", rating.piece) & area, _POSTS * wide, salt)
+        found += _some(judge.state.ask("posts", rating.piece) & area, _POSTS, salt)
     return dict.fromkeys(found)
 
 
-def _ranked(
-    rating: Rating, hexes: Iterable[int], ends: Destinations
-) -> list[tuple[float, int, Merits]]:
+def _ranked(rating: Rating, hexes: Iterable[int], ends: Destinations) -> list[Entry]:
     """The best first. Those at the top have had their lines of fire checked."""
     seen = rating.errands.seen
 
-    def entry(hex: int, *, checked: bool) -> tuple[float, int, Merits]:
+    def entry(hex: int, *, checked: bool) -> Entry:
         merits = rating.merits(hex, ends.cost(hex), checked=checked)
-        return merits.total + seen.get(hex, 0), hex, merits
+        return Entry(merits.total + seen.get(hex, 0), hex, merits)
 
     ranked = sorted((entry(hex, checked=False) for hex in hexes), key=lambda found: -found[0])
     if not rating.openings.needs_checking:
         return ranked
-    sure: list[tuple[float, int, Merits]] = []
+    sure: list[Entry] = []
     checks = _CHECKS
     for total, hex, merits in ranked:
         if not merits.opening:
-            sure.append((total, hex, merits))
+            sure.append(Entry(total, hex, merits))
         elif checks and all(total > other[0] for other in sure):
             sure.append(entry(hex, checked=True))
             checks -= 1
     return sorted(sure, key=lambda found: -found[0])
+
+
+def _is_contested(rating: Rating, area: int) -> bool:
+    stir = rating.exposure.zone | rating.openings.posts | rating.errands.posts
+    return rating.force.profile.fights and bool((area | 1 << rating.start) & stir)
+
+
+def _finalists(judge: Judge, rating: Rating, ranked: list[Entry]) -> list[Entry]:
+    """The best few, and those that are best for safety and for a place, unless far behind."""
+    few = ranked[: int(weights.FINALISTS)]
+    few += [max(ranked, key=lambda entry: entry.merits.safety)]
+    few += [max(ranked, key=lambda entry: entry.merits.place)]
+    assert rating.staying
+    staying = rating.staying.total + rating.errands.seen.get(rating.start, 0)
+    least = max(ranked[0].total, staying) - weights.OUTSIDER * judge.study.worth.piece
+    return [entry for entry in dict.fromkeys(few) if entry.total > least]
+
+
+def _foreseen(
+    judge: Judge, rating: Rating, ends: Destinations, ranked: list[Entry]
+) -> tuple[Merits, list[Entry]]:
+    """Staying and the best few, rated again by what the whole position would then promise."""
+    situation, ahead, blend = judge.situation, judge.ahead, weights.BLEND
+    coming = {piece: ways for piece, ways in situation.coming.items() if piece != rating.piece}
+
+    def blended(forecast: Forecast, hex: int, alone: float, merits: Merits) -> Merits:
+        plan = forecast.plan(coming)
+        safety, place = situation.security(forecast, rating.caution, plan.jobs)
+        place = rating.hunger * (place + rating.errands.in_zone.get(hex, 0))
+        return merits._replace(
+            opening=merits.opening + blend * (plan.gain + alone - merits.opening),
+            safety=merits.safety + blend * (safety - merits.safety),
+            place=merits.place + blend * (place - merits.place),
+        )
+
+    assert rating.staying
+    if not (few := _finalists(judge, rating, ranked)):
+        return rating.staying, []
+    found, opening = [], partial(rating.openings.at, checked=True, alone=True)
+    for _, hex, merits in few:
+        alone = opening(hex, ends.cost(hex))
+        with judge.state.trial():
+            mark = ahead.mark()
+            judge.play(ends.actions(hex)[0], judge.dice.runs // 2)
+            forecast = rating.theatre.after(ahead.changed_since(mark))
+            merits = blended(forecast, hex, alone, merits)
+        found.append(Entry(merits.total + rating.errands.seen.get(hex, 0), hex, merits))
+    staying = blended(rating.theatre, rating.start, opening(rating.start, 0), rating.staying)
+    return staying, sorted(found, key=lambda entry: -entry.total)
 
 
 def _can_strike(judge: Judge, move: Option) -> bool:
@@ -97,8 +158,10 @@ def _tried(judge: Judge, ends: Destinations, hex: int, merits: Merits, staying: 
     variants = (judge.weigh(order, placing=False) for order in ends.actions(hex)[:_VARIANTS])
     best = max(variants, key=lambda option: option.gain)
     openings = judge.rating(best.action.arguments[0]).openings
-    if merits.opening > 0 and openings.strikes_in_this_phase and not _can_strike(judge, best):
-        merits = merits._replace(opening=openings.at(hex, ends.cost(hex), spent=True))
+    hoped = openings.at(hex, ends.cost(hex)) if openings.strikes_in_this_phase else 0.0
+    if hoped > 0 and not _can_strike(judge, best):
+        lost = hoped - openings.at(hex, ends.cost(hex), spent=True)
+        merits = merits._replace(opening=merits.opening - lost)
     better = Merits(*(new - old for new, old in zip(merits, staying, strict=True)))
     return best._replace(gain=best.gain + better.total, merits=better)
 
@@ -119,7 +182,10 @@ def ranked_moves(
         with judge.state.trial():
             judge.play(ends.actions(hexes[0])[0], 0)
             rating.note_what_moving_does()
-    for total, hex, merits in _ranked(rating, hexes, ends):
+    ranked, plain = _ranked(rating, hexes, ends), staying
+    if ranked and not judge.mind.is_hasty and _is_contested(rating, ends.area):
+        staying, ranked = _foreseen(judge, rating, ends, ranked)
+    for total, hex, merits in ranked:
         promised = total - staying.total - seen.get(rating.start, 0)
         if count <= 0 or not (any_gain or promised > 0):
             break
@@ -128,7 +194,7 @@ def ranked_moves(
             spare -= 1  # the rules hold a surprise there, so the next best gets its turn
         else:
             count -= 1
-    held = area_of(judge.ahead.last_hexes[foe.piece] for foe in judge.situation.foes)
+    held = area_of(judge.ahead.last_hexes[foe.piece] for foe in rating.theatre.foes)
     for hex in _some(held & ends.area, _SPARES, judge.salt):
-        options.append(_tried(judge, ends, hex, rating.merits(hex, ends.cost(hex)), staying))
+        options.append(_tried(judge, ends, hex, rating.merits(hex, ends.cost(hex)), plain))
     return sorted(options, key=lambda option: -option.gain)

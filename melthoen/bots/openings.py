@@ -1,14 +1,16 @@
 """What a piece could attack from each hex, with the friends who are there or may yet come."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from math import fsum
 
 from melthoen.bots import weights
-from melthoen.bots.assaults import Member
-from melthoen.bots.outlook import Force, Outlook, Target
+from melthoen.bots.forecast import Forecast
+from melthoen.bots.offensive import Part
 from melthoen.bots.study.drill import Weapon
 from melthoen.bots.study.threats import Arm
+from melthoen.bots.targets import Force, Target
 from melthoen.core.api import Number, RuleError, area_of, hexes_of
 from melthoen.core.api.footprints import HEXSIDE
 from melthoen.core.api.supposing import Supposition
@@ -16,45 +18,38 @@ from melthoen.core.api.supposing import Supposition
 _SIGHTINGS = 4
 
 
-def is_ready(outlook: Outlook, force: Force, arm: Arm) -> bool:
-    """Whether a piece's chance to use a weapon in this turn is still to come."""
-    ahead, study, action = outlook.ahead, outlook.study, arm.weapon.action
-    if ahead.phase.index > study.last_chance[force.profile.fresh.side].get(action, -1):
-        return False
-    return all(
-        (ahead.read(name, force.piece) == value) is wanted
-        for name, value, wanted in study.readiness[action]
-    )
-
-
 class Openings:
-    def __init__(
-        self,
-        outlook: Outlook,
-        force: Force,
-        targets: Mapping[int, Target],
-        teams: Callable[[Weapon], Mapping[int, Sequence[Member]]],
-    ) -> None:
-        """`teams` says who is expected to attack each hex with a joint weapon."""
-        self.outlook, self.force, self.teams = outlook, force, teams
-        self.targets, self.grid = targets, outlook.grid
+    def __init__(self, theatre: Forecast, coming: Mapping[int, int], force: Force) -> None:
+        """`coming` has the hexes to which each friend that has yet to move can go."""
+        outlook, targets = theatre.outlook, theatre.targets
+        self._theatre, self._coming = theatre, coming
+        self.outlook, self.force, self.targets, self.grid = outlook, force, targets, outlook.grid
         self.ahead, self.study = outlook.ahead, outlook.study
         self.origin = self.ahead.hex_of(force.piece)
         self._enemies = area_of(targets)
         self._later = weights.PATIENCE if outlook.fortunes.clock.turns else 0.0
         self._shares: dict[tuple[Arm, int, object], float] = {}
-        self._arms = [(arm, is_ready(outlook, force, arm)) for arm in force.profile.arms]
+        self._arms = [(arm, outlook.is_ready(force, arm)) for arm in force.profile.arms]
         self.posts = 0
         """The hexes from which it has anything in range."""
         for arm in force.profile.arms:
             for hex in targets:
                 self.posts |= self.grid.within(hex, arm.far)
 
-    def at(self, hex: int, cost: Number, *, checked: bool = False, spent: bool = False) -> float:
+    def at(
+        self,
+        hex: int,
+        cost: Number,
+        *,
+        checked: bool = False,
+        spent: bool = False,
+        alone: bool = False,
+    ) -> float:
         """Unless it is `checked` with the rules, range and sight are all that an attack needs.
 
         What it can do from its own hex in this very phase is left out: that is tried for real.
-        If it is `spent`, it can do nothing more in this phase from any hex.
+        If it is `spent`, it can do nothing more in this phase from any hex. If it is `alone`,
+        this turn's joint attacks are left out.
         """
         if not self.posts >> hex & 1:
             return 0.0
@@ -63,7 +58,7 @@ class Openings:
             action = arm.weapon.action
             at_once = self.ahead.phase in action.phases
             is_due = is_due and cost <= arm.stride and not (spent and at_once)
-            if is_due and at_once and hex == self.origin:
+            if is_due and ((at_once and hex == self.origin) or (alone and arm.weapon.joint)):
                 continue
             area = self.grid.within(hex, arm.far) & self._enemies
             if area and arm.near > 1:
@@ -113,7 +108,7 @@ class Openings:
         return area & found
 
     def _gain(self, arm: Arm, hex: int, target: Target) -> float:
-        threats, weapon, side = self.study.threats, arm.weapon, target.first.profile.fresh.side
+        threats, weapon, side = self.study.threats, arm.weapon, target.side
         distance = self.grid.distance(hex, target.hex)
         hexside = self.ahead.read(HEXSIDE, (hex, target.hex)) if distance == 1 else None
         crossing = threats.crossing(weapon, side, hexside) if hexside else 1.0
@@ -121,18 +116,18 @@ class Openings:
             if (key := (arm, target.hex, hexside)) not in self._shares:
                 self._shares[key] = self._share(arm, target, crossing)
             return self._shares[key]
-        dealt, suffered = self.outlook.alone(self.force, arm, distance, target)
+        dealt, suffered = target.alone(self.force.profile, weapon, distance)
         sure, safe = threats.footing(weapon, side, self.outlook.ground(hex)[0])
         return dealt * sure * crossing - suffered * safe
 
+    @cached_property
+    def _teams(self) -> dict[tuple[int, Weapon | None], list[Part]]:
+        return {(job.hex, job.weapon): job.team for job in self._theatre.plan(self._coming).jobs}
+
     def _share(self, arm: Arm, target: Target, crossing: float) -> float:
         """Its part in a joint attack: by its power, or by the difference that it makes."""
-        team = self.teams(arm.weapon).get(target.hex, ())
-        others = fsum(
-            member.power * (weights.HOPE if member.ways else 1)
-            for member in team
-            if member.piece != self.force.piece
-        )
-        gain = self.outlook.together(arm.weapon, (others + arm.power) * crossing, target)
-        without = max(0.0, self.outlook.together(arm.weapon, others, target)) if others else 0.0
+        team = self._teams.get((target.hex, arm.weapon), ())
+        others = fsum(part.amount for part in team if part.piece != self.force.piece)
+        gain = target.together(arm.weapon, (others + arm.power) * crossing)
+        without = max(0.0, target.together(arm.weapon, others)) if others else 0.0
         return (gain * arm.power / (others + arm.power) + gain - without) / 2

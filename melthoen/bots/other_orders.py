@@ -79,22 +79,21 @@ def _likeliest(judge: Judge, weapon: Weapon, orders: list[Action]) -> list[Actio
     """The attacks that the tables think best, if they can tell them all apart."""
     if any(choice.type.name not in ("unit", "hex", "flag") for choice in weapon.action.choices):
         return orders
-    situation, hexes = judge.situation, judge.ahead.last_hexes
-    outlook, rated = situation.outlook, []
+    outlook, ahead, hexes, rated = judge.situation.outlook, judge.ahead, judge.ahead.last_hexes, []
     for order in orders:
-        aimed = [
-            h for h in (*order.hexes, *(hexes[p] for p in order.pieces)) if h in situation.targets
-        ]
-        forces = [outlook.forces.get(p) for p in order.pieces if judge.ahead.sides[p] == judge.side]
-        arms = [(f, arm) for f in forces if f for arm in f.profile.arms if arm.weapon is weapon]
-        if not aimed or not arms:
+        named = (*order.hexes, *(hexes[piece] for piece in order.pieces))
+        aimed = next((hex for hex in named if judge.situation.foes_area >> hex & 1), None)
+        own = [piece for piece in order.pieces if piece in ahead.pieces_of[judge.side]]
+        arms = [(f, a) for f in outlook.forces(own) for a in f.profile.arms if a.weapon is weapon]
+        if aimed is None or not arms:
             return orders
-        target, (force, arm) = situation.targets[aimed[0]], arms[0]
+        target = outlook.targets(outlook.forces(ahead.pieces_at[aimed]))[aimed]
+        force, arm = arms[0]
         if weapon.joint:
-            gain = outlook.together(weapon, fsum(arm.power for _, arm in arms), target)
+            gain = target.together(weapon, fsum(arm.power for _, arm in arms))
         else:
             distance = outlook.grid.distance(hexes[force.piece], target.hex)
-            gain = sub(*outlook.alone(force, arm, max(arm.near, min(arm.far, distance)), target))
+            gain = sub(*target.alone(force.profile, weapon, max(arm.near, min(arm.far, distance))))
         rated.append((gain, len(arms), target.hex, order))
     rated.sort(key=lambda entry: (-entry[0], -entry[1]))
     largest: dict[int, int] = {}

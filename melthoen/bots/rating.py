@@ -1,24 +1,24 @@
 """What each hex is worth to one piece."""
 
-from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
+from heapq import nsmallest
 from typing import NamedTuple
 
 from melthoen.bots import weights
-from melthoen.bots.assaults import Member, plan
-from melthoen.bots.claims import Claims
 from melthoen.bots.errands import Errands
 from melthoen.bots.exposure import Exposure
-from melthoen.bots.hints import Hints, points
-from melthoen.bots.openings import Openings, is_ready
-from melthoen.bots.outlook import Force, Outlook
-from melthoen.bots.study.drill import Weapon
+from melthoen.bots.hints import points
+from melthoen.bots.openings import Openings
+from melthoen.bots.situation import Situation
+from melthoen.bots.targets import Force
+from melthoen.bots.weights import Temper
 from melthoen.core.api import Number, area_of
 from melthoen.core.api.lookahead import DistanceField
 from melthoen.core.api.supposing import Supposition
 
 _LOST_WAY = 200
 _FRONT = 6
+_BONDS = 25
 
 
 class Merits(NamedTuple):
@@ -38,76 +38,29 @@ class Merits(NamedTuple):
         return self.opening + self.safety + self.place + self.advance + self.care + self.hinted
 
 
-class Situation:
-    """What is the same for all the pieces of a side."""
-
-    def __init__(self, outlook: Outlook, claims: Claims, hints: Hints) -> None:
-        self.outlook, self.claims, self.hints = outlook, claims, hints
-        self.coming: Mapping[int, int] = {}
-        """For each friend that has yet to move, the hexes that it can move to."""
-        self._teams: dict[Weapon, dict[int, list[Member]]] = {}
-        sides = outlook.study.stage.sides
-        self.friends = outlook.of_sides(side for side in sides if side not in claims.enemies)
-        self.foes = outlook.of_sides(claims.enemies)
-        self.targets = outlook.targets(self.foes)
-        self.foes_area = area_of(self.targets)
-        self.own_forces, self.foes_forces = claims.forces(self.friends), claims.forces(self.foes)
-
-    def teams(self, weapon: Weapon) -> dict[int, list[Member]]:
-        """A piece that holds a place, or on which the game rides, is not expected to come."""
-        if weapon not in self._teams:
-            outlook, study = self.outlook, self.outlook.study
-            held = area_of(claim.site.hex for claim in self.claims.places if claim.theirs)
-            coming = {
-                piece: ways
-                for piece, ways in self.coming.items()
-                if not (held >> outlook.ahead.last_hexes[piece] & 1 or study.stakes.is_key(piece))
-            }
-            own, ready = outlook.of_sides([self.claims.side]), partial(is_ready, outlook)
-            self._teams[weapon] = plan(outlook, weapon, own, self.targets, coming, ready)
-        return self._teams[weapon]
-
-    @cached_property
-    def leads(self) -> bool:
-        ask, claims = self.outlook.ahead.state.ask, self.claims
-        return all(ask("score", claims.side) > ask("score", other) for other in claims.enemies)
-
-    @cached_property
-    def quarry(self) -> int:
-        """The enemies on whom the game rides or, with none, all those that fight."""
-        ahead, worth = self.outlook.ahead, self.outlook.study.worth
-        riding = self.claims.riding
-        keys = [f.piece for f in self.foes if riding.get(f.piece, 0) > worth.piece]
-        keys = [
-            p
-            for p in keys
-            if not self.claims.study.sites.area >> ahead.last_hexes[p] & 1
-            or self.claims.study.stakes.is_key(p)
-        ]
-        return area_of(ahead.last_hexes[piece] for piece in keys) or area_of(self.targets)
-
-
 class Rating:
-    def __init__(self, situation: Situation, piece: int, start: int) -> None:
+    def __init__(self, situation: Situation, piece: int, start: int, temper: Temper) -> None:
         """`start` is where the piece is or, if it is not on the map, near where it may come on."""
         self.situation, self.piece, self.start = situation, piece, start
         outlook, claims = situation.outlook, situation.claims
         self.ahead, self.study, self.grid = outlook.ahead, outlook.study, outlook.grid
         self.origin = self.ahead.hex_of(piece)
-        self.force = self.moved = outlook.forces.get(piece) or self._as_it_is()
+        self.force = self.moved = self._as_it_is()
+        self.theatre = theatre = situation.theatre(start)
         edit = Supposition(self.ahead.state, in_place=True)
+        forces = situation.forces
         with self.ahead.state.trial():
             edit.take_off(piece, "waiting")
-            self.exposure = Exposure(outlook, piece, situation.friends, self._near_foes(start))
+            self.exposure = Exposure(outlook, piece, theatre.friends, self._near_foes(start))
         with self.ahead.state.trial():
             if self.origin is None:
                 edit.put(piece, start)
-            forces = situation.own_forces, situation.foes_forces
-            self.errands = Errands(claims, self.force, *forces, self.exposure.reach)
+            self.errands = Errands(claims, self.force, forces[0], forces[1], self.exposure.reach)
             self.goals = self._goals()
-        self.openings = Openings(outlook, self.force, situation.targets, situation.teams)
+        self.openings = Openings(theatre, situation.coming, self.force)
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
-        self._caution = weights.CAUTION * is_feared * self._patience()
+        self.caution = weights.CAUTION * is_feared * self._patience() * temper.safety
+        self.hunger = temper.ground
 
     def _patience(self) -> float:
         """A side that does not lead dares more, and in a stand-off more still as time runs out."""
@@ -136,7 +89,7 @@ class Rating:
         own = self.force.profile.pace.points if self.origin is not None else _LOST_WAY
         return [
             foe
-            for foe in self.situation.foes
+            for foe in self.theatre.foes
             if foe.profile.arms
             if distance(start, hexes[foe.piece]) <= own + foe.profile.pace.points + 3
         ]
@@ -162,10 +115,11 @@ class Rating:
 
     @cached_property
     def _company(self) -> int:
-        """Its side's units: those near the enemy, if any is."""
+        """The units that it leads, or else its side's: those near the enemy, if any is."""
         hexes, own = self.ahead.last_hexes, self.ahead.units_of[self.ahead.sides[self.piece]]
-        troops, front = area_of(hexes[piece] for piece in own if piece != self.piece), 0
-        for hex in self.situation.targets if not self.force.profile.fights else ():
+        led = [] if self.force.profile.fights else list(filter(self._is_bound_to, own))
+        troops, front = area_of(hexes[piece] for piece in led or own if piece != self.piece), 0
+        for hex in self.theatre.targets if not self.force.profile.fights else ():
             front |= self.grid.within(hex, _FRONT)
         return troops & front or troops
 
@@ -176,15 +130,22 @@ class Rating:
             total -= urgency * float(_LOST_WAY if distance is None else max(enough, distance))
         return total
 
+    def _is_bound_to(self, other: int) -> bool:
+        """Whether one of the two may lead the other."""
+        pair = self.ahead.types[self.piece], self.ahead.types[other]
+        leader, unit = sorted(pair, key=lambda type: type["fights"])
+        return leader["fights"] < unit["fights"] and self.study.leaders.may_lead(leader, unit)
+
     @cached_property
     def _bonds(self) -> list[tuple[int, float]]:
         """The area around each piece that it leads or is led by, and what being in it is worth."""
         situation, hexes, found = self.situation, self.ahead.last_hexes, []
         turns = situation.claims.clock.turns
-        for other in situation.friends:
+        own = self.ahead.pieces_of[self.ahead.sides[self.piece]]
+        others = [piece for piece in own if self._is_bound_to(piece)]
+        near = nsmallest(_BONDS, others, key=lambda p: self.grid.distance(self.start, hexes[p]))
+        for other in situation.outlook.forces(near):
             leader, led = sorted([self.force, other], key=lambda force: force.profile.fights)
-            if leader.profile.fights or not led.profile.fights:
-                continue
             aura = self.study.leaders.aura(leader.profile.fresh)
             wastes = self.study.upkeep.change(led.profile.fresh, None, None) < 0
             worth = weights.KEEPING * aura.keeps * wastes * bool(turns)
@@ -215,16 +176,17 @@ class Rating:
     def merits(self, hex: int, cost: Number, *, checked: bool = True) -> Merits:
         """`cost` is that of the move: 0 for staying, and `never` for coming some other way."""
         stays, piece = hex == self.origin, self.study.worth.piece
-        risk = self.exposure.at(self.force if stays else self.moved, hex) if self._caution else 0.0
-        advance = self.march(hex) + self.errands.draw(hex) - (0 if stays else weights.STIR * piece)
+        risk = self.exposure.at(self.force if stays else self.moved, hex) if self.caution else 0.0
+        advance = self.hunger * (self.march(hex) + self.errands.draw(hex))
+        advance -= 0 if stays else weights.STIR * piece
         hinted = 0.0
         if "standing" in self.situation.hints.given:
             hinted = points(self.ahead.state.ask("standing", self.piece, hex, cost))
         opening = self.openings.at(hex, cost, checked=checked)
         return Merits(
             opening,
-            -self._caution * risk,
-            self.errands.unseen.get(hex, 0.0),
+            -self.caution * risk,
+            self.hunger * self.errands.unseen.get(hex, 0.0),
             advance,
             self._care(hex),
             hinted,

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from melthoen.bots.greedy import GreedyBot, followed, items_of, options
+from melthoen.bots.agenda import agenda
+from melthoen.bots.chains import followed
+from melthoen.bots.greedy import GreedyBot, choice
 from melthoen.bots.judge import Judge, Option
+from melthoen.bots.options import options
 from melthoen.core.api import Action, State, listing
 
 _MERITS = {
@@ -29,12 +32,12 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
         return legal[0], "nothing else is legal"
     judge = bot.judge(view)
     best = bot.best(judge, legal)
-    items = items_of(judge, legal, afresh=True)
+    items = list(agenda(judge, legal, afresh=True))
     if best.action.type and not view.window and not best.leads_to:
         items = [item for item in items if item.piece == best.action.mover]
     rivals = [o for item in items for o in options(judge, item, 2, any_gain=True)]
     rivals = [option for option in rivals if option.action != best.action]
-    rivals = followed(judge, rivals, 0) if best.leads_to else rivals
+    rivals = followed(judge, rivals, choice, 0) if best.leads_to else rivals
     rival = max(rivals, key=lambda option: option.gain, default=None)
     other = f"{rival.action} ({figure(rival.gain)})" if rival else ""
     if best.action.type and legal.way_out and (rival is None or rival.gain < 0):
@@ -53,6 +56,8 @@ def _prospects(option: Option) -> Iterator[str]:
         yield f"it allows {orders}{' and more' * (len(option.leads_to) > _TOLD)}"
     if option.later:
         yield f"{figure(option.later)} for what it changes in the fighting to come"
+    if abs(option.security) >= 0.005:
+        yield f"{figure(option.security)} for what the enemy can then do"
     merits = option.merits._asdict().items() if option.merits else ()
     for name, points in sorted(merits, key=lambda pair: -abs(pair[1])):
         if abs(points) >= 0.005:

@@ -1,5 +1,7 @@
 """The bots' temperament: how much each consideration counts. None of it is about one game."""
 
+from typing import NamedTuple
+
 # What things are worth.
 ARMY = 0.25
 """A whole army, against all the points that places can swing."""
@@ -15,6 +17,8 @@ INJURY = 0.08
 """The share of its worth that a piece loses if it cannot strike, or cannot move."""
 SUDDEN = 0.5
 """A step towards a sudden win, against that share of the win."""
+BRINK = 5
+"""The loss that would lose the game, of several that count, in usual pieces."""
 THRIFT = 0.3
 THRIFT_IN_PIECES = 0.5
 """A point of a stock, against the best attack or the best piece that it buys."""
@@ -30,15 +34,13 @@ PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
 HOPE = 0.8
 """Friends who are to join an attack, but have yet to move."""
-WAGE = 0.03
-"""What a usual piece must add to a joint attack to be wanted in it, in usual pieces."""
 CAUTION = 0.55
 """What the enemy can do to a piece by ganging up on it."""
 WARINESS = 0.4
 """Against that, attacks that his pieces make alone, and will make on somebody anyway."""
 HELPLESS = 1.6
 """How many times that caution a unit has that cannot strike back."""
-BEHIND = 0.6
+BEHIND = 0.85
 """How much of that caution is left for a side that does not lead."""
 DISTRACTION = 0.7
 """What an enemy gives up elsewhere to attack it."""
@@ -58,6 +60,8 @@ WATCH = 0.25
 """How much of that it saves if the enemy is near, but needs longer."""
 PULL = 0.55
 """Being near a place, for the part that the piece may play in winning it."""
+ERRAND = 0.25
+"""The least that a lone piece must earn for each turn's march to a place, against its worth."""
 MASSING = 0.5
 """How much more than their sum two pieces count for at one place."""
 MARCH = 0.13
@@ -83,10 +87,50 @@ SLIGHT = 0.01
 OPEN_DOOR = 0.1
 """Of what a place pays: having a piece within a move of it."""
 
+# How a whole position is forecast.
+BLEND = 0.7
+"""The forecast's share in the judging of a move. The rest is the hex's rating."""
+THEATRE = 11
+"""How many of each side's pieces a forecast takes into account."""
+FINALISTS = 5
+"""For how many of a piece's best destinations a forecast is made."""
+OUTSIDER = 0.6
+"""None is made for one that is this far behind the best, in usual pieces."""
+ZEAL = 1.3
+"""The harm that the side's joint attacks will do in this turn."""
+FEAR = 1.1
+"""The harm that the enemy's best plan will do, against `CAUTION`."""
+AFTERMATH = 1.0
+"""What an order other than a move changes in that plan."""
+SPOILING = 0.7
+"""How much of the harm that an enemy is about to suffer comes off his attack."""
+KEENNESS = 0.95
+"""How much each further piece in his plan counts, against the one before."""
+SHORT_OF_ORDERS = 0.75
+"""The same in a game where only some pieces get an order."""
+GARRISON = 0.4
+"""How much of a place's worth a piece risks by leaving it."""
+WORK = 0.6
+"""A place that pays for work done from beside it, against one that pays for standing in it."""
+FLEETING = 0.0
+"""How much less a place counts, while the game has long to run, if it pays only while held."""
+
 # How `search` looks ahead.
-FIRST_THOUGHT = 1.0
+FIRST_THOUGHT = 0.5
 """Greedy's own opinion of an order, against how its futures end."""
-HOPELESS = 0.15
-"""An order that is this far behind the best, in usual pieces, is not played on."""
-CAST = 5
-"""How many of each side's pieces, the nearest to the decision, take part in a future."""
+HABIT = 0.1
+"""The head start of the usual temper, in usual pieces."""
+RIPOSTE = 0.6
+"""What the side can do in the turn that begins as a future ends."""
+
+
+class Temper(NamedTuple):
+    """Factors on the merits of a hex."""
+
+    safety: float = 1
+    ground: float = 1
+    """On both what a place pays and being nearer to a goal."""
+
+
+TEMPERS = (Temper(), Temper(safety=2), Temper(safety=0.5), Temper(safety=1.3, ground=1.7))
+"""Those that `search` tries. The first is greedy's own."""

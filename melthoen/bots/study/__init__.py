@@ -5,7 +5,7 @@ on a game in play, so a bot's choice is the same whatever it has been asked befo
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from melthoen.bots import weights
@@ -24,6 +24,7 @@ from melthoen.core.api import Action, ActionType, Game, Record, hexes_of
 from melthoen.core.api.footprints import HEXSIDE
 
 _GROUNDS = 30
+_AREAS_KEPT = 2_000
 FAR = 999.0
 """The distance of a hex from which there is no way."""
 
@@ -59,6 +60,7 @@ class Study:
         self.prizes = cache(self._prizes)
         self.distances = cache(self._distances)
         self.kind_of = cache(self._kind_of)
+        self.widened = lru_cache(maxsize=_AREAS_KEPT)(self._widened)
         self._fields: dict[Any, list[float]] = {}
         drill, stage = self.drill, self.stage
         self.phases = [list(stage.bench(army[0])) for army in stage.armies]
@@ -76,8 +78,15 @@ class Study:
         counted = {*self.worth.variables, *self.stocks, *IDENTITY - {"unit.hex"}}
         self.felt = aims | counted
         """The variables that a side's fortune rests on."""
+        self.telling = {*self.worth.variables, *IDENTITY}
+        """The variables whose change calls for a new forecast."""
+        shaping = {*self.profiles.conditions, *self.profiles.climate, *reading.land}
+        self.unfelt = reading.types.keys() - self.telling - shaping
+        """Those that make no difference to how any piece is seen."""
         self.rationed = {action for action in reading.actions if self._is_rationed(action)}
         """The actions that use up something which a side's pieces have between them."""
+        self.is_short_of_orders = any(a in self.rationed or drill.keys.get(a) for a in drill.movers)
+        """Whether only some of a side's pieces may get an order in a turn."""
         pays = reading.moments.writes & {*aims, *self.stocks, "unit.status", *self.worth.variables}
         levers = (
             reading.moments.reads - drill.passing - IDENTITY - {*self.worth.variables, *self.stocks}
@@ -120,6 +129,11 @@ class Study:
 
     def is_attack(self, order: Action) -> bool:
         return order.type in self.attacks
+
+    def _widened(self, area: int, by: int) -> int:
+        for _ in range(by):
+            area = self.stage.grid.spread(area)
+        return area
 
     def _readiness(self, action: ActionType) -> list[tuple[str, Any, bool]]:
         """Unit variables, each with a value that a piece must have, or must not, to attack so."""

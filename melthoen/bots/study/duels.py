@@ -40,6 +40,8 @@ class _Tally(NamedTuple):
     target: Sort | None
     ours: Any
     theirs: Any
+    stands: bool
+    """Whether the target is still in its hex."""
 
 
 class Duels:
@@ -94,7 +96,7 @@ class Duels:
         return fresh._replace(settings=tuple([(v, ahead.read(v, piece)) for v in self.wounds]))
 
     def fight(self, duel: Duel, price: Price) -> list[float]:
-        """What the strikers deal and what they suffer, on average, by their best order."""
+        """By their best order, what the strikers deal, suffer, and how often they clear the hex."""
 
         def tallies(scene: Scene, target: int) -> list[list[_Tally]]:
             volleys = self.drill.volleys(scene, duel.weapon, target)
@@ -113,8 +115,9 @@ class Duels:
                 harm = price(before.target) - price(after.target)
                 dealt.append(harm + max(0, ours) - min(0, theirs))
                 suffered.append(lost + max(0, theirs) - min(0, ours))
-            results.append([round(fsum(own) / max(1, len(runs)), 6) for own in (dealt, suffered)])
-        return max(results, key=lambda pair: pair[0] - pair[1], default=[0.0, 0.0])
+            parts = dealt, suffered, [not after.stands for after in runs]
+            results.append([round(fsum(own) / max(1, len(runs)), 6) for own in parts])
+        return max(results, key=lambda means: means[0] - means[1], default=[0.0, 0.0, 0.0])
 
     def _tallies(
         self, scene: Scene, duel: Duel, orders: Sequence[Action], target: int
@@ -129,7 +132,8 @@ class Duels:
                 for piece in (*strikers, target)
             ]
             scores = [ask("score", sort.side) for sort in (duel.striker, duel.target)]
-            return _Tally(pieces[:-1], pieces[-1], *scores)
+            stands = ahead.hex_of(target) == self.stage.lane[0]
+            return _Tally(pieces[:-1], pieces[-1], scores[0], scores[1], stands)
 
         found = [tally()]
         for run in range(dice.runs):

@@ -113,8 +113,8 @@ class Profiles:
         """A piece's altered copy of a type counts as that type if it fights the same."""
         threats, own = self.threats, Sort(side, self.stage.reading.unit_types[type])
         base = Sort(side, type.base)
-        if own == base:
-            return base
+        if own == base or not type["fights"]:
+            return own
         same = all(self.stage.usual(own, v) == self.stage.usual(base, v) for v in self.health)
         same = same and threats.offence(own) == threats.offence(base)
         return base if same and threats.defence(own) == threats.defence(base) else own

@@ -60,6 +60,11 @@ class Site:
     partners: dict[int, list[int]] = field(default_factory=dict)
     """For a side that needs several places to win, enough of the others."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it pays for standing in it, and not for work done from beside it."""
+        return self.stands == 1 << self.hex
+
 
 def _less(a: Measure, b: Measure) -> Measure:
     return [x - y for x, y in zip(a, b, strict=True)]

@@ -43,6 +43,17 @@ class Track(NamedTuple):
     """Of that side's win, for each point. It is below 0 if a rise is bad for the side."""
 
 
+class Quota(NamedTuple):
+    """Pieces of which a side may lose only so many."""
+
+    side: int
+    pieces: list[int]
+    fatal: int
+    """How many losses lose the game, as it starts."""
+    scores: bool
+    """Whether the score counts each of them anyway."""
+
+
 class Stakes:
     def __init__(self, stage: Stage) -> None:
         self.stage, self.reading = stage, stage.reading
@@ -54,6 +65,7 @@ class Stakes:
         """For each piece whose loss brings defeat nearer, by what share."""
         self.leavers: dict[int, float] = {}
         """For each piece whose leaving the map brings victory nearer, by what share."""
+        self.quotas: list[Quota] = []
         for side in stage.sides:
             self.precious |= self._shares(side, "eliminate", -1)
             self.leavers |= self._shares(side, "withdraw", 1)
@@ -126,8 +138,11 @@ class Stakes:
         for group in [*groups, pieces]:
             rest = [piece for piece in group if piece not in found]
             needed, others = decisive(rest, decides, [p for p in pieces if p not in found])
-            if needed and (
-                way > 0 or (len(needed) < _MOST_OF * fighters and not self._scores(needed[0]))
-            ):
+            if needed and way < 0 and len(needed) < _MOST_OF * fighters:
+                scores = self._scores(needed[0])
+                if not any(needed[0] in quota.pieces for quota in self.quotas):
+                    self.quotas.append(Quota(side, needed + others, len(needed), scores))
+                found |= dict.fromkeys(needed + others, 1 / len(needed)) if not scores else {}
+            elif needed and way > 0:
                 found |= dict.fromkeys(needed + others, 1 / len(needed))
         return found

@@ -22,7 +22,7 @@ from melthoen.core.api import NEVER, Number, Record
 _NEAR_ENOUGH = 1.3
 _TABLES = (
     *("pace", "ranges", "yardstick", "offence", "defence", "like_ground", "curve", "shelter"),
-    *("crossing", "shot", "softness", "footing", "_foes", "_ends"),
+    *("ousting", "crossing", "shot", "softness", "footing", "_foes", "_ends"),
 )
 
 
@@ -52,7 +52,7 @@ class Threats:
         return self.notes.get(key, lambda: self.duels.fight(duel, price))
 
     def gain(self, duel: Duel, *, plain: bool = False) -> float:
-        dealt, suffered = self._fight(duel, plain=plain)
+        dealt, suffered, _ = self._fight(duel, plain=plain)
         return dealt - suffered
 
     def pace(self, sort: Sort) -> Pace:
@@ -226,6 +226,14 @@ class Threats:
         duels = (usual._replace(target=target, number=n, ground=ground) for n in RUNGS)
         return Curve(accumulate((self.gain(duel, plain=plain) for duel in duels), max))
 
+    def ousting(self, weapon: Weapon, target: Sort, ground: Ground | None) -> Curve:
+        """The chance that a joint attack clears the hex."""
+        usual = self.yardstick(weapon, target.side)
+        if usual is None:
+            return Curve([0.0] * len(RUNGS))
+        duels = (usual._replace(target=target, number=n, ground=ground) for n in RUNGS)
+        return Curve(accumulate((self._fight(duel)[2] for duel in duels), max))
+
     def _split(self, target: Sort) -> tuple[Sort, list[Sort]]:
         """A sort with only its health, and a fresh one for each of its other variables."""
         health = tuple(pair for pair in target.settings if pair[0] in self.wear.health)
@@ -263,7 +271,7 @@ class Threats:
 
     def shot(self, weapon: Weapon, sort: Sort, distance: int, target: Sort) -> Sequence[float]:
         """What it deals to a fresh target on open ground, and what it suffers."""
-        return self._fight(Duel(weapon, sort, distance, target))
+        return self._fight(Duel(weapon, sort, distance, target))[:2]
 
     def softness(self, weapon: Weapon, target: Sort, ground: Ground | None) -> Sequence[float]:
         """The factors for both figures of a `shot`."""

@@ -25,6 +25,8 @@ class Appraisal(NamedTuple):
     health: float
     whole: float
     """All that its side would lose with it, the points for its enemies included."""
+    left: float
+    """What an enemy has yet to gain by destroying it."""
 
 
 class Worth:
@@ -114,7 +116,9 @@ class Worth:
         use = health + (1 - min(1, health)) * (self._remnant(sort.fresh) if health < 1 else 0)
         value = use * self._fresh(sort) + health * hurt - due
         value = max(value, 0.05 * self._fresh(sort) - 0.8 * self.wear.head_money(sort))
-        return Appraisal(value, health, max(health, 0.1) * (self._fresh(sort) + bounty))
+        whole, head = max(health, 0.1) * (self._fresh(sort) + bounty), self.wear.head_money(sort)
+        left = max(0.1 * whole, value + head + (bounty - head) * health)
+        return Appraisal(value, health, whole, left)
 
     def _remnant(self, sort: Sort) -> float:
         """A piece that strikes as hard when wounded is better finished off than two are hurt."""

@@ -1,0 +1,43 @@
+"""The orders of one piece that are worth running, each with its gain."""
+
+from melthoen.bots import weights
+from melthoen.bots.agenda import Item
+from melthoen.bots.groups import with_best_groups
+from melthoen.bots.judge import Judge, Option
+from melthoen.bots.moves import ranked_moves
+from melthoen.bots.other_orders import ranked_orders
+from melthoen.core.api import Destinations
+
+
+def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False) -> list[Option]:
+    """The orders of one piece that were worth running, the preferred one first."""
+    attacks = [group for group in item.others if group.type in judge.study.attacks]
+    found = with_best_groups(judge, ranked_orders(judge, attacks, count))
+    is_urgent = item.moves and count == 1
+    if is_urgent and found and found[0].gain > 0 and _can_still_move(judge, found[0]):
+        return found
+    for group in item.moves:
+        assert item.piece is not None
+        found += ranked_moves(judge, item.piece, Destinations(group), count, any_gain=any_gain)
+    is_busy = any(o.merits and o.gain > weights.PRESSING * judge.study.worth.piece for o in found)
+    rest = [group for group in item.others if group not in attacks]
+    others = with_best_groups(judge, ranked_orders(judge, rest, count, foresee=not is_busy))
+    if is_urgent and others and others[0].gain > 0 and _is_free(judge, item, others[0]):
+        return others
+    return sorted(found + others, key=lambda option: -option.gain)
+
+
+def _is_free(judge: Judge, item: Item, first: Option) -> bool:
+    """Whether an order leaves its piece all the moves that it had."""
+    with judge.state.trial():
+        judge.play(first.action, 0)
+        left = [len(judge.ahead.orders_of(group.type, item.piece)) for group in item.moves]
+    return all(count >= len(group) for count, group in zip(left, item.moves, strict=True))
+
+
+def _can_still_move(judge: Judge, first: Option) -> bool:
+    piece = first.action.mover
+    assert piece is not None
+    with judge.state.trial():
+        judge.play(first.action, 0)
+        return any(group.type.moves_its_piece for group in judge.ahead.actions_of(piece).groups())

@@ -1,0 +1,112 @@
+"""What is the same for all the pieces of a side, in the position in which it must decide."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import cached_property
+from heapq import nsmallest
+
+from melthoen.bots import weights
+from melthoen.bots.claims import Claims
+from melthoen.bots.forecast import Forecast
+from melthoen.bots.hints import Hints
+from melthoen.bots.offensive import Job
+from melthoen.bots.outlook import Outlook
+from melthoen.core.api import Destinations, area_of
+from melthoen.core.api.lookahead import Cell
+
+
+class Situation:
+    """Make it and ask it only in that position, unless a method says otherwise."""
+
+    def __init__(self, outlook: Outlook, claims: Claims, hints: Hints) -> None:
+        self.outlook, self.claims, self.hints = outlook, claims, hints
+        ahead, sides = outlook.ahead, outlook.study.stage.sides
+        self._camps: list[list[int]] = [[], []]
+        """The pieces of its side and its allies, and those of its enemies."""
+        for side in sides:
+            self._camps[side in claims.enemies] += ahead.pieces_of[side]
+        units = [piece for side in claims.enemies for piece in ahead.units_of[side]]
+        self.foes_area = area_of([ahead.last_hexes[piece] for piece in units])
+        ask = ahead.state.ask
+        self.leads = all(ask("score", claims.side) > ask("score", foe) for foe in claims.enemies)
+        self.caution = weights.CAUTION * (1 if self.leads else weights.BEHIND)
+        self._theatres: dict[Hashable, Forecast] = {}
+        self._securities: dict[Hashable, float] = {}
+
+    def theatre(self, hex: int) -> Forecast:
+        """A forecast for the pieces of each side that are nearest to a hex and to its enemy.
+
+        So a decision costs no more in a large army than in a small one.
+        """
+        if hex not in self._theatres:
+            distance, hexes = self.outlook.grid.distance, self.outlook.ahead.last_hexes
+            cast, size = [], int(weights.THEATRE)
+            for camp in self._camps:
+                if len(camp) > size:
+                    foes = map(hexes.__getitem__, self._camps[True])
+                    foe = min(foes, key=lambda at: distance(hex, at), default=hex)
+                    gaps = [(distance(hex, hexes[p]) + distance(foe, hexes[p]), p) for p in camp]
+                    own = self.outlook.ahead.pieces_at[hex]
+                    camp = [p for _, p in nsmallest(size, gaps)] + [p for p in own if p in camp]
+                cast += camp
+            if (key := tuple(sorted(set(cast)))) not in self._theatres:
+                self._theatres[key] = Forecast(self.outlook, self.claims, key)
+            self._theatres[hex] = self._theatres[key]
+        return self._theatres[hex]
+
+    @cached_property
+    def forces(self) -> list[list[float]]:
+        """Ours and the enemy's, at each place."""
+        if not self.claims.places:
+            return [[], []]
+        return [self.claims.forces(self.outlook.forces(camp)) for camp in self._camps]
+
+    @cached_property
+    def coming(self) -> Mapping[int, int]:
+        """For each friend that has yet to move, the hexes that it can move to."""
+        ahead = self.outlook.ahead
+        done = {piece for piece, type in ahead.orders_this_phase() if type.moves_its_piece}
+        return {
+            group.piece: Destinations(group).area
+            for group in ahead.state.legal_actions().groups()
+            if group.type.moves_its_piece and group.piece is not None and group.piece not in done
+        }
+
+    @cached_property
+    def quarry(self) -> int:
+        """The enemies on whom the game rides or, with none, all those that fight."""
+        hexes, study, riding = self.outlook.ahead.last_hexes, self.outlook.study, self.claims.riding
+        keys = [piece for piece in self._camps[True] if riding.get(piece, 0) > study.worth.piece]
+        keys = [p for p in keys if not study.sites.area >> hexes[p] & 1 or study.stakes.is_key(p)]
+        return area_of(hexes[piece] for piece in keys) or self.foes_area
+
+    @cached_property
+    def is_tense(self) -> bool:
+        """Whether any two enemies could come to blows, if both made for each other."""
+        hexes, within = self.outlook.ahead.last_hexes, self.outlook.grid.within
+        areas = [0, 0]
+        for hostile, camp in enumerate(self._camps):
+            for piece, profile in self.outlook.forces(camp):
+                far = max([arm.far for arm in profile.arms], default=0)
+                areas[hostile] |= within(hexes[piece], int(profile.pace.points) + far // 2 + 1)
+        return bool(areas[0] & areas[1])
+
+    def security(
+        self, forecast: Forecast, caution: float, first: Sequence[Job] = ()
+    ) -> tuple[float, float]:
+        """What a forecast means for the side's pieces, and for its places."""
+        harm, ground = forecast.danger(first)
+        can_retake = self.claims.clock.moves[self.claims.side]
+        ground *= weights.GUARD if can_retake else 1
+        return -weights.FEAR * caution * harm, forecast.tenure() - ground
+
+    def security_after(self, theatre: Forecast, changed: Collection[Cell] = ()) -> float:
+        """Both in one figure. It may be asked in a trial, given all that has changed in it."""
+        ahead, telling = self.outlook.ahead, self.outlook.study.telling
+        if ahead.winners is not None:
+            return 0.0
+        cells = frozenset([(*cell, ahead.read(*cell)) for cell in changed if cell[0] in telling])
+        if (key := (theatre, cells)) not in self._securities:
+            forecast = theatre.after(changed) if changed else theatre
+            safety, place = self.security(forecast, self.caution)
+            self._securities[key] = weights.AFTERMATH * (safety + place)
+        return self._securities[key]

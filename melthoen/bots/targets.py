@@ -1,0 +1,97 @@
+"""The units of one hex as an attacker sees them, and what attacks on them gain by the tables."""
+
+from collections.abc import Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from melthoen.bots import weights
+from melthoen.bots.fortune import Fortunes
+from melthoen.bots.study.curves import Curve
+from melthoen.bots.study.drill import Weapon
+from melthoen.bots.study.profiles import Profile
+from melthoen.bots.study.stage import Ground
+from melthoen.bots.study.threats import Arm
+
+_COVERED = 1.5
+"""How much more the first piece of a stack counts on ground that protects it."""
+
+
+class Force(NamedTuple):
+    piece: int
+    profile: Profile
+
+
+class Target:
+    def __init__(self, fortunes: Fortunes, hex: int, units: Sequence[Force], on: Ground) -> None:
+        self.hex, self._threats = hex, fortunes.study.threats
+        self.first = first = max(units, key=lambda force: force.profile.mass)
+        """The strongest."""
+        self.side = first.profile.fresh.side
+        self.ground = self._threats.like_ground(self.side, on)
+        self.dilution = 1.0
+        """What is left of an attack's power against the first, as the others stand by."""
+        if len(units) > 1 and (own := first.profile.mass * (_COVERED if self.ground else 1)):
+            second = max(force.profile.mass for force in units if force is not first)
+            self.dilution = own / (own + second)
+        self.weight = 1.0
+        """What harm to it counts for, against harm to a piece on which nothing rides."""
+        for force in units:
+            if stake := fortunes.riding.get(force.piece):
+                self.weight += stake * 0.8 / (fortunes.whole(force.piece) or 1) / len(units)
+        appraisal = fortunes.appraisal(first.piece)
+        self.whole = appraisal.whole
+        self.loss = appraisal.left * self.weight or 1.0
+        """All that is to be gained by destroying the first."""
+        is_key = fortunes.study.stakes.is_key(first.piece)
+        self._crown = fortunes.riding.get(first.piece, 0.0) * is_key
+        self._shelters: dict[Weapon, tuple[Curve, float]] = {}
+        self._shots: dict[tuple[Profile, Weapon, int], tuple[float, float]] = {}
+
+    def together(self, weapon: Weapon, power: float) -> float:
+        """What a joint attack gains."""
+        if (shelter := self._shelters.get(weapon)) is None:
+            curve, factor = self._threats.shelter(weapon, self.first.profile.target, self.ground)
+            shelter = self._shelters[weapon] = curve, factor * self.dilution
+        gain = shelter[0].at(power * shelter[1])
+        return gain * self.weight if gain > 0 else gain
+
+    def alone(self, striker: Profile, weapon: Weapon, distance: int) -> tuple[float, float]:
+        """What one piece's attack deals, and what it suffers."""
+        if (found := self._shots.get(key := (striker, weapon, distance))) is None:
+            threats, own = self._threats, self.first.profile
+            dealt, suffered = threats.shot(weapon, striker.striker, distance, own.fresh)
+            softness, bite = threats.softness(weapon, own.target, self.ground)
+            found = self._shots[key] = dealt * softness * self.weight, suffered * bite
+        return found
+
+    def shot_from(self, gap: int, striker: Profile, arm: Arm) -> tuple[float, float]:
+        """The same for a piece that is so far away, from as near as it cares to come."""
+        if arm.far == 1:
+            return self.alone(striker, arm.weapon, 1)
+        stride = min(arm.stride, striker.pace.points)
+        distance = int(min(arm.far, max(arm.near, gap - stride, min(gap, (arm.far + 1) // 2))))
+        dealt, suffered = self.alone(striker, arm.weapon, distance)
+        share = weights.LONG_SHOT if distance > 1 else 1
+        return dealt * share, suffered * share
+
+    def stormed(self, weapon: Weapon, stake: float, power: float) -> tuple[float, float]:
+        """The harm that a joint attack does, and how much it wins of a stake on the hex."""
+        harm = self.together(weapon, power)
+        if self._crown and harm > 0:
+            harm += self._crown * _fatal(harm / self.loss)
+        if not stake:
+            return harm, 0.0
+        curve = self._threats.ousting(weapon, self.first.profile.target, self.ground)
+        return harm, stake * self.dilution * curve.at(power * self.dilution)
+
+    def pelted(self, stake: float, dealt: float) -> tuple[float, float]:
+        """The same for attacks that pieces make alone, by the sum of what each would deal."""
+        part = dealt / self.loss
+        harm, fatal = dealt / sqrt(sqrt(1 + part * part * part * part)), _fatal(part)
+        return harm + self._crown * fatal, stake * self.dilution * fatal
+
+
+def _fatal(part: float) -> float:
+    """The chance of destroying a piece, by the share of it that attacks take on average."""
+    cube = part * part * part
+    return cube / (cube + 0.7)
