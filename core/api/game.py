@@ -8,6 +8,8 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from melthoen.core.diagnostics.errors import MelthoenError, RuleError
+from melthoen.core.diagnostics.phrases import quoted
+from melthoen.core.diagnostics.suggestions import suggest
 from melthoen.core.language.context import Mode
 from melthoen.core.language.program import FAILURES, ActionType
 from melthoen.core.language.symbols import Parameter
@@ -21,7 +23,9 @@ from melthoen.core.play.compiled_game import Checked, CompiledGame
 from melthoen.core.play.credits import Credit, credits_of
 from melthoen.core.play.endings import Ending, ending_of, likely_grounds
 from melthoen.core.play.events import Event, event_of, events_of
+from melthoen.core.play.hidden_odds import odds_for
 from melthoen.core.play.laws import Breach
+from melthoen.core.play.observation import Observation, as_observed
 from melthoen.core.play.odds import Odds, odds_of
 from melthoen.core.play.playthrough import Playthrough, Trial
 from melthoen.core.play.position import (
@@ -71,6 +75,8 @@ class Game:
         self.side_records: tuple[Record, ...] = compiled.wording.sides
         self.actions: Mapping[str, ActionType] = compiled.program.actions
         """By name, in lower case."""
+        self.hides = compiled.hiding is not None
+        """Whether anything in it can be unknown to a side, apart from the dice to come."""
         self.is_observed = bool(compiled.observers)
         """Whether a plugin is told its events."""
 
@@ -84,6 +90,15 @@ class Game:
     def sides(self) -> tuple[str, ...]:
         """Their ids, player 1 first."""
         return tuple(side.id for side in self.side_records)
+
+    def side_index(self, id: str | None) -> int:
+        """By id, in any letter case."""
+        ids = {known.casefold(): at for at, known in enumerate(self.sides)}
+        if (at := ids.get(str(id).casefold())) is None:
+            raise MelthoenError(
+                f"there is no side {quoted(str(id))}; {suggest(str(id), self.sides)}"
+            )
+        return self.sides.index(id) if id in self.sides else at
 
     @property
     def words(self) -> Words:
@@ -100,6 +115,8 @@ class Game:
     def start_watched(self, watch: Watch, seed: int = 0, dice: Iterable[int] = ()) -> "State":
         self.check_playable()
         state = self._state(self._compiled.new_world(), (), watch)
+        if hiding := self._compiled.hiding:
+            state._play.world[slots.MEMORIES] = hiding.blank_memories()
         state.reseed(seed)
         state.force_dice(dice)
         state._play.begin()
@@ -208,6 +225,16 @@ class State:
     def course(self) -> Course:
         return course_of(self._play.game, self._play.world)
 
+    @property
+    def hides(self) -> bool:
+        """Whether each side's orders are listed and judged by what it knows."""
+        return self._play.world[slots.MEMORIES] is not None
+
+    @property
+    def viewer(self) -> str | None:
+        """The side whose knowledge this is, if it comes from `seen_by`."""
+        return None
+
     # What is where
 
     def snapshot(self) -> Position:
@@ -237,12 +264,30 @@ class State:
         except FAILURES as error:
             raise program.failure(error) from None
 
+    def surely(self, value: str, *arguments: Any) -> Any:
+        """The same, but None if it turns on something that is hidden from the `viewer`."""
+        return self.ask(value, *arguments)
+
     def evaluate(self, formula: str | Excerpt) -> Any:
         """What an expression of the rules language comes to now, as plain JSON."""
         return inspection.evaluate(self._play, formula, self._play.game.program)
 
     def position(self) -> dict[str, Any]:
         """What `melthoen run --json` prints."""
+        return self._position(self.scores, self.ending)
+
+    def observe(self, side: str) -> dict[str, Any]:
+        """All that a side may know, as `melthoen run --as SIDE --json` prints it."""
+        index = self.game.side_index(side)
+        if not self.hides:
+            return as_observed(self.position(), self.game.sides[index], {})
+        observation = Observation(self._play, index)
+        scores = self.scores if self.finished else observation.scores()
+        return observation.censored(
+            State(self.game, observation.known)._position(scores, self.ending)
+        )
+
+    def _position(self, scores: Mapping[str, Any], ending: Ending | None) -> dict[str, Any]:
         snapshot, words, content = self.snapshot(), self.words, self.game.content
         data, sides = self.to_json(), self.game.sides
 
@@ -271,8 +316,8 @@ class State:
             "finished": self.finished,
             "winner": self.winner,
             "winners": self.winners,
-            "ending": ending._asdict() if (ending := self.ending) else None,
-            "scores": self.scores,
+            "ending": ending._asdict() if ending else None,
+            "scores": scores,
             "units": units,
             "variables": plain("game", snapshot.variables),
             "sides": {id: plain("side", values) for id, values in own},
@@ -308,12 +353,17 @@ class State:
         return Action(verb, tuple(arguments), Moment(play.game.wording, play.world[slots.ID]))
 
     def odds(self, order: Action | str) -> Odds:
-        """Every way in which a legal order can turn out. The state does not change."""
+        """Every way in which a legal order can turn out, as far as the acting side knows."""
+        if self.hides:
+            return odds_for(Observation(self._play, self.course.acting or 0), order)
         return odds_of(self._play, order)
 
     def moves(self, piece: str) -> dict[str, int | float | str]:
         """Where a piece could end a move, and at what cost, if its phase had just begun."""
-        return inspection.moves(self._play, self._play.piece_index(piece))
+        play = self._play
+        if self.hides:
+            play = play.as_known(self.piece(piece).side)
+        return inspection.moves(play, play.piece_index(piece))
 
     def moves_now(self, piece: int) -> dict[str, int | float | str]:
         """Where its legal orders can take a piece, and at what cost."""
@@ -354,11 +404,7 @@ class State:
     @property
     def orders(self) -> list[str]:
         """Every order so far."""
-        wording, found = self._play.game.wording, []
-        for verb, arguments, ids, _ in self._play.past_orders():
-            said = verb if arguments is None else Action(verb, arguments, Moment(wording, ids))
-            found.append(str(said))
-        return found[::-1]
+        return [order.text(self._play.game.wording) for order in self._play.past_orders()][::-1]
 
     @property
     def last_action(self) -> Action | None:
@@ -446,10 +492,13 @@ class State:
         return other
 
     def view(self, side: str | None = None, seed: object = 0) -> "State":
-        """What a side may know, to try orders on: a copy whose dice follow another seed.
+        """What a side may know, to try orders on: the dice and all that is hidden are dealt afresh.
 
         It comes with its legal orders, which this state keeps up to date far more cheaply.
         """
+        if self.hides:
+            index = self.game.side_index(side or self.side or self.game.sides[0])
+            return State(self.game, Observation(self._play, index).view(seed, seed))
         with suppress(RuleError):  # it is raised again when the view is asked for them
             self._play.legal_actions()
         other = self._play.copy()

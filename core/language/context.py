@@ -37,6 +37,8 @@ class Context:
         self.definitions: list[ast.stmt] = []
         self.lines = LineTable()
         """The place in the packs of each line of the generated code."""
+        self.keeps_names = False
+        """Whether the names of a running rule are looked up, so that what acts is not inlined."""
         self.routines: list[Routine] = []
         self.named: dict[str, dict[str, Routine]] = {
             kind: {} for kind in ("value", "procedure", "event", "window", "function")

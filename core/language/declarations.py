@@ -20,6 +20,9 @@ from melthoen.grammar.words import DECLARATIONS, RESERVED
 END = "end"
 """The order that ends a phase. To forbid it is to make `may_end` no."""
 
+YIELDING = {"spots": "value", "identifies": "value", "meet": "event"}
+"""Declarations of the engine that give way to a pack's own of the same name."""
+
 MODIFIERS = ("set", "multiply", "divide", "add", "subtract", "at_least", "at_most")
 _EFFECTS = {
     **dict.fromkeys(MODIFIERS, "modifies"),
@@ -175,6 +178,13 @@ class Rulebook:
         for found in self.declarations.values():
             yield from found.values()
 
+    def changes_engines(self, value: str) -> bool:
+        """Whether a value is the engine's, and not a pack's namesake, and a pack has changed it."""
+        found = self["value"].get(value)
+        return bool(
+            found and _is_engines(found) and (found.replaced or self.touching("value", value))
+        )
+
     def touching(self, kind: str, name: str) -> list[Clause]:
         """The lines of rules that modify, forbid, extend or follow something."""
         kinds = {
@@ -210,6 +220,8 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
                     _remove(book, node, pack, log)
                 elif _is_wanted(node, pack, log):
                     _declare(book, node, pack, log)
+    for _, function in content.functions:
+        _give_way(book, function.signature.partition("(")[0].strip(), "value")
     for at, rule in enumerate(book["rule"].values()):
         priority = _priority(rule, log)
         lines = [line for line in rule.lines if line.kind != "TEXT"]
@@ -304,11 +316,19 @@ def _is_engines(found: Declaration) -> bool:
     return found.original.pack.id == ENGINE
 
 
+def _give_way(book: Rulebook, name: str, kind: str) -> None:
+    found = book[kind].get(name)
+    if found and YIELDING.get(name) == kind and _is_engines(found):
+        del book[kind][name]
+
+
 def _declare(book: Rulebook, whole: Node, pack: Pack, log: Log) -> None:
     node = whole[0] if whole.kind == "replace" else whole
     kind = "type" if node.kind == "bundle" else node.kind
     name = next(part for part in node if part.kind == "NAME")
     new = Declaration(kind, name.text, pack, name.span, node, whole.text)
+    if whole.kind != "replace":
+        _give_way(book, name.text, {"procedure": "value", "type": "value"}.get(kind, kind))
     old = book[kind].get(name.text)
     if whole.kind == "replace":
         if old is None:

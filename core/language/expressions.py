@@ -196,7 +196,8 @@ def _roll(body: Body, node: Node, hint: Type | None) -> Expr:
         advice = f"the dice are {', '.join(dice)}; " * bool(dice) + 'add others under "dice"'
         raise context.unknown(name, "there is no die", dice, advice)
     context.use(name, "dice", record.span, record["description"])
-    die = context.constant(Die(record, Message("", (), (), (), body.owner, node.span)))
+    line = Message("", (), (), (), body.owner, node.span, scope=tuple(body.locals.values()))
+    die = context.constant(Die(record, line))
     die = read_figure(context, (repr(record), "sides"), die)
     made = body.at(emit.expression("S[DICE].roll(S, die)", die=die), node)
     if faces := context.content.faces.get(name.text):

@@ -60,11 +60,11 @@ class CallCounter:
 
         definition, routines = self._counted[function][0], self._context.routines
         acts = any(each.acts for each in routines if each.identifier == definition.name)
-        with suppress(*UNFIT):
-            _compile(
-                function, Inliner(self._context, self._often_used, acts=acts).function(definition)
-            )
-            return
+        if not (acts and self._context.keeps_names):
+            inliner = Inliner(self._context, self._often_used, acts=acts)
+            with suppress(*UNFIT):
+                _compile(function, inliner.function(definition))
+                return
         _compile(function, definition)
 
     def _often_used(self, function: Any) -> ast.FunctionDef | None:

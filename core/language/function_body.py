@@ -249,7 +249,9 @@ class Body:
                     gaps.append((part.phrase, self.expr(part, open=True)))
         names, found = tuple(name for name, _ in gaps), [gap for _, gap in gaps]
         kinds = tuple(gap.type for gap in found)
-        message = Message(text.text[1:-1], tuple(parts), names, kinds, self.owner, text.span)
+        place, formulas = (self.owner, text.span), tuple(self.context.meanings.gaps[text])
+        scope = tuple(self.locals.values())
+        message = Message(text.text[1:-1], tuple(parts), names, kinds, *place, formulas, scope)
         return self.context.constant(message), emit.tuple_of([gap.py for gap in found])
 
     def within(self, routine: Routine, owner: Declaration | None = None) -> "Body":

@@ -6,6 +6,7 @@ from melthoen.core.language import members, names
 from melthoen.core.language.context import Context
 from melthoen.core.language.lint_bounds import warn_of_bounds
 from melthoen.core.language.lint_figures import warn_of_figures
+from melthoen.core.language.lint_hidden import warn_of_giveaways
 from melthoen.core.language.lint_missing import warn_of_missing
 from melthoen.core.language.lint_phases import warn_of_phases
 from melthoen.core.language.rivals import warn_of_rivals
@@ -31,6 +32,7 @@ def warn(context: Context, own_files: frozenset[str]) -> None:
     warn_of_figures(context, own_files)
     warn_of_bounds(context, own_files)
     warn_of_missing(context, own_files)
+    warn_of_giveaways(context, own_files)
 
 
 def _hidden_names(context: Context) -> Iterator[Span]:

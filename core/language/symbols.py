@@ -138,6 +138,10 @@ class Message:
     types: tuple[Type, ...]
     owner: Declaration | None
     span: Span
+    formulas: tuple[Node, ...] = field(default=(), compare=False)
+    """What stands in each gap."""
+    scope: tuple[Local, ...] = field(default=(), compare=False)
+    """The names that its line can use."""
 
 
 @dataclass(frozen=True, eq=False)

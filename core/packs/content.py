@@ -41,6 +41,8 @@ class Field:
     required: bool = False
     """Whether it has no default and is not optional."""
     source: str = ""
+    secret: bool | None = None
+    """For a variable. If it is None, it is known wherever its piece is identified."""
 
 
 @dataclass(frozen=True)

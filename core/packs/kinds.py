@@ -168,6 +168,7 @@ class Declarations:
             never=bool(self._setting(node, "never", types.FLAG)),
             required=not optional and "default" not in node.entries,
             source=mark_of(node.get("source"), log),
+            secret=self._setting(node, "secret", types.FLAG) if noun == "variable" else None,
         )
 
     def _setting(self, node: Node, key: str, type: Type) -> Any:

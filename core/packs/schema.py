@@ -241,6 +241,8 @@ class _Writer:
             inner["source"] |= _MARK
             inner["optional"] |= _FLAG
             inner["never"] |= _FLAG
+            if "secret" in inner:
+                inner["secret"] |= _FLAG
             if "look" in inner:
                 inner["look"] = self._extras()["look"]
         for key, choices in GRID_CHOICES.items():

@@ -43,6 +43,7 @@ _PER = {"per": "A kind. It holds one value for each record of that kind."}
 _DEFAULT = {"default": "Its value wherever none is given.", "look": "How it is drawn."}
 FIELD = _TYPED | _PER | _DEFAULT | {"takes": "For code: such as `(side: Side) gives Number`."}
 VARIABLE = _TYPED | _PER | _DEFAULT | {"layer": "For a hex: the key under `map` that sets it."}
+VARIABLE["secret"] = "With yes, only its owner knows it. With no, it shows on an unknown piece."
 CONSTANT = _TYPED | _PER | {"value": "Its value."}
 TABLE = _TYPED | {
     "name": "What it is called.",

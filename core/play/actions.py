@@ -271,6 +271,12 @@ class LegalActions(Sequence[Action]):
             if block and not isinstance(verb, str)
         ]
 
+    def of_piece(self, piece: int) -> "LegalActions":
+        """Those that start with a piece."""
+        groups = [group for group in self.groups() if group.piece == piece]
+        verbs, blocks = [group._verb for group in groups], [group._block for group in groups]
+        return LegalActions(verbs, blocks, list(map(len, blocks)), self._moment)
+
     @property
     def way_out(self) -> Action | None:
         """`end` or `pass`, if it is legal."""

@@ -16,7 +16,7 @@ from melthoen.core.packs.content import Record
 from melthoen.core.play.actions import Action
 from melthoen.core.play.wording import Words
 from melthoen.core.runtime.effects import Effect
-from melthoen.core.runtime.slots import EFFECTS, HEX, OF_PAIRS, STATUS, TERRAIN, World
+from melthoen.core.runtime.slots import EFFECTS, HEX, JOURNAL, LOG, OF_PAIRS, STATUS, TERRAIN, World
 from melthoen.core.runtime.store import Store
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
@@ -166,10 +166,9 @@ class Write(NamedTuple):
 class WriteRecorder:
     """Stands in for the journal during one order, and notes who made each write."""
 
-    def __init__(
-        self, journal: list[Any], log: Sequence[Any], writes: list[Write], program: Program
-    ) -> None:
-        self._journal, self._log, self._writes, self._program = journal, log, writes, program
+    def __init__(self, world: World, writes: list[Write], program: Program) -> None:
+        self._journal: list[Any] = world[JOURNAL]
+        self._world, self._writes, self._program = world, writes, program
 
     def __len__(self) -> int:
         return len(self._journal)
@@ -180,7 +179,7 @@ class WriteRecorder:
     def append(self, entry: tuple[int, Any, Any]) -> None:
         self._journal.append(entry)
         line = self._program.running_line(sys._getframe(1))
-        self._writes.append(Write(*entry, line, len(self._log)))
+        self._writes.append(Write(*entry, line, len(self._world[LOG])))
 
 
 def changes_of(

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from fractions import Fraction
+from functools import partial
 from typing import Any, NoReturn
 
 from melthoen.core import types
@@ -15,6 +16,8 @@ from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.links import in_order
 from melthoen.core.packs.ranges import bands_of
 from melthoen.core.play.endings import KINDS, Grounds
+from melthoen.core.play.hidden import memory_codec
+from melthoen.core.play.hidden.memory import Memory
 from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.effects import END_OF_TURN, START_OF_TURN, Effect, Shift, shift_between
@@ -65,8 +68,8 @@ def digest(data: Any) -> str:
 
 
 class Codec:
-    def __init__(self, program: Program, wording: Wording) -> None:
-        self.context, self.wording = program.context, wording
+    def __init__(self, program: Program, wording: Wording, *, hides: bool) -> None:
+        self.context, self.wording, self.hides = program.context, wording, hides
         self.content, self.layout = self.context.content, self.context.layout
         self.grid = self.content.map.grid
         self.of_pieces = [v for v in self.layout.variables["unit"].values() if v.slot != slots.ID]
@@ -119,6 +122,18 @@ class Codec:
             "effects": [self._effect(world, effect) for effect in world[slots.EFFECTS]],
             **self._links(world),
             **self._ending(world[slots.ENDING]),
+            **self._memories(world),
+        }
+
+    def _memories(self, world: World) -> dict[str, Any]:
+        if not world[slots.MEMORIES]:
+            return {}
+        exact, pairs = (
+            partial(self._exact, world),
+            zip(self.wording.sides, world[slots.MEMORIES], strict=True),
+        )
+        return {
+            "memories": {s.id: memory_codec.encode(self.layout, world, m, exact) for s, m in pairs}
         }
 
     def _links(self, world: World) -> dict[str, Any]:
@@ -248,6 +263,11 @@ class _Decoder:
         if world[slots.WINNERS] is not None and (ending := data.get("ending")):
             rules = [(self.value(s, types.SIDE), str(r)) for s, r in ending["rules"].items()]
             world[slots.ENDING] = Grounds(KINDS[KINDS.index(ending["kind"])], tuple(rules))
+        if self.codec.hides:
+            known, decode = data.get("memories", {}), partial(memory_codec.decode, layout, world)
+            ids = [side.id for side in self.codec.wording.sides]
+            found = (decode(known[id], self.value) if id in known else Memory() for id in ids)
+            world[slots.MEMORIES] = tuple(found)
         self.codec.context.store.index(world)
         return world
 

@@ -16,6 +16,7 @@ from melthoen.core.packs.missing_packs import with_missing_pack
 from melthoen.core.packs.own_games import possible_games
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
+from melthoen.core.play.hidden.hiding import Hiding
 from melthoen.core.play.refusals import sinking_line, working_of
 from melthoen.core.play.turns import Turns
 from melthoen.core.play.wording import Wording
@@ -83,10 +84,14 @@ class CompiledGame:
         self.store, self.program = checked._store, checked._program
         self._link(self.program)
         self.wording = Wording(self.content, self.program.context.types)
-        self.codec = Codec(self.program, self.wording)
         self.observers = checked.sources.observers()
         self.fast_turns = Turns(self.program, self.program)
         self._turns: dict[Mode, Turns] = {"fast": self.fast_turns}
+        self.hiding = Hiding.of(self.fast_turns, self.wording)
+        """None if the game hides nothing."""
+        if self.hiding:
+            self.hiding.attach(self.fast_turns)
+        self.codec = Codec(self.program, self.wording, hides=bool(self.hiding))
         reported = self.content.report.get("strength", "")
         self.strength = self.store.layout.variables["unit"].get(reported)
         """The variable that the packs report as strength."""
@@ -104,6 +109,8 @@ class CompiledGame:
             program = Program(self.content, self.rules, self.store, Log(), mode)
             self._link(program, self.program)
             self._turns[mode] = Turns(program, self.program)
+            if self.hiding:
+                self.hiding.attach(self._turns[mode])
         return self._turns[mode]
 
     def check_playable(self) -> None:

@@ -55,6 +55,8 @@ def events_of(wording: Wording, world: World, log: Iterable[tuple[Any, Any]]) ->
 
 def event_of(wording: Wording, world: World, what: Any, arguments: Any) -> Event | None:
     """The event for one entry of the world's log."""
+    if isinstance(what, Event):
+        return what
     if isinstance(what, Working):
         account = account_of(wording, world, what)
         if account is None:

@@ -54,6 +54,8 @@ class Odds:
     accounts: list[Account] = field(default_factory=list)
     story: list[str] = field(default_factory=list)
     """What is said however the dice fall, as far as all the ways agree."""
+    guesses: int = 0
+    """If it turns on something hidden: over how many guesses at that it is the mean."""
 
     def as_json(self) -> dict[str, Any]:
         outcomes = [vars(o) | {"probability": float(o.probability)} for o in self.outcomes]

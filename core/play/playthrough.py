@@ -13,21 +13,27 @@ from melthoen.core.play.actions import Action, LegalActions, Moment, Verb
 from melthoen.core.play.changes import Write, WriteRecorder
 from melthoen.core.play.compiled_game import CompiledGame
 from melthoen.core.play.events import events_of
+from melthoen.core.play.hidden.masking import Mask
+from melthoen.core.play.hidden.telling import Told
+from melthoen.core.play.hidden_orders import judged, offered_to, play_in_hiding, way_out
 from melthoen.core.play.laws import Breach, LawWatch, Looks
 from melthoen.core.play.listing import Listing, plain_blocks
 from melthoen.core.play.referee import Referee, carry_out
 from melthoen.core.play.turns import order_limit
+from melthoen.core.play.wording import Wording
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
 from melthoen.core.runtime.limits import FAILURES
 from melthoen.core.runtime.reactions import start_afresh
 from melthoen.core.runtime.slots import (
+    ACTING,
     DEPTH,
     FIRED,
     ID,
     JOURNAL,
     LAWS,
     LOG,
+    MEMORIES,
     ORDERS_GIVEN,
     PHASE,
     STEPS,
@@ -49,6 +55,11 @@ class PastOrder(NamedTuple):
     piece_ids: tuple[str, ...]
     earlier: "PastOrder | None"
 
+    def text(self, wording: Wording) -> str:
+        if self.arguments is None:
+            return str(self.verb)
+        return str(Action(self.verb, self.arguments, Moment(wording, self.piece_ids)))
+
 
 class Step:
     """One order and all that followed from it. The start of a game is a step with no order."""
@@ -59,9 +70,11 @@ class Step:
         "decisions",
         "earlier",
         "history",
+        "known",
         "legal",
         "log",
         "moment",
+        "told",
         "writes",
     )
 
@@ -81,6 +94,10 @@ class Step:
         """The position that its `writes` started from."""
         self.legal: LegalActions | None = None
         """The orders that can follow, once they have been listed."""
+        self.told: Sequence[Told] = ()
+        """In a game that hides something, what each side was told of it."""
+        self.known: dict[int, Playthrough] | None = None
+        """By side, what `as_known` has given."""
 
 
 class Playthrough:
@@ -91,6 +108,7 @@ class Playthrough:
         "judges",
         "law_looks",
         "listing",
+        "mask",
         "observed",
         "records",
         "step",
@@ -112,6 +130,8 @@ class Playthrough:
         """Whether the laws are asked too."""
         self.law_looks: tuple[Moment, dict[Any, Looks]] | None = None
         """What they had looked at, in the last position in which they were asked."""
+        self.mask: Mask | None = None
+        """What its world was made from, if it comes from `as_known`."""
 
     @classmethod
     def of(cls, game: CompiledGame, world: World, orders: Iterable[str] = ()) -> "Playthrough":
@@ -134,12 +154,43 @@ class Playthrough:
             yield link
             link = link.earlier
 
+    def as_known(self, side: int) -> "Playthrough":
+        """A game that hides something, as one side knows it. Ask it things, but give no order."""
+        game, step = self.game, self.step
+        assert game.hiding
+        known = step.known = step.known or {}
+        if side not in known:
+            with self.running():
+                mask = game.hiding.masker.mask(self.world, side)
+            log = [(event, None) for _, event in step.told[side].events] if step.told else []
+            moment, history = Moment(game.wording, mask.world[ID]), self._own_orders(side)
+            seen = Step(moment, history, mask.memory.decisions, None, log, [])
+            known[side] = Playthrough(game, mask.world, seen)
+            known[side].mask = mask
+        return known[side]
+
+    def _own_orders(self, side: int) -> PastOrder | None:
+        """Those of this phase, as bare text: the ids that a link holds would tell of others."""
+        bits, history = self.world[MEMORIES][side].own_orders, None
+        recent = zip(range(bits.bit_length()), self.past_orders(), strict=False)
+        for order in reversed([order for at, order in recent if bits >> at & 1]):
+            history = PastOrder(order.text(self.game.wording), None, (), history)
+        return history
+
+    def judged(self, order: Action | str) -> Action:
+        """Of a game `as_known`: what an order says, if the side may give it."""
+        mask, other, text = self.mask, self.copy(), str(order)
+        assert mask
+        with other.running():
+            out = way_out(text, self.legal_actions)
+            return out or judged(self.game, other.turns, other.world, text, lambda _: mask)
+
     def legal_actions(self) -> LegalActions:
         step = self.step
         if step.legal is None:
             self.world[STEPS] = limits.STEPS
             try:
-                step.legal = self._list()
+                step.legal = offered_to(self.mask, self._list()) if self.mask else self._list()
             except BaseException as error:
                 self.listing = None
                 if isinstance(error, FAILURES):
@@ -149,6 +200,14 @@ class Playthrough:
 
     def actions_of(self, piece: int) -> LegalActions:
         world, turns = self.world, self.game.fast_turns
+        if world[MEMORIES] and world[WINNERS] is None:
+            known = self.as_known(world[ACTING])
+            assert known.mask
+            if piece not in known.mask.real:
+                return LegalActions((), (), (), self.step.moment)
+            return known.actions_of(known.mask.real.index(piece))
+        if self.mask and (self.mask.memory.futile or self.mask.hidden):
+            return self.legal_actions().of_piece(piece)
         if world[WINNERS] is not None or (
             not world[WINDOWS] and world[ORDERS_GIVEN] >= order_limit(world)
         ):
@@ -158,14 +217,15 @@ class Playthrough:
             verbs, blocks = plain_blocks(world, offered, window, piece)
             is_pressed = not blocks and (world[WINDOWS] or not turns.may_end(world))
         if is_pressed and any(action.search for action in offered):
-            groups = [group for group in self.legal_actions().groups() if group.piece == piece]
-            verbs, blocks = [group._verb for group in groups], [group._block for group in groups]
+            return self.legal_actions().of_piece(piece)
         return LegalActions(verbs, blocks, list(map(len, blocks)), self.step.moment)
 
     def _list(self) -> LegalActions:
         world, turns, moment = self.world, self.game.fast_turns, self.step.moment
         if world[WINNERS] is not None:
             return LegalActions((), (), (), moment)
+        if world[MEMORIES]:
+            return self.as_known(world[ACTING]).legal_actions()
         if world[WINDOWS]:
             verbs, blocks = plain_blocks(world, *turns.offered(world))
             if not blocks:
@@ -202,6 +262,8 @@ class Playthrough:
     def _take_step(self, order: Action | str | None) -> None:
         game, world, turns, last = self.game, self.world, self.turns, self.step
         journal, mode = world[JOURNAL], turns.mode
+        out = way_out(str(order), self.legal_actions) if world[MEMORIES] else None
+        told: Sequence[Told] = ()
         if not self.trials and (self.listing is None or len(journal) > _LONG_JOURNAL):
             self.listing = None
             journal.clear()
@@ -214,14 +276,17 @@ class Playthrough:
         start_afresh(world)
         laws = None
         if self.records:
-            world[JOURNAL] = WriteRecorder(journal, log, writes := [], turns.program)
+            world[JOURNAL] = WriteRecorder(world, writes := [], turns.program)
             if self.judges and game.program.laws and not self.trials:
                 known, self.law_looks = self.law_looks, None
                 looks = known[1] if known and known[0] is last.moment else {}
                 laws = LawWatch(game.program, game.wording, writes, looks, is_start=order is None)
         world[LAWS] = laws
         try:
-            if order is None:
+            if world[MEMORIES]:
+                text = None if order is None else str(order)
+                action, told = play_in_hiding(game, turns, world, text, out)
+            elif order is None:
                 action = None
                 turns.begin(world)
             else:
@@ -248,7 +313,7 @@ class Playthrough:
             history = PastOrder(action._verb, action._brief, action._moment.piece_ids, history)
             count += 1
         self.step = Step(Moment(game.wording, world[ID]), history, count, action, log, writes)
-        self.step.earlier = last.moment
+        self.step.earlier, self.step.told = last.moment, told
         if laws:
             self.law_looks = self.step.moment, laws.looks
             self.step.breaches = [

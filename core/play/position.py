@@ -29,6 +29,8 @@ class PieceState:
     """Where it is, or last was."""
     strength: Number = 1
     """What the packs report as strength, and 0 once it is eliminated."""
+    has_known_strength: bool = True
+    """If it is hidden from whoever is shown the piece, `strength` is 0."""
 
 
 @dataclass(frozen=True)

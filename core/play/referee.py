@@ -61,7 +61,10 @@ def may_end(turns: Turns, world: World) -> bool:
 
 
 class Referee:
-    """Turns text into a legal action, first declining any optional window that it is not for."""
+    """Turns text into a legal action, first declining any optional window that it is not for.
+
+    Where things are hidden, it judges by what the side knows, and numbers the pieces as that does.
+    """
 
     def __init__(self, game: CompiledGame, turns: Turns, world: World, order: str) -> None:
         self.game, self.turns, self.world = game, turns, world
@@ -93,6 +96,7 @@ class Referee:
             turns.settle(world)
         if world[WINNERS] is not None:
             self.refuse("the game is over")
+        self.world = world = turns.as_known(world)
         if code:
             return self._made(code, self._bind(code))
         if name == "pass":

@@ -78,6 +78,8 @@ class Turns:
         self.planners = {phase: Planner(fast, self.in_phase[phase]) for phase in self.phases}
         self.goes_on: Callable[[World], bool] = lambda world: False
         """True if `settle` would do nothing."""
+        self.as_known: Callable[[World], World] = lambda world: world
+        """The world in which the acting side's orders are judged."""
         self._any_is_through: Callable[[World], bool] = self._is_anyone_through
         if context.mode != "trace":
             reads = program.reads_of("has_won", "has_lost")
@@ -180,6 +182,7 @@ class Turns:
         if name in self.repeating and world[ORDERS_GIVEN] >= order_limit(world):
             return False
         actions = [self.fast.actions[action.name.casefold()] for action in self.in_window[name]]
+        world = self.as_known(world)
         for code in actions:
             if any(
                 code.options(world, arguments, first) for first in code.firsts(world, arguments)

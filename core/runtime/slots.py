@@ -65,7 +65,8 @@ CREDIT: Final = 40  # only for its entries in the journal: who lost, and who dea
 
 # More of the position.
 LINKS: Final = 41
-FIXED: Final = 42
+MEMORIES: Final = 42  # of each side, in a world that hides something; in any other it is None
+FIXED: Final = 43
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""
@@ -85,6 +86,15 @@ class Variable:
     @property
     def default(self) -> Any:
         return self.declared.default if self.declared else None
+
+    @property
+    def is_secret(self) -> bool:
+        return bool(self.declared and self.declared.secret)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it shows even on a piece that is not identified."""
+        return self.declared is not None and self.declared.secret is False
 
 
 HEXSIDE = Variable("hexside", "hexside", types.record_of("hexsides").or_nothing(), HEXSIDES)

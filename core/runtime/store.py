@@ -93,6 +93,8 @@ class Store:
         self.outdates = [[0] * max(1, self.sides) for _ in range(layout.size)]
         """For each slot, and each side of a piece, the entries of MEMO that a write drops."""
         self._outdated_by_moving = self.outdates[HEX]
+        self.numbers_by_side = False
+        """Where pieces are hidden, a new one's id must not tell of its type, or of the enemy's."""
         self.memo_size = 0
         self.watched: set[int] = set()
         """The slots that any entry of MEMO can rest on."""
@@ -303,20 +305,26 @@ class Store:
         if unit >= pack_limits.PIECES:
             raise Failure(f"there would be more than {unit:,} pieces, which is the limit")
         taken = set(map(str.casefold, world[ID]))
-        number = sum(other.id == type.id for other in world[TYPE]) + 1
-        while f"{type.id}_{number}".casefold() in taken:
+        stem, number = type.id, sum(other.id == type.id for other in world[TYPE]) + 1
+        if self.numbers_by_side:
+            stem, number = list(self.content.records["sides"])[side], 1
+        while f"{stem}_{number}".casefold() in taken:
             number += 1
-        return self.add_piece(world, f"{type.id}_{number}", type, side)
+        return self.add_piece(world, f"{stem}_{number}", type, side)
+
+    def starting_values(self, type: Record) -> dict[int, Any]:
+        """By slot, the variables of a new piece."""
+        fields = self.content.kinds["units"].fields
+        return {
+            v.slot: type[v.name] if v.default is None and v.name in fields else v.default
+            for v in self.layout.of("unit")
+        }
 
     def add_piece(self, world: World, id: str, type: Record, side: int) -> int:
         unit = len(world[ID])
         self.set(world, ID, (*world[ID], id))
         values = {TYPE: type, SIDE: side, HEX: None, STATUS: self.waiting}
-        fields = self.content.kinds["units"].fields
-        for variable in self.layout.of("unit"):
-            inherits = variable.default is None and variable.name in fields
-            values[variable.slot] = type[variable.name] if inherits else variable.default
-        for slot, value in values.items():
+        for slot, value in (values | self.starting_values(type)).items():
             world[slot].append(value)
         world[JOURNAL].append((ID, unit, None))
         world[VALID] = 0

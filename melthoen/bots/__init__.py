@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from melthoen.bots.greedy import GreedyBot, mind_of
+from melthoen.bots.guessing import Ask, on_a_guess
 from melthoen.bots.search import SearchBot
 from melthoen.bots.simple import IdleBot, RandomBot
 from melthoen.core.api import (
@@ -17,6 +19,7 @@ from melthoen.core.api import (
     seed_of,
     suggest,
 )
+from melthoen.core.api.seen import seen_by
 
 BUILT_IN: dict[str, BotFactory] = {
     "idle": IdleBot,
@@ -57,8 +60,14 @@ def make_bots(game: Game, names: Sequence[str], seed: int) -> dict[str, Bot]:
 
 
 def decide(bot: Bot, state: State, seed: int) -> Action | str:
-    """A bot's order. It sees a view whose dice tell nothing of the game's."""
-    return bot.choose(state.view(state.side, (seed, state.decisions)))
+    """A bot's order. It sees a view, which tells nothing of the dice or of what is hidden."""
+    return _asked(bot, state, seed, lambda view: (bot.choose(view), ""))[0]
+
+
+def _asked(bot: Bot, state: State, seed: int, ask: Ask) -> tuple[Action | str, str]:
+    if state.hides and isinstance(bot, GreedyBot):
+        return on_a_guess(state, seed, ask)
+    return ask(state.view(state.side, (seed, seen_by(state, state.side).decisions)))
 
 
 def decide_and_explain(bot: Bot, state: State, seed: int) -> tuple[Action | str, str]:
@@ -67,7 +76,7 @@ def decide_and_explain(bot: Bot, state: State, seed: int) -> tuple[Action | str,
 
     if not isinstance(bot, GreedyBot):
         return decide(bot, state, seed), ""
-    return reasoned(bot, state.view(state.side, (seed, state.decisions)))
+    return _asked(bot, state, seed, partial(reasoned, bot))
 
 
 def player(name: str, seed: int, *, hints: bool) -> Callable[[State], Action | str]:

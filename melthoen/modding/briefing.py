@@ -7,6 +7,7 @@ from typing import Any
 
 from melthoen.core.api import Content, Field, Game, PieceState, Record, State, listing, number_text
 from melthoen.core.api.catalogue import scenario_records, written_at
+from melthoen.core.api.seen import LOST_SIGHT_OF
 
 WIDTH = 96
 
@@ -73,8 +74,10 @@ def point_card(state: State, side: str, *, in_play: bool = True) -> str:
     strength = number_text(sum(unit.strength for unit in units))
     standing = sum(unit.status != "eliminated" for unit in units)
     name = _capital(state.game.side_records[index].name)
-    title = f"{name}: {standing} units, strength {strength}"
-    lines = [title + f", score {state.scores[side]}" * in_play]
+    known = ", as far as is known" * (state.viewer not in (None, side))
+    title = f"{name}{known}: {standing} units, strength {strength}"
+    score = state.scores[side] if in_play else None
+    lines = [title + f", score {score}" * (score is not None)]
     cells = [(row.id, row.name, row.strength, row.where) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     groups = sorted(dict.fromkeys(row.group for row in rows), key=bool)
@@ -120,10 +123,14 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
         type, base = piece.type, piece.type.base
         name = type.name if type.name == base.name else f"{type.name} ({base.name.lower()})"
         strength = number_text(piece.strength) if type["fights"] else ""
-        if strength and reported in content.kinds["units"].fields and in_play:
+        if not piece.has_known_strength:
+            strength = "?"
+        elif strength and type.get(reported) is not None and in_play:
             strength += f"/{number_text(type[reported] or 0)}"
         group = type[grouping].name if grouping and type[grouping] else ""
         where = piece.status if piece.hex is None else content.map.grid.label(piece.hex)
+        if piece.status == LOST_SIGHT_OF and piece.last_hex is not None:
+            where = f"last seen in {content.map.grid.label(piece.last_hex)}"
         notes = () if where == "eliminated" else tuple(_notes(state, piece, skipped, in_play))
         rows.append(Row(piece.id, _capital(name), group, type["fights"], strength, where, notes))
     return rows

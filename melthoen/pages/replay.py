@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from melthoen.pages.rendering import render
 from melthoen.pages.scenes import Scene, SceneBuilder
-from melthoen.pages.steps import Step, note, replayed_steps
+from melthoen.pages.steps import Step, is_blank, note, replayed_steps
 from melthoen.saves import Match, ReplayError
 
 
@@ -40,29 +40,31 @@ class _Film:
         return number
 
 
-def replay_page(match: Match) -> str:
+def replay_page(match: Match, viewer: str | None = None) -> str:
     """The game is played again for its dice and modifiers. Raises `ReplayError` if it differs.
 
     One that another release began, and that now goes otherwise, is shown from where it was opened.
+    With a `viewer`, the page holds only what that side may know.
     """
     try:
-        return _page(match)
+        return _page(match, viewer)
     except ReplayError:
         if (rest := match.since_opened()) is None:
             raise
     why = f"The earlier orders, begun with melthoen {match.begun_by[:40]}, now go otherwise."
-    return _page(rest, note(f"{why} This starts from the saved position."))
+    return _page(rest, viewer, note(f"{why} This starts from the saved position."))
 
 
-def _page(match: Match, opening: Step | None = None) -> str:
+def _page(match: Match, viewer: str | None, opening: Step | None = None) -> str:
     film, frames, settings = _Film(), [], []
     scenes = None
-    for state, step in replayed_steps(match):
+    for state, step in replayed_steps(match, viewer=viewer):
         if scenes is None or scenes.game is not state.game:
-            scenes = SceneBuilder(state.game)
+            scenes = SceneBuilder(state.game, hides=viewer is not None)
             settings.append(scenes.setting())
         changes = film.changes(scenes.scene(state))
-        frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
+        if changes or not is_blank(step) or viewer is None:
+            frames.append({"setting": len(settings) - 1, "step": step, "changes": changes})
     frames[0]["step"] = opening or frames[0]["step"]
     board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
     game = {"settings": settings, "values": film.values, "frames": frames}
@@ -74,6 +76,6 @@ def _page(match: Match, opening: Step | None = None) -> str:
         script="replay.js",
         data={"packed": base64.b64encode(packed).decode()},
         board=Markup(board),
-        seed=match.start.seed,
+        about=f"As known to {viewer}" if viewer else f"Seed {match.start.seed}",
         players=", ".join(f"{side}: {name}" for side, name in match.bots.items()),
     )

@@ -5,10 +5,12 @@ by entry. Only `board`, `key`, `band`, `art` and `counters` hold markup. The res
 """
 
 import re
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number
+from melthoen.core.api.seen import LOST_SIGHT_OF
 from melthoen.pages import descriptions, status
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
@@ -24,10 +26,15 @@ def untitled(svg: str) -> str:
 
 
 class SceneBuilder:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, *, hides: bool = False) -> None:
+        """With `hides`, the setting shows no piece and no secret of a game that hides things."""
         self.game, self.board = game, Board(game.content)
         self.looks, self.grid = self.board.looks, game.content.map.grid
         self._opening = Position.as_written(game.content)
+        if hides and game.hides:
+            declared, layers = game.content.variables["hex"], self._opening.hex_variables
+            shown = {name: layer for name, layer in layers.items() if not declared[name].secret}
+            self._opening = replace(self._opening, pieces=(), hex_variables=shown)
         self._land = _without_pieces(self._opening)
         self._contents = {hex: self._hex(self._land, hex) for hex in self.grid.hexes}
         self._art: dict[str, str] = {}
@@ -94,6 +101,7 @@ class SceneBuilder:
         return scene | {
             "types": {piece.id: self._card(piece.type) for piece in snapshot.pieces},
             "places": self._places(snapshot),
+            "last_seen": self._last_seen(snapshot),
             "sides": {side: status.of_side(self.board, state, side, own) for side, own in sides},
             "game": {
                 "course": status.course(state),
@@ -132,13 +140,22 @@ class SceneBuilder:
         return {
             "side": piece.side,
             "status": piece.status,
-            "strength": None if leader else plain_number(piece.strength),
+            "strength": None
+            if leader or not piece.has_known_strength
+            else plain_number(piece.strength),
             "full": full if type(full) is int else None,
             "state": ", ".join(counters.reading(self.looks, *banner) for banner in banners),
             "group": descriptions.heading(regiment.name) if isinstance(regiment, Record) else "",
             "leader": leader,
             "facts": descriptions.piece_facts(self.looks, piece),
         }
+
+    def _last_seen(self, snapshot: Position) -> dict[str, list[float]]:
+        """Where a faint counter stands for each piece that has gone out of sight."""
+        taken = snapshot.stacks()
+        lost = (p for p in snapshot.pieces if p.status == LOST_SIGHT_OF and p.last_hex not in taken)
+        ghosts = [replace(piece, hex=piece.last_hex) for piece in lost]
+        return self._places(replace(snapshot, pieces=ghosts))
 
     def _places(self, snapshot: Position) -> dict[str, list[float]]:
         """For each piece on the map: its hex, its centre and its scale."""

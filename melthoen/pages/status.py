@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from melthoen.core.api import Field, Game, Record, State, hexes_of, listing, number_text
+from melthoen.core.api import Field, Game, Number, Record, State, hexes_of, listing, number_text
 from melthoen.pages.descriptions import heading, label_of, record_card
 from melthoen.pictures.board import Board
 from melthoen.pictures.looks import look_of, spoken
@@ -71,11 +71,15 @@ def _gauge(board: Board, state: State, variable: Field, value: Any) -> dict[str,
 
 def of_side(board: Board, state: State, side: int, values: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        "score": number_text(state.ask("score", side)),
+        "score": _figure(state.surely("score", side)),
         "gauges": gauges(board, state, "side", values),
         "aims": [_aim(state, side, aim) for aim in _aims(state.game, side)],
-        "out": bool(state.piece_ids and state.ask("has_lost", side)),
+        "out": bool(state.piece_ids and state.surely("has_lost", side)),
     }
+
+
+def _figure(number: Number | None) -> str:
+    return "?" if number is None else number_text(number)
 
 
 def _has_aims(game: Game) -> bool:
@@ -102,8 +106,8 @@ def _aim(state: State, side: int, aim: Record) -> dict[str, str]:
     if aim.get("win_when"):
         named = {"id": aim.id, "name": name or "Sudden victory", "about": about}
         return named | {"points": "wins", "worth": "wins at once"}
-    tally, points = state.ask("tally", side, aim), aim["points"]
-    worked = number_text(tally) + f" × {number_text(points)}" * (points != 1)
+    tally, points = state.surely("tally", side, aim), aim["points"]
+    worked = _figure(tally) + f" × {number_text(points)}" * (points != 1)
     named = {"id": aim.id, "name": name or about or "Points", "about": about if name else ""}
     return named | {"points": worked, "worth": f"{number_text(points)} for each"}
 

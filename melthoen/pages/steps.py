@@ -18,6 +18,7 @@ from melthoen.core.api import (
     plain_number,
     tracks_of,
 )
+from melthoen.core.api.seen import seen_by
 from melthoen.pages.descriptions import heading
 from melthoen.pictures.looks import spoken
 from melthoen.saves import Match
@@ -27,7 +28,9 @@ Step = dict[str, Any]
 _UNMARKED: Step = {"trails": [], "strikes": [], "losses": [], "changed": []}
 
 
-def replayed_steps(match: Match, first: int = 0) -> Iterator[tuple[State, Step]]:
+def replayed_steps(
+    match: Match, first: int = 0, viewer: str | None = None
+) -> Iterator[tuple[State, Step]]:
     """Play a game again, giving each position from an order on with the step that led to it.
 
     Explaining is slow, so an order is explained only once it is known to roll dice. Where the
@@ -41,8 +44,8 @@ def replayed_steps(match: Match, first: int = 0) -> Iterator[tuple[State, Step]]
             if earlier and any(event.kind == "roll" for event in state.events):
                 earlier.apply(state.orders[-1])
                 state = earlier
-            step = step_of(state)
-            yield match.rewound(0).state if is_set_up and not state.decisions else state, step
+            shown = match.rewound(0).state if is_set_up and not state.decisions else state
+            yield seen_by(shown, viewer), step_of(seen_by(state, viewer))
             earlier = (
                 None
                 if match.changes
@@ -53,21 +56,26 @@ def replayed_steps(match: Match, first: int = 0) -> Iterator[tuple[State, Step]]
 def step_of(state: State) -> Step:
     """Of the order just given, or of the start."""
     game, action, events = state.game, state.last_action, state.events
-    lines = [*_lines(game, events, action.name if action else "end"), *_afterwords(state)]
-    if action is None:
+    verb = next((event.data["action"] for event in events if event.kind == "order"), "end")
+    lines = [*_lines(game, events, verb), *_afterwords(state)]
+    if (order := next((event for event in events if event.kind == "order"), None)) is None:
         return {"order": "", "side": None, "lines": lines, **_UNMARKED}
-    side = next(event.data["side"] for event in events if event.kind == "order")
     changes = state.changes
     tracks = tracks_of(changes)
     return {
-        "order": str(action),
-        "side": game.sides.index(side),
+        "order": order.text,
+        "side": game.sides.index(order.data["side"]),
         "lines": lines,
         "trails": _trails(state, tracks),
-        "strikes": _strikes(state, action, tracks),
+        "strikes": _strikes(state, action, tracks) if action else [],
         "losses": _losses(state, changes, tracks),
         "changed": _changed(changes, tracks),
     }
+
+
+def is_blank(step: Step) -> bool:
+    """Whether nothing of it was seen."""
+    return not (step["order"] or step["lines"])
 
 
 def _afterwords(state: State) -> Iterator[dict[str, Any]]:

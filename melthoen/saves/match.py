@@ -120,6 +120,11 @@ class Match:
         return next(c.seed for c in reversed([self.start, *self.changes]) if c.seed is not None)
 
     @property
+    def people(self) -> list[str]:
+        """The sides that no bot plays."""
+        return [side for side, name in self.bots.items() if name == HUMAN]
+
+    @property
     def orders(self) -> list[str]:
         return self.state.orders
 

@@ -66,7 +66,8 @@ class Drafter:
 
     def __init__(self, state: State, looks: Looks) -> None:
         self.state, self.looks, self.words = state, looks, state.words
-        self._pieces, self._acting = state.snapshot().pieces, state.course.acting
+        self._pieces = [state.piece(piece) for piece in range(len(state.piece_ids))]
+        self._acting = state.course.acting
         legal = state.legal_actions()
         self.plain = [legal.way_out.name] if legal.way_out else []
         """Which of "end" and "pass" is legal."""

@@ -30,6 +30,7 @@ def odds_summary(state: State, looks: Looks, order: str) -> dict[str, Any]:
     return {
         "order": order,
         "margin": odds.error,
+        "guesses": odds.guesses,
         "story": _sure_story(odds),
         "sides": involved,
         "rows": [[lost, float(chance)] for lost, chance in shown] if involved else [],

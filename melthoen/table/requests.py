@@ -37,7 +37,8 @@ def _words(request: Json, key: str) -> list[str]:
 
 
 def new_seed() -> int:
-    return secrets.randbelow(1_000_000)
+    """Too large to be found by trying each against the rolls that have been seen."""
+    return secrets.randbits(48)
 
 
 def _draft(table: Table, request: Json) -> Json:
@@ -91,12 +92,15 @@ QUESTIONS: dict[str, Callable[[Table, Json], Json]] = {
     "draft": _draft,
     "odds": _odds,
     "save": lambda table, _: _file(table, ".json", table.now.match.dumps()),
-    "replay": lambda table, _: _file(table, ".html", replay_page(table.now.match)),
+    "replay": lambda table, _: _file(
+        table, ".html", replay_page(table.now.match, table.now.viewer)
+    ),
     "export": _export,
 }
 CHANGES: dict[str, Callable[[Table, Json], None]] = {
     "order": lambda table, request: table.order(_take(request, "order", str)),
     "bot": lambda table, _: table.let_bot_move(),
+    "pass_screen": lambda table, _: table.pass_screen(),
     "undo": lambda table, _: table.undo(),
     "seat": lambda table, request: table.seat(_words(request, "players")),
     "restart": lambda table, _: table.restart(new_seed()),

@@ -4,23 +4,27 @@ Every change is made on a copy and drawn before it is kept, so one that fails ch
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from melthoen.bots import BUILT_IN, DEFAULT
 from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import Game, MelthoenError, State, quoted
+from melthoen.core.api.seen import seen_by, tells_nothing
 from melthoen.pages.scenes import Scene, SceneBuilder
-from melthoen.pages.steps import Step, note, replayed_steps, step_of
+from melthoen.pages.steps import Step, is_blank, note, replayed_steps, step_of
 from melthoen.saves import HUMAN, Match, ReplayError
 from melthoen.table.drafts import Drafter
 from melthoen.table.reloading import Files, carried
 from melthoen.table.setup import SetUp
 
 _STEPS_KEPT = 60
+
+Journals = Mapping[str | None, tuple[Step, ...]]
+"""The latest steps in full, under None, and as each side may know them if the game hides things."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,26 @@ class Moment:
 
     match: Match
     scenes: SceneBuilder
-    steps: tuple[Step, ...]
+    journals: Journals
     earlier: "Moment | None" = None
     """What undo goes back to."""
     setup: SetUp | None = None
+    viewer: str | None = None
+    """The side of the person at the screen. With None, everything is shown."""
+
+    @cached_property
+    def state(self) -> State:
+        return self.setup.state if self.setup else seen_by(self.match.state, self.viewer)
 
     @property
-    def state(self) -> State:
-        return self.setup.state if self.setup else self.match.state
+    def steps(self) -> tuple[Step, ...]:
+        return self.journals.get(self.viewer, ())
+
+    @property
+    def next_viewer(self) -> str | None:
+        """The person to whom the screen must now be passed."""
+        side = self.match.state.side
+        return side if self.viewer not in (None, side) and not self.bot_to_move else None
 
     @property
     def bot_to_move(self) -> bool:
@@ -49,12 +65,21 @@ class Moment:
 
     @cached_property
     def drafter(self) -> Drafter:
-        return Drafter(self.match.state, self.scenes.looks)
+        return Drafter(self.state, self.scenes.looks)
 
 
 class Table:
-    def __init__(self, files: Files, game: Game, seed: int, players: Sequence[str] = ()) -> None:
-        self.files = files
+    def __init__(
+        self,
+        files: Files,
+        game: Game,
+        seed: int,
+        players: Sequence[str] = (),
+        *,
+        reveal: bool = False,
+    ) -> None:
+        """With `reveal`, nothing is hidden from the page."""
+        self.files, self.reveal = files, reveal
         self.version = self._setting_number = time.time_ns() // 1_000_000
         """It goes up with each change. No earlier table had it, so an old page is never fooled."""
         self._faults = ""
@@ -70,18 +95,30 @@ class Table:
         self._blueprint: SetUp | None = None
         """The set-up that the game began from, until its first order."""
         players = players or [HUMAN, *[DEFAULT] * (len(game.sides) - 1)]
-        self.now = _opening(Match(game, seed, bots=players, explain=True), SceneBuilder(game))
+        self.now = _opening(Match(game, seed, bots=players, explain=True), self._scenes(game))
         self._before_setup = self.now
         self._keep(self.now)
 
+    def _scenes(self, game: Game) -> SceneBuilder:
+        return SceneBuilder(game, hides=not self.reveal)
+
+    def _with_viewer(self, moment: Moment) -> Moment:
+        """A person stays at the screen until it is passed on. With only bots, all is shown."""
+        match = moment.match
+        people = [] if self.reveal or not match.game.hides else match.people
+        wanted = (moment.viewer, match.state.side, *people)
+        viewer = next((side for side in wanted if side in people), None)
+        return moment if viewer == moment.viewer else replace(moment, viewer=viewer, setup=None)
+
     def _keep(self, moment: Moment, news: str = "") -> None:
+        moment = self._with_viewer(moment)
         _ = moment.scene, moment.setup or moment.match.state.legal_actions()
         self.version += 1
         if moment.scenes is not self.now.scenes:
             self._setting_number = self.version
         if moment.scenes is not self.now.scenes or not moment.match.state.decisions:
             self._broken_laws = BrokenLaws()
-        self._broken_laws.add(moment.match.state.breaches)
+        self._broken_laws.add(() if moment.viewer else moment.match.state.breaches)
         self.now, self.news = moment, news
 
     def view(self, setting: int | None = None) -> dict[str, Any]:
@@ -93,15 +130,16 @@ class Table:
             "setting": None if setting == self._setting_number else now.scenes.setting(),
             "scene": {name: list(section.items()) for name, section in now.scene.items()},
             "steps": now.steps,
-            "orders": now.match.state.decisions,
+            "orders": now.steps[-1].get("number", 0) if now.viewer else now.match.state.decisions,
+            "pass_to": now.next_viewer and game.sides.index(now.next_viewer),
+            "hides": now.viewer is not None,
             "game_number": self._game_number,
             "players": list(now.match.bots.values()),
             "bots": [HUMAN, *BUILT_IN, *game.sources.bots()],
             "bot_to_move": now.bot_to_move,
-            "plain": [] if now.setup or now.bot_to_move else now.drafter.plain,
+            "plain": [] if now.setup or now.bot_to_move or now.next_viewer else now.drafter.plain,
             "can_undo": self._undone() is not None,
             "setup": now.setup and now.setup.palette(now.scenes.looks),
-            "seed": str(now.match.seed),
             "news": self.news,
             "problems": self._faults or self._misfit,
             "warnings": "\n".join(map(str, game.warnings)),
@@ -112,20 +150,24 @@ class Table:
         """The moment, if an order may be given in it."""
         if self.now.setup or self.now.bot_to_move or self.now.match.state.finished:
             raise MelthoenError("no order is wanted from a player now")
+        if self.now.next_viewer:
+            raise MelthoenError("the screen must be passed to the next player first")
         return self.now
 
+    def pass_screen(self) -> None:
+        if viewer := self.now.next_viewer:
+            self._keep(replace(self.now, viewer=viewer, earlier=None))
+
     def order(self, order: str) -> None:
-        self._apply(self.person_to_move().match.copy(), order)
+        self._keep(_after(self.person_to_move(), order))
 
     def let_bot_move(self) -> None:
-        if self.now.bot_to_move:
-            self._apply(self.now.match.copy(), str(self.now.match.choose()))
-
-    def _apply(self, match: Match, order: str) -> None:
-        now = self.now
-        match.apply(order)
-        steps = (*now.steps[1 - _STEPS_KEPT :], step_of(match.state))
-        self._keep(Moment(match, now.scenes, steps, None if match.state.drew_on_chance else now))
+        """Up to the first order that shows, so that the page cannot count those that do not."""
+        now = moment = self.now
+        while moment.bot_to_move and moment.steps is now.steps and moment.scene == now.scene:
+            moment = _after(moment, str(moment.match.choose()))
+        if moment is not now:
+            self._keep(moment)
 
     def _undone(self) -> Moment | None:
         """The moment before a person's last order, unless chance has had its say since."""
@@ -136,7 +178,8 @@ class Table:
 
     def undo(self) -> None:
         if (moment := self._undone()) is None:
-            raise MelthoenError("nothing can be taken back past a die roll or a random draw")
+            also = ", or past a chance to learn something" * bool(self.now.viewer)
+            raise MelthoenError(f"nothing can be taken back past a die roll or a random draw{also}")
         self._keep(moment)
 
     def seat(self, players: Sequence[str]) -> None:
@@ -153,8 +196,8 @@ class Table:
     def restart(self, seed: int) -> None:
         game = self._on_disk if self._follows_files() else self.now.match.game
         match = Match(game, seed, bots=self._players(game), explain=True)
-        scenes = self.now.scenes if game is self.now.scenes.game else SceneBuilder(game)
-        self._keep(_opening(match, scenes), f"A new game, with the seed {seed}.")
+        scenes = self.now.scenes if game is self.now.scenes.game else self._scenes(game)
+        self._keep(_opening(match, scenes), "A new game.")
         self._blueprint, self._game_number, self._misfit = None, self.version, ""
 
     def load(self, match: Match, name: str) -> None:
@@ -165,13 +208,17 @@ class Table:
         match.seat(players)
         same = match.game.sources == self._on_disk.sources
         news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
-        self._keep(Moment(match, SceneBuilder(match.game), _last_steps(match)), news)
+        self._keep(Moment(match, self._scenes(match.game), _last_steps(match)), news)
         self._blueprint, self._game_number, self._misfit = None, self.version, ""
 
     def begin_setup(self) -> None:
         match = self.now.match
         if self.now.setup:
             return
+        if self.now.viewer:
+            raise MelthoenError(
+                "set-up mode would show what is hidden; serve the game with --reveal"
+            )
         untouched = not match.state.decisions
         setup = SetUp.of(match.state, fresh=untouched and not match.changes)
         if untouched and self._blueprint and self._blueprint.state.game is match.game:
@@ -197,7 +244,7 @@ class Table:
             return
         match = now.match.copy()
         match.change(position=setup.position())
-        self._keep(Moment(match, now.scenes, (*now.steps, note("The pieces are set up afresh."))))
+        self._keep(Moment(match, now.scenes, _noted(now, "The pieces are set up afresh.")))
         self._blueprint = setup if setup.fresh else None
 
     def look_at_files(self) -> None:
@@ -222,14 +269,16 @@ class Table:
             self._misfit, self.news, self.version = str(error), "", self.version + 1
 
     def _reload(self, game: Game) -> None:
-        now, scenes = self.now, SceneBuilder(game)
+        now, scenes = self.now, self._scenes(game)
         if game.sides != now.match.game.sides and now.match.state.decisions:
             sides = ", ".join(map(quoted, game.sides))
             raise MelthoenError(f"the sides are now {sides}: start a new game to play with them")
         if now.match.state.decisions or now.match.changes:
             match = now.match.copy()
             match.change(game, position=carried(now.match.state, game))
-            moment = Moment(match, scenes, (*now.steps, note("The rules are reloaded.")))
+            moment = Moment(
+                match, scenes, _noted(now, "The rules are reloaded."), viewer=now.viewer
+            )
         else:
             match = Match(game, now.match.seed, bots=self._players(game), explain=True)
             moment = _opening(match, scenes)
@@ -239,14 +288,51 @@ class Table:
         self._keep(moment, "The rules are reloaded.")
 
 
+def _viewers(game: Game) -> list[str | None]:
+    return [None, *game.sides * game.hides]
+
+
+def _extended(steps: tuple[Step, ...], step: Step) -> tuple[Step, ...]:
+    """Each step is numbered within its own journal. One in which nothing was seen is left out."""
+    if steps and is_blank(step):
+        return steps
+    number = steps[-1].get("number", 0) + 1 if steps else 0
+    return (*steps[1 - _STEPS_KEPT :], step | {"number": number})
+
+
+def _told(match: Match, journals: Journals) -> Journals:
+    steps = ((side, step_of(seen_by(match.state, side))) for side in _viewers(match.game))
+    return {side: _extended(journals.get(side, ()), step) for side, step in steps}
+
+
+def _noted(moment: Moment, text: str) -> Journals:
+    sides = [None, *moment.match.game.sides]
+    return {side: _extended(moment.journals.get(side, ()), note(text)) for side in sides}
+
+
 def _opening(match: Match, scenes: SceneBuilder) -> Moment:
-    return Moment(match, scenes, (step_of(match.state),))
+    return Moment(match, scenes, _told(match, {}))
 
 
-def _last_steps(match: Match) -> tuple[Step, ...]:
+def _after(now: Moment, order: str) -> Moment:
+    """Where things are hidden, only a person's own orders that taught nothing can be undone."""
+    match = now.match.copy()
+    match.apply(order)
+    is_final = match.state.drew_on_chance
+    if now.viewer and not is_final:
+        is_own = now.viewer == now.match.state.side == match.state.side
+        is_final = not (is_own and tells_nothing(now.match.state, match.state))
+    earlier = None if is_final else now
+    return Moment(match, now.scenes, _told(match, now.journals), earlier, viewer=now.viewer)
+
+
+def _last_steps(match: Match) -> Journals:
     """What led up to a save. One that does not play again as it went starts with no story."""
-    with suppress(ReplayError):
-        return tuple(
-            step for _, step in replayed_steps(match, match.state.decisions + 1 - _STEPS_KEPT)
-        )
-    return (note("The earlier orders of this save do not play again as they went."),)
+
+    def journal(side: str | None) -> tuple[Step, ...]:
+        first = 0 if side else match.state.decisions + 1 - _STEPS_KEPT
+        with suppress(ReplayError):
+            return reduce(_extended, (step for _, step in replayed_steps(match, first, side)), ())
+        return (note("The earlier orders of this save do not play again as they went."),)
+
+    return {side: journal(side) for side in _viewers(match.game)}

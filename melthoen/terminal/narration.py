@@ -5,6 +5,7 @@ from dataclasses import replace
 from textwrap import indent
 
 from melthoen.core.api import Account, Change, Event, Moved, State, Words, listing
+from melthoen.core.api.seen import LOST_SIGHT_OF
 from melthoen.saves import Match
 from melthoen.terminal.text import number
 
@@ -21,6 +22,7 @@ class Narrator:
         self.phase = phase_heading(state)
         self.side = None if state.window else state.side
         self.margin = "  "
+        self.is_new = not state.decisions
         self.reason = ""
         """Why a bot gives the order that is told next."""
 
@@ -30,8 +32,9 @@ class Narrator:
 
     def tell(self, state: State) -> Iterator[str]:
         """What has happened since the last order was given."""
-        if self.with_changes and not state.decisions:
+        if self.with_changes and self.is_new and not state.decisions:
             self.turn, self.phase = _turn_heading(0), ""
+        self.is_new = False
         dice: list[str] = []
         for event in _with_changes(state) if self.with_changes else state.events:
             if isinstance(event, str):
@@ -127,11 +130,17 @@ def side_name(state: State, id: str | None) -> str:
     return next((side.name for side in state.game.side_records if side.id == id), str(id))
 
 
-def opening(match: Match) -> Iterator[str]:
+def opening(match: Match, viewer: str | None = None) -> Iterator[str]:
+    """One side is not told the seed, from which all that is hidden could be worked out."""
     game, bots = match.game, match.bots
     yield game.content.title or game.content.scenario
     sides = (s.name + (f" ({bots[s.id]})" if s.id in bots else "") for s in game.side_records)
-    yield f"{', '.join(sides)}; seed {match.seed}"
+    detail = f"as known to {side_name(match.state, viewer)}" if viewer else f"seed {match.seed}"
+    yield f"{', '.join(sides)}; {detail}"
+
+
+def score_text(score: float | str | None) -> str:
+    return "?" if score is None else number(score)
 
 
 def closing(state: State) -> Iterator[str]:
@@ -147,7 +156,7 @@ def closing(state: State) -> Iterator[str]:
     if ending := state.ending:
         yield ending.text
     pieces, sides = state.snapshot().pieces, state.game.side_records
-    scores = {id: number(score) for id, score in state.scores.items()}
+    scores = {id: score_text(score) for id, score in state.scores.items()}
     names, figures = max(len(side.name) for side in sides), max(map(len, scores.values()))
     for index, side in enumerate(sides):
         own = [piece.status for piece in pieces if piece.side == index]
@@ -161,4 +170,5 @@ _FATES = (
     ("eliminated", "eliminated"),
     ("left", "left the map"),
     ("waiting", "yet to come"),
+    (LOST_SIGHT_OF, "out of sight"),
 )

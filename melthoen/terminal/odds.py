@@ -24,7 +24,9 @@ def percent(chance: Fraction | float) -> str:
 
 def odds_lines(state: State, found: Odds) -> Iterator[str]:
     how = "exact odds"
-    if not found.exact:
+    if found.guesses:
+        how = f"this turns on what is hidden, so these odds are the mean of {found.guesses} guesses"
+    elif not found.exact:
         how = (
             f"there are too many ways to count, so these odds are sampled from "
             f"{found.samples:,} tries (each within {found.error:.1%}, 19 times in 20)"

@@ -19,15 +19,16 @@ from melthoen.core.api import (
     suggest,
 )
 from melthoen.core.api.files import shown
+from melthoen.core.api.seen import tells_nothing
 from melthoen.modding import briefing
 from melthoen.output_kinds import SAVE
 from melthoen.pictures.text import as_text
 from melthoen.saves import Match
 from melthoen.terminal.legal_orders import move_lines, order_lines
-from melthoen.terminal.narration import phase_heading, side_name
+from melthoen.terminal.narration import phase_heading, score_text, side_name
 from melthoen.terminal.odds import odds_lines
 from melthoen.terminal.session import Session
-from melthoen.terminal.text import number, value_text, wrapped
+from melthoen.terminal.text import value_text, wrapped
 
 HELP = {
     "orders [WORD...]": "the legal orders; with a piece, a hex or an action, those in full",
@@ -55,6 +56,8 @@ _OTHER_NAMES = {
     "exit": "quit",
     "q": "quit",
 }
+_CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
+"""The last part empties what could be scrolled back to."""
 
 
 class Prompt:
@@ -80,7 +83,7 @@ class Prompt:
 
     @property
     def state(self) -> State:
-        return self.session.match.state
+        return self.session.seen
 
     @property
     def width(self) -> int:
@@ -101,6 +104,9 @@ class Prompt:
         if self.is_typed and not state.course.orders_given and session.can_only_end():
             session.give("end")
             return
+        if session.viewer not in (None, state.side) and session.match.game.hides:
+            self._pass_the_screen()
+            return
         session.say(self._news())
         line = self._read(printable(f"{state.side}> "))
         if line is None:
@@ -110,6 +116,23 @@ class Prompt:
                 session.say(self._obey(line))
             except MelthoenError as error:
                 session.say([str(error) if isinstance(error, PackError) else f"No: {error}"])
+
+    def _pass_the_screen(self) -> None:
+        """Lines that come from a file or a pipe are all orders, so only a person is waited for."""
+        side = self.state.side
+        assert side is not None
+        name = side_name(self.state, side)
+        if self.is_typed:
+            self.left = (
+                self._read(f"\n{printable(name)} is next. Enter clears the screen. ") is None
+            )
+            print(_CLEAR_SCREEN, end="", file=sys.stdout if self.edits_lines else sys.stderr)
+        self.session.say(["", f"Pass the screen to {name}."])
+        if self.is_typed and not self.left:
+            self.left = self._read("Press Enter when nobody else is looking. ") is None
+        if not self.left:
+            self.shown = ()
+            self.session.change_viewer(side)
 
     def _read(self, prompt: str) -> str | None:
         try:
@@ -137,7 +160,7 @@ class Prompt:
             if state.side not in self.greeted:
                 yield from ("", *self._card(""), "", 'Type an order, or "help".')
                 self.greeted.add(state.side)
-            scores = (f"{side_name(state, id)} {number(n)}" for id, n in state.scores.items())
+            scores = (f"{side_name(state, id)} {score_text(n)}" for id, n in state.scores.items())
             yield ""
             yield f"Turn {state.turn} of {state.ask('last_turn')}, {phase_heading(state)}"
             yield f"Score: {', '.join(scores)}"
@@ -170,7 +193,12 @@ class Prompt:
         session.check_own(order, side)
         before = session.match.copy()
         session.give(order)
-        if self.state.has_same_dice(before.state) and self.state.side == side:
+        now = session.match.state
+        if (
+            now.has_same_dice(before.state)
+            and now.side == side
+            and tells_nothing(before.state, now)
+        ):
             self.earlier.append(before)
         else:
             self.earlier.clear()
@@ -240,7 +268,10 @@ class Prompt:
 
     def _undo(self, _: str) -> Iterable[str]:
         if not self.earlier:
-            raise MelthoenError("only your orders of this phase since the last roll can be undone")
+            since = "roll" + " or chance to learn something" * self.state.game.hides
+            raise MelthoenError(
+                f"only your orders of this phase since the last {since} can be undone"
+            )
         order = self.session.match.orders[-1]
         self.session.match = self.earlier.pop()
         return [f"Taken back: {order}"]

@@ -11,6 +11,7 @@ from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import VERSION, Game, MelthoenError, Problem, Sources
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import PackSource, add_mods
+from melthoen.core.api.seen import seen_by
 from melthoen.saves import Match, ReplayError, SaveError, document
 from melthoen.saves.divergence import Comparison, Divergence
 from melthoen.terminal import narration
@@ -49,6 +50,7 @@ class Replay:
     say: Say
     explain: bool
     with_changes: bool
+    viewer: str | None = None
 
     def __post_init__(self) -> None:
         self.reached = self.match
@@ -60,29 +62,30 @@ class Replay:
         """That error in short, if the rest of it has been told."""
 
     def _tell(self, steps: Iterable[Match]) -> None:
-        self.say(narration.opening(self.match))
+        self.say(narration.opening(self.match, self.viewer))
         narrator, changes = None, 0
         for again in steps:
-            self.reached = again
-            self.broken_laws.add(again.state.breaches)
-            narrator = narrator or Narrator(again.state, with_changes=self.with_changes)
+            self.reached, state = again, seen_by(again.state, self.viewer)
+            self.broken_laws.add(state.breaches)
+            narrator = narrator or Narrator(state, with_changes=self.with_changes)
             if len(again.changes) > changes:
                 self.say(["", "(Here the players changed the rules, the dice or the position.)"])
                 changes = len(again.changes)
-            self.say(narrator.tell(again.state))
+            self.say(narrator.tell(state))
 
     def run(self) -> None:
         try:
             self._tell(self.match.retrace(explain=self.explain))
         except ReplayError as error:
             self.facts = {"differs": error.step, "error": str(error)}
+            if self.viewer:
+                self.facts = {"error": "the replay differs here; without --as it says how"}
             self.facts["error"] += self._other_release()
             return
-        self.say(narration.closing(self.reached.state))
+        self.say(narration.closing(seen_by(self.reached.state, self.viewer)))
         count = self.match.state.decisions
-        self.say(
-            [f"The replay matches the save at every step ({count:,} order{'s' * (count != 1)})."]
-        )
+        orders = "" if self.viewer else f" ({count:,} order{'s' * (count != 1)})"
+        self.say([f"The replay matches the save at every step{orders}."])
 
     def _other_release(self) -> str:
         if self.match.begun_by == VERSION:
@@ -111,10 +114,17 @@ class Replay:
                 self.verdict = f"under the changed rules the games part at {where}"
 
 
-def resuming_changed(match: Match, rules: Rules) -> tuple[list[str], dict[str, Any]]:
-    """What to say, and to add to the JSON, when a game is about to go on under changed rules."""
+def resuming_changed(
+    match: Match, rules: Rules, *, is_open: bool = True
+) -> tuple[list[str], dict[str, Any]]:
+    """What to say, and to add to the JSON, when a game is about to go on under changed rules.
+
+    Unless the game `is_open` to whoever reads this, nothing is said of its orders.
+    """
     lines, facts = what_changed(match.game, rules(match.game.sources))
     state = match.state
+    if not is_open:
+        return [*lines, "", "The changed rules hold from here."], facts
     lines += [
         "",
         f"The changed rules hold from here: turn {state.turn}, after {state.decisions:,} orders.",
@@ -180,13 +190,13 @@ def _divergence_facts(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def news(match: Match, *, with_changes: bool) -> list[str]:
+def news(match: Match, *, with_changes: bool, viewer: str | None = None) -> list[str]:
     """What has happened since the side to play last did something, from the turn before at most."""
     lines: list[str] = []
-    narrator, side = None, match.state.side
+    narrator, side = None, viewer or match.state.side
     try:
         for again in match.retrace():
-            state = again.state
+            state = seen_by(again.state, viewer)
             order = next((event.data for event in state.events if event.kind == "order"), None)
             is_own = order and order["side"] == side and order["action"] not in ("end", "pass")
             is_known = is_own or state.turn < match.state.turn - 1
@@ -195,5 +205,5 @@ def news(match: Match, *, with_changes: bool) -> list[str]:
             if not is_known:
                 lines += narrator.tell(state)
     except MelthoenError as error:
-        return ["", f"What led up to this cannot be told, for {error}"]
+        return ["", "What led up to this cannot be told" + ("." if viewer else f", for {error}")]
     return ["", "Since your last order:", *lines] if any(lines) else []

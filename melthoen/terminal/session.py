@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from melthoen.broken_laws import BrokenLaws
-from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, quoted
+from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, State, quoted
+from melthoen.core.api.seen import seen_by
 from melthoen.output_files import Outputs
 from melthoen.output_kinds import SAVE
 from melthoen.saves import HUMAN, Match
@@ -24,18 +25,44 @@ class Session:
     until_turn: int | None = None
     save_to: str | None = None
     with_changes: bool = False
+    viewer: str | None = None
+    """The side as which the game is shown. With None, all of it is."""
 
     def __post_init__(self) -> None:
         self.interrupts = Interrupts()
         self.outputs = Outputs()
         self.broken_laws = BrokenLaws()
-        self.narrator = Narrator(self.match.state, with_changes=self.with_changes)
+        people = self.match.people if self.match.game.hides else []
+        if people and self.viewer is None:
+            self.viewer = self.match.state.side if self.match.state.side in people else people[0]
+        self._narrators = {
+            side: Narrator(seen_by(self.match.state, side), with_changes=self.with_changes)
+            for side in (*people, self.viewer)
+        }
+        self._untold: dict[str | None, list[str]] = {side: [] for side in people}
+        """For each person who is away from the screen, what has happened meanwhile."""
         self.holder: str | None = None
         """In a game by mail, the side of the person who has the save."""
 
+    @property
+    def seen(self) -> State:
+        """The game as whoever is at the screen may know it."""
+        return seen_by(self.match.state, self.viewer)
+
+    @property
+    def narrator(self) -> Narrator:
+        return self._narrators[self.viewer]
+
     def tell(self) -> None:
-        self.broken_laws.add(self.match.state.breaches)
-        self.say(self.narrator.tell(self.match.state))
+        self.broken_laws.add(self.seen.breaches)
+        for side, narrator in self._narrators.items():
+            lines = narrator.tell(seen_by(self.match.state, side))
+            (self.say if side == self.viewer else self._untold[side].extend)(lines)
+
+    def change_viewer(self, side: str) -> None:
+        """Another person has come to the screen, and is told what they have missed."""
+        self.viewer, missed, self._untold[side] = side, self._untold[side], []
+        self.say(missed)
 
     def can_only_end(self) -> bool:
         legal = self.match.state.legal_actions()
@@ -48,7 +75,7 @@ class Session:
 
     @property
     def has_people(self) -> bool:
-        return HUMAN in self.match.bots.values()
+        return bool(self.match.people)
 
     def is_time_up(self) -> bool:
         return self.until_turn is not None and self.match.state.turn >= self.until_turn
@@ -95,7 +122,8 @@ class Session:
         """It also ends another person's empty phase, rather than have the save sent for that."""
         match = self.match
         while (side := match.state.side) and not self.is_time_up() and is_wanted():
-            if match.bots.get(side) != HUMAN and match.is_explained:
+            may_explain = self.viewer in (None, side) or not match.game.hides
+            if match.bots.get(side) != HUMAN and match.is_explained and may_explain:
                 order, self.narrator.reason = match.choose_and_explain()
                 self.give(order)
             elif match.bots.get(side) != HUMAN:

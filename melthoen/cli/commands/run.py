@@ -71,6 +71,10 @@ Explain = Annotated[
 Changes = Annotated[
     bool, typer.Option("--changes", help="Tell every change, with the rule that made it.")
 ]
+As = Annotated[
+    str | None,
+    typer.Option("--as", metavar="SIDE", help="Show only what this side may know."),
+]
 Mail = Annotated[
     bool | None,
     typer.Option(
@@ -90,6 +94,7 @@ def run(
     html: Html = None,
     explain: Explain = False,
     changes: Changes = False,
+    viewer: As = None,
     mail: Mail = None,
     force: Force = False,
     mods: Mods = None,
@@ -112,7 +117,7 @@ def run(
     if names or plays_on:
         match.seat(names)
     _set_mail(match, mail)
-    session = sitting.begin(match)
+    session = sitting.begin(match, viewer)
     session.tell()
     sitting.play(session, script)
 
@@ -128,6 +133,7 @@ def resume(
     html: Html = None,
     explain: Explain = False,
     changes: Changes = False,
+    viewer: As = None,
     mail: Mail = None,
     force: Force = False,
     mods: Mods = None,
@@ -142,7 +148,8 @@ def resume(
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
         report_on(game := rules(match.game.sources))
-        lines, sitting.facts = resuming_changed(match, rules)
+        is_open = not (viewer or (game.hides and (match.people or HUMAN in names)))
+        lines, sitting.facts = resuming_changed(match, rules, is_open=is_open)
         match.change(game)
         (note if as_json else say)("\n".join([*lines, ""]))
     script = sitting.prepare(orders, match.game.sources, save)
@@ -154,9 +161,9 @@ def resume(
         with suppress(MelthoenError):  # a read-only save goes on under a new name
             check_writable(save)
             sitting.save_to = save
-    session = sitting.begin(match)
+    session = sitting.begin(match, viewer)
     if session.has_people:
-        session.say(news(match, with_changes=changes))
+        session.say(news(match, with_changes=changes, viewer=session.viewer))
     sitting.play(session, script)
 
 
@@ -165,6 +172,7 @@ def replay(
     html: Html = None,
     explain: Explain = False,
     changes: Changes = False,
+    viewer: As = None,
     force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
@@ -175,7 +183,11 @@ def replay(
     outputs = Outputs(force).spare(save)
     if html:
         outputs.check_page(html, REPLAY_PAGE)
-    again = Replay(match, _say_nothing if as_json else say_lines, explain, changes)
+    if viewer and (mods or settings):
+        cause = "two games are compared in full, so it cannot go with --mod or --set"
+        raise typer.BadParameter(cause, param_hint="--as")
+    viewer = _side(match, viewer)
+    again = Replay(match, _say_nothing if as_json else say_lines, explain, changes, viewer)
     if mods or settings:
         rules = changed_rules(mods or (), settings or ())
         report_on(game := rules(match.game.sources))
@@ -186,9 +198,9 @@ def replay(
         again.run()
     laws = _report_laws(again.broken_laws)
     if html:
-        _write_page(again.reached, html, outputs, as_json)
+        _write_page(again.reached, viewer, html, outputs, as_json)
     if as_json:
-        say_json(again.reached.state.position() | again.facts | laws)
+        say_json(_position(again.reached, viewer) | again.facts | laws)
     if error := again.facts.get("error"):
         note(f"{shown(save)}: error: {error if as_json else again.verdict or error}")
         raise typer.Exit(1)
@@ -218,13 +230,19 @@ class _Sitting:
             self.for_page.check_page(self.html, REPLAY_PAGE)
         return None if orders is None else read_orders(orders)
 
-    def begin(self, match: Match) -> Session:
+    def begin(self, match: Match, viewer: str | None) -> Session:
+        viewer = _side(match, viewer)
+        deciding = (
+            [match.state.side] if match.mail and match.state.side in match.people else match.people
+        )
+        if viewer and match.game.hides and self.plays_on and set(deciding) - {viewer}:
+            raise typer.BadParameter("each person is shown their own side", param_hint="--as")
         people = HUMAN in match.bots.values() and self.plays_on
         aside = partial(say_lines, write=note) if people else _say_nothing
         tell = aside if self.as_json else say_lines
-        session = Session(match, tell, self.until_turn, self.save_to, self.with_changes)
+        session = Session(match, tell, self.until_turn, self.save_to, self.with_changes, viewer)
         session.outputs = self.for_save
-        session.say(narration.opening(match))
+        session.say(narration.opening(match, session.viewer))
         if self.plays_on:
             study_with_progress(match.game, list(match.bots.values()))
         return session
@@ -262,16 +280,24 @@ class _Sitting:
             raise typer.Exit(INTERRUPTED if interrupted else 1)
 
     def _conclude(self, session: Session, saved: str | None, interrupted: bool) -> None:
-        match, state = session.match, session.match.state
+        match, state = session.match, session.seen
         tell = note if self.as_json or interrupted else say
         session.say(narration.closing(state))
         laws = _report_laws(session.broken_laws)
         if saved and (session.say is not _say_nothing or saved != self.save_to):
             tell(_what_next(session, saved))
         if self.html and not interrupted:
-            _write_page(match, self.html, self.for_page, self.as_json)
+            _write_page(match, session.viewer, self.html, self.for_page, self.as_json)
         if self.as_json:
-            say_json(state.position() | self.facts | laws)
+            say_json(_position(match, session.viewer) | self.facts | laws)
+
+
+def _side(match: Match, name: str | None) -> str | None:
+    return None if name is None else match.game.sides[match.game.side_index(name)]
+
+
+def _position(match: Match, viewer: str | None) -> dict[str, Any]:
+    return match.state.observe(viewer) if viewer else match.state.position()
 
 
 def _report_laws(broken: BrokenLaws) -> dict[str, Any]:
@@ -308,16 +334,18 @@ def _what_next(session: Session, saved: str) -> str:
 
 
 def _set_mail(match: Match, mail: bool | None) -> None:
-    people = list(match.bots.values()).count(HUMAN)
+    people = len(match.people)
     if mail and people < 2:
         raise typer.BadParameter("it takes two people: --bots human,human", param_hint="--mail")
     match.mail = people > 1 and (match.mail if mail is None else mail)
 
 
-def _write_page(match: Match, path: str, outputs: Outputs, quietly: bool) -> None:
+def _write_page(
+    match: Match, viewer: str | None, path: str, outputs: Outputs, quietly: bool
+) -> None:
     from melthoen.pages.replay import replay_page
 
-    outputs.write(path, REPLAY_PAGE, replay_page(match))
+    outputs.write(path, REPLAY_PAGE, replay_page(match, viewer))
     if not quietly:
         say(f"Wrote {shown(path)}.")
 

@@ -37,6 +37,9 @@ def serve(
     open_page: Annotated[
         bool, typer.Option("--open/--no-open", help="Open the page, if run from a terminal.")
     ] = True,
+    reveal: Annotated[
+        bool, typer.Option("--reveal", help="Show all that the game hides, and allow set-up mode.")
+    ] = False,
     mods: Mods = None,
     settings: Settings = None,
 ) -> None:
@@ -56,7 +59,7 @@ def serve(
     report_on(game)
     report_start(game)
     players = [name.strip() for name in bots.split(",")] if bots else []
-    table = Table(files, game, new_seed() if seed is None else seed, players)
+    table = Table(files, game, new_seed() if seed is None else seed, players, reveal=reveal)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
         say(f"The table is at {address} (Ctrl+C closes it)")

@@ -56,6 +56,17 @@ export class BoardView {
     this.art = scene.art;
     this.showCounters(scene);
     this.showStacks(scene);
+    this.showLastSeen(scene);
+  }
+
+  /** A faint counter stands where each piece that is out of sight was last seen. */
+  showLastSeen(scene) {
+    const ghosts = [...scene.last_seen].map(([id, [, x, y, scale]]) => {
+      const ghost = shape("g", { transform: `translate(${x},${y})scale(${0.85 * scale})` });
+      ghost.innerHTML = scene.counters.get(id);
+      return ghost;
+    });
+    fill(byId("last-seen"), ghosts);
   }
 
   /** A wash of the side's colour under small counters tells which of them share a hex. */

@@ -14,7 +14,11 @@ function chanceCell(chance) {
   return el("td.chance", el("div", bar, el("span.number", percent(chance))));
 }
 
-export function oddsPanel(setting, { margin, story, sides, rows, rest, expected, effects, accounts }) {
+export function oddsPanel(setting, odds) {
+  const { margin, guesses, story, sides, rows, rest, expected, effects, accounts } = odds;
+  const doubt = guesses
+    ? `This turns on what is hidden: the mean of ${guesses} guesses.`
+    : `Too many ways to count: sampled, to within ${percent(margin)}.`;
   const lost = (losses) =>
     losses.map((loss) => el("td.loss", loss < 0 ? `+${-loss}` : loss ? `−${loss}` : "–"));
   const heads = sides.map((side) => setting.sides[side]);
@@ -40,7 +44,7 @@ export function oddsPanel(setting, { margin, story, sides, rows, rest, expected,
     rows.length > 0 && losses,
     effects.length > 0 && el("table.effects", others),
     rows.length + effects.length === 0 && el("p.faint", "Nothing on the board would change."),
-    margin > 0 && el("p.faint", `Too many ways to count: sampled, to within ${percent(margin)}.`),
+    margin > 0 && el("p.faint", doubt),
     accounts.map((account, at) => accountLine(account, at < 3)),
   );
 }

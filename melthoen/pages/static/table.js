@@ -105,8 +105,11 @@ export class PlayTable {
     this.showProblems();
     this.showButtons();
     const { side } = screen.scene.game.get("course");
-    this.desk = view.setup ? this.setUp : side === null || view.bot_to_move ? null : this.orders;
+    const isWaiting = side === null || view.bot_to_move || view.pass_to !== null;
+    this.desk = view.setup ? this.setUp : isWaiting ? null : this.orders;
+    if (earlier && earlier.pass_to !== null && view.pass_to === null) screen.frameArmies();
     if (this.desk) this.desk.open();
+    else if (view.pass_to !== null) this.offerScreen();
     else
       this.showDesk(
         el("p.hint", side === null ? "Take the replay, or start a new game." : "Space hurries it."),
@@ -114,6 +117,21 @@ export class PlayTable {
     this.hurried &&= view.bot_to_move;
     this.promptBot();
     document.body.classList.add("ready");
+  }
+
+  /** The last player sees how their order went. Then a curtain covers the page for the next. */
+  offerScreen() {
+    const side = this.screen.setting.sides[this.view.pass_to];
+    const cover = () => {
+      fill(byId("next-player"), flag(side), el("span", `Pass the screen to ${side.name}`));
+      byId("curtain").showModal();
+    };
+    this.showDesk(el("button.main", { id: "pass-screen", onclick: cover }, "Pass the screen"));
+  }
+
+  async takeScreen() {
+    await this.change("pass_screen");
+    byId("curtain").close();
   }
 
   /** When the bot has finished, all that it did stays marked until a piece is picked up. */
@@ -130,12 +148,13 @@ export class PlayTable {
   }
 
   showButtons() {
-    const { plain, can_undo: canUndo, setup, news, seed } = this.view;
+    const { plain, can_undo: canUndo, setup, news, hides } = this.view;
     fill(byId("finish"), plain.includes("pass") ? "Pass" : "End phase").disabled = !plain.length;
     byId("finish").classList.remove("main");
     byId("undo").disabled = !canUndo;
     for (const id of ["set-up", "save", "get-replay", "typed"]) byId(id).disabled = Boolean(setup);
-    fill(byId("news"), news).title = `Seed ${seed}`;
+    byId("set-up").disabled ||= hides;
+    fill(byId("news"), news);
   }
 
   showDesk(...parts) {
@@ -233,10 +252,12 @@ export class PlayTable {
       "set-up": () => this.change("setup"),
       "choose-players": () => this.choosePlayers(),
       "show-problems": () => this.showProblems(true),
+      "take-screen": () => this.takeScreen(),
       undo: () => this.change("undo"),
       finish: () => this.change("order", { order: this.view.plain[0] }),
     };
     for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
+    byId("curtain").oncancel = (event) => event.preventDefault();
     byId("file").onchange = (event) => this.load(event.target.files[0]);
     byId("typed").onkeydown = (event) => this.typed(event);
     const deskKeys = Object.keys({ ...this.orders.keys, ...this.setUp.keys });

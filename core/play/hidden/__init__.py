@@ -1,0 +1,1 @@
+"""Hidden information: what each side knows, and worlds that hold no more than that."""
