@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from os import PathLike
+from pathlib import PurePath
 
 from melthoen.core.api import MelthoenError, Sources, printable
 from melthoen.core.api.files import is_rules, is_yaml, shown
@@ -90,6 +91,7 @@ def write_file(path: Path, content: str | bytes) -> None:
                 stream.write(data)
             return
         target = _target(path)
+        _nearest_folder(target)
         os.makedirs(os.path.dirname(target), exist_ok=True)
         _replace(target, data)
     except (OSError, ValueError) as error:
@@ -101,10 +103,7 @@ def check_writable(path: Path) -> None:
     try:
         if _is_stream(path):
             return
-        folder = os.path.dirname(_target(path))
-        while not os.path.exists(folder):
-            folder = os.path.dirname(folder)
-        handle, draft = _open_draft(folder)
+        handle, draft = _open_draft(_nearest_folder(_target(path)))
         os.close(handle)
         os.unlink(draft)
     except (OSError, ValueError) as error:
@@ -152,6 +151,14 @@ def _target(path: Path) -> str:
         if not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "it is read-only")
     return target
+
+
+def _nearest_folder(target: str) -> str:
+    """The last on the way to a file that is there already."""
+    for folder in PurePath(target).parents:
+        if os.path.exists(folder):
+            return str(folder)
+    raise OSError(errno.ENOENT, f"there is no drive {PurePath(target).drive}")
 
 
 def _open_draft(folder: str) -> tuple[int, str]:

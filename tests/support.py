@@ -3,6 +3,8 @@
 import contextlib
 import io
 import json
+import shlex
+import sys
 from dataclasses import dataclass
 from textwrap import dedent, indent
 from unittest import mock
@@ -62,6 +64,15 @@ def game_of(*texts, mods=()):
 
 def problems_of(*texts):
     return Checked(sources_of(*texts)).problems
+
+
+def words_of(line):
+    """The words of a command that a message suggests. On Windows, a backslash escapes nothing."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape, words.quotes = "", '"'
+    return list(words)
 
 
 @dataclass

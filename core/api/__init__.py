@@ -11,6 +11,7 @@ from melthoen.core import VERSION
 from melthoen.core.api.bot import Bot, BotFactory
 from melthoen.core.api.game import Game, State, Watch
 from melthoen.core.board.grid import Grid, area_of, hexes_of, nth_hex, tidy_label
+from melthoen.core.diagnostics.command_lines import command_line
 from melthoen.core.diagnostics.errors import (
     IllegalAction,
     MalformedOrder,
@@ -111,6 +112,7 @@ __all__ = [
     "Watch",
     "Words",
     "area_of",
+    "command_line",
     "did_you_mean",
     "digest",
     "fault",

@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-import shlex
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NoReturn
 
+from melthoen.core.diagnostics.command_lines import command_line
 from melthoen.core.diagnostics.errors import MelthoenError, PackError, Problem, fault, refuse
 from melthoen.core.diagnostics.phrases import listing, printable, quoted
 from melthoen.core.diagnostics.problem_log import MOST_PROBLEMS
@@ -186,7 +186,7 @@ class PackReader:
         scenarios = place.members("scenarios")
         if len(scenarios) > 1:
             ids = sorted(scenarios)
-            example = shlex.join([ids[0], "--mod", shown(os.fspath(typed))])
+            example = command_line(ids[0], "--mod", shown(os.fspath(typed)))
             message = f"this pack holds {len(ids)} scenarios: {listing(ids)}"
             refuse(place.name, message, f"name the one to play, as in: melthoen run {example}")
         return next(iter(scenarios.values()), None)
@@ -491,7 +491,7 @@ def _is_save(path: str) -> bool:
 
 
 def _a_save(path: str) -> PackError:
-    hint = f"go on with it by: melthoen resume {shlex.quote(shown(path))}"
+    hint = f"go on with it by: melthoen resume {command_line(shown(path))}"
     return fault(shown(path), "this is a save, not a scenario or a mod", hint)
 
 

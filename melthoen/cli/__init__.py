@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import INTERRUPTED, discard, note, say, say_json
+from melthoen.cli.wildcards import expanded
 from melthoen.core.api import VERSION, MelthoenError, PackError
 from melthoen.core.api.translation import ENGLISH, speak
 
@@ -65,11 +67,13 @@ def application(only: str = "") -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 for success, 1 for a fault in the input, and 2 for a wrong command line."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     gc.set_threshold(50_000)  # loading makes many objects and almost no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     try:
         application(arguments[0] if arguments else "")(arguments, prog_name="melthoen")
     except MelthoenError as error:

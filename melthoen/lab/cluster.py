@@ -59,6 +59,7 @@ class _Cluster:
     def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
         self.client, self.address, self.tell = client, address, tell
         self.threads, self.counted = 0, float("-inf")
+        self.errand = _errand()
 
     def play(
         self, matchups: Sequence[Matchup], tasks: Iterable[Task], count: int
@@ -82,7 +83,7 @@ class _Cluster:
             lots = _LOTS_A_THREAD * max(1, self._threads())
             size = max(1, min(_LARGEST_LOT, count // (4 * lots)))
             while len(waiting) < lots and (lot := list(islice(tasks, size))):
-                waiting.append((lot, self.client.submit(play_lot, parcel, lot, pure=False)))
+                waiting.append((lot, self.client.submit(self.errand, parcel, lot, pure=False)))
             if not waiting:
                 return
             lot, future = waiting.popleft()
@@ -91,7 +92,7 @@ class _Cluster:
     def _singly(self, matchups: Sequence[Matchup], parcel: Any, lot: list[Task]) -> Iterator[Row]:
         """Dask gives up on a task that several workers died in. Find the game to blame."""
         for matchup, seed in lot:
-            future = self.client.submit(play_lot, parcel, [(matchup, seed)], pure=False)
+            future = self.client.submit(self.errand, parcel, [(matchup, seed)], pure=False)
             yield from self._rows(future) or [
                 matchups[matchup].failed(seed, "workers died in this game")
             ]
@@ -102,7 +103,7 @@ class _Cluster:
         alone_since = None
         while True:
             try:
-                rows: list[Row] = future.result(timeout=_POLL_SECONDS)
+                rows: list[Row] | str = future.result(timeout=_POLL_SECONDS)
             except KilledWorker:
                 return None
             except TimeoutError:
@@ -114,6 +115,8 @@ class _Cluster:
                 elif time.monotonic() - alone_since > WORKERLESS_SECONDS:
                     raise self._error(f"had no worker for {WORKERLESS_SECONDS:g} seconds") from None
             else:
+                if isinstance(rows, str):
+                    raise MelthoenError(rows)
                 return rows
 
     def _threads(self) -> int:
@@ -126,6 +129,28 @@ class _Cluster:
         return MelthoenError(f"the cluster at {quoted(self.address)} {cause}")
 
 
+def _errand() -> Callable[[bytes, list[Task]], list[Row] | str]:
+    """What a worker is sent, whatever release it has. It gives the rows, or why there are none.
+
+    Dask sends an inner function whole, and not by name. A refusal comes back as text, since one
+    release cannot unpickle another's errors.
+    """
+    release = VERSION
+
+    def play(parcel: bytes, lot: list[Task]) -> list[Row] | str:
+        try:
+            from melthoen import MelthoenError
+            from melthoen.lab.cluster import play_lot
+        except ImportError as error:
+            return f"a worker cannot run melthoen ({error}); install {release} on every machine"
+        try:
+            return play_lot(parcel, lot)
+        except (MelthoenError, RuntimeError) as error:
+            return str(error)
+
+    return play
+
+
 def _parcel(matchups: Sequence[Matchup]) -> bytes:
     packed = [(matchup.game.sources.to_json(), matchup.bots) for matchup in matchups]
     return zlib.compress(json.dumps([VERSION, packed]).encode())
@@ -136,7 +161,8 @@ def _unpacked(parcel: bytes) -> list[Matchup]:
     release, packed = json.loads(zlib.decompress(parcel))
     if release != VERSION:
         cause = f"a worker has melthoen {VERSION}, and this is {release}"
-        raise MelthoenError(f"{cause}; install the same release on every machine")
+        # Of a built-in type, which a client of release 1.0 can unpickle.
+        raise RuntimeError(f"{cause}; install the same release on every machine")
     try:
         return [Matchup(Game(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed]
     except MelthoenError as error:
@@ -144,7 +170,7 @@ def _unpacked(parcel: bytes) -> list[Matchup]:
 
 
 def play_lot(parcel: bytes, lot: list[Task]) -> list[Row]:
-    """What a worker runs. It compiles the rules the first time that it sees them."""
+    """What a worker runs, by this name in every release. It compiles each parcel's rules once."""
     with _playing:
         matchups = _unpacked(parcel)
         return [matchups[matchup].play(seed) for matchup, seed in lot]

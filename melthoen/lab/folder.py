@@ -11,7 +11,6 @@ So wherever a batch is killed, the whole lines of games.jsonl say where it goes 
 import errno
 import json
 import os
-import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,7 +19,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from melthoen import output_kinds as kinds
-from melthoen.core.api import VERSION, MelthoenError, Sources, listing
+from melthoen.core.api import VERSION, MelthoenError, Sources, command_line, listing
 from melthoen.core.api.files import shown
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.plan import Plan, Setup, fingerprints
@@ -133,7 +132,7 @@ class Folder:
                     f" that of seed {old['seed']} otherwise, so none can be added. A corrected"
                     f" result (see docs/upgrading.md) or a changed bot may be the cause;"
                     f" {_ELSEWHERE}, or read these with: melthoen simulate"
-                    f" {shlex.quote(_name(self.path))} --games {self.kept}"
+                    f" {command_line(_name(self.path))} --games {self.kept}"
                 )
             lines.append(_line(new))
         self._check_derived()

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from melthoen.bots import for_each_side, make_bots
-from melthoen.core.api import Game, Sources
+from melthoen.core.api import Game, Sources, command_line
 from melthoen.core.api.packs import read_scenario
 from melthoen.lab.matchup import Matchup
 
@@ -31,7 +30,7 @@ class Setup:
         words = ["melthoen", "run", self.scenario]
         for flag, values in (("--mod", self.mods), ("--set", self.settings)):
             words += [word for value in values for word in (flag, value)]
-        return shlex.join([*words, "--bots", ",".join(bots), "--seed", str(seed)])
+        return command_line(*words, "--bots", ",".join(bots), "--seed", str(seed))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ _IN_HAND = 2
 """Games given to a worker at once, so that it never waits for the next."""
 _AHEAD = 32
 """Games for each worker that may be started before an earlier one ends. It bounds memory."""
+_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize
+"""Windows waits on at most 64 things at once, and Python needs some of those itself."""
 
 
 def cores() -> int:
@@ -49,7 +51,8 @@ class Pool:
             deque(studying(matchup.game, matchup.bots, thoroughly=True), 0)
         crew = _Crew(matchups, tasks, count)
         try:
-            crew.workers.extend(_Worker(matchups) for _ in range(min(self.workers, count)))
+            size = min(self.workers, count, _MOST_WORKERS)
+            crew.workers.extend(_Worker(matchups) for _ in range(size))
             yield from map(crew.row, range(count))
         finally:
             for worker in crew.workers:

@@ -1,10 +1,9 @@
 """A folder of results, given in place of a scenario: the plans that it was played from."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from melthoen.core.api import Game, MelthoenError
+from melthoen.core.api import Game, MelthoenError, command_line
 from melthoen.core.api.files import has_manifest, shown
 from melthoen.core.api.installed import shipped_ids
 from melthoen.lab.comparison import HALVES
@@ -23,7 +22,7 @@ def holds_results(name: str, command: str) -> bool:
     if kind is None or name in shipped_ids("scenarios"):
         return False
     if kind != command:
-        opener = f"melthoen {kind} {shlex.quote(shown(name))}"
+        opener = f"melthoen {kind} {command_line(shown(name))}"
         raise MelthoenError(f"{shown(name)} holds {_NOUNS[kind]}; open it with: {opener}")
     return True
 

@@ -48,6 +48,8 @@ class Server(LanguageServer):
         self.published: dict[str, list[lsp.Diagnostic]] = {}
         self.edited: set[str] = set()
         self.checking = False
+        self.is_shut_down = False
+        self.status = 0
         self.timer: asyncio.TimerHandle | None = None
         for method, options, handler in _FEATURES:
             self.feature(method, options)(handler)
@@ -101,6 +103,8 @@ class Server(LanguageServer):
         self.timer = asyncio.get_running_loop().call_later(PAUSE, self.publish)
 
     def publish(self) -> None:
+        if self.is_shut_down:
+            return
         now = {
             self.uri(path): [self.diagnostic(*each) for each in problems]
             for path, problems in self.files.problems().items()
@@ -132,12 +136,19 @@ class Server(LanguageServer):
         )
 
 
-def serve() -> None:
+def serve() -> int:
+    """Gives the exit status."""
     if sys.stdin.isatty():
-        print("This waits for an editor: see docs/editors.md. Ctrl+D ends it.", file=sys.stderr)
-    wire = sys.stdout.buffer
-    with redirect_stdout(sys.stderr):  # a plugin that prints would garble the messages
-        Server().start_io(sys.stdin.buffer, wire)
+        keys = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
+        print(f"This waits for an editor: see docs/editors.md. {keys} ends it.", file=sys.stderr)
+    server = Server()
+    with (
+        suppress(OSError),  # the editor has gone
+        open(sys.stdout.fileno(), "wb", closefd=False) as wire,  # pygls closes what it is given
+        redirect_stdout(sys.stderr),  # a plugin that prints would garble the messages
+    ):
+        server.start_io(sys.stdin.buffer, wire)
+    return server.status
 
 
 def _path(uri: str) -> str:
@@ -148,6 +159,16 @@ def _path(uri: str) -> str:
 
 def _on(method: str, options: Any = None) -> Callable[[Callable[..., Any]], None]:
     return lambda handler: _FEATURES.append((method, options, handler))
+
+
+@_on(lsp.SHUTDOWN)
+def _shut_down(ls: Server, params: None) -> None:
+    ls.is_shut_down = True
+
+
+@_on(lsp.EXIT)
+def _exit(ls: Server, params: None) -> None:
+    ls.status = 0 if ls.is_shut_down else 1  # as the protocol asks
 
 
 @_on(lsp.TEXT_DOCUMENT_DID_OPEN)

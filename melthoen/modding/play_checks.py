@@ -4,13 +4,21 @@ The games are seeded and the work is counted, so the same packs always give the 
 """
 
 import random
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from melthoen.bots import decide, make_bots
-from melthoen.core.api import Action, Game, OrderGroup, PackError, Problem, State, Watch
+from melthoen.core.api import (
+    Action,
+    Game,
+    OrderGroup,
+    PackError,
+    Problem,
+    State,
+    Watch,
+    command_line,
+)
 from melthoen.modding.onlookers import Onlookers
 
 _WORK = 12_000
@@ -134,7 +142,7 @@ class _Trial:
         orders = tuple(map(str, self.orders))
         words = ["melthoen", "run", *self.setup.arguments, "--seed", str(self.seed)]
         words += ["--orders", "FILE"] * bool(orders) + ["--bots", "greedy"] * self.is_bot_thinking
-        lines = [problem.hint, f"to see it again: {shlex.join(words)}"]
+        lines = [problem.hint, f"to see it again: {command_line(*words)}"]
         if len(orders) > _ORDERS_SHOWN:
             last = "; ".join(orders[-5:])
             lines.append(f"FILE holds the {len(orders)} orders that --json lists, ending: {last}")

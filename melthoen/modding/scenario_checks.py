@@ -1,7 +1,6 @@
 """Faults in a scenario that only running its rules can show."""
 
 import math
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from melthoen.core.api import (
     Span,
     State,
     area_of,
+    command_line,
     hexes_of,
     listing,
 )
@@ -61,7 +61,7 @@ def _started(game: Game) -> State:
 
 
 def _see(value: str, arguments: Sequence[str]) -> str:
-    return f"see: melthoen show {value} {shlex.join(arguments) or 'SCENARIO'}"
+    return f"see: melthoen show {value} {command_line(*arguments) or 'SCENARIO'}"
 
 
 def _problems(state: State, arguments: Sequence[str], *, with_aims: bool) -> list[Problem]:

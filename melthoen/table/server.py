@@ -111,9 +111,13 @@ def listen(port: int | None) -> socket.socket:
     """On the port given, where 0 is any free one, or else on the first usual one that is free."""
     for candidate in [*USUAL_PORTS, 0] if port is None else [port]:
         try:
-            return socket.create_server((ADDRESS, candidate))
+            listener = socket.create_server((ADDRESS, candidate))
         except OSError as error:
             cause = str(error.strerror).partition(" (")[0].lower()
+        else:
+            # Connections inherit this. Without it, an answer's body waits 40 ms behind its head.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
     raise MelthoenError(f"port {port} cannot be used: {cause}; give another with --port")
 
 

@@ -77,7 +77,7 @@ class Prompt:
         }
         if reconfigure := getattr(sys.stdin, "reconfigure", None):
             with suppress(OSError):
-                reconfigure(errors="replace")
+                reconfigure(encoding=None if self.is_typed else "utf-8-sig", errors="replace")
         if self.edits_lines:
             self._offer_completions()
 

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core import VERSION
 from melthoen.lab import cluster
 from melthoen.lab.matchup import Matchup
 from melthoen.lab.plan import Setup
+from melthoen.output_files import write_file
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
@@ -110,6 +111,41 @@ def test_a_game_that_kills_workers_fails_alone(machines, launch):
     ]
 
 
+# As in release 1.0, whose errors lived in a module that is gone.
+OLD_RELEASE = {
+    "__init__.py": "from melthoen.gone import MelthoenError",
+    "gone.py": "class MelthoenError(Exception): pass",
+    "lab/__init__.py": "",
+    "lab/cluster.py": """
+import json, zlib
+from melthoen import MelthoenError
+def play_lot(parcel, lot):
+    release, _ = json.loads(zlib.decompress(parcel))
+    raise MelthoenError(f"a worker has melthoen 1.0.0, and this is {release}")
+""",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (OLD_RELEASE, f"a worker has melthoen 1.0.0, and this is {VERSION}"),
+        (
+            {"__init__.py": "raise ImportError('none')"},
+            f"a worker cannot run melthoen (none); install {VERSION} on every machine",
+        ),
+    ],
+)
+def test_machines_with_another_release_or_with_none(machines, lab, files, cause):
+    for name, text in files.items():
+        write_file(machines.folder / "melthoen" / name, text)  # found before the installed one
+    machines.launcher.write_text("", "utf-8")
+    machines.scheduler()
+    machines.workers(1)
+    result = lab("simulate", "--games", 4, "--scheduler", machines.address)
+    assert (result.status, result.err) == (1, f"error: {cause}\n")
+
+
 def test_a_worker_compiles_once_and_refuses_another_release(monkeypatch):
     matchup = Matchup(Setup("brawl.yaml").load(), ("random", "random"))
     parcel, compiled, game = cluster._parcel([matchup]), [], cluster.Game
@@ -121,7 +157,7 @@ def test_a_worker_compiles_once_and_refuses_another_release(monkeypatch):
     assert compiled == [1]
     cluster._unpacked.cache_clear()
     monkeypatch.setattr(cluster, "VERSION", "0.1")
-    with pytest.raises(MelthoenError, match=r"a worker has melthoen 0\.1"):
+    with pytest.raises(RuntimeError, match=r"a worker has melthoen 0\.1"):
         cluster.play_lot(parcel, [(0, 1)])
 
 

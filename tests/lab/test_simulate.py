@@ -1,12 +1,11 @@
 import csv
 import gc
-import shlex
 import tracemalloc
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import DUEL, command, game_of, rules
+from support import DUEL, command, game_of, rules, words_of
 
 import melthoen
 from melthoen.bots import play_out
@@ -121,7 +120,7 @@ def test_a_failing_game_is_reported_and_the_batch_goes_on(lab, mod, rows):
     assert [failure["seed"] for failure in summary["failures"]] == failed
     assert f"seeds {failed[0]}, {failed[1]}" in result.err
     assert result.err.count("mod.yaml:7:") == 1
-    again = command(*shlex.split(summary["failures"][0]["command"])[1:])
+    again = command(*words_of(summary["failures"][0]["command"])[1:])
     assert again.status == 1
     assert "mod.yaml:7:" in again.err
 
@@ -207,7 +206,7 @@ def test_endings_and_a_typical_game(lab, mod, rows):
         kinds[ending["kind"]] += ending["games"]
     assert kinds == Counter(row["ending"]["kind"] for row in rows("o"))
     assert "Victory for red at once: it hit 4 times." in [e["text"] for e in summary["endings"]]
-    again = command(*shlex.split(summary["typical"]["command"])[1:], "--json").json
+    again = command(*words_of(summary["typical"]["command"])[1:], "--json").json
     assert again["winner"] == max(summary["wins"], key=summary["wins"].get)
 
 

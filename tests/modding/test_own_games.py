@@ -1,10 +1,9 @@
 """Slips that are made in writing a game from nothing."""
 
-import shlex
 import unicodedata
 
 import pytest
-from support import command, problems_of
+from support import command, problems_of, words_of
 
 GAME = """
 scenario: tag
@@ -110,7 +109,7 @@ def test_the_command_in_a_hint_looks_at_the_same_game(write):
     write("tag.yaml", GAME)
     write("mod.yaml", "requires: [tag]\nrules: |\n  rule gift:\n      set has_won to yes")
     (problem,) = command("check", "--json", "tag.yaml", "mod.yaml").json["problems"]
-    assert "gift" in command(*shlex.split(problem["hint"].partition("melthoen ")[2])).out
+    assert "gift" in command(*words_of(problem["hint"].partition("melthoen ")[2])).out
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 """`check --play`, and what `run` and `pack` take over from `check`."""
 
-import shlex
-
 import pytest
-from support import command, rules
+from support import command, rules, words_of
 
 pytestmark = pytest.mark.usefixtures("sharing")
 
@@ -25,7 +23,7 @@ def test_a_failure_is_reported_once_with_a_command_that_repeats_it(write):
     assert problem["message"] == "this divides by zero"
     again = problem["hint"].partition("to see it again: melthoen ")[2].splitlines()[0]
     write("FILE", "\n".join(problem["orders"]))
-    assert "mod.yaml:7:" in command(*shlex.split(again)).err
+    assert "mod.yaml:7:" in command(*words_of(again)).err
 
 
 def test_an_order_that_a_mod_adds_is_tried(write):

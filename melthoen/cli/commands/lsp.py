@@ -20,4 +20,4 @@ def lsp(
         raise MelthoenError(f'the language server needs the "editor" extra (pygls); {fix}')
     from melthoen.language_server.server import serve
 
-    serve()
+    raise typer.Exit(serve())

@@ -1,13 +1,13 @@
 """The `new` command."""
 
 import os
-import shlex
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from melthoen.cli.common import AsJson, Force, say, say_json
+from melthoen.core.api import command_line
 from melthoen.core.api.files import shown
 
 
@@ -55,14 +55,14 @@ def new(
     if as_json:
         return say_json({"written": [shown(os.path.join(name, path)) for path in paths]})
     own = [path for path in paths if not path.endswith(".schema.json")]
-    folder = shlex.quote(shown(name))
-    given = "".join(f" --mod {shlex.quote(shown(p))}" for p in requires or () if os.path.exists(p))
+    folder = command_line(shown(name))
+    given = "".join(f" --mod {command_line(shown(p))}" for p in requires or () if os.path.exists(p))
     scenario = next((path for path in own if path.startswith("scenarios/")), "")
     last = {
         "mod": f"melthoen diff {folder}{given}",
         "scenario": f"melthoen run {folder}{given}",
-        "game": f"melthoen run {shlex.quote(shown(os.path.join(name, scenario)))}",
-        "plugin": f"pip install -e {shlex.quote(shown(os.path.join('.', name)))}",
+        "game": f"melthoen run {command_line(shown(os.path.join(name, scenario)))}",
+        "plugin": f"pip install -e {command_line(shown(os.path.join('.', name)))}",
     }[kind]
     lines = [f"Started the {kind} in {shown(name)}:", *(f"  {path}" for path in own), "Next:"]
     steps = [f"melthoen check {folder}{given}", f"melthoen test {folder}{given}", last]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -30,7 +29,7 @@ from melthoen.cli.common import (
     say_lines,
 )
 from melthoen.cli.studying import study_with_progress
-from melthoen.core.api import MelthoenError, Source, Sources, quoted
+from melthoen.core.api import MelthoenError, Source, Sources, command_line, quoted
 from melthoen.core.api.files import shown
 from melthoen.output_files import Outputs, check_writable
 from melthoen.output_kinds import REPLAY_PAGE, SAVE
@@ -351,7 +350,7 @@ def _write_page(
 
 
 def _typed(path: str) -> str:
-    return shlex.quote(shown(path))
+    return command_line(shown(path))
 
 
 def _names(bots: str | None) -> list[str]:

@@ -7,7 +7,7 @@ import typer
 
 from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
 from melthoen.cli.studying import study_with_progress
-from melthoen.core.api import Game, MelthoenError, PackError, Sources, State
+from melthoen.core.api import Game, MelthoenError, PackError, Sources, State, command_line
 from melthoen.core.api.files import is_yaml, shown
 from melthoen.core.api.finding import Reader, pack_around, read_together
 from melthoen.core.api.packs import Checked, add_mods, read_packs
@@ -98,7 +98,9 @@ def _playable(path: str, mods: list[str] | None, settings: list[str] | None) -> 
             raise
         return None
     if is_path and place and place.is_map:
-        raise MelthoenError(f"{shown(path)} is a map; try: melthoen map {shown(path)}")
+        raise MelthoenError(
+            f"{shown(path)} is a map; try: melthoen map {command_line(shown(path))}"
+        )
     return load_game(path, mods, settings).start() if manifest and manifest.is_scenario else None
 
 
