@@ -70,18 +70,3 @@ victory:
     points: 4
     source: designed
   leaders: {name: Commanders captured, capture: yes, points: 8, source: designed}
-
-rules: |
-  rule the_street_matters (designed):
-      "A hint for bots: insurgents on foot go to block the high street, and the prince's to clear it."
-      add street_work(unit) to goals
-      add high_street to posts
-      add 150 to standing when hex in street_work(unit)
-
-  value street_work(unit) gives Area (designed):
-      "The hexes of the high street where a unit has work to do."
-      if not unit.fights or unit is not foot or unit is disorganised:
-          return []
-      if unit.side is prince:
-          return overlap(high_street, hexes with barricade) - enemy_zone(prince)
-      return if unit.side.barricades > 0 then high_street - hexes with barricade else []

@@ -225,7 +225,7 @@ def read_rulebook(content: Content, log: Log) -> Rulebook:
     for at, rule in enumerate(book["rule"].values()):
         priority = _priority(rule, log)
         lines = [line for line in rule.lines if line.kind != "TEXT"]
-        if not lines:
+        if not lines and not rule.pack.shipped:
             hint = 'under its description, add a line such as "add 1 to ... when ..."'
             log.warning(rule.span, f'the rule "{rule.name}" does nothing', hint)
         book.clauses += [Clause(rule, line, line.kind, priority, 1 << at) for line in lines]

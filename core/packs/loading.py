@@ -21,6 +21,7 @@ from melthoen.core.packs.maps import MapBuilder
 from melthoen.core.packs.pack_merging import MergedPacks
 from melthoen.core.packs.pack_tree import read_tree
 from melthoen.core.packs.records import fill_records, make_records, with_defaults
+from melthoen.core.packs.retired import without_retired
 from melthoen.core.packs.scalars import text_in
 from melthoen.core.packs.scenario import ScenarioBuilder
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, PackSource, Sources
@@ -64,7 +65,7 @@ def _built_in(sources: Sources) -> bool:
 
 
 def _merge(sources: Sources, log: Log, thorough: bool) -> tuple[MergedPacks, list[Pack]]:
-    given = [engine_pack(), *sources.packs]
+    given = [engine_pack(), *without_retired(sources.packs)]
     total = TotalSize()
     for file in (file for pack in sources.packs for file in pack.all_files()):
         total.add(file)

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from melthoen.core.api import Action, ActionType, Game, Number, Problem, RuleError, State
+from melthoen.core.api.analysis import Analysis
+from melthoen.core.api.catalogue import Catalogue, Declaration
 from melthoen.core.api.footprints import Footprints
 
 PROMISE = "promise_"
+_VALUES = ("prospects", "strength_worth", "goals", "urgency", "standing", "posts")
 _HUGE = 10**15
 
 Promise = Callable[[State, Action], Number]
@@ -16,19 +19,24 @@ def points(hundredths: Number) -> float:
     return float(max(-_HUGE, min(_HUGE, hundredths))) / 100
 
 
+def _is_stock(found: Declaration) -> bool:
+    """Whether it is in a shipped game's own judgement, which by itself says nothing.
+
+    In the packs that a save of 1.0 carries it says what the bots now see for themselves, and
+    counting that twice would weaken them.
+    """
+    pack = found.pack
+    return pack.shipped and (pack.is_scenario or found.span.source.name.endswith("judgement.rules"))
+
+
 class Hints:
     """The hints of one game. Nothing in it depends on what has been played."""
 
     def __init__(self, game: Game, *, heeded: bool = True) -> None:
-        self.game, rules = game, game.rules
+        self.game = game
         self.promises = {a: self._promise(a) if heeded else None for a in game.actions.values()}
-        names = ("prospects", "strength_worth", "goals", "urgency", "standing", "posts")
-        self.given = frozenset(
-            name
-            for name in (names if heeded else ())
-            if rules.touching("value", name) or rules["value"][name].replaced
-        )
-        """The values that some pack changes."""
+        self.given = frozenset(filter(self._is_given, _VALUES) if heeded else ())
+        """The values that some pack has a say in."""
         is_heard = "prospects" in self.given
         self.reads = Footprints(game).of_values(*["prospects"] * is_heard).reads
         """The variables that `prospects` rests on."""
@@ -36,6 +44,16 @@ class Hints:
     @classmethod
     def ignored(cls, game: Game) -> "Hints":
         return cls(game, heeded=False)
+
+    def _is_given(self, name: str) -> bool:
+        """Whether a pack changes a hint, or a value such as `worth` that feeds it."""
+        analysis, values = Analysis(Catalogue(self.game)), self.game.rules["value"]
+        feeding = (values[value] for value in analysis.values_behind([name]))
+        return any(
+            value.replaced or not all(_is_stock(line.rule) for line in analysis.touching(value))
+            for value in feeding
+            if value.name == name or _is_stock(value.original)
+        )
 
     def _promise(self, action: ActionType) -> Promise | None:
         name = PROMISE + action.name

@@ -9,6 +9,7 @@ from support import DUEL, game_of
 import melthoen
 from melthoen.bots import decide, decide_and_explain, make_bot
 from melthoen.bots.findings import findings, lines_of
+from melthoen.bots.greedy import mind_of
 from melthoen.bots.study import Study, notes
 
 
@@ -78,3 +79,17 @@ def test_kept_notes_and_damaged_ones_give_the_same_game(monkeypatch, tmp_path, d
         games.append(state.orders)
         file.write_bytes(file.read_bytes()[: 99 if damage else None])
     assert games[0] == games[1]
+
+
+def test_a_mod_may_still_use_the_name_of_a_retired_hint(tmp_path):
+    (mod := tmp_path / "old.yaml").write_text(
+        "rules: |\n  remove rule hexes_are_weighed\n"
+        "  rule guarded:\n      add commander_worth to worth when gap(unit) > 3\n"
+    )
+    (plain := tmp_path / "plain.yaml").write_text(
+        "rules: |\n  rule far:\n      on start of game:\n          let gap = 1\n"
+    )
+    assert mind_of(melthoen.load("stream", mods=[mod])).hints.given == {"prospects"}
+    game = melthoen.load("stream", mods=[plain])
+    assert "gap" not in game.rules["value"]
+    assert not mind_of(game).hints.given

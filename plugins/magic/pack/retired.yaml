@@ -1,4 +1,4 @@
-# The figures behind the bots' use of magic, in hundredths of a point. No rule of play reads them.
+# Figures that the bots no longer need. They load only for a mod that uses one of these names.
 constants:
   mana_worth: {value: 45, description: Each point of mana that can still be used., source: designed}
   skin_worth: {value: 55, description: Each point of stone skin near the enemy., source: designed}

@@ -1,4 +1,4 @@
-# The figures behind the bots' judgement. No rule of play reads them.
+# Figures that the bots no longer need. They load only for a mod that uses one of these names.
 constants:
   # In hundredths of a point.
   commander_worth: {value: 300, description: A commander on the map., source: designed}
