@@ -186,14 +186,16 @@ def parse_message(node: Node) -> tuple[str | Node, ...]:
     """Split a quoted text into its plain stretches and the formulas in its braces."""
     parts: list[str | Node] = []
     text, span, done = node.text[1:-1], node.span, 0
+    whole = Excerpt(span.source, text, span.line, span.column)
     for found in _PLACEHOLDER.finditer(text):
         parts.append(text[done : found.start()])
         done = found.end()
-        inside = Excerpt(span.source, found.group(1) or "", span.line, span.column + found.start(1))
+        indent = whole.span(1, found.start(1) + 1).column - 1
+        inside = Excerpt(span.source, found.group(1) or "", span.line, indent)
         if inside.text.strip():
             parts.append(parse(inside, "lone_formula")[0])
         elif found.group() in ("{", "}") or found.group(1) is not None:
-            at = replace(span, column=span.column + 1 + found.start(), length=1)
+            at = whole.span(1, found.start() + 1)
             hint = "put a name between braces, as in {unit}, or double a brace to show it"
             raise SyntaxFault(at, "this brace has no partner, or holds nothing", hint)
         else:

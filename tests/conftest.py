@@ -2,6 +2,7 @@
 
 import gc
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,10 @@ from shared_games import shared_games
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
 
+
+# Collecting looks for installed packs, and must not see the user's own.
+_EMPTY_HOME = tempfile.TemporaryDirectory()
+os.environ["MELTHOEN_HOME"] = _EMPTY_HOME.name
 
 SLOW_FIXTURES = {"browser", "launch", "machines"}
 
@@ -26,6 +31,14 @@ def pytest_collection_modifyitems(items):
 def rare_collections():
     """Compiling makes many objects, and by default spends a third of its time scanning them."""
     gc.set_threshold(500_000)  # for each test, since the command line sets its own
+
+
+@pytest.fixture(autouse=True)
+def home(monkeypatch):
+    """Where this test's mods are installed. The folder is made by the first of them."""
+    folder = Path(_EMPTY_HOME.name, os.urandom(8).hex())
+    monkeypatch.setenv("MELTHOEN_HOME", str(folder))
+    return folder
 
 
 @pytest.fixture

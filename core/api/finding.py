@@ -47,6 +47,11 @@ class Found:
         return self._place.store.real(self.path)
 
     @property
+    def file(self) -> str | None:
+        """Its real path, or that of the zip that holds it."""
+        return self._place.store.on_disk(self.path)
+
+    @property
     def shipped(self) -> bool:
         return self._place.shipped
 

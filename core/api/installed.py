@@ -1,4 +1,4 @@
-"""What can be named by id: what comes with the engine, with a plugin or on `MELTHOEN_PATH`."""
+"""What can be named by id: what comes with the engine, with a plugin or from the user."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -7,14 +7,29 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
+from melthoen.core.api.finding import Found
 from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.packs import plugins
+from melthoen.core.packs import home, plugins
 from melthoen.core.packs.files import Place, is_yaml
+from melthoen.core.packs.home import file_for
 from melthoen.core.packs.installed import Catalogue, installed, main_file
 from melthoen.core.packs.loading import engine_pack
+from melthoen.core.packs.sources import ENGINE
 from melthoen.core.packs.yaml_nodes import parse
 
-__all__ = ["InstalledPlugin", "Inventory", "engine_files", "installed", "inventory", "shipped_ids"]
+__all__ = [
+    "InstalledMod",
+    "InstalledPlugin",
+    "Inventory",
+    "built_in_ids",
+    "engine_files",
+    "file_for",
+    "installed",
+    "installed_mods",
+    "inventory",
+    "provider_of",
+    "shipped_ids",
+]
 
 
 @dataclass(frozen=True)
@@ -29,6 +44,45 @@ class Inventory:
     titles: Mapping[str, Mapping[str, str | None]]
     """For "scenarios", "packs" and "maps", each id in order with its title; None if unreadable."""
     plugins: Mapping[str, InstalledPlugin]
+
+
+@dataclass(frozen=True)
+class InstalledMod:
+    """One that `install` has put in the user's data folder."""
+
+    id: str
+    path: str
+    version: str = ""
+    requires: frozenset[str] = frozenset()
+    """What it and its scenarios say that they need."""
+    pack: Found | None = None
+    """None if its file is damaged."""
+
+
+def installed_mods() -> dict[str, InstalledMod]:
+    found: dict[str, InstalledMod] = {}
+    for name, path in home.mod_files().items():
+        mod = InstalledMod(name, path)
+        with suppress(MelthoenError):
+            pack = Found(home.open_mod(path))
+            if about := pack.manifest:
+                parts = filter(None, [about, *(one.manifest for one in pack.scenarios.values())])
+                needs = {need.id for part in parts for need in part.requires or ()} - {about.id}
+                mod = InstalledMod(about.id, path, about.version, frozenset(needs), pack)
+        found.setdefault(mod.id, mod)
+    return found
+
+
+def built_in_ids() -> set[str]:
+    """The packs, scenarios and plugins that are found before any of the user's."""
+    return {ENGINE, *Catalogue({}).ids("packs", "scenarios"), *plugins.entry_points()}
+
+
+def provider_of(shelf: str, id: str) -> Found | None:
+    """What an id leads to, among the "packs", "scenarios" or "maps"."""
+    with suppress(MelthoenError):
+        return Found(place) if (place := Catalogue({}).find(id, shelf)) else None
+    return None
 
 
 def shipped_ids(shelf: str) -> list[str]:

@@ -1,14 +1,15 @@
-"""Which files in its folder belong to a pack."""
+"""Which files in its folder or zip belong to a pack."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from melthoen.core.api.finding import Found, Reader
+from melthoen.core.diagnostics.errors import refuse
 from melthoen.core.packs import limits
-from melthoen.core.packs.files import Folder, is_rules, is_yaml
+from melthoen.core.packs.files import Store, composed, is_rules, is_yaml
 
 _KEPT = re.compile(
     r"\.(md|txt|png|jpe?g|svg|tmx|tmj|tsx|tsj|tx|tj)$|^(licen[cs]e|copying|readme)", re.I
@@ -21,22 +22,32 @@ class PackFiles(NamedTuple):
     left_out: tuple[str, ...]
 
 
-class _Noting(Folder):
+class _Noting(Store):
     """Remembers what loading reads, such as a map that a scenario names and its tilesets."""
 
-    def __init__(self, folder: Folder) -> None:
-        super().__init__(folder.root, folder.prefix)
-        self.trusted = folder.trusted
+    def __init__(self, store: Store) -> None:
+        self.store, self.prefix = store, store.prefix
         self.read_so_far: dict[str, bytes] = {}
 
+    def real(self, path: str) -> str | None:
+        return self.store.real(path)
+
+    def on_disk(self, path: str) -> str | None:
+        return self.store.on_disk(path)
+
+    def _names(self, folder: str) -> Mapping[str, bool]:
+        return self.store._names(folder)
+
     def _read(self, path: str, most: int) -> bytes:
-        self.read_so_far[path] = data = super()._read(path, most)
+        self.read_so_far[path] = data = self.store._read(path, most)
+        if sum(map(len, self.read_so_far.values())) > limits.ZIP_BYTES:
+            limit = f"{limits.ZIP_BYTES // 1_000_000} MB, which is the limit"
+            refuse(self.name(path), f"with this file, the pack unzipped is over {limit}")
         return data
 
 
 def files_of(pack: Found, others: Sequence[str] = ()) -> PackFiles:
     """Those that loading reads, and its tests, notes and pictures. It may require `others`."""
-    assert isinstance(pack._place.store, Folder)
     store = _Noting(pack._place.store)
     pack = Found(replace(pack._place, store=store))
     for member in (pack, *pack.scenarios.values()):
@@ -46,8 +57,8 @@ def files_of(pack: Found, others: Sequence[str] = ()) -> PackFiles:
         reader.take_all([pack, member])
     left_out = [] if pack.path else [path for path in _all_files(store) if not _keep(store, path)]
     read = store.read_so_far.items()
-    kept = {"pack.yaml" if path == pack.path else path: data for path, data in read}
-    return PackFiles(kept, tuple(left_out))
+    kept = {"pack.yaml" if path == pack.path else composed(path): data for path, data in read}
+    return PackFiles(kept, tuple(map(composed, left_out)))
 
 
 def _keep(store: _Noting, path: str) -> bool:
@@ -57,7 +68,7 @@ def _keep(store: _Noting, path: str) -> bool:
     return path in store.read_so_far
 
 
-def _all_files(store: Folder, folder: str = "") -> Iterator[str]:
+def _all_files(store: Store, folder: str = "") -> Iterator[str]:
     for name, is_folder in store.names(folder).items():
         path = posixpath.join(folder, name)
         if not is_folder:

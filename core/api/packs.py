@@ -21,6 +21,7 @@ from melthoen.core.packs.pack_reader import (
     read_scenario,
 )
 from melthoen.core.packs.plugins import register_builtin
+from melthoen.core.packs.saved_packs import check_edits, check_needs, edited
 from melthoen.core.packs.schema import map_schema, pack_schema
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE, PackSource
@@ -40,6 +41,9 @@ __all__ = [
     "Unsaved",
     "add_mods",
     "add_text",
+    "check_edits",
+    "check_needs",
+    "edited",
     "load_content",
     "manifest_of",
     "map_schema",

@@ -1,5 +1,6 @@
 """Every error that the library raises on purpose, and the located problems they carry."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NoReturn
@@ -25,8 +26,9 @@ class Problem:
         if (text := span.line_text.replace("\t", " ")).strip():
             start = max(0, span.column - _QUOTED_WIDTH + 30) if len(text) > _QUOTED_WIDTH else 0
             shown, at = text[start : start + _QUOTED_WIDTH], span.column - 1 - start
-            marks = "^" * max(1, min(span.length, len(shown) - at))
-            lines.append(f"  {span.line} | {shown}")
+            marks = "^" * max(1, _width(shown[at : at + span.length]))
+            at += _width(shown[:at]) - len(shown[:at])
+            lines.append(f"  {span.line} | {unicodedata.normalize('NFC', shown)}")
             lines.append(f"  {' ' * len(str(span.line))} | {' ' * at}{marks}")
         if self.hint:
             lines.append(f"  {self.hint}")
@@ -41,6 +43,12 @@ class Problem:
             "message": self.message,
             "hint": self.hint,
         }
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells: an accent takes none, and a Chinese character two."""
+    letters = (c for c in unicodedata.normalize("NFC", text) if not unicodedata.combining(c))
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
 
 
 class MelthoenError(Exception):

@@ -11,13 +11,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from melthoen.core.diagnostics.errors import PackError, Problem, refuse
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
 from melthoen.core.packs.encoding import decode_text, tidy_text
+from melthoen.core.packs.zip_names import names_in
 from melthoen.grammar.positions import Source, Span
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 YAML = (".yaml", ".yml")
 MANIFESTS = ("pack.yaml", "pack.yml")
@@ -29,7 +34,12 @@ Overlay = Mapping[str, str]
 
 
 def fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return composed(name).casefold()
+
+
+def composed(name: str) -> str:
+    """A file's name as a pack's text would have it. macOS keeps accents apart from letters."""
+    return unicodedata.normalize("NFC", shown(name))
 
 
 def is_yaml(name: str) -> bool:
@@ -46,13 +56,18 @@ def stem(name: str) -> str:
 
 def shown(path: str) -> str:
     """A path as text that any output can carry, whatever the locale made of its bytes."""
-    return os.fsencode(path).decode("utf-8", "replace")
+    try:
+        return os.fsencode(path).decode("utf-8", "replace")
+    except UnicodeEncodeError:  # part of it is real text, which the locale has no bytes for
+        return path.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 class Store(ABC):
     """Files under one root. Paths within it use "/", and messages put `prefix` before them."""
 
     prefix: str
+    odd_names = ""
+    """Why a file may not be found under its name."""
 
     @abstractmethod
     def _names(self, folder: str) -> Mapping[str, bool]:
@@ -87,7 +102,7 @@ class Store(ABC):
             names = self._names(at)
             if part not in names:
                 wanted = fold(part)
-                part = min((name for name in names if fold(shown(name)) == wanted), default="")
+                part = min((name for name in names if fold(name) == wanted), default="")
                 if not part:
                     return None
             at = posixpath.join(at, part)
@@ -102,7 +117,8 @@ class Store(ABC):
         if (found := self.find(path)) is None:
             parent = self.find(posixpath.dirname(path)) or ""
             hint = nearest(posixpath.basename(path), self.names(parent))
-            refuse(where, f"there is no file {quoted(reference)}", hint * hint.startswith("did"))
+            hint = self.odd_names * (not path.isascii()) or hint * hint.startswith("did")
+            refuse(where, f"there is no file {quoted(reference)}", hint)
         return found
 
     def walk(self, skip: tuple[str, ...] = ()) -> Iterator[str]:
@@ -231,8 +247,14 @@ class Archive(Store):
         self.folders: dict[str, dict[str, bool]] = {}
         if len(self.zip.infolist()) > limits.FILES:
             refuse(name, f"a zip may hold {limits.FILES:,} files")
-        for entry in self.zip.infolist():
-            path = entry.filename.replace("\\", "/")
+        self.prefix = name + "/"
+        paths, in_code_page = names_in(self.zip.infolist(), self._text_inside)
+        if in_code_page:
+            self.odd_names = (
+                "this zip does not say how the letters of its file names are encoded; "
+                "make it with: melthoen pack"
+            )
+        for entry, path in zip(self.zip.infolist(), paths, strict=True):
             parts = [part for part in path.split("/") if part not in ("", ".")]
             if ".." in parts or re.match("/|[A-Za-z]:", path) or len(parts) > limits.NESTING:
                 refuse(name, f"the zip's entry {quoted(path)} leads outside it or too deep")
@@ -251,6 +273,15 @@ class Archive(Store):
             self.outer += folders[0] + "/"
         self.prefix = f"{name}/{self.outer}"
 
+    def _text_inside(self) -> str:
+        texts, room = [], limits.TOTAL_BYTES
+        for entry in self.zip.infolist():
+            if room > 0 and entry.filename.lower().endswith((*YAML, ".tmx", ".tmj")):
+                with suppress(PackError):
+                    room -= len(data := self._unzip(entry, entry.filename, room))
+                    texts.append(decode_text(data, ""))
+        return "\n".join(texts)
+
     def on_disk(self, path: str) -> str | None:
         return self._real
 
@@ -258,7 +289,9 @@ class Archive(Store):
         return self.folders.get((self.outer + folder).rstrip("/"), {})
 
     def _read(self, path: str, most: int) -> bytes:
-        entry = self.files.get(self.outer + path)
+        return self._unzip(self.files.get(self.outer + path), path, most)
+
+    def _unzip(self, entry: "ZipInfo | None", path: str, most: int) -> bytes:
         if entry is None or entry.external_attr >> 28 == 0o12:
             refuse(self.name(path), "this is a folder or a link, not an ordinary file")
         if entry.flag_bits & 1:
@@ -296,7 +329,7 @@ class Place:
         if found is None:
             return {}
         return {
-            shown(stem(name)): Place(self.store, f"{found}/{name}", self.shipped)
+            composed(stem(name)): Place(self.store, f"{found}/{name}", self.shipped)
             for name, is_folder in self.store.names(found).items()
             if not is_folder
             and (is_yaml(name) or (folder == "maps" and self._is_drawn_map(f"{found}/{name}")))

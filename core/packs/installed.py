@@ -7,8 +7,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from melthoen.core.diagnostics.errors import PackError
-from melthoen.core.packs import plugins
-from melthoen.core.packs.files import Overlay, Place, has_manifest, is_yaml, place_of, shown, stem
+from melthoen.core.packs import home, plugins
+from melthoen.core.packs.files import (
+    Overlay,
+    Place,
+    composed,
+    has_manifest,
+    is_yaml,
+    place_of,
+    stem,
+)
 from melthoen.core.packs.manifest import Manifest, read_manifest
 from melthoen.core.packs.sources import NAMESAKE
 from melthoen.core.packs.yaml_nodes import parse
@@ -28,7 +36,10 @@ class Installed:
 
 
 def installed() -> Installed:
-    """What comes with the engine or lies on `MELTHOEN_PATH`. No plugin is imported."""
+    """What comes with the engine, lies on `MELTHOEN_PATH` or is in the user's home.
+
+    No plugin is imported.
+    """
     catalogue = Catalogue({})
     catalogue.add_path()
     names = tuple(plugins.entry_points())
@@ -49,9 +60,11 @@ def main_file(place: Place) -> str | None:
 def own_name(place: Place) -> str:
     """The id of a pack that states none."""
     if place.path:
-        return shown(stem(place.path))
-    real = place.store.real("")
-    return shown(os.path.basename(real)) if real else stem(place.name)
+        return composed(stem(place.path))
+    if real := place.store.real(""):
+        return composed(os.path.basename(real))
+    name = composed(place.name.rpartition("/")[2])
+    return stem(name) if name.lower().endswith(".zip") else name
 
 
 def is_map(place: Place) -> bool:
@@ -99,22 +112,27 @@ class Catalogue:
                 self.shelves[shelf].setdefault(id, partial(place_of, path, self.overlay, label))
 
     def add_path(self) -> None:
-        """Shelve the user's folders. A faulty pack there is reported only when it is wanted."""
+        """Shelve the user's folders, then the installed mods. A fault waits until it is wanted."""
         if self._path_added:
             return
         self._path_added = True
         for path in _on_path():
-            name = shown(os.path.basename(path) if os.path.isdir(path) else stem(path))
-            try:
-                place = place_of(path, self.overlay)
-                if is_map(place):
-                    self.add("maps", name, place)
-                elif manifest := peek(place):
-                    self.add("scenarios" if manifest.is_scenario else "packs", manifest.id, place)
-                    with suppress(PackError):
-                        self.add_members(place)
-            except PackError:
-                self.shelves["packs"].setdefault(name, partial(place_of, path, self.overlay))
+            name = composed(os.path.basename(path if os.path.isdir(path) else stem(path)))
+            self._shelve(name, partial(place_of, path, self.overlay))
+        for name, path in home.mod_files().items():
+            self._shelve(name, partial(home.open_mod, path))
+
+    def _shelve(self, name: str, find: Callable[[], Place]) -> None:
+        try:
+            place = find()
+            if is_map(place):
+                self.add("maps", name, place)
+            elif manifest := peek(place):
+                self.add("scenarios" if manifest.is_scenario else "packs", manifest.id, place)
+                with suppress(PackError):
+                    self.add_members(place)
+        except PackError:
+            self.shelves["packs"].setdefault(name, find)
 
     def find(self, id: str, *shelves: str) -> Place | None:
         for _ in range(2):
@@ -128,6 +146,15 @@ class Catalogue:
 
     def ids(self, *shelves: str) -> list[str]:
         return [id for shelf in shelves for id in self.shelves[shelf]]
+
+
+def stamp() -> tuple[object, ...]:
+    """Something that differs once the search path is set anew, or a mod is installed or removed."""
+    found: list[object] = [os.environ.get(PATH_VARIABLE, "")]
+    for path in home.mod_files().values():
+        with suppress(OSError):
+            found += [path, os.stat(path).st_mtime_ns]
+    return tuple(found)
 
 
 def _on_path() -> Iterator[str]:

@@ -64,6 +64,10 @@ def top_of(source: Source, what: str, example: str) -> Node:
     return root
 
 
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch(rf"\w[\w.-]{{0,{limits.ID_LENGTH - 1}}}", text))
+
+
 def read_manifest(source: Source, default_id: str) -> Manifest:
     """Raises `PackError` for a fault, since what else to load then cannot be known."""
     root = top_of(source, "a pack", "pack: my_mod")
@@ -75,7 +79,7 @@ def read_manifest(source: Source, default_id: str) -> Manifest:
     named = root.get("scenario") or root.get("pack")
     if named and root.get("scenario") and root.get("pack"):
         refuse(named.key, 'give "pack" or "scenario", not both', "a scenario is itself a pack")
-    if named and not re.fullmatch(rf"\w[\w.-]{{0,{limits.ID_LENGTH - 1}}}", named.text):
+    if named and not is_id(named.text):
         hint = 'use letters, digits and "_"; a longer name goes under "title"'
         refuse(named.span, f"{quoted(named.text)} cannot be the id of a pack", hint)
     return Manifest(

@@ -1,6 +1,7 @@
 """A map's rows of signs, read as terrain."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -106,8 +107,12 @@ class RowReader:
     def _unknown_sign(self, sign: str, row: Node, at: int, number: int) -> None:
         log, span = self.log, row.items[at].span if row.is_list else row.span
         words = list(re.finditer(r"[^\s\"']+", span.line_text[span.column - 1 :]))
-        if not row.is_list and at < len(words) and words[at].group() == sign:
-            span = Span(span.source, span.line, span.column + words[at].start(), len(sign))
+        if (
+            not row.is_list
+            and at < len(words)
+            and unicodedata.normalize("NFC", words[at][0]) == sign
+        ):
+            span = Span(span.source, span.line, span.column + words[at].start(), len(words[at][0]))
         known = [sign for sign, terrain in self.signs.items() if terrain and sign != terrain.id]
         if named := self.unnamed.get(sign):
             hint = (

@@ -13,7 +13,7 @@ from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.packs import plugins
 from melthoen.core.packs.files import Place, has_manifest, is_rules, place_of
-from melthoen.core.packs.installed import PATH_VARIABLE, Catalogue, main_file, peek
+from melthoen.core.packs.installed import Catalogue, main_file, peek, stamp
 from melthoen.core.packs.merging import listed
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.yaml_nodes import Node, parse
@@ -28,6 +28,7 @@ _NO_NAMES = ("sides", "map", "start", "tests", "grid", "report")
 class _Supplier:
     requires: frozenset[str]
     names: set[str] = field(default_factory=set)
+    sections: set[str] = field(default_factory=set)
     members: set[str] = field(default_factory=set)
     """The fields and variables that it gives to other packs' things, and its values."""
     piece_types: set[str] = field(default_factory=set)
@@ -42,7 +43,7 @@ def with_missing_pack(problem: Problem, loaded: Collection[str]) -> Problem:
     if problem.hint.startswith(f'"{unknown[3]}" is '):
         return problem
     name, is_member = unknown[3], re.search("field|key|variable", unknown[2])
-    suppliers = _suppliers(os.environ.get(PATH_VARIABLE, ""))
+    suppliers = _suppliers(stamp())
     found = {
         id: one
         for id, one in suppliers.items()
@@ -64,9 +65,14 @@ def with_missing_pack(problem: Problem, loaded: Collection[str]) -> Problem:
 
 def packs_with_piece(type: str, loaded: Collection[str]) -> list[str]:
     """The installed mods that would give a side a piece of a type."""
-    suppliers = _suppliers(os.environ.get(PATH_VARIABLE, ""))
+    suppliers = _suppliers(stamp())
     giving = (id for id, one in suppliers.items() if type in one.piece_types)
     return [id for id in giving if id not in loaded and _fits(id, suppliers, loaded)]
+
+
+def installed_sections() -> set[str]:
+    """The kinds that any installed pack declares."""
+    return {section for one in _suppliers(stamp()).values() for section in one.sections}
 
 
 def _fits(id: str, suppliers: dict[str, _Supplier], loaded: Collection[str]) -> bool:
@@ -78,8 +84,8 @@ def _fits(id: str, suppliers: dict[str, _Supplier], loaded: Collection[str]) -> 
 
 
 @lru_cache(maxsize=4)
-def _suppliers(path: str) -> dict[str, _Supplier]:
-    """By id, for one value of the search path. No plugin is imported to find out."""
+def _suppliers(installed: object) -> dict[str, _Supplier]:
+    """By id, for one `stamp` of what is installed. No plugin is imported to find out."""
     catalogue, found = Catalogue({}), {}
     catalogue.add_path()
     for id, find in catalogue.shelves["packs"].items():
@@ -117,6 +123,7 @@ def _read(place: Place) -> _Supplier:
         if not is_rules(path):
             root = parse(source).root
             found.names.update(_names(root))
+            found.sections.update(root.part("kinds").entries)
             found.members.update(_members(root))
             found.piece_types.update(_piece_types(root))
     return found

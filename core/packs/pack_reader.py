@@ -16,6 +16,7 @@ from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits, plugins
 from melthoen.core.packs.files import (
     Place,
+    composed,
     existing,
     fold,
     has_manifest,
@@ -197,6 +198,7 @@ class PackReader:
         path = existing(text, self.overlay)
         if path and ("." in text or os.sep in text) and _is_save(path):
             raise _a_save(text)
+        text = text if path or text.isascii() else composed(text)
         bare = isinstance(wanted, str) and not any(sign in text for sign in (os.sep, "/"))
         # A folder or a file that merely shares its name with an id does not hide it.
         if path and (not bare or (path == text and has_manifest(path)) or "." in text):

@@ -9,6 +9,7 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits, manifest
 from melthoen.core.packs.files import is_rules
+from melthoen.core.packs.foreign_files import ForeignFiles
 from melthoen.core.packs.merging import Path, listed, split_path
 from melthoen.core.packs.sources import PackSource
 from melthoen.core.packs.yaml_nodes import Node, parse
@@ -35,11 +36,14 @@ class PackTree:
 def read_tree(pack: PackSource, log: Log, below: Node) -> PackTree:
     top = Span(next(pack.all_files()))
     layer = PackTree(Node({}, top, top, pack.id))
+    foreign = ForeignFiles(pack, below, TOP_KEYS)
     for file in pack.files:
         if pack.role == "setting":
             root = _setting(file, pack.id, log, below)
         elif is_rules(file.name) and file is not pack.files[0]:
             layer.rules.append(Excerpt(file, unicodedata.normalize("NFC", file.text)))
+            continue
+        elif foreign.passes_over(file, log):
             continue
         else:
             root = _root(file, pack.id, log)

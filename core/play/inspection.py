@@ -1,5 +1,6 @@
 """Questions that run the rules and change nothing: a formula, a piece's moves, why a rule holds."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +24,7 @@ from melthoen.grammar.positions import Excerpt
 def evaluate(play: Playthrough, formula: str | Excerpt, program: Program) -> Any:
     if isinstance(formula, str):
         source = text_source("formula", formula.strip())
-        formula = Excerpt(source, source.text)
+        formula = Excerpt(source, unicodedata.normalize("NFC", source.text))
     compute, type = program.formula(formula, play.world[ID])
     with play.running(program):
         return play.game.wording.plain(play.world, compute(play.world), type)

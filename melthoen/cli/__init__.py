@@ -33,6 +33,8 @@ COMMANDS = {
     "sweep": "simulate:sweep",
     "new": "new:new",
     "pack": "pack:pack",
+    "install": "install:install",
+    "uninstall": "install:uninstall",
     "docs": "docs:docs",
     "schema": "docs:schema",
     "serve": "serve:serve",

@@ -1,6 +1,7 @@
 """A pack as a zip to share."""
 
 import io
+import os
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -21,11 +22,13 @@ class Parcel:
     left_out: tuple[str, ...]
     sources: Sources
     """The pack with all that it requires."""
+    is_from_zip: bool
 
     @property
     def name(self) -> str:
         version = re.sub(r"[^\w.+-]", "_", self.manifest.version)
-        return f"{self.manifest.id}{'-' * bool(version)}{version}.zip"
+        name = f"{self.manifest.id}{'-' * bool(version)}{version}.zip"
+        return os.fsdecode(name.encode())  # the locale may have no bytes for its letters
 
     def warnings(self) -> Iterator[Problem]:
         for key, example in (("author", "Your name"), ("licence", "CC-BY-4.0")):
@@ -40,7 +43,7 @@ class Parcel:
         about, buffer = self.manifest, io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for path, data in sorted(self.files.items()):
-                entry = zipfile.ZipInfo(shown(f"{about.id}/{path}"))
+                entry = zipfile.ZipInfo(f"{about.id}/{path}")
                 entry.create_system, entry.external_attr = 3, 0o100644 << 16
                 archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
             lines = [f"{about.title or about.id} {about.version}".strip()]
@@ -55,8 +58,6 @@ def parcel_of(target: str, others: Sequence[str] = ()) -> Parcel:
     pack = Reader().find(target)
     if pack is None or pack.is_map:
         raise MelthoenError(f"{shown(target)} is not a pack or a scenario")
-    if pack.real_path is None:
-        raise MelthoenError(f"{shown(target)} is a zip already")
     if "/" in pack.path:
         raise MelthoenError(f"{shown(target)} is part of a pack; give the pack's folder")
     if twins := pack.case_twins():
@@ -65,4 +66,4 @@ def parcel_of(target: str, others: Sequence[str] = ()) -> Parcel:
     assert manifest
     reader = Reader().meet(others)
     reader.take_all([pack])
-    return Parcel(manifest, *files_of(pack, others), reader.finish(()))
+    return Parcel(manifest, *files_of(pack, others), reader.finish(()), pack.real_path is None)

@@ -1,6 +1,6 @@
 """Telling a saved game again, under its own rules or under changed ones."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import Any
 from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import VERSION, Game, MelthoenError, Problem, Sources
 from melthoen.core.api.files import shown
-from melthoen.core.api.packs import PackSource, add_mods
+from melthoen.core.api.packs import PackSource, add_mods, check_edits, check_needs, edited
 from melthoen.core.api.seen import seen_by
 from melthoen.saves import Match, ReplayError, SaveError, document
 from melthoen.saves.divergence import Comparison, Divergence
@@ -22,8 +22,23 @@ Rules = Callable[[Sources], Game]
 _DIFFERENCES = 8
 
 
-def changed_rules(mods: Iterable[str], settings: Iterable[str]) -> Rules:
-    return lru_cache(4)(lambda sources: Game(add_mods(sources, mods, settings)))
+def changed_rules(
+    saved: Sources,
+    mods: Sequence[str],
+    settings: Sequence[str],
+    drops: Sequence[str],
+    renames: Mapping[str, str],
+) -> Rules:
+    """What makes the changed game from the `saved` rules, or from those of earlier in the game."""
+    check_edits(saved, drops, renames)
+
+    @lru_cache(4)
+    def changed(sources: Sources) -> Game:
+        sources = add_mods(edited(sources, drops, renames), mods, settings)
+        check_needs(sources, drops)
+        return Game(sources)
+
+    return changed
 
 
 def open_for_replay(path: str) -> Match:
@@ -31,17 +46,17 @@ def open_for_replay(path: str) -> Match:
     data, name = document.read(path), shown(path)
     try:
         return Match.from_json(data, name)
-    except document.EditedSave as edited:
+    except document.EditedSave as spoilt:
         try:
             parts = {key: part for key, part in data.items() if key != "checksums"}
             for _ in Match.from_json(document.sealed(parts), name).retrace():
                 pass
         except ReplayError as error:
-            also = Problem(edited.problems[0].span, str(error))
-            raise SaveError([*edited.problems, also]) from None
+            also = Problem(spoilt.problems[0].span, str(error))
+            raise SaveError([*spoilt.problems, also]) from None
         except MelthoenError:
             pass
-        raise edited from None
+        raise spoilt from None
 
 
 @dataclass
@@ -143,18 +158,27 @@ def resuming_changed(
 def what_changed(before: Game, after: Game) -> tuple[list[str], dict[str, Any]]:
     from melthoen.modding.diff import changes
 
-    old, lines = {pack.id: pack for pack in before.sources.packs}, []
-    for pack in after.sources.packs:
-        name = f"--set {pack.files[0].text}" if pack.role == "setting" else pack.id
-        if pack.id not in old:
+    old, new = ({_name(pack): pack for pack in game.sources.packs} for game in (before, after))
+    gone, lines = {name: _texts(pack) for name, pack in old.items() if name not in new}, []
+    for name, pack in new.items():
+        if name in old:
+            if _texts(pack) != _texts(old[name]):
+                lines.append(f"{name} takes the place of the saved pack of that id.")
+        elif was := next((other for other in gone if gone[other] == _texts(pack)), None):
+            lines.append(f"{was} is now called {name}.")
+            del gone[was]
+        else:
             lines.append(f"{name} is added to the saved rules.")
-        elif _texts(pack) != _texts(old[pack.id]):
-            lines.append(f"{name} takes the place of the saved pack of that id.")
+    lines += (f"{name} is no longer among the saved rules." for name in gone)
     found = changes(before, after)
     lines = [*lines, *(indent(str(change), "  ") for change in found)]
     if not found:
         lines.append("No rule or figure differs from those in the save.")
     return lines, {"changes": [change.as_json() for change in found]}
+
+
+def _name(pack: PackSource) -> str:
+    return f"--set {pack.files[0].text}" if pack.role == "setting" else pack.id
 
 
 def _texts(pack: PackSource) -> list[str]:

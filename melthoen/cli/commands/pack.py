@@ -43,6 +43,8 @@ def pack(
     if any(problem.severity == "error" for problem in problems):
         raise PackError(problems)
     parcel = parcel_of(target, mods)
+    if parcel.is_from_zip:
+        raise MelthoenError(f"{shown(target)} is a zip already")
     out = os.path.join(out, parcel.name) if out and is_folder(out) else out or parcel.name
     if not out.lower().endswith(".zip"):
         raise MelthoenError(f"{shown(out)} would not be read as a pack; end its name with .zip")

@@ -74,6 +74,14 @@ As = Annotated[
     str | None,
     typer.Option("--as", metavar="SIDE", help="Show only what this side may know."),
 ]
+Drops = Annotated[
+    list[str] | None,
+    typer.Option("--drop", metavar="PACK", help="Go without a saved pack. May be repeated."),
+]
+Renames = Annotated[
+    list[str] | None,
+    typer.Option("--rename", metavar="OLD=NEW", help="Give a saved pack another id."),
+]
 Mail = Annotated[
     bool | None,
     typer.Option(
@@ -137,6 +145,8 @@ def resume(
     force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
+    drops: Drops = None,
+    renames: Renames = None,
     as_json: AsJson = False,
 ) -> None:
     """Carry a saved game on, under the rules that it was played with."""
@@ -144,8 +154,10 @@ def resume(
     match = Match.open(save, explain=explain)
     plays_on = orders is None or bots is not None
     sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
-    if mods or settings:
-        rules = changed_rules(mods or (), settings or ())
+    if mods or settings or drops or renames:
+        rules = changed_rules(
+            match.game.sources, mods or (), settings or (), drops or (), _pairs(renames)
+        )
         report_on(game := rules(match.game.sources))
         is_open = not (viewer or (game.hides and (match.people or HUMAN in names)))
         lines, sitting.facts = resuming_changed(match, rules, is_open=is_open)
@@ -175,6 +187,8 @@ def replay(
     force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
+    drops: Drops = None,
+    renames: Renames = None,
     as_json: AsJson = False,
 ) -> None:
     """Play the saved orders again and check every step."""
@@ -182,13 +196,15 @@ def replay(
     outputs = Outputs(force).spare(save)
     if html:
         outputs.check_page(html, REPLAY_PAGE)
-    if viewer and (mods or settings):
-        cause = "two games are compared in full, so it cannot go with --mod or --set"
+    if viewer and (mods or settings or drops or renames):
+        cause = "two games are compared in full, so it cannot go with changed rules"
         raise typer.BadParameter(cause, param_hint="--as")
     viewer = _side(match, viewer)
     again = Replay(match, _say_nothing if as_json else say_lines, explain, changes, viewer)
-    if mods or settings:
-        rules = changed_rules(mods or (), settings or ())
+    if mods or settings or drops or renames:
+        rules = changed_rules(
+            match.game.sources, mods or (), settings or (), drops or (), _pairs(renames)
+        )
         report_on(game := rules(match.game.sources))
         if html:
             outputs.spare(game.sources).check_unused(html)
@@ -358,6 +374,13 @@ def _names(bots: str | None) -> list[str]:
     if not all(names):
         raise typer.BadParameter("write names with commas: human,greedy", param_hint="--bots")
     return names
+
+
+def _pairs(renames: list[str] | None) -> dict[str, str]:
+    pairs = [[id.strip() for id in text.split("=")] for text in renames or ()]
+    if not all(len(pair) == 2 and all(pair) for pair in pairs):
+        raise typer.BadParameter("write both ids: OLD=NEW", param_hint="--rename")
+    return {pair[0]: pair[1] for pair in pairs}
 
 
 def _faces(dice: str | None) -> list[int] | None:
