@@ -226,6 +226,7 @@ class Header:
         inner = self._inside(step.parts[0])
         inner.locals, inner.facts = body.locals, body.facts
         facts = inner.facts
+        inner.facts |= body.sift(source, step.member)
         for at, test in enumerate(reversed(tests)):
             passed = inner.condition(test)
             if origin == 0 and at == step.static_filters and self._rests_on_type_alone(inner):

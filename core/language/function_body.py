@@ -142,8 +142,22 @@ class Body:
 
     def present(self, node: Node, hint: Type | None = None, *, open: bool = False) -> Expr:
         found = self.expr(node, hint, open=open)
-        if found.type.optional:
+        return self._needed(found, node) if found.type.optional else found
+
+    def sift(self, source: Node, item: Local) -> frozenset[str]:
+        """What `with` shows of each item of a list.
+
+        Unlike a test, it counts only where the thing is needed, so a name that is given it may
+        still be given `nothing`.
+        """
+        if source.kind != "with":
+            return frozenset()
+        return self.sift(source[0], item) | {f"with <{item.identifier}>.{source[1].text} "}
+
+    def _needed(self, found: Expr, node: Node) -> Expr:
+        if f"with {self.key(node)}" not in self.facts:
             raise self.maybe_nothing(node)
+        found.type = self.context.meanings.types[node] = found.type.present()
         return found
 
     def maybe_nothing(self, node: Node) -> Fault:
@@ -158,7 +172,7 @@ class Body:
         if converted := self.converted(found, type):
             return converted
         if found.type.optional and self.fits(found.type.present(), type):
-            raise self.maybe_nothing(node)
+            return self.convert(self._needed(found, node), type, node)
         name = node[1] if node.kind == "field" and node[0].text == found.type.of else node
         is_id = name.text in self.context.content.records.get(found.type.of, ())
         is_id &= found.type.name == "record" and name.text not in self.locals

@@ -84,6 +84,7 @@ def loop_over(body: Body, node: Node, alias: Node | None = None) -> Iterator[Loo
             loop.item = body.declare(alias.text, loop.item.type, alias.span)
         body.locals["it"] = loop.item
         body.context.meanings.given[loop.item] = [node]
+        body.facts |= body.sift(node, loop.item)
         for stage in reversed(stages):
             if stage.kind == "where":
                 test = body.condition(stage[1])

@@ -153,6 +153,10 @@ class StartingPosition:
             "sides": {name: {"home": HOMES[name]} if name in HOMES else {} for name in sides},
             "turns": str(content.turns or TURNS),
         }
+        maps = [layer.part("map") for layer in layers]
+        if any(map.get("rows") for map in maps):  # those take the blank map's place
+            placed = {name for map in maps for name in map.part("regions").entries}
+            blank["regions"] = {name: [] for name in unplaced if name not in placed}
         rosters = [layer.part("sides") for layer in layers]
         idle = [
             number

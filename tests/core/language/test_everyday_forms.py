@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from support import command, game_of, problems_of
+from support import DUEL, command, game_of, problems_of, rules
 
 from melthoen.core.api import Watch
 from melthoen.lab.losses import Losses
@@ -178,7 +178,11 @@ def test_a_scenario_that_leaves_it_out_is_told_but_the_game_and_its_tests_are_no
     assert 'does not place the region "prizes"' in error.message
     assert "The hexes that score." in error.hint
     assert not problems_of(GAME)
-    (tmp_path / "raid.yaml").write_text(GAME + "tests:\n  None: {expect: [prizes is empty]}")
+    (tmp_path / "raid.yaml").write_text(
+        GAME + "tests:\n  None: {expect: [prizes is empty]}\n"
+        "  Own rows: {map: {rows: [plain]}, expect: [prizes is empty]}\n"
+        "  Placed: {map: {rows: [plain], regions: {prizes: [0101]}}, expect: [count(prizes) is 1]}"
+    )
     assert command("test", tmp_path / "raid.yaml").status == 0
 
 
@@ -207,3 +211,20 @@ def test_a_scenario_that_leaves_it_out_is_told_but_the_game_and_its_tests_are_no
 )
 def test_a_slip_is_explained(error_in, text, yaml, words):
     assert words in error_in(text, yaml)
+
+
+def test_with_shows_that_each_item_has_the_thing():
+    mod = rules(
+        "value reach = sum(unit.weapon.range for unit in units with weapon where unit is present)\n"
+        "action aim during melee:\n"
+        "    choose unit from my units with weapon where unit.weapon.range > 1\n"
+        '    say "{unit.weapon.range}"\n'
+        "    for other in units with weapon:\n"
+        "        let held = other.weapon\n"
+        "        held = nothing\n"
+    )
+    state = game_of(DUEL, mod).start()
+    state.apply("aim r2")
+    assert state.events[-1].text == str(state.evaluate("reach")) != "0"
+    (problem,) = problems_of(DUEL, rules("value far = sum(u.weapon.range for u in units with id)"))
+    assert "may be nothing" in problem.message
