@@ -5,9 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from melthoen.core.api import Content, Field, Game, PieceState, Record, State, listing, number_text
+from melthoen.core.api import (
+    Content,
+    Field,
+    Game,
+    PieceState,
+    Record,
+    State,
+    listing,
+    number_text,
+    tr,
+)
 from melthoen.core.api.catalogue import scenario_records, written_at
 from melthoen.core.api.seen import LOST_SIGHT_OF
+from melthoen.pictures.hands import hands_in
 
 WIDTH = 96
 
@@ -87,7 +98,20 @@ def point_card(state: State, side: str, *, in_play: bool = True) -> str:
         for row, cell in sorted(members, key=lambda member: member[0].fights):
             text = "  ".join(part.ljust(width) for part, width in zip(cell, widths, strict=True))
             lines.append(f"    {text}  {', '.join(row.notes)}".rstrip())
-    return "\n".join(lines)
+    return "\n".join([*lines, *(hand_lines(state, side) if in_play else ())])
+
+
+def hand_lines(state: State, side: str) -> Iterator[str]:
+    """The cards that a side holds, each by the id with which an order names it."""
+    values = state.snapshot().side_variables[state.game.sides.index(side)]
+    for variable, cards, face_down in hands_in(state, values):
+        label = _capital(variable.look.get("label") or _words(variable.name))
+        yield "  " + (tr("{hand}: {n} face down", hand=label, n=face_down) if face_down else label)
+        ids = {card: card.id + f" × {n}" * (n > 1) for card, n in cards.items()}
+        for card, id in ids.items():
+            name = "" if card.name.casefold() == _words(card.id).casefold() else card.name
+            about = ": ".join(filter(None, (name, " ".join((card["description"] or "").split()))))
+            yield from _wrapped(f"{id.ljust(max(map(len, ids.values())))}  {about}", "    ")
 
 
 def as_json(state: State, *, in_play: bool = True) -> dict[str, Any]:

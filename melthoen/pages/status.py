@@ -5,6 +5,7 @@ from typing import Any
 
 from melthoen.core.api import Field, Game, Number, Record, State, hexes_of, listing, number_text
 from melthoen.pages.descriptions import heading, label_of, record_card
+from melthoen.pages.hands import hands
 from melthoen.pictures.board import Board
 from melthoen.pictures.looks import look_of, spoken
 from melthoen.pictures.symbols import symbol
@@ -73,6 +74,7 @@ def of_side(board: Board, state: State, side: int, values: Mapping[str, Any]) ->
     return {
         "score": _figure(state.surely("score", side)),
         "gauges": gauges(board, state, "side", values),
+        "hands": hands(board, state, values),
         "aims": [_aim(state, side, aim) for aim in _aims(state.game, side)],
         "out": bool(state.piece_ids and state.surely("has_lost", side)),
     }

@@ -157,13 +157,14 @@ class Prompt:
                 yield from ("", *self._briefing(""))
             if not self.session.can_only_end() or state.side not in self.greeted:
                 yield from ("", *self._board(""))
-            if state.side not in self.greeted:
+            if not (is_greeted := state.side in self.greeted):
                 yield from ("", *self._card(""), "", 'Type an order, or "help".')
                 self.greeted.add(state.side)
             scores = (f"{side_name(state, id)} {score_text(n)}" for id, n in state.scores.items())
             yield ""
             yield f"Turn {state.turn} of {state.ask('last_turn')}, {phase_heading(state)}"
             yield f"Score: {', '.join(scores)}"
+            yield from briefing.hand_lines(state, self._side("")) if is_greeted else ()
             self.session.narrator.has_been_placed()
         now = (*phase, state.window and state.decisions)
         if now != self.shown and (state.window or phase != self.shown[:3]):

@@ -55,6 +55,21 @@ export class OrderDesk {
     return this.ask({ piece, action: keeps ? action : null });
   }
 
+  /** A card in the hand answers the open action, or else the first that asks for it. */
+  async pickCard(word, side) {
+    if (!this.offer || side !== this.screen.scene.game.get("course").side) return;
+    const [{ draft }, { actions, action }] = [this, this.offer];
+    const usable = actions.filter(({ refusal }) => !refusal).map(({ name }) => name);
+    const asking = (offer) => offer?.questions.find((q) => q.options.some((o) => o.word === word));
+    let question = action && asking(this.offer);
+    for (const name of usable) {
+      question ||= asking(await this.ask({ piece: draft.piece, action: name }, true));
+    }
+    if (!question) this.draft = draft;
+    else if (question.group) await this.toggle(question, word);
+    else await this.choose(question.name, word);
+  }
+
   give() {
     if (this.offer?.order && !this.offer.refusal)
       this.table.change("order", { order: this.offer.order });

@@ -3,6 +3,7 @@
 import { BoardView } from "./board.js";
 import { Camera } from "./camera.js";
 import { byId, el, fill, onKeys } from "./dom.js";
+import { showHands } from "./hands.js";
 import { isFight } from "./journal.js";
 import { gauge, hexDetails, pointCard, showBriefing, showCourse, showScores } from "./panels.js";
 
@@ -37,6 +38,7 @@ export class GameScreen {
       scene.game.get("gauges").map((found) => gauge(this.setting, found)),
     );
     showScores(this.setting, scene);
+    showHands(this.setting, scene);
     this.setting.sides.forEach((_, side) => this.showCard(side));
     this.hover(null);
   }

@@ -257,6 +257,10 @@ export class PlayTable {
       finish: () => this.change("order", { order: this.view.plain[0] }),
     };
     for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
+    byId("hands").onclick = (event) => {
+      const card = event.target.closest("[data-held]")?.dataset;
+      if (card && this.desk === this.orders) this.orders.pickCard(card.held, Number(card.side));
+    };
     byId("curtain").oncancel = (event) => event.preventDefault();
     byId("file").onchange = (event) => this.load(event.target.files[0]);
     byId("typed").onkeydown = (event) => this.typed(event);
