@@ -16,7 +16,8 @@ demo: .venv/installed
 quick: .venv/installed-test
 	$(PYTEST) -m "not slow"
 
-test: .venv/installed-test
+# npm supplies the Pyodide for the tests of a published site, which are skipped without it.
+test: .venv/installed-test $(if $(shell command -v npm),node_modules/.package-lock.json)
 	$(PYTEST)
 
 lint: .venv/installed-test .venv/installed-lint

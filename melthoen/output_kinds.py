@@ -111,7 +111,7 @@ def _is_zipped_pack(data: bytes) -> bool:
 
 
 def _page(noun: str, opening: bytes) -> Kind:
-    head = rb'<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+    head = rb'<!DOCTYPE html>\n<html lang="[\w-]+">\n<head>\n<meta charset="utf-8">\n'
     head += rb'<meta http-equiv="Content-Security-Policy" content="default-src &#39;none&#39;;'
     body = rb"(?>(?s:.*?)</style>\n</head>\n<body>\n)" + opening + rb"(?s:.*)</body>\n</html>\n?"
     return Kind(noun, _layout(head, body), _tag, len("</html>\n"))
@@ -123,6 +123,7 @@ _ELEMENTS = rb'(?: ++<(?!!)(?!.*"/>).*\n|[0-9,]++\n|</data>\n)*+'
 
 SAVE = Kind("a save", _is_save)
 REPLAY_PAGE = _page("a replay page", rb'<div id="screen">')
+SITE_PAGE = _page("a published game", rb'<div id="cover">')
 REPORT_PAGE = _page("a report", rb'<main class="sheet">')
 RULEBOOK_PAGE = _page("a rulebook page", rb'<nav aria-label="Contents">')
 RULEBOOK_TEXT = Kind(

@@ -17,7 +17,7 @@ _QUIET = [
 ]
 
 
-def _missing(what):
+def missing(what):
     if os.environ.get("MELTHOEN_REQUIRE_BROWSER"):
         pytest.fail(f"{what}, and MELTHOEN_REQUIRE_BROWSER is set")
     pytest.skip(f"{what}, so the pages are not tried in a browser")
@@ -26,7 +26,7 @@ def _missing(what):
 def launch(playwright):
     program = next(filter(None, map(shutil.which, _NAMES)), None)
     if program is None:
-        _missing("there is no chromium on PATH")
+        missing("there is no chromium on PATH")
     return playwright.chromium.launch(executable_path=program, args=_QUIET)
 
 
@@ -36,7 +36,7 @@ def browser():
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
-        _missing("playwright is not installed")
+        missing("playwright is not installed")
     with sync_playwright() as playwright:
         running = launch(playwright)
         yield running

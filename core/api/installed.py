@@ -29,6 +29,7 @@ __all__ = [
     "inventory",
     "provider_of",
     "shipped_ids",
+    "shipped_plugins",
 ]
 
 
@@ -88,6 +89,12 @@ def provider_of(shelf: str, id: str) -> Found | None:
 def shipped_ids(shelf: str) -> list[str]:
     """The "packs", "scenarios" or "maps" that come with the engine."""
     return Catalogue({}).ids(shelf)
+
+
+def shipped_plugins() -> dict[str, str]:
+    """The module of each plugin that comes with the engine, by the plugin's name."""
+    modules = {name: entry.value for name, entry in plugins.entry_points().items()}
+    return {name: at for name, at in modules.items() if at.startswith("melthoen.plugins.")}
 
 
 @cache

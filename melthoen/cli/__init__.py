@@ -38,6 +38,7 @@ COMMANDS = {
     "docs": "docs:docs",
     "schema": "docs:schema",
     "serve": "serve:serve",
+    "publish": "publish:publish",
     "lsp": "lsp:lsp",
 }
 """Each command as "module:function" in `commands/`, in the order in which --help lists them."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from melthoen.core.api import Game
 
 
-def study_with_progress(game: Game, bots: Sequence[str]) -> None:
+def study_with_progress(game: Game, bots: Sequence[str], *, thoroughly: bool = False) -> None:
     """Only a terminal gets the bar. Elsewhere the bots study as they go."""
     from melthoen.bots import studying
 
@@ -16,7 +16,7 @@ def study_with_progress(game: Game, bots: Sequence[str]) -> None:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
-        for done in studying(game, bots):
+        for done in studying(game, bots, thoroughly=thoroughly):
             if not display.tasks:
                 display.add_task("The bots are studying the rules", total=None)
             display.update(display.task_ids[0], total=1 if done else None, completed=done)

@@ -55,6 +55,7 @@ def render(
     script: str = "",
     data: Any = None,
     served: bool = False,
+    has_worker: bool = False,
     **values: Any,
 ) -> str:
     """A page from a template that extends `base.html`.
@@ -62,9 +63,9 @@ def render(
     `styles` (after `base.css`) and `script`, a module, are files in `static`. They are written into
     the page, with every module that the script imports. The browser runs no others, and ignores
     `style` attributes. A script finds `data` as JSON in the element `#data`. Only a `served` page
-    may make requests, and only to its own server.
+    may make requests, and only to its own server. One that `has_worker` may start one from there.
     """
-    css = "\n".join(map(_static, ("base.css", *styles)))
+    css = "\n".join(map(static_text, ("base.css", *styles)))
     imports = json.dumps({"imports": _modules(script)}) if script else ""
     starter = _STARTER % script
     policy = [
@@ -72,6 +73,7 @@ def render(
         f"style-src {_hash(css)}",
         f"script-src {_hash(imports)} {_hash(starter)} 'strict-dynamic'" if script else "",
         "connect-src 'self'" if served else "",
+        "worker-src 'self'" if has_worker else "",
         "img-src data:",
         "base-uri 'none'",
         "form-action 'none'",
@@ -102,13 +104,13 @@ def _words() -> Markup | None:
     return _embedded({"phrases": phrases, "plurals": list(map(entries[0][1], range(200)))})
 
 
-def _static(name: str) -> str:
+def static_text(name: str) -> str:
     return (_HERE / "static" / name).read_text(encoding="utf-8")
 
 
 def _modules(name: str) -> dict[str, str]:
     """A module and all that it imports, as `data:` URLs by name."""
-    code = _static(name)
+    code = static_text(name)
     bare = _IMPORT.sub(r'\1 "\2"', code)  # nothing is relative to a data: URL
     labelled = f"{bare}//# sourceURL={name}\n"
     found = {name: f"data:text/javascript;base64,{_base64(labelled.encode())}"}
