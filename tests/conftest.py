@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -18,6 +19,11 @@ _EMPTY_HOME = tempfile.TemporaryDirectory()
 os.environ["MELTHOEN_HOME"] = _EMPTY_HOME.name
 
 SLOW_FIXTURES = {"browser", "launch", "machines"}
+
+
+def pytest_configure():
+    if sys.platform == "win32" and not sys.flags.utf8_mode:
+        raise pytest.UsageError("the tests write their files as UTF-8: first, set PYTHONUTF8=1")
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses

@@ -1,5 +1,6 @@
 """Where Windows differs. Each test runs on every system that can show the difference."""
 
+import ast
 import json
 import os
 import subprocess
@@ -143,3 +144,22 @@ def test_a_wildcard_typed_in_the_systems_own_shell():
     line = f"{command_line(*MELTHOEN)} check {os.path.join('mods', '*.yaml')}"
     errors = subprocess.run(line, shell=True, capture_output=True).stderr
     assert b"a.yaml:1:" in errors and b"b.yaml:1:" in errors
+
+
+def lacks_encoding(call):
+    """ruff's rule sees these only where it can tell that the object is a path."""
+    place = {"read_text": 0, "write_text": 1}.get(getattr(call.func, "attr", None))
+    named = {keyword.arg for keyword in call.keywords}
+    return "encoding" not in named and place == len(call.args)
+
+
+def test_no_text_file_is_left_to_the_code_page():
+    assert lacks_encoding(ast.parse("(a / b).write_text(c)", mode="eval").body)
+    assert [
+        f"{path}:{node.lineno}"
+        for folder in ("melthoen", "core", "grammar", "plugins", "examples")
+        for path in (Path(__file__).parents[1] / folder).rglob("*.py")
+        if b"_text(" in (code := path.read_bytes())
+        for node in ast.walk(ast.parse(code))
+        if isinstance(node, ast.Call) and lacks_encoding(node)
+    ] == []

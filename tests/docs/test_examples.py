@@ -36,6 +36,7 @@ from melthoen.core.play.compiled_game import Checked
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FIRST_READ = ("README", "tutorial")
 FENCE = re.compile(
     r"^(?: *<!-- test: (?P<note>[^\n]*?) -->\n+)?"
     r"(?P<fence> *```+)(?P<language>\w*)[^\n]*\n(?P<text>.*?)^(?P=fence)$",
@@ -299,7 +300,11 @@ def reader(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(p, marks=[pytest.mark.windows] * (p.stem in FIRST_READ)) for p in PAGES],
+    ids=lambda page: page.name,
+)
 def test_the_examples_run(page, reader):
     if faults := reader.follow(page.read_text("utf-8")):
         pytest.fail("\n\n".join(f"{page.name}, {fault}" for fault in faults), pytrace=False)
