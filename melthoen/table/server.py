@@ -1,8 +1,9 @@
-"""The web server of a table. It has one page and the commands, and reads no file on request."""
+"""The web server of a table. It has its pages and their commands, and serves no file."""
 
 import json
 import socket
 import threading
+from functools import partial
 
 import uvicorn
 from starlette.applications import Starlette
@@ -10,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -19,6 +20,7 @@ from melthoen.pages.rendering import render
 from melthoen.saves import document
 from melthoen.table.requests import COMMANDS, BadRequest, carry_out
 from melthoen.table.session import Table
+from melthoen.table.start_screen import START_COMMANDS, StartScreen
 
 ADDRESS = "127.0.0.1"
 USUAL_PORTS = range(8765, 8785)
@@ -59,19 +61,29 @@ class OwnPageOnly:
         await app(scope, receive, send)
 
 
-def application(table: Table, port: int) -> Starlette:
+def application(served: Table | StartScreen, port: int) -> Starlette:
+    """A start screen stands at /, and the table that it opens at /table."""
     lock = threading.Lock()
-    page = render(
+    start = served if isinstance(served, StartScreen) else None
+    page = partial(render, title="Melthoen", served=True)
+    table_page = page(
         "table.html",
-        title="Melthoen",
         styles=["game.css", "table.css"],
         script="served-table.js",
-        served=True,
         board="",
+        has_start_screen=bool(start),
     )
 
-    async def show_page(request: Request) -> Response:
-        return HTMLResponse(page, headers=_HEADERS)
+    async def show_table(request: Request) -> Response:
+        if start and not start.table:
+            return RedirectResponse("/", headers=_HEADERS)
+        return HTMLResponse(table_page, headers=_HEADERS)
+
+    async def show_start(request: Request) -> Response:
+        text = page("start.html", styles=["game.css", "start.css"], script="start.js")
+        return HTMLResponse(text, headers=_HEADERS)
+
+    respond = served.carry_out if isinstance(served, StartScreen) else partial(carry_out, served)
 
     def answer(command: str, body: bytes) -> Response:
         try:
@@ -82,14 +94,14 @@ def application(table: Table, port: int) -> Starlette:
             return _refusal(400, "the request must be a JSON object")
         try:
             with lock:
-                text = json.dumps(carry_out(table, command, asked))
+                text = json.dumps(respond(command, asked))
         except BadRequest as error:
             return _refusal(400, str(error))
         return Response(text, headers=_HEADERS, media_type="application/json")
 
     async def take_command(request: Request) -> Response:
         command = request.path_params["command"]
-        if command not in COMMANDS:
+        if command not in (*COMMANDS, *(START_COMMANDS if start else ())):
             return _refusal(404, "there is no such command")
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
             return _refusal(415, "the request must be JSON")
@@ -103,7 +115,9 @@ def application(table: Table, port: int) -> Starlette:
             return _refusal(400, "the request was cut short")
         return await run_in_threadpool(answer, command, bytes(body))
 
-    routes = [Route("/", show_page), Route("/api/{command}", take_command, methods=["POST"])]
+    pages = {"/": show_start, "/table": show_table} if start else {"/": show_table}
+    routes = [Route(path, show) for path, show in pages.items()]
+    routes.append(Route("/api/{command}", take_command, methods=["POST"]))
     return Starlette(routes=routes, middleware=[Middleware(OwnPageOnly, port=port)])
 
 
@@ -121,9 +135,9 @@ def listen(port: int | None) -> socket.socket:
     raise MelthoenError(f"port {port} cannot be used: {cause}; give another with --port")
 
 
-def server(table: Table, listener: socket.socket) -> uvicorn.Server:
+def server(served: Table | StartScreen, listener: socket.socket) -> uvicorn.Server:
     """Start it with `run([listener])`."""
-    app = application(table, listener.getsockname()[1])
+    app = application(served, listener.getsockname()[1])
     config = uvicorn.Config(
         app,
         log_level="warning",

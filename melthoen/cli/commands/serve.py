@@ -10,13 +10,15 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import Mods, Scenario, Settings, report_on, report_start, say
+from melthoen.cli.common import Mods, Settings, report_on, report_start, say
 from melthoen.core.api import Game, MelthoenError
 from melthoen.saves import is_save
 
 
 def serve(
-    scenario: Scenario,
+    scenario: Annotated[
+        str | None, typer.Argument(help="A scenario's id or path. Without it, choose on the page.")
+    ] = None,
     bots: Annotated[
         str | None,
         typer.Option(
@@ -47,19 +49,24 @@ def serve(
     if missing := [name for name in ("starlette", "uvicorn") if not find_spec(name)]:
         fix = 'in the project\'s folder, run: pip install ".[web]"'
         raise MelthoenError(f'the play table needs the "web" extra ({", ".join(missing)}); {fix}')
-    if is_save(scenario):
+    if scenario and is_save(scenario):
         raise MelthoenError("this is a save: serve its scenario, and then press Load on the page")
     from melthoen.table.reloading import Files
     from melthoen.table.requests import new_seed
     from melthoen.table.server import ADDRESS, listen, server
     from melthoen.table.session import Table
+    from melthoen.table.start_screen import StartScreen
 
-    files = Files(scenario, mods or (), settings or ())
-    game = Game(files.read())
-    report_on(game)
-    report_start(game)
     players = [name.strip() for name in bots.split(",")] if bots else []
-    table = Table(files, game, new_seed() if seed is None else seed, players, reveal=reveal)
+    table: Table | StartScreen
+    if scenario is None:
+        table = StartScreen(mods or (), settings or (), players, seed, reveal)
+    else:
+        files = Files(scenario, mods or (), settings or ())
+        game = Game(files.read())
+        report_on(game)
+        report_start(game)
+        table = Table(files, game, new_seed() if seed is None else seed, players, reveal=reveal)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
         say(f"The table is at {address} (Ctrl+C closes it)")
