@@ -83,6 +83,8 @@ def point_card(state: State, side: str, *, in_play: bool = True) -> str:
     rows = rows_of(state, index, in_play=in_play)
     units = [p for p in state.snapshot().pieces if p.side == index and p.type["fights"]]
     strength = number_text(sum(unit.strength for unit in units))
+    if not all(unit.has_known_strength for unit in units):
+        strength = "?" if strength == "0" else f"{strength} + ?"
     standing = sum(unit.status != "eliminated" for unit in units)
     name = _capital(state.game.side_records[index].name)
     known = ", as far as is known" * (state.viewer not in (None, side))

@@ -10,9 +10,9 @@ kinds:
       fury: {type: whole number, default: 0, description: Added to the dice with which they attack.}
 
 regions:
-  west_wing: {description: The western third of the field.}
-  centre: {description: The middle of the field.}
-  east_wing: {description: The eastern third of the field.}
+  west_wing: {description: The western third of the field., source: designed 3}
+  centre: {description: The middle of the field., source: designed 3}
+  east_wing: {description: The eastern third of the field., source: designed 3}
 
 dispatches:
   west:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import yaml
 from generated.packs import packs_from
@@ -218,4 +219,4 @@ def assert_no_stranger_is_named(state):
         )
         for event in state._play.as_known(state.game.sides.index(side)).step.log:
             said = json.dumps([event[0].data, event[0].text])
-            assert not [id for id in strangers if f'"{id}' in said or f" {id}" in said], said
+            assert not [id for id in strangers if re.search(rf"\b{id}\b", said)], said

@@ -289,3 +289,14 @@ def test_rules_that_are_much_used_tell_no_more_than_fresh_ones(path_of, monkeypa
     fresh = [story(name) for name in ("hunt", "blocks", "cards")]
     monkeypatch.setattr(first_call, "MUCH_USED", 1)
     assert [story(name) for name in ("hunt", "blocks", "cards")] == fresh
+
+
+def test_a_save_keeps_the_secret_of_a_piece_that_has_changed_sides():
+    mod = rules(
+        "action desert during melee:\n    r1.side = blue",
+        "variables: {unit: {strength: {secret: yes}}}",
+    )
+    state = game_of(DUEL, mod).start()
+    state.apply("desert")
+    assert state.observe("red")["units"]["r1"]["strength"] == 12
+    assert state.game.restore(state.to_json()).observe("red")["units"]["r1"]["strength"] == 12

@@ -12,6 +12,8 @@ from support import command
 import melthoen
 from melthoen.bots import decide
 from melthoen.core.api import Game
+from melthoen.core.api.seen import seen_by
+from melthoen.modding.briefing import point_card
 from melthoen.table.reloading import Files
 from melthoen.table.requests import carry_out
 from melthoen.table.session import Table
@@ -166,3 +168,17 @@ def test_a_resumed_game_of_bots_goes_on_as_an_unbroken_one(path_of, name):
     whole = command("run", path_of(name), "--seed", 2, "--until-turn", 4, "--json").json
     command("run", path_of(name), "--seed", 2, "--until-turn", 2, "--save", "game.json")
     assert command("resume", "game.json", "--until-turn", 4, "--json").json == whole
+
+
+def test_a_point_card_does_not_add_up_what_is_unknown(load):
+    state = load("blocks").start()
+    assert "3 units, strength ?" in point_card(seen_by(state, "red"), "blue")
+    state.apply("assault r1 b1")
+    assert re.search(r"strength \d \+ \?", point_card(seen_by(state, "red"), "blue"))
+
+
+def test_a_batch_and_a_comparison_play_a_game_that_hides_things(path_of):
+    batch = [path_of("blocks"), "--games", 2, "--bots", "random", "--workers", 1, "--json"]
+    assert command("simulate", *batch).json["games"] == 2
+    compared = command("compare", *batch, "--set", "units.levy.steps=3")
+    assert (compared.status, compared.json["games"]) == (0, 2)

@@ -44,12 +44,16 @@ def encode(layout: Layout, world: World, memory: Memory, exact: Convert) -> dict
         "pieces": {
             world[ID][piece]: sighting(found)
             for piece, found in enumerate(memory.sightings)
-            if found and not _goes_without_saying(found)
+            if found and not _goes_without_saying(layout, found)
         },
     }
 
 
-def _goes_without_saying(found: Sighting) -> bool:
+def _goes_without_saying(layout: Layout, found: Sighting) -> bool:
+    """A secret does not: it may be remembered of a piece that has since changed sides."""
+    known = (layout.by_slot[slot] for slot in found.variables)
+    if any(variable.is_secret and variable.type.name != "list" for variable in known):
+        return False
     is_plain = found.is_spotted and found.status.id == "present" and not found.is_met
     return is_plain and (found.is_identified or found.type is None)
 
