@@ -83,6 +83,7 @@ def bot(name: str, seed: int = 0, *, hints: bool = True) -> Callable[[State], Ac
 
 def open_save(path: str | PathLike[str]) -> State:
     """The position in a save, under the rules that it was played with."""
-    from melthoen.saves import Match
+    from melthoen.saves.campaign import CampaignMatch, open_any
 
-    return Match.open(Path(path)).state
+    saved = open_any(Path(path))
+    return (saved.match if isinstance(saved, CampaignMatch) else saved).state

@@ -17,6 +17,7 @@ from melthoen.core.packs.content import Record
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play import inspection
 from melthoen.core.play.actions import Action, LegalActions, Moment
+from melthoen.core.play.carrying import Arrival, arrive
 from melthoen.core.play.changes import Change, changes_of
 from melthoen.core.play.codec import hash_of
 from melthoen.core.play.compiled_game import Checked, CompiledGame
@@ -112,9 +113,15 @@ class Game:
         """
         return self.start_watched(Watch.WORKINGS if explain else Watch.NOTHING, seed, dice)
 
-    def start_watched(self, watch: Watch, seed: int = 0, dice: Iterable[int] = ()) -> "State":
+    def start_watched(
+        self, watch: Watch, seed: int = 0, dice: Iterable[int] = (), arrival: Arrival | None = None
+    ) -> "State":
+        """`arrival` is what a campaign carries into it."""
         self.check_playable()
         state = self._state(self._compiled.new_world(), (), watch)
+        if arrival:
+            arrive(self._compiled, state._play.world, arrival)
+            state._play.edited()
         if hiding := self._compiled.hiding:
             state._play.world[slots.MEMORIES] = hiding.blank_memories()
         state.reseed(seed)

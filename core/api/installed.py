@@ -10,6 +10,7 @@ from importlib import resources
 from melthoen.core.api.finding import Found
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import home, plugins
+from melthoen.core.packs.campaigns.reader import installed_campaigns
 from melthoen.core.packs.files import Place, is_yaml
 from melthoen.core.packs.home import file_for
 from melthoen.core.packs.installed import Catalogue, installed, main_file
@@ -43,7 +44,7 @@ class InstalledPlugin:
 @dataclass(frozen=True)
 class Inventory:
     titles: Mapping[str, Mapping[str, str | None]]
-    """For "scenarios", "packs" and "maps", each id in order with its title; None if unreadable."""
+    """For scenarios, campaigns, packs and maps, each id with its title; None if unreadable."""
     plugins: Mapping[str, InstalledPlugin]
 
 
@@ -118,7 +119,9 @@ def inventory() -> Inventory:
         shelf: {id: _title(catalogue.shelves[shelf][id]) for id in sorted(catalogue.ids(shelf))}
         for shelf in ("scenarios", "packs", "maps")
     }
-    return Inventory(titles, found)
+    campaigns = sorted(installed_campaigns(catalogue).items())
+    named = {id: (node.get("name") or node.part("description")).text for id, (_, node) in campaigns}
+    return Inventory({"scenarios": titles["scenarios"], "campaigns": named, **titles}, found)
 
 
 def _title(find: Callable[[], Place]) -> str | None:

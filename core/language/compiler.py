@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -34,6 +34,7 @@ from melthoen.core.language.symbols import BROKEN, VOID, Fault, Parameter, Routi
 from melthoen.core.language.values import Value
 from melthoen.core.packs.content import Function
 from melthoen.core.runtime import slots
+from melthoen.core.types import Type
 from melthoen.grammar.parser import parse
 from melthoen.grammar.positions import Excerpt, Source
 
@@ -221,7 +222,9 @@ def _moments(context: Context) -> dict[tuple[str, str], Routine]:
     return found
 
 
-def compile_formula(context: Context, excerpt: Excerpt) -> Routine:
+def compile_formula(
+    context: Context, excerpt: Excerpt, parameters: Sequence[Parameter], wanted: Type | None
+) -> Routine:
     """A routine that gives the value of one expression."""
     routine = context.routine("the formula", excerpt.span())
     routine.result = BROKEN
@@ -229,7 +232,9 @@ def compile_formula(context: Context, excerpt: Excerpt) -> Routine:
         body = Body(context, routine)
         body.passive = "a formula"
         node = parse(excerpt, "lone_formula")[0]
-        found = body.expr(node)
-        context.define(routine, [], [body.at(emit.statements("return x", x=found.py)[0], node)])
+        routine.parameters = tuple(parameters)
+        names = body.take(parameters)
+        found = body.want(node, wanted) if wanted else body.expr(node)
+        context.define(routine, names, [body.at(emit.statements("return x", x=found.py)[0], node)])
         routine.result = found.type
     return routine

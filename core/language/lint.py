@@ -1,5 +1,6 @@
 """Warnings: things that are never used or cannot be read, and mods whose rules compete."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from melthoen.core.language import members, names
@@ -10,6 +11,7 @@ from melthoen.core.language.lint_hidden import warn_of_giveaways
 from melthoen.core.language.lint_missing import warn_of_missing
 from melthoen.core.language.lint_phases import warn_of_phases
 from melthoen.core.language.rivals import warn_of_rivals
+from melthoen.core.packs.campaign_section import campaigns_in
 from melthoen.core.packs.content import Constant, Field
 from melthoen.grammar.positions import Span
 
@@ -75,8 +77,10 @@ def _unused(context: Context, own_files: frozenset[str], hidden: set[Span]) -> N
         if variable.declared and not variable.declared.look
         if variable.name not in content.report.values()
     ]
+    campaigns = content.tree and campaigns_in(content.tree)
+    in_campaigns = set(re.findall(r"\w+", str(campaigns.written()))) if campaigns else set()
     for noun, name, span, why in things:
-        if span not in used and span.source.name in own_files:
+        if span not in used and name not in in_campaigns and span.source.name in own_files:
             context.log.warning(
                 span, f'the {noun} "{name}" is never used: {why}', "use or delete it"
             )

@@ -22,7 +22,7 @@ from melthoen.core.language.declarations import Clause, Declaration, Rulebook
 from melthoen.core.language.first_call import CallCounter, Finish, define
 from melthoen.core.language.lines import FILE, TABLE, running_lines
 from melthoen.core.language.lines import Line as Line
-from melthoen.core.language.symbols import Meanings, Message, Routine
+from melthoen.core.language.symbols import Meanings, Message, Parameter, Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.sources import ENGINE
@@ -304,13 +304,19 @@ class Program:
             for action in self.compiled.actions
         }
 
-    def formula(self, excerpt: Excerpt, piece_ids: Sequence[str]) -> tuple[Function, Type]:
+    def formula(
+        self,
+        excerpt: Excerpt,
+        piece_ids: Sequence[str],
+        parameters: Sequence[Parameter] = (),
+        wanted: Type | None = None,
+    ) -> tuple[Function, Type]:
         """Compile one expression. Raises `PackError` for a fault in it."""
         context = self.context
         log, uses = Log(), len(context.uses)
         context.log = context.types.log = log
         context.piece_ids, context.meanings = list(piece_ids), Meanings()
-        routine = compile_formula(context, excerpt)
+        routine = compile_formula(context, excerpt, parameters, wanted)
         del context.uses[uses:]
         if log.errors or routine.result is None:
             context.definitions = []

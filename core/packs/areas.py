@@ -8,11 +8,11 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean
 from melthoen.core.packs import limits
-from melthoen.core.packs.content import Record, several_hexes
+from melthoen.core.packs.content import Map, Record, several_hexes
 from melthoen.core.packs.merging import edits_of, listed
 from melthoen.core.packs.scalars import found
 from melthoen.core.packs.yaml_nodes import Node
-from melthoen.grammar.positions import Span
+from melthoen.grammar.positions import Source, Span
 
 _ROW_AND_COLUMN = re.compile(r"R([0-9]{1,4})C([0-9]{1,4})")
 _MOST_PLACES = 1000
@@ -32,6 +32,21 @@ class Areas:
         self._settled: dict[str, int] = {}
         self._areas: dict[str, int] = {}
         self._open: list[str] = []
+
+    @classmethod
+    def of_map(
+        cls,
+        log: Log,
+        records: Mapping[str, Mapping[str, Record]],
+        map: Map,
+        regions: Mapping[str, int],
+    ) -> "Areas":
+        """For a map that has been loaded."""
+        areas, nowhere = cls(log, records), Span(Source("", ""))
+        areas.grid, areas._areas = map.grid, dict(regions)
+        areas.regions = dict.fromkeys(regions, Node([], nowhere, nowhere))
+        areas.placed = {record.id: set(hexes) for record, hexes in map.places.items()}
+        return areas
 
     def forget(self) -> None:
         """Work the regions out afresh, since the map has changed."""

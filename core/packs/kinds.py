@@ -8,6 +8,7 @@ from melthoen.core import types
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss
 from melthoen.core.packs import limits
+from melthoen.core.packs.campaign_section import CAMPAIGNS, campaigns_in
 from melthoen.core.packs.content import Field, Kind
 from melthoen.core.packs.keys import check_keys, lose_names, misspelt
 from melthoen.core.packs.pack_tree import TOP_KEYS
@@ -231,13 +232,13 @@ class Declarations:
     def unknown_sections(self, root: Node) -> None:
         """Report each key of a pack that is neither the format's nor a kind's."""
         for key, node in root.entries.items():
-            if key in self.kinds or key in TOP_KEYS:
+            if key in self.kinds or key in TOP_KEYS or node is campaigns_in(root):
                 continue
             if ("kinds", key) in self.log.removed:
                 self.log.unknown(node.key, "section", key, (), "kinds")
             elif key not in self.log.broken:
                 homes = [name for name, section in root.entries.items() if key in section.entries]
-                hint = did_you_mean(key, [*self.kinds, *TOP_KEYS])
+                hint = did_you_mean(key, [*self.kinds, *TOP_KEYS, CAMPAIGNS])
                 hint = f'indent it under "{homes[0]}:"' if homes and not hint else hint
                 hint = (
                     hint or 'declare it under "kinds", or name the pack that does under "requires"'

@@ -6,6 +6,7 @@ from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
 from melthoen.core.packs import limits
+from melthoen.core.packs.campaign_section import CAMPAIGNS, in_full, is_the_engines
 from melthoen.core.packs.clashes import Clashes
 from melthoen.core.packs.merging import history, is_edit, items_of, listed, merge, split_path
 from melthoen.core.packs.pack_tree import SCENARIO_KEYS, TOP_KEYS, PackTree
@@ -40,6 +41,8 @@ class MergedPacks:
         for key, node in layer.tree.entries.items():
             if key not in TOP_KEYS:
                 node = self._section(key, node)
+                if key == CAMPAIGNS and is_the_engines(self.root, layer.tree):
+                    node = in_full(node, self.log)
             elif key == "regions":
                 node = self._without_asked(node)
             elif key == "tables":

@@ -72,7 +72,7 @@ def read_packs(
     `settings` are texts such as "section.id.field=5". `overlay` gives the text to use in
     place of what is on disk, by path.
     """
-    listed = _listed(mods)
+    listed = listed_mods(mods)
     reader = PackReader(Sources(), overlay)
     reader.read(DEFAULT_PACK if target is None and not listed else target, listed)
     return reader.finish(settings)
@@ -82,7 +82,7 @@ def read_scenario(
     target: PathOrId, mods: Iterable[PathOrId] = (), settings: Iterable[str] = ()
 ) -> Sources:
     """Like `read_packs`, but a pack that carries one scenario stands for that scenario."""
-    listed, reader = _listed(mods), PackReader(Sources(), None)
+    listed, reader = listed_mods(mods), PackReader(Sources(), None)
     if scenario := reader.own_scenario(reader.read(target, listed), target):
         reader = PackReader(Sources(), None)
         reader.read(scenario, [target, *listed])
@@ -99,7 +99,7 @@ def read_map(
 ) -> Sources:
     """Like `read_packs`, but an id is a map's before it is a scenario's."""
     reader = PackReader(Sources(), overlay)
-    listed = _listed(mods)
+    listed = listed_mods(mods)
     place = reader.read(map, listed, ("maps", "scenarios"), layer)
     if place and len(place.members("scenarios")) == 1 and (own := reader.own_scenario(place, map)):
         reader = PackReader(Sources(), overlay)
@@ -116,7 +116,7 @@ def add_mods(
 ) -> Sources:
     """The sources with further mods. One with the id of a pack already there takes its place."""
     reader = PackReader(sources, overlay)
-    reader.read(None, _listed(mods))
+    reader.read(None, listed_mods(mods))
     return reader.finish(settings)
 
 
@@ -135,7 +135,7 @@ def add_text(sources: Sources, text: str, name: str = "text.yaml") -> Sources:
     return reader.finish(())
 
 
-def _listed(mods: Iterable[PathOrId]) -> list[PathOrId]:
+def listed_mods(mods: Iterable[PathOrId]) -> list[PathOrId]:
     return [mods] if isinstance(mods, str | os.PathLike) else list(mods)
 
 
@@ -457,6 +457,13 @@ class PackReader:
         manifests = {id: manifest_of(pack) for id, pack in self.packs.items()}
         packs = load_order(list(self.packs.values()), manifests)
         check_together(packs, manifests)
+        return self._with_settings(packs, settings)
+
+    def unordered(self, settings: Iterable[str]) -> Sources:
+        """All that has been read, whether or not it can be loaded together."""
+        return self._with_settings(list(self.packs.values()), settings)
+
+    def _with_settings(self, packs: list[PackSource], settings: Iterable[str]) -> Sources:
         texts = [*self.settings, *([settings] if isinstance(settings, str) else settings)]
         if len(packs) + len(texts) > limits.PACKS:
             raise MelthoenError(f"at most {limits.PACKS} packs and settings can be loaded")

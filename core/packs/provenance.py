@@ -8,6 +8,7 @@ from melthoen.core.board.grid import hexes_of
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.diagnostics.suggestions import nearest
+from melthoen.core.packs.campaign_section import CAMPAIGNS, campaigns_in
 from melthoen.core.packs.content import Bands, Content, Field, Piece, Record, Table
 from melthoen.core.packs.links import by_link
 from melthoen.core.packs.map_rows import HOLE
@@ -47,6 +48,7 @@ class Entry:
 def sections(content: Content) -> list[str]:
     """The first keys of the paths that `describe` knows."""
     written = [key for key in _AS_WRITTEN if content.tree and content.tree.get(key)]
+    written += [CAMPAIGNS] if content.tree and campaigns_in(content.tree) else []
     return [*content.records, *_SECTIONS, *written]
 
 

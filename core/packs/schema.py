@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from melthoen.core.board.grid import FLAT_DIRECTIONS, POINTY_DIRECTIONS
 from melthoen.core.packs import limits
 from melthoen.core.packs.asked_regions import ASKED_REGION
+from melthoen.core.packs.campaign_section import CAMPAIGN_KEYS, CAMPAIGNS
 from melthoen.core.packs.content import Content, Field, Kind
 from melthoen.core.packs.dice import faces_field
 from melthoen.core.packs.kinds import PLAIN_TYPES
@@ -55,6 +56,7 @@ def pack_schema(content: Content) -> Schema:
     keys |= {key: _say(_some(_LABEL), text) for key, text in _NEEDS.items()}
     keys |= writer.declarations()
     keys |= {section: writer.section(kind) for section, kind in content.kinds.items()}
+    keys.setdefault(CAMPAIGNS, _campaigns())
     keys.setdefault(LINKS, _say({"type": ["object", "array"]}, ABOUT))
     start = writer.fields(content.variables["game"])
     start["phase"] = _say(_either(writer.ids("phases"), _NOTHING), "The phase to start in.")
@@ -81,6 +83,23 @@ def map_schema(content: Content) -> Schema:
 
 def _say(schema: Schema, description: str) -> Schema:
     return schema | {"description": description} if description else schema
+
+
+def _campaigns() -> Schema:
+    """Each part may also be written in a short form, which is no mapping and passes as it is."""
+
+    def part(what: str, **inner: Schema) -> Schema:
+        properties = {key: inner.get(key, {}) for key in CAMPAIGN_KEYS[what]}
+        return {"properties": properties, "additionalProperties": False}
+
+    def each(schema: Schema) -> Schema:
+        return {"additionalProperties": schema}
+
+    carry = part('"carry"')
+    battle = part("a battle", carry=carry, next=each(part("a branch")))
+    sides, endings = each(part("a side of a campaign")), each(part("an ending"))
+    campaign = part("a campaign", carry=carry, battles=each(battle), sides=sides, endings=endings)
+    return _say(each(campaign), "Scenarios that are played one after another.")
 
 
 def _either(*schemas: Schema) -> Schema:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs import limits, plugins
@@ -14,7 +14,7 @@ ENGINE = "engine"
 NAMESAKE = ".scenario"
 """What follows the id of a scenario, among packs, when a pack that it requires has that id too."""
 
-Role = Literal["pack", "map", "setting"]
+Role = Literal["pack", "map", "setting", "campaign"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class MapSource:
 
 @dataclass(frozen=True)
 class PackSource:
-    """One pack. A lone map and a `--set` are packs too, with their own `role`."""
+    """One pack. So are a lone map, a `--set` and a campaign's index, each with its `role`."""
 
     id: str
     files: tuple[Source, ...]
@@ -125,7 +125,7 @@ def _pack(data: object) -> PackSource:
         MapSource(_file(map), _member(map, "converted", bool))
         for map in _member(data, "maps", list, limits.EXTENDS)
     )
-    if role not in ("pack", "map", "setting") or not (maps if role == "map" else files):
+    if role not in get_args(Role) or not (maps if role == "map" else files):
         raise _damaged("a pack has an unknown role, or no files")
     id, shipped = _member(data, "id", str, 1000), _member(data, "shipped", bool)
     return PackSource(id, files, _names(data, "requires"), maps, shipped, role)

@@ -190,6 +190,16 @@ class Codec:
             return [self._exact(world, value[at], part.type) for at, part in parts]
         return self.wording.plain(world, value, type)
 
+    def write_value(self, world: World, value: Any, type: Type) -> Any:
+        return self._exact(world, value, type)
+
+    def read_value(self, data: Any, type: Type) -> Any:
+        """One that names no piece. Raises `MelthoenError` if it is not of the type."""
+        try:
+            return _Decoder(self, [()] * self.layout.size).value(data, type)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+            _unfit("a value is of another type")
+
     def decode(self, data: Any) -> World:
         """A variable that the data lacks starts as usual. One that the rules lack is dropped."""
         try:

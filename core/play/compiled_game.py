@@ -10,6 +10,7 @@ from melthoen.core.language import lint
 from melthoen.core.language.context import Mode
 from melthoen.core.language.declarations import Clause, Rulebook, read_rulebook
 from melthoen.core.language.program import FAILURES, Program
+from melthoen.core.packs.campaign_section import campaigns_in
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.missing_packs import with_missing_pack
@@ -116,6 +117,8 @@ class CompiledGame:
     def check_playable(self) -> None:
         if not self.content.scenario or not self.wording.sides:
             hint = "name a scenario, and give a mod with --mod"
+            if self.content.tree and campaigns_in(self.content.tree):
+                hint = "a campaign is played with: melthoen campaign"
             raise MelthoenError(f"there is nothing to play: these packs hold no scenario; {hint}")
         if not self.fast_turns.phases:
             raise MelthoenError('there is nothing to play: these packs declare no "phases"')

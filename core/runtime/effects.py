@@ -114,6 +114,9 @@ class Effects:
         now = world[TURN], moment
         self._end(world, lambda effect: (effect.turn, effect.moment) <= now)
 
+    def end_all(self, world: World) -> None:
+        self._end(world, lambda effect: True)
+
     def expire(self, world: World, slots: frozenset[int], key: Any) -> None:
         self._end(world, lambda effect: effect.key == key and effect.slot in slots)
 

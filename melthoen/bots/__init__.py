@@ -19,6 +19,7 @@ from melthoen.core.api import (
     seed_of,
     suggest,
 )
+from melthoen.core.api.campaigns import Playable
 from melthoen.core.api.seen import seen_by
 
 BUILT_IN: dict[str, BotFactory] = {
@@ -44,7 +45,7 @@ def make_bot(game: Game, name: str, side: str, seed: int, *, hints: bool = True)
     return bot
 
 
-def for_each_side(game: Game, names: Sequence[str]) -> dict[str, str]:
+def for_each_side(game: Playable, names: Sequence[str]) -> dict[str, str]:
     """Who plays each side. No name means the default, and one name serves them all."""
     names = list(names) or [DEFAULT]
     names *= len(game.sides) if len(names) == 1 else 1

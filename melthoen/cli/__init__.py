@@ -18,6 +18,7 @@ from melthoen.core.api.translation import ENGLISH, speak
 COMMANDS = {
     "list": "list:list_installed",
     "run": "run:run",
+    "campaign": "run:campaign",
     "resume": "run:resume",
     "replay": "run:replay",
     "check": "check:check",

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from melthoen.core.api import Game, MelthoenError, Problem, printable
+from melthoen.core.api.campaigns import Playable
 from melthoen.core.api.packs import read_scenario
 from melthoen.core.api.translation import ENGLISH, language_code, speak
 
@@ -101,11 +102,11 @@ def report(problems: Iterable[Problem]) -> None:
         note(str(problem))
 
 
-def report_on(game: Game) -> None:
+def report_on(game: Playable) -> None:
     """Show the warnings about a game's packs, and name the mods that it cannot use."""
     from melthoen.modding.idle_mods import idle_mods
 
-    report([*game.warnings, *idle_mods(game)])
+    report([*game.warnings, *(idle_mods(game) if isinstance(game, Game) else ())])
 
 
 def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -> Game:
@@ -115,11 +116,12 @@ def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -
     return game
 
 
-def report_start(game: Game) -> None:
+def report_start(game: Playable) -> None:
     """Show what `check` would refuse in a scenario that is about to be played."""
     from melthoen.modding.scenario_checks import start_errors
 
-    if errors := start_errors(game):
+    games = [game] if isinstance(game, Game) else dict.fromkeys(game.games.values())
+    if errors := [error for one in games for error in start_errors(one)]:
         report(errors)
         note("note: melthoen check refuses this scenario; it is played as it stands")
 

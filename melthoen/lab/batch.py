@@ -8,12 +8,13 @@ from pathlib import Path
 
 from melthoen.core.api import VERSION
 from melthoen.lab import FORMAT, Row, Summary, verdicts
-from melthoen.lab.changes import Part, parts_of_mods
+from melthoen.lab.changes import Part, parts_of_its_mods
 from melthoen.lab.folder import Folder
 from melthoen.lab.matchup import Runner
 from melthoen.lab.phrases import counted
 from melthoen.lab.plan import Plan
 from melthoen.lab.progress import Progress
+from melthoen.lab.subjects import heading, side_names
 from melthoen.lab.tally import Tally
 from melthoen.lab.unused import Review, causes_of
 from melthoen.output_files import Outputs
@@ -131,20 +132,19 @@ def summary_of(plan: Plan, tally: Tally) -> Summary:
     figures = tally.summary(game)
     for one in (*figures["failures"], *figures.get("broken_laws", ()), figures["typical"]):
         if one:
-            one["command"] = plan.setup.command(bots, one["seed"])
-    parts = game.study(parts_of_mods) if tally.knows_uses else []
+            one["command"] = plan.command(one["seed"])
+    parts = parts_of_its_mods(game) if tally.knows_uses else []
     attacks = [Part(f"actions.{name}") for name in tally.missing_attacks()]
     summary = {
         "format": FORMAT,
         "kind": "simulate",
-        "scenario": game.content.scenario,
-        "title": game.content.title or game.content.scenario,
+        **heading(game),
         "mods": list(plan.setup.mods),
         "settings": list(plan.setup.settings),
-        "sides": {side.id: side.name for side in game.side_records},
+        "sides": side_names(game),
         "bots": dict(zip(game.sides, bots, strict=True)),
         "seed": plan.seeds.start,
-        "command": plan.setup.command(bots, plan.seeds.start),
+        "command": plan.command(plan.seeds.start),
         "complete": tally.games == len(plan.seeds),
         "settle": plan.settles,
         **figures,

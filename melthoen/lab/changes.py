@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from melthoen.core.api import Field, Game, PackError, Record, Span, Table
+from melthoen.core.api import Field, Game, MelthoenError, PackError, Record, Span, Table
 from melthoen.core.api.analysis import Analysis
+from melthoen.core.api.campaigns import Campaign, Playable
 from melthoen.core.api.catalogue import Catalogue, Declaration, Entry
 from melthoen.core.api.footprints import Footprints
 from melthoen.lab.advice import only_for_bots
@@ -39,8 +40,40 @@ class Part:
     """If all that it does is add some ids to a list, those."""
 
 
-def parts_of(old: Game, new: Game) -> list[Part]:
-    return list(dict.fromkeys(_Change(old, new).parts()))
+def parts_of(old: Playable, new: Playable) -> list[Part]:
+    if isinstance(old, Game) and isinstance(new, Game):
+        return list(dict.fromkeys(_Change(old, new).parts()))
+    assert isinstance(old, Campaign) and isinstance(new, Campaign)
+    pairs = {(old.games[id], game): None for id, game in new.games.items() if id in old.games}
+    own = (part for pair in pairs for part in parts_of(*pair) if not _is_of_a_campaign(part))
+    altered = (
+        Part(path, frozenset([(f"battles.{battle}", IN_PLAY)]) if battle else None)
+        for path, battle in new.differences(old)
+    )
+    return _joined([*own, *altered])
+
+
+def _is_of_a_campaign(part: Part) -> bool:
+    return part.path.partition(".")[0] == "campaigns"
+
+
+def _joined(parts: Iterable[Part]) -> list[Part]:
+    """A part of several battles comes into play if it does so in any."""
+    found: dict[str, Part] = {}
+    for part in parts:
+        first = found.setdefault(part.path, part)
+        signs = None if first.signs is None or part.signs is None else first.signs | part.signs
+        readers = tuple(dict.fromkeys(first.readers + part.readers))
+        found[part.path] = replace(first, signs=signs, readers=readers)
+    return list(found.values())
+
+
+def parts_of_its_mods(subject: Playable) -> list[Part]:
+    if isinstance(subject, Game):
+        return subject.study(parts_of_mods)
+    with suppress(MelthoenError):  # the campaign may not load without them
+        return parts_of(plain, subject) if (plain := subject.without_mods()) else []
+    return []
 
 
 def parts_of_mods(game: Game) -> list[Part]:

@@ -13,7 +13,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from melthoen.core.api import VERSION, Game, MelthoenError, Sources, quoted
+from melthoen.core.api import VERSION, MelthoenError, Sources, quoted
+from melthoen.core.api.campaigns import playable
 from melthoen.lab import Row
 from melthoen.lab.matchup import Matchup, Runner, Task
 
@@ -164,7 +165,9 @@ def _unpacked(parcel: bytes) -> list[Matchup]:
         # Of a built-in type, which a client of release 1.0 can unpickle.
         raise RuntimeError(f"{cause}; install the same release on every machine")
     try:
-        return [Matchup(Game(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed]
+        return [
+            Matchup(playable(Sources.from_json(sources)), tuple(bots)) for sources, bots in packed
+        ]
     except MelthoenError as error:
         raise MelthoenError(f"a worker cannot load the rules: {error}") from None
 

@@ -8,10 +8,13 @@ from typing import Any
 from melthoen.bots import decide, make_bots
 from melthoen.bots.chances import LuckGauge
 from melthoen.broken_laws import BrokenLaws
-from melthoen.core.api import Game, MelthoenError, State, Watch
+from melthoen.core.api import MelthoenError, State, Watch
+from melthoen.core.api.campaigns import Campaign, Playable
 from melthoen.lab import FORMAT, Row
+from melthoen.lab.campaigns import joined
 from melthoen.lab.losses import Losses
 from melthoen.lab.uses import Uses
+from melthoen.saves.campaign import players_of
 
 WATCHED = Watch.RULES | Watch.CHANGES | Watch.LAWS
 BREACH = ("law", "file", "line", "rule", "turn", "order", "text", "times")
@@ -21,17 +24,20 @@ _HUGE = 10**18
 
 @dataclass(frozen=True)
 class Matchup:
-    """A game and a bot for each of its sides. With a seed, that settles every order."""
+    """A game or a campaign, and a bot for each of its sides. With a seed, that settles it all."""
 
-    game: Game
+    game: Playable
     bots: tuple[str, ...]
 
     def play(self, seed: int) -> Row:
         """Whatever goes wrong in the game is its row's `error`."""
         state, laws = None, BrokenLaws()
         try:
-            state = self.game.start_watched(WATCHED, seed)
-            row = self._heading(seed) | self._played(state, seed, laws)
+            if isinstance(self.game, Campaign):
+                row = self._heading(seed) | self._campaign(self.game, seed, laws)
+            else:
+                state = self.game.start_watched(WATCHED, seed)
+                row = self._heading(seed) | self._played(state, self.bots, seed, laws)
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, MelthoenError) else repr(error)
             row = self.failed(seed, cause, state)
@@ -45,10 +51,25 @@ class Matchup:
     def _heading(self, seed: int) -> Row:
         return {"format": FORMAT, "seed": seed, "bots": list(self.bots)}
 
-    def _played(self, state: State, seed: int, laws: BrokenLaws) -> Row:
+    def players(self, campaign: Campaign, battle: str) -> list[str]:
+        return players_of(campaign, battle, dict(zip(campaign.sides, self.bots, strict=True)))
+
+    def _campaign(self, campaign: Campaign, seed: int, laws: BrokenLaws) -> Row:
+        stage, rows = campaign.opening(), []
+        while True:
+            state, names = (
+                campaign.start(stage, seed, WATCHED),
+                self.players(campaign, stage.battle),
+            )
+            rows.append(self._played(state, names, stage.seed(seed), laws))
+            if (sequel := campaign.sequel(stage, state)).stage is None:
+                return joined(campaign, rows, sequel)
+            stage = sequel.stage
+
+    def _played(self, state: State, names: Sequence[str], seed: int, laws: BrokenLaws) -> Row:
         """The loop of `play_out`, with counting added."""
-        bots, losses, uses = make_bots(self.game, self.bots, seed), Losses(state), Uses(state)
-        gauge = LuckGauge(self.game, self.bots, seed)
+        bots, losses, uses = make_bots(state.game, names, seed), Losses(state), Uses(state)
+        gauge = LuckGauge(state.game, names, seed)
         laws.add(state.breaches)
         while (side := state.side) is not None:
             order = decide(bots[side], state, seed)

@@ -81,4 +81,5 @@ def result(batch: Summary) -> str:
     """Of its typical game."""
     game = batch["typical"]
     winners = [batch["sides"].get(side, side) for side in game["winners"]]
-    return f"{f'won by {listing(winners)}' if winners else 'drawn'} in turn {game['turns']}"
+    when = f"after {game['turns']} turns" if "campaign" in batch else f"in turn {game['turns']}"
+    return f"{f'won by {listing(winners)}' if winners else 'drawn'} {when}"

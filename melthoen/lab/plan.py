@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from melthoen.bots import for_each_side, make_bots
-from melthoen.core.api import Game, Sources, command_line
-from melthoen.core.api.packs import read_scenario
+from melthoen.core.api import Sources, command_line
+from melthoen.core.api.campaigns import Campaign, Playable, campaign_of, playable, read_playable
 from melthoen.lab.matchup import Matchup
 
 
@@ -22,12 +22,12 @@ class Setup:
     def plus(self, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> "Setup":
         return Setup(self.scenario, (*self.mods, *mods), (*self.settings, *settings))
 
-    def load(self) -> Game:
-        return Game(read_scenario(self.scenario, self.mods, self.settings))
+    def load(self) -> Playable:
+        return playable(read_playable(self.scenario, self.mods, self.settings))
 
-    def command(self, bots: Sequence[str], seed: int) -> str:
+    def command(self, verb: str, bots: Sequence[str], seed: int) -> str:
         """The command line that plays one game again."""
-        words = ["melthoen", "run", self.scenario]
+        words = ["melthoen", verb, self.scenario]
         for flag, values in (("--mod", self.mods), ("--set", self.settings)):
             words += [word for value in values for word in (flag, value)]
         return command_line(*words, "--bots", ",".join(bots), "--seed", str(seed))
@@ -42,12 +42,21 @@ class Plan:
     """Whether it ends as soon as the answer is settled, with seeds to spare."""
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Playable:
         return self.matchup.game
 
+    def command(self, seed: int) -> str:
+        verb = "campaign" if isinstance(self.game, Campaign) else "run"
+        return self.setup.command(verb, self.matchup.bots, seed)
 
-def matchup_of(game: Game, bots: Sequence[str]) -> Matchup:
+
+def matchup_of(game: Playable, bots: Sequence[str]) -> Matchup:
     """Refuses at once what would fail every game: no scenario, or the wrong bots."""
+    if isinstance(game, Campaign):
+        matchup = Matchup(game, tuple(for_each_side(game, bots).values()))
+        for battle, own in game.games.items():
+            make_bots(own, matchup.players(game, battle), 0)
+        return matchup
     game.check_playable()
     make_bots(game, bots, 0)
     return Matchup(game, tuple(for_each_side(game, bots).values()))
@@ -56,8 +65,12 @@ def matchup_of(game: Game, bots: Sequence[str]) -> Matchup:
 def fingerprints(sources: Sources) -> list[tuple[str, str]]:
     """Each pack's name and a digest of its text, which is the same wherever its files lie."""
     found = []
-    for pack in sources.packs:
+    for pack in (pack for pack in sources.packs if pack.role != "campaign"):
         texts = json.dumps([file.text for file in pack.all_files()])
         name = f"--set {pack.files[0].text}" if pack.role == "setting" else pack.id
         found.append((name, hashlib.sha256(texts.encode()).hexdigest()))
-    return found + [(name, "") for name in sources.plugins]
+    return (
+        found
+        + [(f"the campaign {id}", "") for id in campaign_of(sources)]
+        + [(name, "") for name in sources.plugins]
+    )

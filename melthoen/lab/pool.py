@@ -19,6 +19,7 @@ from typing import Any
 from melthoen.bots import studying
 from melthoen.lab import Row
 from melthoen.lab.matchup import WATCHED, Matchup, Task
+from melthoen.lab.subjects import games_of
 
 _IN_HAND = 2
 """Games given to a worker at once, so that it never waits for the next."""
@@ -47,8 +48,9 @@ class Pool:
             yield from (matchups[matchup].play(seed) for matchup, seed in tasks)
             return
         for matchup in matchups:
-            matchup.game.prepare(WATCHED)  # compiled once here, for forked workers to inherit
-            deque(studying(matchup.game, matchup.bots, thoroughly=True), 0)
+            for game in games_of(matchup.game):
+                game.prepare(WATCHED)  # compiled once here, for forked workers to inherit
+                deque(studying(game, matchup.bots, thoroughly=True), 0)
         crew = _Crew(matchups, tasks, count)
         try:
             size = min(self.workers, count, _MOST_WORKERS)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from melthoen.core.api import Game, MelthoenError, command_line
+from melthoen.core.api import MelthoenError, command_line
+from melthoen.core.api.campaigns import playable
 from melthoen.core.api.files import has_manifest, shown
 from melthoen.core.api.installed import shipped_ids
 from melthoen.lab.comparison import HALVES
@@ -55,7 +56,7 @@ def stored_plan(folder: Path, without: int = 0) -> Plan:
         setup = replace(setup, settings=setup.settings[:-without])
         sources = replace(sources, packs=sources.packs[:-without])
     seeds = range(stored.seed, stored.seed + stored.games)
-    return Plan(setup, Matchup(Game(sources), stored.bots), seeds, stored.settles)
+    return Plan(setup, Matchup(playable(sources), stored.bots), seeds, stored.settles)
 
 
 def stored_sweep(folder: Path) -> Sweep:

@@ -30,6 +30,7 @@ _OPTIONAL = {
     "passed_over": [str],
     "read": {str: [str]},
     "luck": {str: float},
+    "battles": [{"battle": str, "winners": [str]}],
 }
 """What a row of the first release lacks."""
 _BREACH = {"law": str, "file": str, "line": int, "turn": int, "text": str, "times": int}

@@ -10,8 +10,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from melthoen.core.api import Game, listing
-from melthoen.core.api.packs import add_mods
+from melthoen.core.api import listing
+from melthoen.core.api.campaigns import playable, with_mods
 from melthoen.lab import FORMAT, Summary, verdicts
 from melthoen.lab.batch import Lab
 from melthoen.lab.changes import Part, parts_of
@@ -45,7 +45,7 @@ class Sweep:
     def plan(self, values: Values) -> Plan:
         """Compiled afresh each time, since a sweep's games would not all fit in memory."""
         base, settings = self.base, settings_of(values)
-        game = Game(add_mods(base.game.sources, (), settings))
+        game = playable(with_mods(base.game.sources, (), settings))
         return Plan(
             base.setup.plus(settings=settings), matchup_of(game, base.matchup.bots), base.seeds
         )

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from melthoen.core.api import Game
+from melthoen.core.api import Game, Record
+from melthoen.core.api.campaigns import Campaign, Playable
 from melthoen.lab import Row, Summary
 from melthoen.lab.advice import advice
 from melthoen.lab.attacks import attacks_of
+from melthoen.lab.campaigns import Battles
 from melthoen.lab.endings import Endings
 from melthoen.lab.fairness import Fairness
 from melthoen.lab.intervals import Mean, proportion
 from melthoen.lab.losses import FIGURES
 from melthoen.lab.luck import Luck
+from melthoen.lab.subjects import in_any, side_names
 from melthoen.lab.typical import Typical
 from melthoen.lab.uses import FEWEST_GAMES, Sign, choosable, signs_in
 
@@ -39,9 +42,9 @@ class _Uses:
 class Tally:
     """A game that failed counts as failed, and towards no other figure."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Playable) -> None:
         """It does not hold on to the game, since a sweep's would not all fit in memory."""
-        self.sides, self._attacks = game.sides, attacks_of(game)
+        self.sides, self._attacks = game.sides, in_any(game, attacks_of)
         self.games = self.finished = self.draws = 0
         self.failures: list[dict[str, Any]] = []
         self.wins: Counter[str] = Counter()
@@ -56,7 +59,8 @@ class Tally:
         self.knows_uses = False
         """Whether there are games, all of which say what they chose and read. Old rows do not."""
         self.luck, self.fairness = Luck(game.sides), Fairness(game.sides)
-        self.endings = Endings({side.id: side.name for side in game.side_records})
+        self.endings = Endings(side_names(game))
+        self.battles = Battles()
         self.typical = Typical(game.sides)
         self.broken_laws: dict[tuple[str, str, int], dict[str, Any]] = {}
         """By law, file and line: the first game that shows it, and the counts."""
@@ -96,6 +100,7 @@ class Tally:
         self.luck.learn(row)
         self.endings.add(row)
         self.typical.add(row)
+        self.battles.add(row)
 
     def missing_attacks(self) -> list[str]:
         """If the sides never came to blows, the attacks that they could have made."""
@@ -117,13 +122,14 @@ class Tally:
             return max(0, FEWEST_GAMES - self.games)
         return self.fairness.evidence().games_left()
 
-    def summary(self, game: Game) -> Summary:
+    def summary(self, game: Playable) -> Summary:
         sides, finished = self.sides, self.finished
-        for_bots = advice(game)
+        rules = in_any(game, _rules_of_play)
+        types = {one.id: one for one in in_any(game, lambda g: g.content.records["units"].values())}
         broken = sorted(self.broken_laws.values(), key=lambda found: -found["games"])
         uses = {
-            "actions": self.actions.of(game.rules["action"]),
-            "rules": self.rules.of(name for name in game.rules["rule"] if name not in for_bots),
+            "actions": self.actions.of(in_any(game, lambda one: one.rules["action"])),
+            "rules": self.rules.of(rules),
         }
         return {
             "games": self.games,
@@ -137,18 +143,19 @@ class Tally:
             "gap": self._gap(),
             **self.fairness.summary(is_peaceful=bool(self.missing_attacks())),
             "endings": self.endings.summary(),
+            **({"battles": self.battles.summary(game)} if isinstance(game, Campaign) else {}),
             "typical": self.typical.summary(),
             "scores": {side: self.scores[side].estimate() for side in sides},
             "turns": self.turns.estimate(),
             "decisions": self.decisions.estimate(),
             "last_turns": {str(turn): self.lengths[turn] for turn in sorted(self.lengths)},
             "units": [
-                self._unit(game, *key) for side in sides for key in self.units if key[0] == side
+                self._unit(types, *key) for side in sides for key in self.units if key[0] == side
             ],
             "fallen": dict((+self.fallen).most_common()),
             **uses,
-            "records": self.records.of(map(repr, choosable(game)) if self.knows_uses else ()),
-            "unit_types": self.types.of(game.content.records["units"]),
+            "records": self.records.of(in_any(game, _choices) if self.knows_uses else ()),
+            "unit_types": self.types.of(types),
             "never_fired": {
                 kind: [name for name, use in found.items() if finished and not use["times"]]
                 for kind, found in uses.items()
@@ -160,7 +167,16 @@ class Tally:
         wins, decided = [self.wins[side] for side in self.sides], self.finished - self.draws
         return round((max(wins) - min(wins)) / decided, 6) if decided else None
 
-    def _unit(self, game: Game, side: str, type: str) -> dict[str, Any]:
-        record, totals = game.content.records["units"].get(type), self.units[side, type]
+    def _unit(self, types: Mapping[str, Record], side: str, type: str) -> dict[str, Any]:
+        record, totals = types.get(type), self.units[side, type]
         means = {name: round(totals[name] / self.finished, 4) for name in FIGURES}
         return {"side": side, "type": type, "name": record.name if record else type, **means}
+
+
+def _rules_of_play(game: Game) -> list[str]:
+    for_bots = advice(game)
+    return [name for name in game.rules["rule"] if name not in for_bots]
+
+
+def _choices(game: Game) -> Iterable[str]:
+    return map(repr, choosable(game))

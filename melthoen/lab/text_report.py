@@ -118,6 +118,7 @@ def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
     turns, orders = phrases.mean(batch["turns"]), phrases.mean(batch["decisions"])
     yield f"A game lasts {turns} turns and {orders} orders."
     yield _endings([batch], ["games"])
+    yield _battles(batch)
     yield _typical("A typical game", batch)
     yield _table(
         ["In a game", "", *FIGURES],
@@ -156,6 +157,30 @@ def _endings(batches: Sequence[Summary], headings: Sequence[str]) -> str:
     figures = _table(headings, [list(map(phrases.percent, row)) for _, row in shares], left=0)
     texts = ["How games ended", *(text for text, _ in shares)]
     return "\n".join(map("   ".join, zip(figures.splitlines(), texts, strict=True)))
+
+
+def battle_rows(batch: Summary) -> list[list[str]]:
+    """For each battle of a campaign, the share of games that came to it, and each side's wins."""
+    battles = batch.get("battles", {})
+    names = [battle["name"] for battle in battles.values()]
+    return [
+        [
+            battle["name"] + f" ({id})" * (names.count(battle["name"]) > 1),
+            phrases.percent(battle["games"] / phrases.finished(batch)),
+            *(
+                phrases.percent(battle["wins"][side] / battle["times"])
+                if side in battle["wins"] and battle["times"]
+                else ""
+                for side in batch["sides"]
+            ),
+        ]
+        for id, battle in battles.items()
+    ]
+
+
+def _battles(batch: Summary, heading: str = "Battle") -> str:
+    wins = (f"won by {name}" for name in batch["sides"].values())
+    return _table([heading, "in games", *wins], battle_rows(batch))
 
 
 def _typical(heading: str, batch: Summary) -> str:
@@ -229,6 +254,8 @@ def _comparison(summary: Summary) -> Iterator[str]:
         added = {path: use for path, use in mod["records"].items() if path not in base["records"]}
         yield _uses("New choice", added, phrases.finished(mod), unused=True)
         yield _endings([base, mod], ["without", "with"])
+        yield _battles(base, "Battle, without the change")
+        yield _battles(mod, "Battle, with it")
         if summary["moved"] and summary["verdict"] != "untested":
             yield "\n  ".join(["What moved most:", *(one["text"] for one in summary["moved"])])
         yield _typical("A typical game without the change", base)

@@ -6,12 +6,13 @@ from contextlib import suppress
 from heapq import nlargest
 
 from melthoen.bots import decide, make_bots
-from melthoen.core.api import MelthoenError, Record, listing
+from melthoen.core.api import Game, MelthoenError, Record, listing
 from melthoen.core.api.explanations import Hindrance, hindrances_to
 from melthoen.lab import Summary
 from melthoen.lab.changes import Part
 from melthoen.lab.phrases import counted
 from melthoen.lab.plan import Plan
+from melthoen.lab.subjects import in_any
 from melthoen.lab.uses import PASSED_OVER, Sign, choosable, sections_chosen
 
 _NAMED_READERS = 3
@@ -47,9 +48,9 @@ class Review:
 
 
 def causes_of(parts: Iterable[Part], seen: Counter[Sign], plan: Plan) -> dict[str, str]:
-    game = plan.game
-    orders: dict[str, Record | None] = {f"actions.{name}": None for name in game.rules["action"]}
-    orders |= {repr(record): record for record in choosable(game)}
+    actions = in_any(plan.game, lambda game: game.rules["action"])
+    orders: dict[str, Record | None] = {f"actions.{name}": None for name in actions}
+    orders |= {repr(record): record for record in in_any(plan.game, choosable)}
     causes, barred = {}, {}
     for part in parts:
         if games := seen[part.path, PASSED_OVER]:
@@ -58,7 +59,8 @@ def causes_of(parts: Iterable[Part], seen: Counter[Sign], plan: Plan) -> dict[st
             causes[part.path], barred[part.path] = "it was never legal", orders[part.path]
         else:
             causes[part.path] = _cause(part)
-    for path, found in _hindrances(barred, plan).items():
+    hindrances = _hindrances(barred, plan, plan.game) if isinstance(plan.game, Game) else {}
+    for path, found in hindrances.items():
         causes[path] += f": {found.reason}" if found else ", as its phase or window did not come"
     return causes
 
@@ -67,6 +69,8 @@ def _cause(part: Part) -> str:
     section, _, rest = part.path.partition(".")
     if section == "units" and "." not in rest:
         return "no piece of that type took part; give one to a side"
+    if section == "campaigns" and not part.readers and part.signs:
+        return "no campaign came to that battle"
     if section == "rules":
         if all(kind == "actions" for kind, _ in part.signs or ()):
             return "it bears only on orders that were never given"
@@ -82,15 +86,17 @@ def _cause(part: Part) -> str:
     return "no rule reads it" if is_figure else "nothing in these games had it or asked about it"
 
 
-def _hindrances(barred: dict[str, Record | None], plan: Plan) -> dict[str, Hindrance | None]:
+def _hindrances(
+    barred: dict[str, Record | None], plan: Plan, game: Game
+) -> dict[str, Hindrance | None]:
     """For each action or record, what stopped the order that got furthest in the first game."""
     found: dict[str, list[Hindrance]] = {path: [] for path in barred}
     if not barred:
         return {}
     seed, names = plan.seeds.start, plan.matchup.bots
     with suppress(MelthoenError):
-        bots = make_bots(plan.game, ["greedy" if n == "search" else n for n in names], seed)
-        state = plan.game.start(seed).sandbox()
+        bots = make_bots(game, ["greedy" if n == "search" else n for n in names], seed)
+        state = game.start(seed).sandbox()
         while (side := state.side) is not None:
             for path, record in barred.items():
                 for action in state.offered:

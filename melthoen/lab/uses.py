@@ -86,5 +86,6 @@ def signs_in(row: Row) -> set[Sign]:
         *((kind, name) for kind in ("actions", "rules") for name in row[kind]),
         *((holder, name) for holder, names in row.get("read", {}).items() for name in names),
         *((path, IN_PLAY) for path in (*row.get("records", ()), *fielded)),
+        *((f"battles.{one['battle']}", IN_PLAY) for one in row.get("battles", ())),
         *((path, PASSED_OVER) for path in row.get("passed_over", ())),
     }

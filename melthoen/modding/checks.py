@@ -8,10 +8,12 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from melthoen.core.api import Game, MelthoenError, PackError, Problem, Source, Sources, Span
+from melthoen.core.api.campaigns import Campaign, campaigns_in_pack, names_a_campaign, read_campaign
 from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Found, Reader, whole_pack
 from melthoen.core.api.installed import installed
 from melthoen.core.api.packs import Checked, PathOrId, Unsaved, manifest_of
+from melthoen.modding.campaign_checks import campaign_play_problems, campaign_problems
 from melthoen.modding.play_checks import Setup, play_problems
 
 _MOST_BORROWED = 5
@@ -80,6 +82,8 @@ class _Examiner:
         self.given: list[_Target] = []
         self.setups: list[Setup] = []
         self.without_scenario: list[list[_Target]] = []
+        self.campaigns: dict[str, tuple[Campaign, tuple[str, ...]] | None] = {}
+        """By id, with what the `campaign` command must be given to load the same."""
 
     @property
     def has_errors(self) -> bool:
@@ -102,6 +106,9 @@ class _Examiner:
         maps, finder = [], Reader(self.overlay).meet(self.mods)
         for name in dict.fromkeys([*targets, *self.mods]):
             with self.guard(name):
+                if name in targets and self.is_campaigns_id(finder, name):
+                    self.campaign(name, self.mods)
+                    continue
                 place = finder.find(name)
                 if place and name in targets and place.is_map:
                     maps.append(place)
@@ -120,7 +127,34 @@ class _Examiner:
         for target in sound:
             if target.name in targets or not targets:
                 self.inside(target, [mod for mod in mods if mod is not target])
+        for target in sound:
+            for id in campaigns_in_pack(target.place, self.names(sound)) if target.place else ():
+                with self.guard(target.name):
+                    self.campaign(id, self.names(sound))
         self.findings.problems = tuple(filter(self.stands, self.found.values()))
+
+    def names(self, targets: Iterable[_Target]) -> list[str]:
+        return [target.name for target in targets]
+
+    def is_campaigns_id(self, finder: Reader, name: str) -> bool:
+        """One that is no pack's id as well."""
+        try:
+            finder.find(name)
+        except PackError:
+            return names_a_campaign(name, self.mods)
+        return False
+
+    def campaign(self, id: str, packs: list[str]) -> None:
+        """With those of the packs that can go with it."""
+        if id not in self.campaigns:
+            self.campaigns[id] = None
+            sources = read_campaign(id, packs, self.settings, overlay=self.overlay)
+            self.findings.paths |= sources.paths
+            campaign = Campaign(sources, spare_mods=set(packs) != set(self.mods))
+            self.add(campaign_problems(campaign, deep=self.deep))
+            words = [id, *(word for pack in packs if pack != id for word in ("--mod", pack))]
+            words += [word for setting in self.settings for word in ("--set", setting)]
+            self.campaigns[id] = campaign, tuple(map(shown, words))
 
     def reader(self, targets: Iterable[_Target]) -> Reader:
         """One that can find any pack that was given, and knows the plugins among the targets."""
@@ -187,6 +221,12 @@ class _Examiner:
         played = play_problems([*self.setups, *islice(borrowed, _MOST_BORROWED)])
         self.findings.problems += tuple(played.problems)
         self.findings.games = played.games
+        for campaign, arguments in filter(None, self.campaigns.values()):
+            played = campaign_play_problems(campaign, arguments)
+            known = {(problem.span, problem.message) for problem in self.findings.problems}
+            new = (one for one in played.problems if (one.span, one.message) not in known)
+            self.findings.problems += tuple(new)
+            self.findings.games += played.games
 
     def borrowed(self, mods: list[_Target]) -> Iterator[Setup]:
         """The scenarios that load with some mods: first those of the packs that they build on."""

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from melthoen.core.api import Game
+from melthoen.core.api.campaigns import Playable
 from melthoen.lab import Summary, phrases
 from melthoen.lab.comparison import DRAWS, like_for_like
 from melthoen.lab.evidence import MARGIN
+from melthoen.lab.subjects import games_of
 from melthoen.lab.text_report import (
     batches_of,
+    battle_rows,
     broken_laws,
     ending_shares,
     failures,
@@ -23,11 +26,14 @@ from melthoen.pictures.looks import Looks
 Values = dict[str, Any]
 
 
-def report_page(summary: Summary, games: Sequence[Game]) -> str:
+def report_page(summary: Summary, games: Sequence[Playable]) -> str:
     """`games` are those that were played: two for a comparison, and otherwise one."""
     batches, game = batches_of(summary), games[-1]
-    looks = Looks(game.content).sides
-    colours = {side: look.colour for side, look in zip(game.sides, looks, strict=True)}
+    colours = _colours(game)
+    rules = {
+        kind: {name: found for one in games_of(game) for name, found in one.rules[kind].items()}
+        for kind in ("action", "rule")
+    }
     build = {"simulate": _batch, "compare": _comparison, "sweep": _sweep}[summary["kind"]]
     return render(
         "report.html",
@@ -38,7 +44,7 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
         not_played=not_played(summary),
         failures=list(failures(summary)),
         broken_laws=list(broken_laws(summary)),
-        rules=game.rules,
+        rules=rules,
         colours=colours,
         phrases=phrases,
         plots=plots,
@@ -46,7 +52,19 @@ def report_page(summary: Summary, games: Sequence[Game]) -> str:
     )
 
 
-def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+def _colours(game: Playable) -> dict[str, str]:
+    """A campaign's side has its colour in the first battle that it takes part in."""
+    if isinstance(game, Game):
+        looks = Looks(game.content).sides
+        return {side: look.colour for side, look in zip(game.sides, looks, strict=True)}
+    found = dict.fromkeys(game.sides, GREY)
+    for battle in reversed(list(game.games)):
+        own = _colours(game.games[battle])
+        found |= {side: own[id] for side, id in game.sides_in(battle).items()}
+    return found
+
+
+def _batch(batch: Summary, games: Sequence[Playable], colours: dict[str, str]) -> Values:
     bars = [_bar(batch, side, colours) for side in (*batch["sides"], None)]
     return {
         "subtitle": f"With {phrases.changes(batch)}" if phrases.changes(batch) else "",
@@ -55,7 +73,7 @@ def _batch(batch: Summary, games: Sequence[Game], colours: dict[str, str]) -> Va
     }
 
 
-def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+def _comparison(summary: Summary, games: Sequence[Playable], colours: dict[str, str]) -> Values:
     (base, mod), change = like_for_like(summary), summary["difference"]
     evidence = summary["evidence"]
     named = [(mod["sides"][side], evidence[side], colours[side]) for side in change["wins"]]
@@ -79,7 +97,7 @@ def _comparison(summary: Summary, games: Sequence[Game], colours: dict[str, str]
     }
 
 
-def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> Values:
+def _sweep(summary: Summary, games: Sequence[Playable], colours: dict[str, str]) -> Values:
     points = [point for point in summary["points"] if phrases.finished(point["batch"])]
     batches, values = [p["batch"] for p in points], [p["values"] for p in points]
     chosen = values.index(summary["fairest"]) if summary["fairest"] else None
@@ -102,7 +120,7 @@ def _sweep(summary: Summary, games: Sequence[Game], colours: dict[str, str]) -> 
     return found | details | {"shares": plots.curves(labels, series, chosen, even)}
 
 
-def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
+def _details(shown: list[tuple[str, Summary, Playable]]) -> Values:
     """What is told of each batch by itself. Two heat maps share one scale."""
     shown = [entry for entry in shown if phrases.finished(entry[1])]
     most = max((count for _, batch, _ in shown for count in batch["fallen"].values()), default=0)
@@ -112,11 +130,8 @@ def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
             {
                 "caption": caption,
                 "batch": batch,
-                "map": plots.heat_map(game, batch["fallen"], most, f"map{at}-"),
-                "worst": [
-                    f"{count:,} at {plots.place(game, label)}"
-                    for label, count in list(batch["fallen"].items())[:3]
-                ],
+                "battles": battle_rows(batch),
+                **(_fallen(game, batch, most, at) if isinstance(game, Game) else {}),
             }
             for at, (caption, batch, game) in enumerate(shown)
         ],
@@ -124,6 +139,14 @@ def _details(shown: list[tuple[str, Summary, Game]]) -> Values:
         "most_fallen": most,
         "most_lost": max((max(unit["dealt"], unit["taken"]) for unit in units), default=0) or 1,
         "never": shown[-1][1]["never_fired"] if shown else {},
+    }
+
+
+def _fallen(game: Game, batch: Summary, most: int, at: int) -> Values:
+    worst = list(batch["fallen"].items())[:3]
+    return {
+        "map": plots.heat_map(game, batch["fallen"], most, f"map{at}-"),
+        "worst": [f"{count:,} at {plots.place(game, label)}" for label, count in worst],
     }
 
 

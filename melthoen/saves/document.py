@@ -19,7 +19,7 @@ from melthoen.core.api import (
     listing,
     quoted,
 )
-from melthoen.core.api.files import decode_text, existing_path, shown
+from melthoen.core.api.files import decode_text, existing_path, limits, shown
 from melthoen.output_files import Path
 
 FORMAT = 1
@@ -31,6 +31,7 @@ NESTING = 60
 VALUES = 3_000_000
 ORDERS = 500_000
 CHANGES = 1_000
+BATTLES = limits.BATTLES_FOUGHT
 _KEYS = 100
 
 _PARTS = {
@@ -88,7 +89,7 @@ def sealed(parts: dict[str, Any]) -> dict[str, Any]:
 def text_of(data: dict[str, Any]) -> str:
     """In ASCII, which no editor or mail program mistakes for another encoding."""
     text = json.dumps(data, indent=1) + "\n"
-    if len(text) > BYTES or len(data["orders"]) > ORDERS or _count_values(text) > VALUES:
+    if len(text) > BYTES or len(data.get("orders", ())) > ORDERS or _count_values(text) > VALUES:
         raise MelthoenError("the game is past the limits of a save, and could not be opened again")
     return text
 
@@ -110,6 +111,10 @@ def is_save(target: Path) -> bool:
         return True
     is_map = b'"tilesets"' in data
     return path.lower().endswith((".json", ".save")) and not is_map
+
+
+def is_of_a_campaign(data: Any) -> bool:
+    return type(data) is dict and "campaign" in data and "orders" not in data
 
 
 def read_text(path: Path, most: int) -> Source:
@@ -227,6 +232,9 @@ def _named(keys: list[str]) -> str:
 
 def check_shape(data: dict[str, Any], name: str) -> None:
     """All that `Match` takes for granted. The position and the packs have checks of their own."""
+    if is_of_a_campaign(data):
+        hint = "go on with it by: melthoen resume, or melthoen serve with its campaign"
+        raise refusal(name, "this is the save of a campaign, and not of one battle", hint)
     for key, kind in _PARTS.items():
         if type(data.get(key)) is not kind:
             raise damaged(name, f'"{key}" is missing or of the wrong type')
@@ -236,6 +244,7 @@ def check_shape(data: dict[str, Any], name: str) -> None:
             raise refusal(name, f"the save holds more than {most:,} {key}, which is the limit")
     sound = {
         "begun_by": type(data.get("begun_by", "")) is str,
+        "carried": type(data.get("carried", {})) is dict,
         "dice": _all(data["dice"], int),
         "bots": _all(list(data["bots"].values()), str),
         "orders": _all(orders, str),

@@ -19,6 +19,7 @@ from melthoen.core.api import (
     printable,
     quoted,
 )
+from melthoen.core.api.campaigns import Arrival
 from melthoen.core.api.files import shown
 from melthoen.output_files import Path, write_file
 from melthoen.saves import document
@@ -82,13 +83,14 @@ class Match:
         dice: Iterable[int] = (),
         explain: bool = False,
         state: State | None = None,
+        arrival: Arrival | None = None,
     ) -> None:
         """A new game. `bots` has a name or "human" for each side, or one for them all.
 
         Given a `state`, it goes on from there, and the caller fills in the past.
         """
         dice, watch = tuple(dice), _watch(explain)
-        self.state = state or game.start_watched(watch, seed, dice)
+        self.state = state or game.start_watched(watch, seed, dice, arrival)
         self.trail = _Digests()
         if state:
             state.watch(watch)
@@ -96,6 +98,8 @@ class Match:
             self.trail.add(self.state)
         self.start = Amendment(0, game.sources, seed, dice)
         """The rules, the seed and the forced dice with which the game began."""
+        self.arrival = arrival or {}
+        """What a campaign carried into it."""
         self.changes: list[Amendment] = []
         self.bots: dict[str, str] = {}
         """Who plays each side, if that has been said."""
@@ -113,6 +117,10 @@ class Match:
     @property
     def game(self) -> Game:
         return self.state.game
+
+    @property
+    def sources(self) -> Sources:
+        return self.game.sources
 
     @property
     def seed(self) -> int:
@@ -218,7 +226,7 @@ class Match:
     def copy(self) -> "Match":
         """Cheap, and independent of this one."""
         other = Match(self.game, explain=self._explain, state=self.state.copy())
-        other.start, other.changes = self.start, [*self.changes]
+        other.start, other.changes, other.arrival = self.start, [*self.changes], self.arrival
         other.trail = _Digests(self.digests)
         other.bots, other.mail = {**self.bots}, self.mail
         other.begun_by, other._opened = self.begun_by, self._opened
@@ -238,9 +246,8 @@ class Match:
         """
         make = rules or self._game_of
         assert self.start.sources is not None and self.start.seed is not None
-        again = Match(
-            make(self.start.sources), self.start.seed, dice=self.start.dice or (), explain=explain
-        )
+        game, dice = make(self.start.sources), self.start.dice or ()
+        again = Match(game, self.start.seed, dice=dice, explain=explain, arrival=self.arrival)
         again.bots, again.mail = dict(self.bots), self.mail
         orders, changes = self.orders, self.changes[::-1]
         for step in range(len(orders) + 1):
@@ -294,6 +301,9 @@ class Match:
         return again
 
     def to_json(self) -> dict[str, Any]:
+        return document.sealed(self.unsealed())
+
+    def unsealed(self) -> dict[str, Any]:
         rules = [c.sources for c in (self.start, *self.changes) if c.sources]
         changes, count = [], 0
         for change in self.changes:
@@ -306,35 +316,41 @@ class Match:
                 "position": change.position,
             }
             changes.append({key: part for key, part in parts.items() if part is not None})
-        return document.sealed(
-            {
-                document.MARK: document.FORMAT,
-                "engine": VERSION,
-                **({} if self.begun_by == VERSION else {"begun_by": self.begun_by}),
-                "scenario": self.game.content.scenario,
-                "seed": self.start.seed,
-                "dice": list(self.start.dice or ()),
-                "bots": dict(self.bots),
-                "mail": self.mail,
-                "orders": self.orders,
-                "digests": list(self.digests),
-                "changes": changes,
-                "state": self.state.to_json(),
-                "rules": _rules_as_json(rules),
-            }
-        )
+        return {
+            document.MARK: document.FORMAT,
+            "engine": VERSION,
+            **({} if self.begun_by == VERSION else {"begun_by": self.begun_by}),
+            "scenario": self.game.content.scenario,
+            "seed": self.start.seed,
+            "dice": list(self.start.dice or ()),
+            **({"carried": self.arrival} if self.arrival else {}),
+            "bots": dict(self.bots),
+            "mail": self.mail,
+            "orders": self.orders,
+            "digests": list(self.digests),
+            "changes": changes,
+            "state": self.state.to_json(),
+            "rules": _rules_as_json(rules),
+        }
 
     @classmethod
-    def from_json(cls, data: Any, name: str = "the save", *, explain: bool = False) -> "Match":
+    def from_json(
+        cls,
+        data: Any,
+        name: str = "the save",
+        *,
+        explain: bool = False,
+        make: Callable[[Sources], Game] = Game,
+    ) -> "Match":
         """The reverse of `to_json`, which replays nothing. Raises `SaveError`."""
         document.check_version(data, name)
         document.check_seal(data, name)
         document.check_shape(data, name)
         with document.naming(name):
             rules = _rules_from_json(data["rules"])
-            state = Game(rules[-1]).restore(data["state"], data["orders"])
+            state = make(rules[-1]).restore(data["state"], data["orders"])
             _check_playable(state)
-        match = cls(state.game, explain=explain, state=state)
+        match = cls(state.game, explain=explain, state=state, arrival=data.get("carried"))
         match.start = Amendment(0, rules.pop(0), data["seed"], tuple(data["dice"]))
         match.trail = _Digests(data["digests"])
         for found in data["changes"]:

@@ -17,6 +17,7 @@ from melthoen.core.api import (
     printable,
     quoted,
     suggest,
+    tr,
 )
 from melthoen.core.api.files import shown
 from melthoen.core.api.seen import tells_nothing
@@ -97,6 +98,14 @@ class Prompt:
                 return
             self.take_line()
             session.let_bots_play()
+
+    def wants_more(self) -> bool:
+        """Between battles. Lines that come from a file or a pipe are all orders."""
+        if not self.is_typed:
+            return True
+        line = self._read("\n" + tr('Press Enter for the next battle, or type "quit".') + " ")
+        word = (line or "").strip().casefold()
+        return line is not None and _OTHER_NAMES.get(word, word) != "quit"
 
     def take_line(self) -> None:
         """Show what is new, and then carry out one order or answer one question."""
@@ -286,7 +295,7 @@ class Prompt:
         outputs = copy(session.outputs)
         outputs.force = bool(forced)
         with session.interrupts.held():
-            outputs.write(path, SAVE, session.match.dumps())
+            outputs.write(path, SAVE, session.dumps())
         session.save_to = session.save_to or path
         return [f"Saved in {shown(path)}."]
 

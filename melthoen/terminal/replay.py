@@ -13,6 +13,7 @@ from melthoen.core.api.files import shown
 from melthoen.core.api.packs import PackSource, add_mods, check_edits, check_needs, edited
 from melthoen.core.api.seen import seen_by
 from melthoen.saves import Match, ReplayError, SaveError, document
+from melthoen.saves.campaign import CampaignMatch, from_any_json
 from melthoen.saves.divergence import Comparison, Divergence
 from melthoen.terminal import narration
 from melthoen.terminal.narration import Narrator
@@ -41,11 +42,11 @@ def changed_rules(
     return changed
 
 
-def open_for_replay(path: str) -> Match:
+def open_for_replay(path: str) -> Match | CampaignMatch:
     """An edited save is refused, with the first step that the edit spoils if there is one."""
     data, name = document.read(path), shown(path)
     try:
-        return Match.from_json(data, name)
+        return from_any_json(data, name)
     except document.EditedSave as spoilt:
         try:
             parts = {key: part for key, part in data.items() if key != "checksums"}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, State, quoted
@@ -12,6 +13,7 @@ from melthoen.core.api.seen import seen_by
 from melthoen.output_files import Outputs
 from melthoen.output_kinds import SAVE
 from melthoen.saves import HUMAN, Match
+from melthoen.terminal import narration
 from melthoen.terminal.interrupts import Interrupts
 from melthoen.terminal.narration import Narrator, side_name
 from melthoen.terminal.orders_file import lines_of
@@ -32,6 +34,9 @@ class Session:
         self.interrupts = Interrupts()
         self.outputs = Outputs()
         self.broken_laws = BrokenLaws()
+        self.meet_players()
+
+    def meet_players(self) -> None:
         people = self.match.people if self.match.game.hides else []
         if people and self.viewer is None:
             self.viewer = self.match.state.side if self.match.state.side in people else people[0]
@@ -52,6 +57,31 @@ class Session:
     @property
     def narrator(self) -> Narrator:
         return self._narrators[self.viewer]
+
+    @property
+    def stem(self) -> str:
+        """What its files are named after."""
+        return self.match.game.content.scenario
+
+    @property
+    def is_over(self) -> bool:
+        return self.match.state.finished
+
+    def dumps(self) -> str:
+        return self.match.dumps()
+
+    def position(self) -> dict[str, Any]:
+        return self.match.state.observe(self.viewer) if self.viewer else self.match.state.position()
+
+    def introduce(self) -> None:
+        self.say(narration.opening(self.match, self.viewer))
+
+    def conclude(self) -> None:
+        self.say(narration.closing(self.seen))
+
+    def go_on(self, is_wanted: Callable[[], bool] = lambda: True) -> bool:
+        """Begin the next battle, if one follows the one that has ended."""
+        return False
 
     def tell(self) -> None:
         self.broken_laws.add(self.seen.breaches)
@@ -91,6 +121,8 @@ class Session:
     def follow(self, orders: Source) -> None:
         """Give the orders of a file. Raises `PackError` at the first that fails."""
         for line in lines_of(orders):
+            while self.go_on():
+                pass
             if self.is_time_up():
                 return
             try:
@@ -137,12 +169,12 @@ class Session:
         """Write the save, and give its name: the one chosen, or else one that no file has."""
         path = self.save_to or self.free_name()
         with self.interrupts.held():
-            self.outputs.write(path, SAVE, self.match.dumps())
+            self.outputs.write(path, SAVE, self.dumps())
             self.save_to = path
         return path
 
     def free_name(self, folder: str = "") -> str:
-        stem = re.sub(r"[^\w-]", "_", self.match.game.content.scenario, flags=re.ASCII)[:60]
+        stem = re.sub(r"[^\w-]", "_", self.stem, flags=re.ASCII)[:60]
         names = (f"{stem}{f'-{n}' if n > 1 else ''}.save.json" for n in count(1))
         paths = (os.path.join(folder, name) for name in names)
         return next(path for path in paths if not os.path.lexists(path))

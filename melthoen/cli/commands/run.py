@@ -1,8 +1,8 @@
-"""The `run`, `resume` and `replay` commands."""
+"""The `run`, `campaign`, `resume` and `replay` commands."""
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -30,11 +30,20 @@ from melthoen.cli.common import (
 )
 from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import MelthoenError, Source, Sources, command_line, quoted
+from melthoen.core.api.campaigns import Campaign, read_campaign
 from melthoen.core.api.files import shown
 from melthoen.output_files import Outputs, check_writable
 from melthoen.output_kinds import REPLAY_PAGE, SAVE
 from melthoen.saves import HUMAN, Match, is_save
+from melthoen.saves.campaign import CampaignMatch, open_any
 from melthoen.terminal import narration
+from melthoen.terminal.campaign import (
+    CampaignReplay,
+    CampaignSession,
+    changed_campaign,
+    changing,
+    side_called,
+)
 from melthoen.terminal.orders_file import read_orders
 from melthoen.terminal.replay import Replay, changed_rules, news, open_for_replay, resuming_changed
 from melthoen.terminal.session import Session
@@ -58,6 +67,12 @@ Dice = Annotated[
 ]
 UntilTurn = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="Stop as this turn begins.")
+]
+UntilBattle = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", min=1, help="In a campaign, stop before this battle, or at its --until-turn."
+    ),
 ]
 SaveTo = Annotated[
     str | None, typer.Option("--save", metavar="FILE", help="Save the game when play stops.")
@@ -117,14 +132,50 @@ def run(
     sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
     script = sitting.prepare(orders, game.sources)
     report_start(game)
-    if seed is None:
-        # People would soon learn the rolls of one fixed seed.
-        seed = int.from_bytes(os.urandom(3)) if HUMAN in names else 0
-    match = Match(game, seed, dice=faces or (), explain=explain)
+    match = Match(game, _seed(seed, names), dice=faces or (), explain=explain)
     if names or plays_on:
         match.seat(names)
     _set_mail(match, mail)
     session = sitting.begin(match, viewer)
+    session.tell()
+    sitting.play(session, script)
+
+
+def campaign(
+    name: Annotated[
+        str, typer.Argument(metavar="CAMPAIGN", help="A campaign's id, or the pack that holds it.")
+    ],
+    seed: Seed = None,
+    bots: Bots = None,
+    orders: Orders = None,
+    dice: Dice = None,
+    until_battle: UntilBattle = None,
+    until_turn: UntilTurn = None,
+    save_to: SaveTo = None,
+    html: Html = None,
+    explain: Explain = False,
+    changes: Changes = False,
+    viewer: As = None,
+    mail: Mail = None,
+    force: Force = False,
+    mods: Mods = None,
+    settings: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a campaign's battles, one after another, and tell them."""
+    names, faces = _names(bots) or [HUMAN] * bool(mail), _faces(dice)
+    if is_save(name):
+        raise MelthoenError(f"this is a save; go on with it by: melthoen resume {_typed(name)}")
+    report_on(loaded := Campaign(read_campaign(name, mods or (), settings or ())))
+    plays_on = orders is None or bots is not None
+    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force, until_battle)
+    script = sitting.prepare(orders, loaded.sources)
+    report_start(loaded)
+    war = CampaignMatch.begin(loaded, _seed(seed, names), dice=faces or (), explain=explain)
+    if names or plays_on:
+        war.seat(names)
+    _set_mail(war, mail)
+    session = sitting.begin(war, viewer)
     session.tell()
     sitting.play(session, script)
 
@@ -135,6 +186,7 @@ def resume(
     bots: Bots = None,
     orders: Orders = None,
     dice: Dice = None,
+    until_battle: UntilBattle = None,
     until_turn: UntilTurn = None,
     save_to: SaveTo = None,
     html: Html = None,
@@ -151,29 +203,36 @@ def resume(
 ) -> None:
     """Carry a saved game on, under the rules that it was played with."""
     names, faces = _names(bots), _faces(dice)
-    match = Match.open(save, explain=explain)
+    saved = open_any(save, explain=explain)
+    match = saved.match if isinstance(saved, CampaignMatch) else saved
     plays_on = orders is None or bots is not None
-    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force)
-    if mods or settings or drops or renames:
-        rules = changed_rules(
-            match.game.sources, mods or (), settings or (), drops or (), _pairs(renames)
-        )
+    sitting = _Sitting(save_to, html, until_turn, changes, as_json, plays_on, force, until_battle)
+    edits = mods or (), settings or (), drops or (), _pairs(renames)
+    if isinstance(saved, CampaignMatch):
+        if any(edits):
+            report_on(rules_now := changed_campaign(saved.sources, *edits)(saved.campaign))
+            lines, sitting.facts = changing(saved, rules_now)
+            (note if as_json else say)("\n".join([*lines, ""]))
+    elif until_battle:
+        raise typer.BadParameter("this is not the save of a campaign", param_hint="--until-battle")
+    elif any(edits):
+        rules = changed_rules(match.game.sources, *edits)
         report_on(game := rules(match.game.sources))
         is_open = not (viewer or (game.hides and (match.people or HUMAN in names)))
         lines, sitting.facts = resuming_changed(match, rules, is_open=is_open)
         match.change(game)
         (note if as_json else say)("\n".join([*lines, ""]))
-    script = sitting.prepare(orders, match.game.sources, save)
-    match.change(seed=None if seed == match.seed else seed, dice=faces)
+    script = sitting.prepare(orders, saved.sources, save)
+    saved.change(seed=None if seed == saved.seed else seed, dice=faces)
     if names or plays_on:
-        match.seat(names or list(match.bots.values()) or [HUMAN] * bool(mail))
-    _set_mail(match, mail)
-    if HUMAN in match.bots.values() and not save_to and (plays_on or match.mail):
+        saved.seat(names or list(saved.bots.values()) or [HUMAN] * bool(mail))
+    _set_mail(saved, mail)
+    if saved.people and not save_to and (plays_on or match.mail):
         with suppress(MelthoenError):  # a read-only save goes on under a new name
             check_writable(save)
             sitting.save_to = save
-    session = sitting.begin(match, viewer)
-    if session.has_people:
+    session = sitting.begin(saved, viewer)
+    if match.people:
         session.say(news(match, with_changes=changes, viewer=session.viewer))
     sitting.play(session, script)
 
@@ -196,15 +255,20 @@ def replay(
     outputs = Outputs(force).spare(save)
     if html:
         outputs.check_page(html, REPLAY_PAGE)
-    if viewer and (mods or settings or drops or renames):
+    edits = mods or (), settings or (), drops or (), _pairs(renames)
+    if viewer and any(edits):
         cause = "two games are compared in full, so it cannot go with changed rules"
         raise typer.BadParameter(cause, param_hint="--as")
+    if isinstance(match, CampaignMatch):
+        tell = _say_nothing if as_json else say_lines
+        retold = CampaignReplay(match, tell, explain, changes, side_called(match.campaign, viewer))
+        retold.run(changed_campaign(match.sources, *edits) if any(edits) else None)
+        _conclude_replay(retold, save, html, outputs, as_json)
+        return
     viewer = _side(match, viewer)
     again = Replay(match, _say_nothing if as_json else say_lines, explain, changes, viewer)
-    if mods or settings or drops or renames:
-        rules = changed_rules(
-            match.game.sources, mods or (), settings or (), drops or (), _pairs(renames)
-        )
+    if any(edits):
+        rules = changed_rules(match.game.sources, *edits)
         report_on(game := rules(match.game.sources))
         if html:
             outputs.spare(game.sources).check_unused(html)
@@ -221,9 +285,22 @@ def replay(
         raise typer.Exit(1)
 
 
+def _conclude_replay(
+    again: CampaignReplay, save: str, html: str | None, outputs: Outputs, as_json: bool
+) -> None:
+    laws = _report_laws(again.broken_laws)
+    if html:
+        _write_pages(again.reached, again.side, html, outputs, as_json)
+    if as_json:
+        say_json(again.reached.position(again.side) | again.facts | laws)
+    if error := again.facts.get("error"):
+        note(f"{shown(save)}: error: {error}")
+        raise typer.Exit(1)
+
+
 @dataclass
 class _Sitting:
-    """What `run` and `resume` do alike."""
+    """What `run`, `campaign` and `resume` do alike."""
 
     save_to: str | None
     html: str | None
@@ -233,6 +310,7 @@ class _Sitting:
     plays_on: bool
     """Whether bots and people play when any file of orders has run out."""
     force: bool
+    until_battle: int | None = None
     facts: dict[str, Any] = field(default_factory=dict)
 
     def prepare(self, orders: str | None, sources: Sources, save: str = "") -> Source | None:
@@ -245,22 +323,45 @@ class _Sitting:
             self.for_page.check_page(self.html, REPLAY_PAGE)
         return None if orders is None else read_orders(orders)
 
-    def begin(self, match: Match, viewer: str | None) -> Session:
-        viewer = _side(match, viewer)
+    def begin(self, played: Match | CampaignMatch, viewer: str | None) -> Session:
+        start: Callable[..., Session] = Session
+        if isinstance(played, CampaignMatch):
+            side = side_called(played.campaign, viewer)
+            if side and played.campaign.hides and self.plays_on and set(played.people) - {side}:
+                raise typer.BadParameter("each person is shown their own side", param_hint="--as")
+            start = partial(CampaignSession, war=played, until_battle=self.until_battle, side=side)
+            match, viewer = played.match, None
+        else:
+            match, viewer = played, _side(played, viewer)
         deciding = (
             [match.state.side] if match.mail and match.state.side in match.people else match.people
         )
         if viewer and match.game.hides and self.plays_on and set(deciding) - {viewer}:
             raise typer.BadParameter("each person is shown their own side", param_hint="--as")
-        people = HUMAN in match.bots.values() and self.plays_on
+        people = played.people and self.plays_on
         aside = partial(say_lines, write=note) if people else _say_nothing
         tell = aside if self.as_json else say_lines
-        session = Session(match, tell, self.until_turn, self.save_to, self.with_changes, viewer)
+        session = start(match, tell, self.until_turn, self.save_to, self.with_changes, viewer)
         session.outputs = self.for_save
-        session.say(narration.opening(match, session.viewer))
+        session.introduce()
+        self.is_told = tell is not _say_nothing
         if self.plays_on:
             study_with_progress(match.game, list(match.bots.values()))
         return session
+
+    def _play_on(self, session: Session, is_wanted: Callable[[], bool]) -> None:
+        """Each battle, as far as it goes."""
+        while True:
+            session.let_bots_play(is_wanted)
+            goes_on = is_wanted
+            if self.plays_on and session.has_people:
+                from melthoen.terminal.prompt import Prompt
+
+                (prompt := Prompt(session, own_screen=not self.as_json)).play()
+                goes_on = prompt.wants_more
+            if not session.go_on(goes_on):
+                return
+            study_with_progress(session.match.game, list(session.match.bots.values()))
 
     def play(self, session: Session, script: Source | None) -> None:
         interrupted, scripted, mail = False, script is not None, session.match.mail
@@ -271,11 +372,7 @@ class _Sitting:
                     session.follow(script)
                 scripted = False
                 if self.plays_on or mail:
-                    session.let_bots_play(lambda: files or is_heard())
-                if self.plays_on and session.has_people:
-                    from melthoen.terminal.prompt import Prompt
-
-                    Prompt(session, own_screen=not self.as_json).play()
+                    self._play_on(session, lambda: files or is_heard())
                 session.interrupts.hold_to_the_end()
             except KeyboardInterrupt:
                 session.interrupts.hold_to_the_end()
@@ -287,7 +384,7 @@ class _Sitting:
                 if not scripted and (session.save_to or session.has_people):
                     note(f"The game up to this fault is saved in {shown(_rescue(session))}.")
                 raise
-            unfinished = session.has_people and self.plays_on and not session.match.state.finished
+            unfinished = session.has_people and self.plays_on and not session.is_over
             wanted = session.save_to
             saved = _rescue(session) if interrupted or unfinished or mail or wanted else None
         self._conclude(session, saved, interrupted)
@@ -295,16 +392,24 @@ class _Sitting:
             raise typer.Exit(INTERRUPTED if interrupted else 1)
 
     def _conclude(self, session: Session, saved: str | None, interrupted: bool) -> None:
-        match, state = session.match, session.seen
         tell = note if self.as_json or interrupted else say
-        session.say(narration.closing(state))
+        session.conclude()
         laws = _report_laws(session.broken_laws)
-        if saved and (session.say is not _say_nothing or saved != self.save_to):
+        if saved and (self.is_told or saved != self.save_to):
             tell(_what_next(session, saved))
-        if self.html and not interrupted:
-            _write_page(match, session.viewer, self.html, self.for_page, self.as_json)
+        if self.html and not interrupted and isinstance(session, CampaignSession):
+            _write_pages(session.whole, session.shown_as, self.html, self.for_page, self.as_json)
+        elif self.html and not interrupted:
+            _write_page(session.match, session.viewer, self.html, self.for_page, self.as_json)
         if self.as_json:
-            say_json(_position(match, session.viewer) | self.facts | laws)
+            say_json(session.position() | self.facts | laws)
+
+
+def _seed(given: int | None, names: list[str]) -> int:
+    """People would soon learn the rolls of one fixed seed."""
+    if given is None:
+        return int.from_bytes(os.urandom(3)) if HUMAN in names else 0
+    return given
 
 
 def _side(match: Match, name: str | None) -> str | None:
@@ -340,7 +445,7 @@ def _rescue(session: Session) -> str:
 
 def _what_next(session: Session, saved: str) -> str:
     state = session.match.state
-    if state.finished:
+    if session.is_over:
         return f"Saved in {shown(saved)}. To see it again: melthoen replay {_typed(saved)}"
     if session.must_be_sent():
         other = narration.side_name(state, state.side)
@@ -348,7 +453,7 @@ def _what_next(session: Session, saved: str) -> str:
     return f"Saved in {shown(saved)}. To go on: melthoen resume {_typed(saved)}"
 
 
-def _set_mail(match: Match, mail: bool | None) -> None:
+def _set_mail(match: Match | CampaignMatch, mail: bool | None) -> None:
     people = len(match.people)
     if mail and people < 2:
         raise typer.BadParameter("it takes two people: --bots human,human", param_hint="--mail")
@@ -363,6 +468,16 @@ def _write_page(
     outputs.write(path, REPLAY_PAGE, replay_page(match, viewer))
     if not quietly:
         say(f"Wrote {shown(path)}.")
+
+
+def _write_pages(
+    war: CampaignMatch, side: str | None, path: str, outputs: Outputs, quietly: bool
+) -> None:
+    """One for each battle that the side may see, with its number added to the name."""
+    stem, ending = os.path.splitext(path)
+    for chapter in (chapter for chapter in war.chapters if chapter.is_seen_by(side)):
+        name = f"{stem}-{chapter.stage.number}{ending}"
+        _write_page(chapter.match, chapter.sides.get(side or ""), name, outputs, quietly)
 
 
 def _typed(path: str) -> str:

@@ -36,6 +36,7 @@ from melthoen.lab.ranges import refuse_ranges, split_settings
 from melthoen.lab.reopening import holds_results, stored_plan, stored_sweep
 from melthoen.lab.second_opinion import BOT
 from melthoen.lab.second_opinion import second_opinion as opinion_on
+from melthoen.lab.subjects import games_of
 from melthoen.lab.sweep import Sweep
 from melthoen.lab.sweep import sweep as play_sweep
 from melthoen.output_files import Outputs
@@ -45,7 +46,10 @@ from melthoen.terminal.interrupts import Interrupts
 GAMES, MOST_GAMES, SEED = 100, 10_000, 1
 
 Scenario = Annotated[
-    str, typer.Argument(help="A scenario's id or path, or an --out folder to open again.")
+    str,
+    typer.Argument(
+        help="A scenario's or a campaign's id or path, or an --out folder to open again."
+    ),
 ]
 
 
@@ -283,7 +287,8 @@ class _Options:
         interrupts, began, settles = Interrupts(), time.monotonic(), plans[0].settles
         pool = Pool(self.workers or cores())
         lab = Lab(pool, outputs=outputs, note=note, undisturbed=interrupts.held)
-        if not any(plan.game.is_observed for plan in plans):  # which may hold unflushed files
+        games = (game for plan in plans for game in games_of(plan.game))
+        if not any(game.is_observed for game in games):  # which may hold unflushed files
             atexit.register(gc.freeze)  # taking the games apart at exit would only waste time
         with interrupts.caught(), ExitStack() as stack:
             if self.scheduler is not None:
