@@ -71,4 +71,3 @@ rules: |
   rule the_militia_stays (designed):
       "Only the families may leave the map."
       forbid leave when unit.regiment is not families
-      set bot_leaving to no when unit.regiment is not families
