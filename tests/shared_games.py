@@ -9,6 +9,7 @@ from functools import lru_cache
 from unittest import mock
 
 from melthoen.core.api import Game
+from melthoen.core.api.translation import language
 from melthoen.core.play.compiled_game import Checked
 
 STEADY_PLUGINS = {"magic", "fantasy"}
@@ -18,7 +19,7 @@ _check, _link = Checked.__init__, Game.__init__
 
 
 @lru_cache(maxsize=48)
-def _checked(sources, thorough):
+def _checked(sources, thorough, wording):
     checked = object.__new__(Checked)
     _check(checked, sources, thorough=thorough)
     checked.shared_game = {}  # the attributes of its Game, once there is one
@@ -27,7 +28,8 @@ def _checked(sources, thorough):
 
 def _check_once(self, sources, *, thorough=False):
     if set(sources.plugins) <= STEADY_PLUGINS:
-        vars(self).update(vars(_checked(sources, thorough)), sources=sources)
+        wording = language(), tuple(pack.translations for pack in sources.packs)
+        vars(self).update(vars(_checked(sources, thorough, wording)), sources=sources)
     else:
         _check(self, sources, thorough=thorough)
 

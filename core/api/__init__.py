@@ -23,7 +23,7 @@ from melthoen.core.diagnostics.errors import (
     refuse,
 )
 from melthoen.core.diagnostics.phrases import listing, printable, quoted
-from melthoen.core.diagnostics.suggestions import did_you_mean, nearest, suggest
+from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss, nearest, suggest
 from melthoen.core.hooks import hookimpl
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionType
@@ -51,7 +51,7 @@ from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.play.wording import Words, number_text
 from melthoen.core.runtime.chance import next_random, seed_of
-from melthoen.core.translation.language import listed, marked, tr, trc, trn
+from melthoen.core.translation.language import listed, marked, suggested, told_mark, tr, trc, trn
 from melthoen.core.types import NEVER, UNIT, Number, Type, plain_number
 from melthoen.grammar.positions import Excerpt, Source, Span
 
@@ -121,6 +121,7 @@ __all__ = [
     "listed",
     "listing",
     "marked",
+    "near_miss",
     "nearest",
     "next_random",
     "nth_hex",
@@ -131,7 +132,9 @@ __all__ = [
     "refuse",
     "seed_of",
     "suggest",
+    "suggested",
     "tidy_label",
+    "told_mark",
     "tr",
     "tracks_of",
     "trc",

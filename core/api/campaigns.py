@@ -41,11 +41,13 @@ from melthoen.core.packs.content import Content
 from melthoen.core.packs.manifest import manifest_of
 from melthoen.core.packs.pack_reader import PathOrId, add_mods, read_scenario
 from melthoen.core.packs.sources import PackSource, Sources
+from melthoen.core.packs.translations import load_phrasebook
 from melthoen.core.play.battle_rules import BattleRules, wins_of
 from melthoen.core.play.carrying import Arrival, Baggage
 from melthoen.core.play.compiled_game import Checked
 from melthoen.core.runtime.chance import seed_of
 from melthoen.core.translation.language import listed, tr
+from melthoen.core.translation.phrasebook import NO_PHRASES
 
 __all__ = [
     "Arrival",
@@ -128,7 +130,8 @@ class Campaign:
         if section is None or self.id not in section.entries:
             raise MelthoenError(f"these packs hold no campaign {quoted(self.id)}")
         self._written = section.entries[self.id].written()
-        self.outline: Outline = read_outline(self.id, section.entries[self.id], log)
+        outline = read_outline(self.id, section.entries[self.id], log)
+        self.outline: Outline = outline.retold(load_phrasebook(sources, log))
         _stop_at_errors(log)
         self.games: Mapping[str, Game] = _load(self.outline, library, log)
         """By battle."""
@@ -370,4 +373,8 @@ def campaign_texts(content: Content) -> list[Text]:
     """Every name and story of the campaigns in some packs, with its place."""
     section = content.tree and campaigns_in(content.tree)
     nodes = section.entries.items() if section else ()
-    return [text for id, node in nodes for text in read_outline(id, node, Log()).texts()]
+    return [
+        text
+        for id, node in nodes
+        for text in read_outline(id, node, Log()).retold(NO_PHRASES).texts()
+    ]

@@ -116,6 +116,11 @@ class Reader:
             self._reader.activate(plugin)
         return found
 
+    def admit(self, found: Found) -> None:
+        """Activate the plugin, if any, whose pack another reader has found."""
+        with suppress(MelthoenError):
+            self.find(found.manifest.id if found.shipped and found.manifest else found.name)
+
     def locate(self, wanted: str, shelves: tuple[str, ...]) -> Found | None:
         """What a path leads to, or an id among some of "packs", "scenarios" and "maps"."""
         place = self._reader.locate(wanted, shelves)

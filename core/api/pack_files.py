@@ -10,9 +10,11 @@ from melthoen.core.api.finding import Found, Reader
 from melthoen.core.diagnostics.errors import refuse
 from melthoen.core.packs import limits
 from melthoen.core.packs.files import Store, composed, is_rules, is_yaml
+from melthoen.core.packs.translations import po_files
+from melthoen.core.translation.language import FOLDER
 
 _KEPT = re.compile(
-    r"\.(md|txt|png|jpe?g|svg|tmx|tmj|tsx|tsj|tx|tj)$|^(licen[cs]e|copying|readme)", re.I
+    r"\.(md|txt|png|jpe?g|svg|tmx|tmj|tsx|tsj|tx|tj|po)$|^(licen[cs]e|copying|readme)", re.I
 )
 
 
@@ -57,7 +59,10 @@ def files_of(pack: Found, others: Sequence[str] = ()) -> PackFiles:
         reader.take_all([pack, member])
     left_out = [] if pack.path else [path for path in _all_files(store) if not _keep(store, path)]
     read = store.read_so_far.items()
-    kept = {"pack.yaml" if path == pack.path else composed(path): data for path, data in read}
+    moved = {pack.path: "pack.yaml"}
+    if pack.path:
+        moved |= {path: f"{FOLDER}/{code}.po" for path, code in po_files(pack._place).items()}
+    kept = {moved.get(path) or composed(path): data for path, data in read}
     return PackFiles(kept, tuple(map(composed, left_out)))
 
 

@@ -29,6 +29,7 @@ from melthoen.core.play.odds import Odds
 from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.runtime import slots
+from melthoen.core.translation.language import tr
 from melthoen.grammar.positions import Excerpt
 
 LOST_SIGHT_OF = "unseen"
@@ -89,7 +90,7 @@ def _blank_type(game: Game) -> Record:
     blank = Record("units", "?", 0, kind.span)
     for name in kind.fields:
         blank[name] = None
-    blank["name"], blank["fights"], blank["look"] = UNKNOWN, True, {"letters": "?", "shape": ""}
+    blank["name"], blank["fights"], blank["look"] = tr(UNKNOWN), True, {"letters": "?", "shape": ""}
     return blank
 
 
@@ -135,7 +136,7 @@ class Seen(State):
             return [inspection.evaluate(play, formula, play.game.program)]
 
         if (found := self._observation.surely(ask)) is None:
-            raise MelthoenError("that depends on something which is hidden from you")
+            raise MelthoenError(tr("that depends on something which is hidden from you"))
         return found[0]
 
     def snapshot(self) -> Position:

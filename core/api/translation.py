@@ -1,5 +1,6 @@
 """Choosing a language, and what the tools that write and check translations need."""
 
+from melthoen.core.packs.translations import load_phrasebook
 from melthoen.core.translation.language import (
     ENGLISH,
     language,
@@ -14,6 +15,7 @@ __all__ = [
     "ENGLISH",
     "language",
     "language_code",
+    "load_phrasebook",
     "own_languages",
     "own_phrasebook",
     "speak",

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from melthoen.core.translation.language import tr
+
 FLAT_DIRECTIONS = ("N", "NE", "SE", "S", "SW", "NW")
 POINTY_DIRECTIONS = ("NE", "E", "SE", "SW", "W", "NW")
 _FLAT_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
@@ -233,7 +235,8 @@ class Grid:
         """A hint for a label that is not on the map."""
         if not self.hexes:
             return "no map is loaded"
-        return f"the map runs from {self.label(self.hexes[0])} to {self.label(self.hexes[-1])}"
+        first, last = self.label(self.hexes[0]), self.label(self.hexes[-1])
+        return tr("the map runs from {first} to {last}", first=first, last=last)
 
 
 @lru_cache(maxsize=5_000)

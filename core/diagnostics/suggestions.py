@@ -8,10 +8,15 @@ from itertools import islice
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The likely fix for an unknown word: the nearest known one, a short list, or nothing."""
+    close, few = candidates(word, known)
+    return f'did you mean "{close}"?' if close else f"choose from: {few}" if few else ""
+
+
+def candidates(word: str, known: Iterable[str]) -> tuple[str, str]:
+    """The nearest known word if one is near, and all of them if they are few."""
     names = {name.lower(): name for name in known if not name.startswith("_")}
-    if close := difflib.get_close_matches(word.lower()[:80], names, n=1):
-        return f'did you mean "{names[close[0]]}"?'
-    return f"choose from: {', '.join(names.values())}" if 0 < len(names) <= 16 else ""
+    close = difflib.get_close_matches(word.lower()[:80], names, n=1)
+    return names[close[0]] if close else "", ", ".join(names.values()) if len(names) <= 16 else ""
 
 
 def nearest(word: str, known: Iterable[str]) -> str:

@@ -18,6 +18,7 @@ from melthoen.core.language.statements import block
 from melthoen.core.language.symbols import BROKEN, Fault, Local, Routine
 from melthoen.core.language.typenames import ROUTE
 from melthoen.core.runtime import limits
+from melthoen.core.translation.language import tr
 from melthoen.core.types import Type
 from melthoen.grammar.parser import unquote
 from melthoen.grammar.tree import ABSENT, Node
@@ -129,7 +130,8 @@ class Header:
             elif node.kind == "require":
                 test = body.condition(node[0])
                 is_static = self._rests_on_type_alone(body)
-                failed = refusal_of(body, node[1], node, f"it must be that {node[0].phrase}")
+                reason = tr("it must be that {condition}", condition=node[0].phrase)
+                failed = refusal_of(body, node[1], node, reason)
                 step.checks.append(Check(body.at(test.py, node), failed))
                 step.is_static = is_static
                 body.facts |= test.if_true
@@ -237,13 +239,18 @@ class Header:
         if type == ROUTE and not seeks_routes(self.context, step.source):
             passes = emit.lambda_of(step.member.identifier, emit.all_of(step.filters))
             step.source = emit.expression("nameable(x, passes)", x=step.source, passes=passes)
-        reason = f"is not among: {written.phrase}"
+        reason = tr("is not among: {formula}", formula=written.phrase)
         step.refusal = refusal_of(inner, node[-1], node, reason, step.member)
         if node.kind == "choose_group":
-            noun = "piece" if type.name == "unit" else self.context.types.noun(type.present())
-            why = f"they are chosen from: {written.phrase}"
-            why = unquote(node[-1]) if node[-1] and "{" not in node[-1].text else why
-            reason = f"no {noun} can be among the {node[1].text}; {why}"
+            book = self.context.content.phrasebook
+            why = tr("they are chosen from: {formula}", formula=written.phrase)
+            why = book.text(unquote(node[-1])) if node[-1] and "{" not in node[-1].text else why
+            reason = tr(
+                "no {thing} can be among the {group}; {why}",
+                thing=self.context.types.told_noun(type.present()),
+                group=book.term(node[1].text),
+                why=why,
+            )
             step.if_empty = refusal_of(inner, ABSENT, node, reason)
         return facts
 

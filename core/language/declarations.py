@@ -63,7 +63,7 @@ class Declaration:
 
     @property
     def description(self) -> str:
-        return " ".join(unquote(text) for text in self._opening_texts())
+        return self.pack.phrasebook.text(" ".join(map(unquote, self._opening_texts())))
 
     @property
     def lines(self) -> tuple[Node, ...]:

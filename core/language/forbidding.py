@@ -7,6 +7,7 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.declarations import END, Clause
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.symbols import Local, Message
+from melthoen.core.translation.language import tr
 from melthoen.grammar.tree import Node
 
 
@@ -37,7 +38,7 @@ def ban_of(body: Body, clause: Clause, exceptions: list[Clause]) -> tuple[ast.ex
         if clause.node[1]:
             found = body.condition(clause.node[1], clause)
             test, body.facts = found.py, found.if_true
-        reason = clause.rule.description or "a rule forbids it"
+        reason = clause.rule.description or tr("a rule forbids it")
         refusal = refusal_of(body, clause.node[2], clause.node, reason)
     for allow in exceptions:
         when = allow.node[2]

@@ -266,6 +266,7 @@ class Body:
         place, formulas = (self.owner, text.span), tuple(self.context.meanings.gaps[text])
         scope = tuple(self.locals.values())
         message = Message(text.text[1:-1], tuple(parts), names, kinds, *place, formulas, scope)
+        self.context.meanings.messages.append(message)
         return self.context.constant(message), emit.tuple_of([gap.py for gap in found])
 
     def within(self, routine: Routine, owner: Declaration | None = None) -> "Body":

@@ -8,6 +8,7 @@ from melthoen.core.language.declarations import Declaration
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.statements import block
 from melthoen.core.language.symbols import Fault, Message, Routine
+from melthoen.core.translation.language import tr, trc
 from melthoen.grammar.tree import Node
 
 
@@ -45,8 +46,8 @@ def _demand(body: Body, law: Declaration, node: Node) -> list[ast.stmt]:
         message, arguments = body.message(node[1])
     else:
         about = [body.locals[parameter.name] for parameter in body.routine.parameters]
-        reason = f"it must be that {node[0].phrase}"
-        parts = ("for ", 0, f", {reason}") if about else (reason,)
+        reason = tr("it must be that {condition}", condition=node[0].phrase)
+        parts = (trc("a law, for a piece", "for") + " ", 0, f", {reason}") if about else (reason,)
         names, kinds = tuple(each.name for each in about), tuple(each.type for each in about)
         message = body.context.constant(Message(reason, parts, names, kinds, law, node.span))
         arguments = emit.tuple_of([emit.name(each.identifier) for each in about])

@@ -38,6 +38,7 @@ from melthoen.core.runtime.slots import SIDE, STATUS, TYPE, World
 from melthoen.core.runtime.step_costs import Tuning, ValueFailure
 from melthoen.core.runtime.store import Store
 from melthoen.core.runtime.walks import Walk
+from melthoen.core.translation.language import tr
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
 
@@ -86,14 +87,15 @@ class ActionType:
         """How its orders are written, such as "move UNIT HEX [via HEX...]"."""
         plain = [self.name]
         marked: list[str] = []
+        book, hex = self.declaration.pack.phrasebook, tr("hex").upper()
         for choice in self.choices:
-            shown = "HEX" if choice.is_route else choice.name.upper()
+            shown = hex if choice.is_route else book.term(choice.name).upper().replace(" ", "_")
             words = [choice.marker] if choice.marker else []
             words += [] if choice.type.name == "flag" else [shown + "..." * choice.group]
             text = " ".join(words)
             text = f"[{text}]" if choice.optional or choice.conditional else text
             (marked if choice.marker else plain).append(text)
-            marked += ["[via HEX...]"] * choice.is_route
+            marked += [f"[via {hex}...]"] * choice.is_route
         return " ".join(plain + marked)
 
 

@@ -1,8 +1,11 @@
 """What the compiler knows of an expression, a name and a compiled function."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from melthoen.core.language.declarations import Clause, Declaration
@@ -122,6 +125,7 @@ class Meanings:
     """By slot, the lines that write it."""
     gaps: dict[Node, list[Node]] = field(default_factory=dict)
     """The formulas in each quoted text."""
+    messages: list["Message"] = field(default_factory=list)
     code: dict[Routine, Sequence[Node]] = field(default_factory=dict)
     """The lines of each field that holds code."""
     comparisons: dict[Node, Declaration | None] = field(default_factory=dict)
@@ -129,7 +133,7 @@ class Meanings:
 
 @dataclass(frozen=True)
 class Message:
-    """A text with gaps. `template` is the text as written, by which a pack could translate it."""
+    """A text with gaps. `template` is the text as written."""
 
     template: str
     parts: tuple[str | int, ...]
@@ -142,6 +146,32 @@ class Message:
     """What stands in each gap."""
     scope: tuple[Local, ...] = field(default=(), compare=False)
     """The names that its line can use."""
+
+    @cached_property
+    def original(self) -> str:
+        """As a `.po` file has it."""
+        return "".join(
+            re.sub("[{}]", r"\g<0>\g<0>", p) if isinstance(p, str) else f"{{{self.names[p]}}}"
+            for p in self.parts
+        )
+
+    @cached_property
+    def _numbers(self) -> dict[int, bool]:
+        """The gaps that hold one, and whether a word follows each."""
+        return {
+            part: isinstance(after, str) and bool(re.match(r" [^\W\d]", after))
+            for part, after in pairwise((*self.parts, ""))
+            if isinstance(part, int) and self.types[part].name == "number"
+        }
+
+    @property
+    def is_plural(self) -> bool:
+        return any(self._numbers.values())
+
+    @property
+    def counted(self) -> int | None:
+        """The gap that chooses its plural form: the first number that a word follows, if any."""
+        return max(self._numbers, key=self._numbers.__getitem__, default=None)
 
 
 @dataclass(frozen=True, eq=False)

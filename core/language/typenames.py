@@ -7,6 +7,7 @@ from melthoen.core.diagnostics.suggestions import suggest
 from melthoen.core.language.declarations import Rulebook
 from melthoen.core.language.symbols import Fault, Parameter
 from melthoen.core.packs.content import Content
+from melthoen.core.translation.language import tr
 from melthoen.core.types import Type
 from melthoen.grammar.tree import Node
 from melthoen.grammar.words import RESERVED
@@ -67,6 +68,11 @@ class TypeNames:
         if type.name == "list" and type.item:
             return f"list of {self.write(type.item)}"
         return next((name for name, its in self.named.items() if its == type), self.noun(type))
+
+    def told_noun(self, type: Type) -> str:
+        """What a player calls one of a type."""
+        own = {"unit": tr("piece"), "hex": tr("hex"), "direction": tr("direction")}
+        return own.get(type.name) or self.content.phrasebook.term(self.noun(type))
 
     def noun(self, type: Type) -> str:
         if type.name == "record":

@@ -12,6 +12,7 @@ from melthoen.core.board.grid import Grid, tidy_label
 from melthoen.core.diagnostics.errors import Problem
 from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.packs.yaml_nodes import Node
+from melthoen.core.translation.phrasebook import NO_PHRASES, Phrasebook
 from melthoen.core.types import Number, Type
 from melthoen.grammar.positions import Excerpt, Span
 
@@ -59,6 +60,8 @@ class Kind:
 class Record:
     """One entry of a section. Compiled rules read field `x` as the attribute `f_x`."""
 
+    phrasebook = NO_PHRASES
+
     def __init__(self, section: str, id: str, index: int, span: Span) -> None:
         self.section, self.id, self.index, self.span = section, id, index, span
         self.family: frozenset[str] = frozenset([id])
@@ -82,13 +85,18 @@ class Record:
 
     @property
     def name(self) -> str:
-        return str(self["name"])
+        """As a player is told it. The field of that name holds it as it was written."""
+        return self.phrasebook.name(self.section, str(self["name"]))
+
+    @property
+    def description(self) -> str:
+        """As a player is told it."""
+        return self.phrasebook.text(self.get("description") or "")
 
     def is_called(self, text: str) -> bool:
         """Whether that is its id or its name, however it is spaced or capitalised."""
-        typed, *own = (
-            tidy_label(t.replace("_", "")) for t in (text, self.id, self.get("name") or "")
-        )
+        names = (self.get("name"), self.name) if self.get("name") else ()
+        typed, *own = (tidy_label(t.replace("_", "")) for t in (text, self.id, *names))
         return bool(typed) and typed in own
 
     def __repr__(self) -> str:
@@ -233,6 +241,7 @@ class Pack:
     licence: str = ""
     after: frozenset[str] = frozenset()
     """The packs that it says it loads after, whether they are loaded or not."""
+    phrasebook: Phrasebook = field(default=NO_PHRASES, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -291,6 +300,12 @@ class Content:
     """What is reported as strength if that is no variable: a value, or a field of `units`."""
     tree: Node | None = field(default=None, repr=False)
     """The merged YAML, in which each value knows who set it. `provenance` reads it."""
+    phrasebook: Phrasebook = field(default=NO_PHRASES, compare=False, repr=False)
+    """The titles and descriptions here have been through it already."""
+
+    def spoken(self, id: str) -> str:
+        """The id of a variable, a field, a rule or the like, in a player's words."""
+        return self.phrasebook.word(id)
 
     def where(self, *path: str) -> Span | None:
         """Where the value at a path of keys, such as `"units", "scouts", "look"`, was last set."""

@@ -27,6 +27,7 @@ from melthoen.core.packs.scenario import ScenarioBuilder
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, PackSource, Sources
 from melthoen.core.packs.tables import read_constants, read_tables
 from melthoen.core.packs.total_size import TotalSize
+from melthoen.core.packs.translations import load_phrasebook, translated
 from melthoen.core.packs.validation import Validator, check_declarations
 from melthoen.core.packs.values import Values
 from melthoen.core.packs.yaml_nodes import Node
@@ -55,6 +56,7 @@ def load_content(sources: Sources, *, thorough: bool = False) -> Content:
     if not log.errors:
         for problem in plugins.checks(sources.plugins, content):
             log.add(problem)
+    content = translated(content, load_phrasebook(sources, log))
     return replace(content, problems=log.problems)
 
 

@@ -49,7 +49,9 @@ from melthoen.core.packs.manifest import (
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, MapSource, PackSource, Sources
 from melthoen.core.packs.total_size import TotalSize
+from melthoen.core.packs.translations import read_po_files
 from melthoen.core.packs.yaml_nodes import Node, parse
+from melthoen.core.translation.language import ENGLISH
 from melthoen.grammar.positions import Source
 
 PathOrId = str | os.PathLike[str]
@@ -313,7 +315,17 @@ class PackReader:
             raise PackError(problems)
         manifest = self.told_apart(read_manifest(files[0], own_name(place)), place)
         self.take(manifest, files, place, [self.owner(place) or DEFAULT_PACK])
+        if self.owner(place) not in self.packs:
+            self.take_translations(manifest.id, place)
         return manifest.id
+
+    def take_translations(self, id: str, place: Place) -> None:
+        found = read_po_files(place, [ENGLISH] if place.shipped else None)
+        self.packs[id] = replace(self.packs[id], translations=tuple(found.values()))
+        for path, file in found.items():
+            self.files_read.add(place.store.on_disk(path))
+            if real := place.store.real(path):
+                self.paths[file.source.name] = real
 
     def take(
         self, manifest: Manifest, files: list[Source], place: Place | None, default: list[str]

@@ -1,10 +1,10 @@
 """The text of a set of packs: all that loading needs, and what a save carries."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
-from melthoen.core.diagnostics.errors import MelthoenError
+from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.packs import limits, plugins
 from melthoen.grammar.positions import Source
 
@@ -28,6 +28,14 @@ class MapSource:
 
 
 @dataclass(frozen=True)
+class TranslationFile:
+    language: str
+    source: Source
+    faults: tuple[Problem, ...] = ()
+    """Why it could not be read."""
+
+
+@dataclass(frozen=True)
 class PackSource:
     """One pack. So are a lone map, a `--set` and a campaign's index, each with its `role`."""
 
@@ -40,6 +48,9 @@ class PackSource:
     """The map file that it names, then the one which that is `from`, and so on."""
     shipped: bool = False
     role: Role = "pack"
+    translations: tuple[TranslationFile, ...] = field(default=(), compare=False, repr=False)
+    """Its `.po` files, which are no part of what makes two packs the same. Those of a shipped
+    pack are found by its id when they are wanted, unless they reword it in English."""
 
     def all_files(self) -> Iterator[Source]:
         yield from self.files
@@ -92,6 +103,29 @@ class Sources:
         if sum(len(file.text) for pack in packs for file in pack.all_files()) > limits.TOTAL_BYTES:
             raise _damaged(f"they are over {limits.TOTAL_BYTES // 1_000_000} MB, the limit")
         return cls(packs, _names(data, "plugins"))
+
+    def translations_as_json(self) -> dict[str, Any]:
+        """By pack. They are kept apart from `to_json`, by which packs are matched."""
+        return {
+            pack.id: [
+                {"language": file.language, "name": file.source.name, "text": file.source.text}
+                for file in pack.translations
+            ]
+            for pack in self.packs
+            if pack.translations
+        }
+
+    def with_translations(self, data: object) -> "Sources":
+        """The reverse of `translations_as_json`. With `{}`, the packs have none."""
+
+        def files(id: str) -> Iterator[TranslationFile]:
+            if isinstance(data, dict) and id not in data:
+                return
+            for file in _member(data, id, list, limits.FILES):
+                yield TranslationFile(_member(file, "language", str, 20), _file(file))
+
+        packs = (replace(pack, translations=tuple(files(pack.id))) for pack in self.packs)
+        return replace(self, packs=tuple(packs))
 
 
 def _damaged(cause: str) -> MelthoenError:

@@ -1,13 +1,14 @@
 """Why a number came out as it did: each line that made it, with its rule and place."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from melthoen.core import types
 from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.slots import ID, TYPE, World
 from melthoen.core.runtime.trace import Note, Working
+from melthoen.core.translation.language import told_mark, tr
 from melthoen.grammar.positions import Span
 
 _SIGNS = {
@@ -32,6 +33,8 @@ class Line:
     line: int
     source: str
     rule: str | None
+    words: str = field(default="", compare=False)
+    """The label in the language in use."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,11 @@ class Account:
     lines: tuple[Line, ...]
     parts: tuple["Account", ...]
     """The accounts of the numbers that went into it."""
+    words: str = field(default="", compare=False)
+    """The value's name in the language in use."""
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "words"})
 
     @property
     def is_telling(self) -> bool:
@@ -52,11 +57,12 @@ class Account:
         return bool(self.parts or len(self.lines) > 1 or self.result != "0")
 
     def _rows(self, indent: str) -> Iterator[str]:
-        yield f"{indent}{self.about}{': ' * bool(self.about)}{self.value} is {self.result}"
-        width = max((len(line.label) for line in self.lines), default=0)
+        told = tr("{value} is {result}", value=self.words, result=self.result)
+        yield f"{indent}{self.about}{': ' * bool(self.about)}{told}"
+        width = max((len(line.words) for line in self.lines), default=0)
         for line in self.lines:
-            where = f"{line.file}:{line.line}   {line.source}".rstrip()
-            yield f"{indent}{line.amount:>5}  {line.label:<{width}}  {where}"
+            where = f"{line.file}:{line.line}   {told_mark(line.source)}".rstrip()
+            yield f"{indent}{line.amount:>5}  {line.words:<{width}}  {where}"
         for part in self.parts:
             yield from part._rows(indent + "    ")
 
@@ -78,7 +84,10 @@ def account_of(wording: Wording, world: World, working: Working) -> Account | No
     ]
     telling = (part for part in parts if part and part.is_telling)
     result = number_text(working.result)
-    return Account(routine.name, ", ".join(about), result, lines, tuple(dict.fromkeys(telling)))
+    name = wording.content.phrasebook.term(routine.name)
+    return Account(
+        routine.name, ", ".join(about), result, lines, tuple(dict.fromkeys(telling)), name
+    )
 
 
 def _lines(
@@ -112,19 +121,21 @@ def _line(wording: Wording, world: World, working: Working, note: Note) -> Line:
     if sign in ("+", "-") and amount < 0:
         sign, amount = "+-"[sign == "+"], -amount
     span, label, source, rule = clause.span, clause.rule.name, clause.rule.source, clause.rule.name
+    words = ""
     if clause.kind == "base":
         label, rule = clause.node.phrase, None
         if note.workings and (len(label) > 40 or label == clause.rule.name):
-            label = "from what follows"
+            label, words = "from what follows", tr("from what follows")
         label = label if len(label) <= 40 else f"{label[:37]}..."
         if figure := _figure(wording, world, working, note):
-            label, span, source = figure
-    return Line(sign + number_text(amount), label, span.source.name, span.line, source, rule)
+            label, words, span, source = figure
+    words = words or wording.content.phrasebook.term(label)
+    return Line(sign + number_text(amount), label, span.source.name, span.line, source, rule, words)
 
 
 def _figure(
     wording: Wording, world: World, working: Working, note: Note
-) -> tuple[str, Span, str] | None:
+) -> tuple[str, str, Span, str] | None:
     """Where a piece's own figure is written, if that is all that the value starts from."""
     node = note.clause.node
     pieces = {
@@ -142,6 +153,7 @@ def _figure(
     written = content.tree.part("units").part(type.id).get(name)
     if written and type[name] == note.amount:
         mark = type.sources.get(name, type["source"])
-        return name, written.key, "changed by a mod" if written.replaced else mark
+        return name, "", written.key, tr("changed by a mod") if written.replaced else mark
     piece = next((piece for piece in content.pieces if piece.id == world[ID][unit]), None)
-    return f"{name} now", piece.span if piece else note.clause.span, ""
+    words = tr("{figure} now", figure=content.phrasebook.term(name))
+    return f"{name} now", words, piece.span if piece else note.clause.span, ""

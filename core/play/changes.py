@@ -18,6 +18,7 @@ from melthoen.core.play.wording import Words
 from melthoen.core.runtime.effects import Effect
 from melthoen.core.runtime.slots import EFFECTS, HEX, JOURNAL, LOG, OF_PAIRS, STATUS, TERRAIN, World
 from melthoen.core.runtime.store import Store
+from melthoen.core.translation.language import marked, tr
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Span
 
@@ -29,9 +30,10 @@ class Cause(NamedTuple):
     """The innermost rule, action or procedure of a pack. None if the engine did it by itself."""
     place: Span | None
 
-    def cited(self, text: str) -> str:
+    def cited(self, text: str, words: Words | None = None) -> str:
         """A sentence, followed by the rule and the line behind it if there is one."""
-        return f"{text}  ({self.rule}, {self.place})" if self.rule else text
+        rule = words.term(self.rule) if words and self.rule else self.rule
+        return f"{text}  ({rule}, {self.place})" if rule else text
 
 
 class Subject(NamedTuple):
@@ -45,9 +47,13 @@ class Subject(NamedTuple):
 
     def text(self, words: Words) -> str:
         if self.owner == "game":
-            return self.name
+            return words.term(self.name)
         whose = types.list_of(types.HEX) if self.owner == "hexside" else Type(self.owner)
-        return f"{self.name} of {words.text(self.of, whose)}"
+        return tr(
+            "{variable} of {owner}",
+            variable=words.term(self.name),
+            owner=words.text(self.of, whose),
+        )
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ class Change:
         raise NotImplementedError
 
     def text(self, words: Words) -> str:
-        return self.message_id.format_map(self.gaps(words))
+        return tr(self.message_id, **self.gaps(words))
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,7 @@ class Moved(Change):
     piece: int
     origin: int
     hex: int
-    message_id = "{piece} moves from {origin} to {hex}"
+    message_id = marked("{piece} moves from {origin} to {hex}")
 
     def gaps(self, words: Words) -> dict[str, str]:
         hexes = {"origin": words.hex(self.origin), "hex": words.hex(self.hex)}
@@ -81,7 +87,7 @@ class Moved(Change):
 class EnteredPlay(Change):
     piece: int
     hex: int
-    message_id = "{piece} enters play in {hex}"
+    message_id = marked("{piece} enters play in {hex}")
 
     def gaps(self, words: Words) -> dict[str, str]:
         return {"piece": words.piece(self.piece), "hex": words.hex(self.hex)}
@@ -96,10 +102,10 @@ class LeftPlay(Change):
     """"eliminated", "left" or "waiting"."""
     old_status: str
     """It is "present" unless the piece was off the map already."""
-    message_id = "{piece} is out of play: {status}"
+    message_id = marked("{piece} is out of play: {status}")
 
     def gaps(self, words: Words) -> dict[str, str]:
-        return {"piece": words.piece(self.piece), "status": self.status}
+        return {"piece": words.piece(self.piece), "status": words.record("statuses", self.status)}
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,7 @@ class VariableSet(Change):
     subject: Subject
     old: Any
     new: Any
-    message_id = "{subject} goes from {old} to {new}"
+    message_id = marked("{subject} goes from {old} to {new}")
 
     def gaps(self, words: Words) -> dict[str, str]:
         old, new = (words.text(value, self.subject.type) for value in (self.old, self.new))
@@ -130,12 +136,12 @@ class EffectChange(Change):
 
 @dataclass(frozen=True)
 class EffectBegan(EffectChange):
-    message_id = "a change to {subject} lasts until turn {turn}"
+    message_id = marked("a change to {subject} lasts until turn {turn}")
 
 
 @dataclass(frozen=True)
 class EffectLapsed(EffectChange):
-    message_id = "a change to {subject} lapses"
+    message_id = marked("a change to {subject} lapses")
 
 
 Tracks = dict[int, list[int | None]]

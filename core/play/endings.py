@@ -3,12 +3,13 @@
 import re
 from typing import Any, Literal, NamedTuple, get_args
 
-from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.program import Program
 from melthoen.core.packs import limits
 from melthoen.core.packs.content import Record
+from melthoen.core.play.refusals import named
 from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.slots import TURN, WINNERS, World
+from melthoen.core.translation.language import listed, tr
 from melthoen.core.types import Type
 
 Kind = Literal["outright", "last_side_left", "points", "turn_limit"]
@@ -53,26 +54,37 @@ def likely_grounds(program: Program, world: World) -> Grounds:
 def ending_of(program: Program, wording: Wording, world: World, grounds: Grounds) -> Ending:
     names = [side.name for side in wording.sides]
     winners = [names[side] for side in world[WINNERS]]
-    result = f"Victory for {listing(winners)}" if winners else "A draw"
+    result = tr("Victory for {sides}", sides=listed(winners)) if winners else tr("A draw")
     said = {
         side: _reason(program, wording, world, grounds.kind, side, rule)
         for side, rule in grounds.rules
     }
     if grounds.kind == "outright":
-        reasons = "; ".join(dict.fromkeys(said.values()))
-        together = "" if winners else f", for {listing(names[side] for side in said)} win together"
-        return Ending(grounds.kind, f"{result} at once{together}: {reasons}.")
-    out = [f"{names[side]} out of the game ({reason})" for side, reason in said.items()]
+        gaps = {"result": result, "reasons": "; ".join(dict.fromkeys(said.values()))}
+        if winners:
+            return Ending(grounds.kind, tr("{result} at once: {reasons}.", **gaps))
+        gaps["sides"] = listed(names[side] for side in said)
+        return Ending(
+            grounds.kind, tr("{result} at once, for {sides} win together: {reasons}.", **gaps)
+        )
+    out = [
+        tr("{side} out of the game ({reason})", side=names[side], reason=reason)
+        for side, reason in said.items()
+    ]
     if grounds.kind == "last_side_left":
-        return Ending(grounds.kind, f"{result}, with {listing(out)}.")
+        return Ending(grounds.kind, tr("{result}, with {out}.", result=result, out=listed(out)))
     standing = [side for side in range(len(names)) if side not in said]
     scores = sorted(((program.values["score"](world, s), s) for s in standing), key=lambda p: -p[0])
     figures = ", ".join(f"{names[side]} {number_text(score)}" for score, side in scores)
-    when = f"after turn {world[TURN]:,}"
-    when += ", which is the limit for any game" if grounds.kind == "turn_limit" else ""
-    return Ending(
-        grounds.kind, f"{result} on points {when}: {'; '.join(filter(None, [figures, *out]))}."
-    )
+    gaps = {"result": result, "turn": f"{world[TURN]:,}"}
+    gaps["scores"] = "; ".join(filter(None, [figures, *out]))
+    if grounds.kind == "turn_limit":
+        text = tr(
+            "{result} on points after turn {turn}, which is the limit for any game: {scores}.",
+            **gaps,
+        )
+        return Ending(grounds.kind, text)
+    return Ending(grounds.kind, tr("{result} on points after turn {turn}: {scores}.", **gaps))
 
 
 def _reason(
@@ -84,16 +96,17 @@ def _reason(
     if reason and reason.rule.name == rule and reason.message:
         gaps = zip(reason.arguments, reason.message.types, strict=True)
         words = [_named(wording, world, value, type) for value, type in gaps]
-        text = "".join(p if isinstance(p, str) else words[p] for p in reason.message.parts)
-        return text.strip().rstrip(".")
+        return wording.sentence(reason.message, words).strip().rstrip(".")
     book = program.context.book
     found = book["rule"].get(rule) or book["value"][value]
     described = found.description.strip().rstrip(".")
-    return f"{found.kind} {rule}" + f', "{described}"' * bool(described)
+    return named(found.kind, wording.content.phrasebook.term(rule)) + f', "{described}"' * bool(
+        described
+    )
 
 
 def _named(wording: Wording, world: World, value: Any, type: Type) -> str:
     """A record that was listed with no id or name is told by where it is written."""
     if isinstance(value, Record) and re.fullmatch(rf"{value.section}[ _]\d+", value.name.lower()):
-        return f"the {wording.types.noun(type)} at {value.span}"
+        return tr("the {thing} at {place}", thing=wording.types.told_noun(type), place=value.span)
     return wording.text(world, value, type)

@@ -11,6 +11,7 @@ from melthoen.core.runtime.chance import Die
 from melthoen.core.runtime.operations import band
 from melthoen.core.runtime.slots import World
 from melthoen.core.runtime.trace import Working
+from melthoen.core.translation.language import listed, marked, tr
 from melthoen.core.types import NUMBER
 
 Kind = Literal["turn", "phase", "order", "say", "roll", "account", "end"]
@@ -75,19 +76,23 @@ def event_of(wording: Wording, world: World, what: Any, arguments: Any) -> Event
             shown = band(faces.bands, arguments[0])
             result, words = (put(world, shown, faces.type) for put in (wording.plain, wording.text))
         data = {"die": die, "result": result, "faces": list(arguments[1:])}
-        event = _told("roll", data, "{die} rolls {result}", die=die, result=words)
+        event = _told("roll", data, marked("{die} rolls {result}"), die=die, result=words)
         rule, place = _origin(what.rolled_by)
         return replace(event, rule=rule, place=place)
     if what == "turn":
-        return _told("turn", {"turn": arguments[0]}, "Turn {turn}", turn=str(arguments[0]))
+        return _told("turn", {"turn": arguments[0]}, marked("Turn {turn}"), turn=str(arguments[0]))
     if what == "order_limit":
-        text = "The phase ends after {orders} orders, which is the limit."
+        text = marked("The phase ends after {orders} orders, which is the limit.")
         told = _told("say", {"orders": arguments[0]}, text, orders=f"{arguments[0]:,}")
         return replace(told, template=text)
     if what == "end":
         winners = [wording.sides[side] for side in arguments]
-        data, names = {"winners": [s.id for s in winners]}, " and ".join(s.name for s in winners)
-        return _told("end", data, "Victory for {sides}" if winners else "A draw", sides=names)
+        data = {"winners": [s.id for s in winners]}
+        if not winners:
+            return _told("end", data, marked("A draw"), sides="")
+        return _told(
+            "end", data, marked("Victory for {sides}"), sides=listed(s.name for s in winners)
+        )
     subject, index = arguments
     side = None if index is None else wording.sides[index]
     data = {"side": side and side.id}
@@ -101,7 +106,7 @@ def event_of(wording: Wording, world: World, what: Any, arguments: Any) -> Event
 
 
 def _told(kind: Kind, data: Mapping[str, Any], message_id: str, /, **gaps: str) -> Event:
-    return Event(kind, message_id.format_map(gaps), data, message_id=message_id, gaps=gaps)
+    return Event(kind, tr(message_id, **gaps), data, message_id=message_id, gaps=gaps)
 
 
 def _origin(message: Message) -> tuple[str | None, str]:

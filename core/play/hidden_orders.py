@@ -15,9 +15,10 @@ from melthoen.core.play.referee import Referee, carry_out
 from melthoen.core.play.turns import Turns
 from melthoen.core.runtime.operations import say
 from melthoen.core.runtime.slots import ACTING, ID, LOG, ORDERS_GIVEN, WINDOWS, World
+from melthoen.core.translation.language import marked, tr
 from melthoen.core.types import UNIT
 
-_NOTHING = "The order comes to nothing"
+_NOTHING = marked("The order comes to nothing")
 
 
 def offered_to(mask: Mask, legal: LegalActions) -> LegalActions:
@@ -55,10 +56,10 @@ def judged(
     referee = Referee(game, turns, world, order)
     action, mask = referee.action(), mask_of(world[ACTING])
     if str(action) in mask.memory.futile:
-        referee.refuse("it has just come to nothing")
+        referee.refuse(tr("it has just come to nothing"))
     for piece in action.pieces:
         if not mask.memory.spots(piece):
-            referee.refuse(f"{action._moment.piece_ids[piece]} is not in sight")
+            referee.refuse(tr("{piece} is not in sight", piece=action._moment.piece_ids[piece]))
     return action
 
 

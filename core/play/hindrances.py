@@ -10,6 +10,7 @@ from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.play.refusals import cited
 from melthoen.core.runtime.chance import next_random
 from melthoen.core.runtime.choices import Refusal
+from melthoen.core.translation.language import tr
 
 _TRIES = 12
 _ANY = object()
@@ -72,6 +73,7 @@ def hindrances(play: Playthrough, name: str, record: Record | None) -> Iterator[
             text = game.wording.message(world, message, refusal.arguments)
             yield Hindrance(_progress(refusal), cited(text, message.owner, message.span))
         except _NothingToChoose as stop:
-            text = f"there was no {action.choices[chooser.at].name} to choose"
+            name = game.content.phrasebook.term(action.choices[chooser.at].name)
+            text = tr("there was no {choice} to choose", choice=name)
             found = action.declaration
             yield Hindrance(_progress(stop), cited(text, found, found.span))

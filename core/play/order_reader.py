@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 from melthoen.core.board.grid import tidy_label
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
 from melthoen.core.diagnostics.phrases import printable, quoted
-from melthoen.core.diagnostics.suggestions import did_you_mean, nearest
+from melthoen.core.diagnostics.suggestions import candidates, near_miss
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionType
 from melthoen.core.packs.content import several_hexes
@@ -20,6 +20,7 @@ from melthoen.core.runtime import limits
 from melthoen.core.runtime.operations import fit
 from melthoen.core.runtime.routes import Routes
 from melthoen.core.runtime.slots import ID
+from melthoen.core.translation.language import suggested, tr, trn
 from melthoen.core.types import FLAG, HEX, NEVER, UNIT, Type
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,9}|/[1-9][0-9]{0,17})?")
@@ -42,11 +43,11 @@ def words_of(order: str, actions: Mapping[str, ActionType]) -> list[str]:
         has_group = action and any(choice.group for choice in action.choices)
         most = limits.GROUP_ORDER_LENGTH if has_group else limits.ORDER_LENGTH
         if len(order) > most:
-            raise MalformedOrder(f"an order has at most {most:,} characters")
+            raise MalformedOrder(tr("an order has at most {most} characters", most=f"{most:,}"))
     if not words:
-        raise MalformedOrder("the order is empty")
+        raise MalformedOrder(tr("the order is empty"))
     if "\n" in order.strip():
-        raise MalformedOrder("give one order at a time")
+        raise MalformedOrder(tr("give one order at a time"))
     return words
 
 
@@ -118,7 +119,7 @@ class OrderReader:
             elif (marker := word.casefold()) not in self.action.keywords or at in as_ids:
                 part.append(word)
             elif marker in self.parts:
-                self._fail(f"{quoted(word)} is given twice")
+                self._fail(tr("{word} is given twice", word=quoted(word)))
             else:
                 self.parts[marker] = []
                 part = part if marker in flags else self.parts[marker]
@@ -128,7 +129,10 @@ class OrderReader:
         names += [f"{choice.name}.via" for choice in self.action.choices if choice.is_route]
         alike = [other for other in names if other.casefold() == name.casefold()]
         if not alike:
-            self._fail(f"there is no choice called {quoted(name)}", nearest(name, names))
+            self._fail(
+                tr("there is no choice called {word}", word=quoted(name)),
+                suggested(name, names, or_list=False),
+            )
         return name if name in alike else alike[0]
 
     def _makes_sense(self, as_ids: tuple[int, ...]) -> bool:
@@ -144,9 +148,7 @@ class OrderReader:
         return False
 
     def _fail(self, message: str, hint: str = "") -> NoReturn:
-        malformed(
-            message, hint if hint.startswith(("did", "the")) else f"write {self.action.usage}"
-        )
+        malformed(message, hint or tr("write {form}", form=self.action.usage))
 
     def take(self, at: int) -> Any:
         choice = self.action.choices[at]
@@ -157,7 +159,8 @@ class OrderReader:
         if not words:
             if choice.optional and not (choice.marker and choice.marker in self.parts):
                 return None
-            self._fail(f"the order does not give its {'hex' if choice.is_route else choice.name}")
+            name = tr("hex") if choice.is_route else self._term(choice.name)
+            self._fail(tr("the order does not give its {choice}", choice=name))
         is_placed = is_named or bool(choice.marker)
         if choice.group:
             return self._group(choice, words, to_the_end=is_placed)
@@ -170,14 +173,20 @@ class OrderReader:
             return item
         via = self.named.pop(f"{choice.name}.via", None) or self.parts.pop("via", None)
         if via == []:
-            self._fail('"via" needs a hex after it')
+            self._fail(tr('"via" needs a hex after it'))
         self.stops = (*self._all(HEX, via or []), item)
         return (item,)
 
     def _flag(self, choice: Choice) -> bool:
         if words := self.named.get(choice.name):
             if (word := words.pop(0)).casefold() not in ("yes", "no"):
-                self._fail(f"{choice.name} is yes or no, and not {quoted(word)}")
+                self._fail(
+                    tr(
+                        "{choice} is yes or no, and not {word}",
+                        choice=choice.name,
+                        word=quoted(word),
+                    )
+                )
             return word.casefold() == "yes"
         return self.parts.pop(choice.marker, None) is not None
 
@@ -186,7 +195,9 @@ class OrderReader:
         while words and (to_the_end or self._starts(choice.type, words)):
             found.append(self._item(choice.type, words))
         if choice.type == UNIT and len(set(found)) < len(found):
-            self._fail(f"the order names one of its {choice.name} twice")
+            self._fail(
+                tr("the order names one of its {choice} twice", choice=self._term(choice.name))
+            )
         return tuple(found)
 
     def _all(self, type: Type, words: list[str]) -> list[Any]:
@@ -213,10 +224,16 @@ class OrderReader:
         if type.name == "hex":
             return self._take_place(words)
         if type.name == "number":
-            self._fail(f"{quoted(word)} is not a number")
-        noun = "piece" if type.name == "unit" else self.wording.types.noun(type)
-        hint = nearest(word, self._ids_of(type)).replace("choose from", "the choice is from")
-        return self._fail(f"there is no {noun} {quoted(word)}", hint)
+            self._fail(tr("{word} is not a number", word=quoted(word)))
+        known = list(islice(self._ids_of(type), 1000))
+        hint = suggested(word, known, or_list=False)
+        if not hint and (few := candidates(word, known)[1]):
+            hint = tr("the choice is from: {words}", words=few)
+        noun = self.wording.types.told_noun(type)
+        return self._fail(tr("there is no {thing} {word}", thing=noun, word=quoted(word)), hint)
+
+    def _term(self, id: str) -> str:
+        return self.wording.content.phrasebook.term(id)
 
     def _place(self, words: list[str]) -> _Found | None:
         """The hexes of the record on the map whose id or name some words start with."""
@@ -233,8 +250,9 @@ class OrderReader:
             del words[: found.words]
             return found.value[0]
         is_label = any(char.isdigit() for char in words[0])
-        hint = "" if is_label else did_you_mean(words[0], (record.id for record in map.places))
-        return self._fail(f"there is no hex {quoted(words[0])}", hint or map.grid.extent())
+        near = "" if is_label else near_miss(words[0], (record.id for record in map.places))
+        hint = tr('did you mean "{word}"?', word=near) if near else map.grid.extent()
+        return self._fail(tr("there is no hex {word}", word=quoted(words[0])), hint)
 
     def _find(self, type: Type, words: list[str]) -> _Found | None:
         """What some words start with, if it is of a type."""
@@ -277,7 +295,7 @@ class OrderReader:
         ending = [route for route in candidates if route[0] == stops[-1]]
         same = [route for route in ending if tuple(route[3]) == stops[:-1]]
         if len(stops) > 1 and not same:
-            raise IllegalAction('this move cannot be steered with "via"')
+            raise IllegalAction(tr('this move cannot be steered with "via"'))
         return next(iter(same or ending), None)
 
     def count_copies(self, at: int, given: Sequence[Any], items: Sequence[Any]) -> None:
@@ -287,9 +305,15 @@ class OrderReader:
             if 0 < held[item] < count:
                 names: Any = {ID: self.ids}
                 word = self.wording.word(names, item, self.action.choices[at].type)
-                there = "is only 1" if held[item] == 1 else f"are only {held[item]}"
-                often = "twice" if count == 2 else f"{count} times"
-                raise IllegalAction(f"the order names {word} {often}, and there {there}")
+                raise IllegalAction(
+                    trn(
+                        "the order names {word} {often}, and there is only {n}",
+                        "the order names {word} {often}, and there are only {n}",
+                        held[item],
+                        word=word,
+                        often=tr("twice") if count == 2 else tr("{count} times", count=count),
+                    )
+                )
 
     def finish(self) -> None:
         choices = self.action.choices
@@ -299,4 +323,5 @@ class OrderReader:
                 left.append(words[0] if words else marker)
         if left:
             markers = [choice.marker for choice in choices if choice.marker]
-            self._fail(f"{quoted(left[0])} is not expected here", nearest(left[0], markers))
+            hint = suggested(left[0], markers, or_list=False)
+            self._fail(tr("{word} is not expected here", word=quoted(left[0])), hint)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError
 from melthoen.core.diagnostics.phrases import quoted
-from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.language.context import Mode
 from melthoen.core.language.program import Program
 from melthoen.core.play.actions import Action, LegalActions, Moment, Verb
@@ -43,6 +42,7 @@ from melthoen.core.runtime.slots import (
     World,
 )
 from melthoen.core.runtime.trace import Recorder
+from melthoen.core.translation.language import suggested, tr
 
 _LONG_JOURNAL = 2_000
 
@@ -340,8 +340,9 @@ class Playthrough:
         for at, other in enumerate(ids):
             if other.casefold() == id.casefold():
                 return at
-        hint = nearest(id, ids)
-        raise MelthoenError(f"there is no piece {quoted(id)}{'; ' * bool(hint)}{hint}")
+        hint = suggested(id, ids)
+        cause = tr("there is no piece {word}", word=quoted(id))
+        raise MelthoenError(f"{cause}; {hint}" if hint else cause)
 
 
 class Trial:

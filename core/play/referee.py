@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
-from melthoen.core.diagnostics.phrases import listing, printable, quoted
-from melthoen.core.diagnostics.suggestions import nearest
+from melthoen.core.diagnostics.phrases import printable, quoted
 from melthoen.core.language.program import ActionCode
 from melthoen.core.language.symbols import Message
 from melthoen.core.play.actions import Action, Moment
@@ -14,6 +13,7 @@ from melthoen.core.play.listing import plain_blocks
 from melthoen.core.play.order_reader import OrderReader, malformed, words_of
 from melthoen.core.play.refusals import Obstacles, blame, cited, working_of
 from melthoen.core.play.turns import Turns, order_limit
+from melthoen.core.play.wording import Words
 from melthoen.core.runtime.choices import Refusal
 from melthoen.core.runtime.routes import Route, Routes
 from melthoen.core.runtime.slots import (
@@ -28,6 +28,7 @@ from melthoen.core.runtime.slots import (
     WINNERS,
     World,
 )
+from melthoen.core.translation.language import listed, suggested, tr
 
 
 def carry_out(turns: Turns, world: World, action: Action) -> None:
@@ -72,7 +73,10 @@ class Referee:
         self.name = self.words[0].casefold()
 
     def refuse(self, reason: str) -> NoReturn:
-        raise IllegalAction(printable(f"{quoted(' '.join(self.words))} is refused: {reason}"))
+        order = quoted(" ".join(self.words))
+        raise IllegalAction(
+            printable(tr("{order} is refused: {reason}", order=order, reason=reason))
+        )
 
     def _refuse_with(self, message: Message, arguments: tuple[Any, ...]) -> NoReturn:
         reason = self.game.wording.message(self.world, message, arguments)
@@ -83,29 +87,34 @@ class Referee:
         code = turns.program.actions.get(name)
         if code is None and name not in ("end", "pass"):
             known = [*(action.name for action in turns.program.actions.values()), "end", "pass"]
-            malformed(f"there is no order {quoted(self.words[0])}", nearest(name, known))
+            malformed(
+                tr("there is no order {word}", word=quoted(self.words[0])), suggested(name, known)
+            )
         if code is None and len(self.words) > 1:
-            malformed(f'"{name}" takes nothing after it')
+            malformed(tr("{word} takes nothing after it", word=quoted(name)))
         while world[WINDOWS] and code not in turns.in_window[window := world[WINDOWS][0][0]]:
             if window not in turns.optional:
-                names = listing([f'"{action.name}"' for action in turns.in_window[window]], "or")
-                self.refuse(f"{self.game.wording.sides[world[ACTING]].name} must first {names}")
+                names = listed(
+                    [f'"{action.name}"' for action in turns.in_window[window]], either=True
+                )
+                side = self.game.wording.sides[world[ACTING]].name
+                self.refuse(tr("{side} must first {orders}", side=side, orders=names))
             if name == "pass":
                 return self._made("pass", ())
             turns.decline(world)
             turns.settle(world)
         if world[WINNERS] is not None:
-            self.refuse("the game is over")
+            self.refuse(tr("the game is over"))
         self.world = world = turns.as_known(world)
         if code:
             return self._made(code, self._bind(code))
         if name == "pass":
-            self.refuse('nothing has been offered to pass up; "end" ends the phase')
+            self.refuse(tr('nothing has been offered to pass up; "end" ends the phase'))
         if not may_end(turns, world):
             if ban := turns.fast.ban_on_end(world):
                 self._refuse_with(*ban)
             working = working_of(self.game.turns("trace").program, world, "may_end")
-            self.refuse(blame("the phase cannot end yet", working, lambda may: not may))
+            self.refuse(blame(tr("the phase cannot end yet"), working, lambda may: not may))
         return self._made("end", ())
 
     def _made(self, verb: ActionCode | str, arguments: tuple[Any, ...]) -> Action:
@@ -116,11 +125,18 @@ class Referee:
         offered, window = self.turns.offered(world)
         if code not in offered:
             found = code.declaration
-            during = listing([name.text for name in found.part("names")], "or")
-            reason = f"{code.name} is for {during}, and this is {world[PHASE].id}"
+            words = Words(wording, world)
+            during = (words.term(words.record("phases", name)) for name in found.during)
+            reason = tr(
+                "{action} is for {phases}, and this is {phase}",
+                action=code.name,
+                phases=listed(during, either=True),
+                phase=words.record("phases", world[PHASE].id),
+            )
             self.refuse(cited(reason, found, found.span))
         if not world[WINDOWS] and world[ORDERS_GIVEN] >= order_limit(world):
-            self.refuse(f"a phase may have {order_limit(world):,} orders, and this one must end")
+            most = f"{order_limit(world):,}"
+            self.refuse(tr("a phase may have {most} orders, and this one must end", most=most))
         reader = OrderReader(wording, world[ID], code, self.words, self._steer)
         recorder = world[TRACE]
         try:

@@ -12,6 +12,7 @@ from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.routes import Routes
 from melthoen.core.runtime.slots import HEX, LOG, TRACE, World
 from melthoen.core.runtime.trace import Note, Recorder, Working
+from melthoen.core.translation.language import marked, tr
 from melthoen.core.types import HEX as HEX_TYPE
 from melthoen.core.types import NEVER, Number
 from melthoen.grammar.positions import Span
@@ -26,8 +27,22 @@ _SUMS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+_KINDS = {
+    "rule": marked("rule {name}"),
+    "action": marked("action {name}"),
+    "value": marked("value {name}"),
+    "procedure": marked("procedure {name}"),
+    "law": marked("law {name}"),
+}
+
+
+def named(kind: str, name: str) -> str:
+    return tr(_KINDS[kind], name=name) if kind in _KINDS else f"{kind} {name}"
+
+
 def cited(reason: str, owner: Declaration | None, span: Span) -> str:
-    where = f"{owner.kind} {owner.name}, {span}" if owner else str(span)
+    name = owner and named(owner.kind, owner.pack.phrasebook.term(owner.name))
+    where = f"{name}, {span}" if name else str(span)
     return f"{reason.rstrip('.')} ({where})"
 
 
@@ -99,38 +114,50 @@ class Obstacles:
         world, unit, grid = self.world, self.routes.unit, self.wording.grid
         piece, place = self.wording.piece(world, unit), self.wording.text(world, hex, HEX_TYPE)
         start, budget = world[HEX][unit], number_text(self.routes.budget)
+        gaps = {"piece": piece, "hex": place, "points": budget}
+        is_shut = tr("{piece} cannot enter {hex}", **gaps)
         if hex == start:
-            return f"{piece} is in {place} already"
+            return tr("{piece} is in {hex} already", **gaps)
         if (barred := self._ask("barred")).result >> hex & 1:
-            return blame(f"{piece} cannot enter {place}", barred, lambda area: area >> hex & 1)
+            return blame(is_shut, barred, lambda area: area >> hex & 1)
         if self.routes.area >> hex & 1 and steered:
-            return f"{piece} cannot go that way with {budget} points"
+            return tr("{piece} cannot go that way with {points} points", **gaps)
         if self.routes.reach >> hex & 1:
             return blame(
-                f"there is no room in {place}", self._ask("has_room", hex), lambda room: not room
+                tr("there is no room in {hex}", **gaps),
+                self._ask("has_room", hex),
+                lambda room: not room,
             )
         costs = [self._ask("step_cost", origin, hex) for origin in grid.neighbours[hex]]
         if costs and all(cost.result == NEVER for cost in costs):
-            return blame(f"{piece} cannot enter {place}", costs[0], lambda cost: cost == NEVER)
+            return blame(is_shut, costs[0], lambda cost: cost == NEVER)
         if (
             hex in grid.neighbours[start]
             and (first := self._ask("first_step_cost", hex)).result == NEVER
         ):
-            return blame(f"{piece} cannot step into {place}", first, lambda cost: cost == NEVER)
+            return blame(
+                tr("{piece} cannot step into {hex}", **gaps), first, lambda cost: cost == NEVER
+            )
         exits = fast.pathfinder.cost_map(world, unit).exits
         field = distance_field(grid, [hex], exits.__getitem__)
         if (least := field.get(start)) is None:
-            return f"{piece} has no way to {place}"
+            return tr("{piece} has no way to {hex}", **gaps)
         if least > self.routes.budget:
-            reason = f"the way to {place} costs {number_text(least)}, and {piece} has {budget}"
+            reason = tr(
+                "the way to {hex} costs {cost}, and {piece} has {points}",
+                cost=number_text(least),
+                **gaps,
+            )
             line = _dearest_line(
                 self._ask("step_cost", *_dearest_step(exits.whole(), field, start))
             )
             if line.kind == "base":
                 return cited(reason, line.rule, line.rule.span)
-            return f"{reason} (value step_cost, set by rule {line.rule.name}, {line.span})"
-        reason = f"{piece} cannot reach {place} with {budget} points"
+            rule = self.wording.content.phrasebook.term(line.rule.name)
+            cause = tr("value step_cost, set by rule {rule}", rule=rule)
+            return f"{reason} ({cause}, {line.span})"
         halting = self._ask("halting")
         if (stops := halting.result & self.routes.reach) != 0:
-            return blame(f"{reason} without halting", halting, lambda area: area & stops)
-        return f"{reason}, for the way is blocked"
+            reason = tr("{piece} cannot reach {hex} with {points} points without halting", **gaps)
+            return blame(reason, halting, lambda area: area & stops)
+        return tr("{piece} cannot reach {hex} with {points} points, for the way is blocked", **gaps)

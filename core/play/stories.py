@@ -7,12 +7,12 @@ its die's results is not named.
 from collections.abc import Iterable
 from typing import Any
 
-from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.symbols import Message
 from melthoen.core.play.events import event_of
 from melthoen.core.play.wording import Wording, number_text
 from melthoen.core.runtime.chance import OpenRoll
 from melthoen.core.runtime.slots import World
+from melthoen.core.translation.language import listed, tr
 from melthoen.core.types import NUMBER, Number
 
 Said = list[tuple[Any, Any]]
@@ -29,8 +29,8 @@ class Story:
     """It is that of the first way, widened by each other for as long as they agree."""
 
     def __init__(self, wording: Wording, world: World, said: Said) -> None:
-        self._said = said
-        self._parts = [_parts(wording, world, *entry) for entry in said]
+        self._wording, self._said = wording, said
+        self._gaps = [_gaps(wording, world, *entry) for entry in said]
         self._ranges: dict[tuple[int, int], set[Range]] = {}
         """By line and gap, what the other ways have there."""
         self._shared, self._is_whole = len(said), True
@@ -49,16 +49,21 @@ class Story:
 
     def told(self) -> list[str]:
         """The whole of it. If the ways part, it is the first alone."""
-        return self.shared() if self._is_whole else ["".join(parts) for parts in self._parts]
+        return self.shared() if self._is_whole else self._sentences(self._gaps)
 
     def shared(self) -> list[str]:
         """What is said in all the ways."""
-        lines = [list(parts) for parts in self._parts[: self._shared]]
+        lines = [list(gaps) for gaps in self._gaps[: self._shared]]
         for (line, gap), ranges in self._ranges.items():
             if line < self._shared:
-                message, given = self._said[line]
-                lines[line][message.parts.index(gap)] = _numbers(given[gap], ranges)
-        return ["".join(parts) for parts in lines]
+                lines[line][gap] = _numbers(self._said[line][1][gap], ranges)
+        return self._sentences(lines)
+
+    def _sentences(self, lines: list[list[str]]) -> list[str]:
+        return [
+            self._wording.sentence(what, gaps) if isinstance(what, Message) else gaps[0]
+            for (what, _), gaps in zip(self._said, lines, strict=False)
+        ]
 
 
 def _are_numbers(what: Any, at: int, *ways: tuple[Any, ...]) -> bool:
@@ -81,13 +86,20 @@ def _numbers(first: Any, others: Iterable[Range] = ()) -> str:
     if type(first) is OpenRoll:
         low, high = first.die.low + first.offset, first.die.high + first.offset
         if low < high and runs == [(low, high)]:
-            return "anything"
+            return tr("anything")
     if len(runs) > _MOST_RANGES:
-        return f"from {number_text(runs[0][0])} to {number_text(runs[-1][1])}"
-    return listing([" to ".join(map(number_text, dict.fromkeys(run))) for run in runs], "or")
+        return tr(
+            "from {low} to {high}", low=number_text(runs[0][0]), high=number_text(runs[-1][1])
+        )
+    return listed([_run(*map(number_text, run)) for run in runs], either=True)
 
 
-def _parts(wording: Wording, world: World, what: Any, given: Any) -> list[str]:
+def _run(low: str, high: str) -> str:
+    return low if low == high else tr("{low} to {high}", low=low, high=high)
+
+
+def _gaps(wording: Wording, world: World, what: Any, given: Any) -> list[str]:
+    """The words for each gap of a message. Anything else is one gap."""
     if not isinstance(what, Message):
         event = event_of(wording, world, what, given)
         return [event.text if event else ""]
@@ -97,4 +109,4 @@ def _parts(wording: Wording, world: World, what: Any, given: Any) -> list[str]:
             return _numbers(given[gap])
         return wording.text(world, given[gap], what.types[gap])
 
-    return [part if isinstance(part, str) else text(part) for part in what.parts]
+    return list(map(text, range(len(given))))

@@ -44,6 +44,7 @@ from melthoen.core.runtime.stages import (
     TURN_OVER,
 )
 from melthoen.core.runtime.step_costs import ValueFailure
+from melthoen.core.translation.language import tr
 
 
 def _quietly(value: Callable[..., Any]) -> Callable[..., Any]:
@@ -198,9 +199,10 @@ class Turns:
         """Whether an order that is not usually listed is legal. A search that gives up says so."""
         found = self.ways_on(world)
         if action := found.gave_up_on:
-            text = (
-                f'No legal "{action.name}" was found, but there are too many ways to give it '
-                "to try them all, so play goes on without one"
+            text = tr(
+                'No legal "{action}" was found, but there are too many ways to give it '
+                "to try them all, so play goes on without one",
+                action=action.name,
             )
             declared = action.declaration
             say(world, Message(text, (text,), (), (), declared, declared.span), ())

@@ -5,12 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.core.board.grid import hexes_of
-from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language.symbols import Message
 from melthoen.core.language.typenames import TypeNames
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime.chance import OpenRoll
 from melthoen.core.runtime.slots import ID, TYPE, World
+from melthoen.core.translation.gaps import CAPITAL, made_of, tags_of
+from melthoen.core.translation.language import listed, tr, translation_of
 from melthoen.core.types import HEX, Number, Type, plain_number
 
 
@@ -19,6 +20,10 @@ def number_text(number: Number) -> str:
     if isinstance(number, Fraction) and 1000 % number.denominator:
         return str(number)
     return str(plain_number(number))
+
+
+def uncapitalised(name: str) -> str:
+    return name[:1].lower() + name[1:]
 
 
 class Wording:
@@ -41,12 +46,14 @@ class Wording:
 
     def piece(self, world: World, unit: int) -> str:
         id, type = world[ID][unit], world[TYPE][unit]
-        name: str = type.name
-        if name != type.base.name:
-            return name if id.casefold() in name.casefold() else f"{name} ({id})"
-        if id.startswith(type.id):
+        name, written = type.name, type["name"]
+        if written != type.base["name"]:
+            is_told = id.casefold() in name.casefold()
+            return name if is_told else made_of([name], lambda form: f"{form[0]} ({id})")
+        if id.startswith(type.id) and name == written:
             return str(id)
-        return f"{id} {name[:1].lower()}{name[1:]}"
+        lower = CAPITAL not in tags_of(name)
+        return made_of([name], lambda form: f"{id} {uncapitalised(form[0]) if lower else form[0]}")
 
     def word(self, world: World, value: Any, type: Type) -> str:
         """As an order gives it."""
@@ -58,22 +65,25 @@ class Wording:
         """As a sentence gives it."""
         kind = type.name
         if value is None:
-            return "nothing"
+            return tr("nothing")
         if kind == "number":
             return str(value) if isinstance(value, OpenRoll) else number_text(value)
         if kind == "flag":
-            return "yes" if value else "no"
+            return tr("yes") if value else tr("no")
+        if kind == "text":
+            return self.content.phrasebook.value(value)
         if kind == "unit":
             return self.piece(world, value)
         if kind == "hex":
             label = self.grid.label(value)
             return f"{label} ({self._places[value]})" if value in self._places else label
         if kind in ("side", "record"):
-            return str((self.sides[value] if kind == "side" else value).name)
+            name: str = (self.sides[value] if kind == "side" else value).name
+            return name
         if kind in ("list", "area"):
             items: Sequence[Any] = hexes_of(value) if kind == "area" else value
             worded = (self.text(world, item, type.item or HEX) for item in items)
-            return listing(worded, count=len(items)) if items else "none"
+            return listed(worded, count=len(items)) if items else tr("none")
         if kind == "per" and type.item:
             records = self.content.records[type.of]
             entries = (
@@ -117,11 +127,17 @@ class Wording:
         return (self.sides[value] if kind == "side" else value).id
 
     def message(self, world: World, message: Message, arguments: Sequence[Any]) -> str:
-        return "".join(
-            part
-            if isinstance(part, str)
-            else self.text(world, arguments[part], message.types[part])
-            for part in message.parts
+        pairs = zip(arguments, message.types, strict=True)
+        return self.sentence(message, [self.text(world, value, type) for value, type in pairs])
+
+    def sentence(self, message: Message, gaps: Sequence[str]) -> str:
+        """In the language in use, given the words for each of its gaps."""
+        named = dict(zip(message.names, gaps, strict=True))
+        count = "" if message.counted is None else gaps[message.counted]
+        return (
+            self.content.phrasebook.sentence(message.original, named, count)
+            or translation_of(message.original, named)
+            or "".join(part if isinstance(part, str) else gaps[part] for part in message.parts)
         )
 
 
@@ -138,6 +154,15 @@ class Words:
     def hex(self, hex: int) -> str:
         """Its label, with the name of what is built there."""
         return self.text(hex, HEX)
+
+    def term(self, id: str) -> str:
+        """The id of a variable or the like, translated if it can be."""
+        return self._wording.content.phrasebook.term(id)
+
+    def record(self, section: str, id: str) -> str:
+        """The id of a record, or its name if that has been translated."""
+        found = self._wording.content.records.get(section, {}).get(id)
+        return found.name if found and found.name != found["name"] else id
 
     def text(self, value: Any, type: Type) -> str:
         """As a sentence gives it."""

@@ -12,6 +12,8 @@ Plural = Callable[[int], int]
 
 SEVERAL = "several"
 """The tag of a list of more than one."""
+CAPITAL = "capital"
+"""The tag of a unit's name that keeps its capital letter after a piece's id."""
 
 _GAP = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 

@@ -1,12 +1,14 @@
 """The language in which this process speaks, and the program's own sentences in it."""
 
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib import resources
 from itertools import islice
 
+from melthoen.core.diagnostics.suggestions import candidates
 from melthoen.core.translation.gaps import made_of
 from melthoen.core.translation.phrasebook import Phrasebook
 from melthoen.core.translation.po_files import read_translations
@@ -79,14 +81,14 @@ def tr(english: str, /, **gaps: object) -> str:
 
 def trc(context: str, english: str, /, **gaps: object) -> str:
     """The same, for words that mean something else elsewhere."""
-    return _translated(context, english, gaps, "") or english.format_map(gaps)
+    return translation_of(english, gaps, context=context) or english.format_map(gaps)
 
 
 def trn(one: str, many: str, count: object, /, **gaps: object) -> str:
     """The same, in the form that goes with a count. The gap `{n}` holds that."""
     gaps = {"n": count} | gaps
     english = one if str(count) == "1" else many
-    return _translated("", one, gaps, str(count)) or english.format_map(gaps)
+    return translation_of(one, gaps, str(count)) or english.format_map(gaps)
 
 
 def marked(english: str) -> str:
@@ -94,7 +96,17 @@ def marked(english: str) -> str:
     return english
 
 
-def _translated(context: str, english: str, gaps: dict[str, object], count: str) -> str | None:
+def told_mark(source: str) -> str:
+    """A mark such as "printed 1.6", in the language in use."""
+    word, space, rest = source.partition(" ")
+    marks = {"printed": tr("printed"), "inferred": tr("inferred"), "designed": tr("designed")}
+    return marks.get(word, word) + space + rest
+
+
+def translation_of(
+    english: str, gaps: Mapping[str, object], count: str = "", context: str = ""
+) -> str | None:
+    """Of one of the program's own sentences, if it has one in the language in use."""
     if _spoken == ENGLISH:
         return None
     values = {name: x if isinstance(x, str) else str(x) for name, x in gaps.items()}
@@ -114,3 +126,11 @@ def listed(names: Iterable[str], *, either: bool = False, count: int | None = No
         return tr("{others} or {last}", **gaps) if either else tr("{others} and {last}", **gaps)
 
     return made_of(shown, joined)
+
+
+def suggested(word: str, known: Iterable[str], *, or_list: bool = True) -> str:
+    """What a player may have meant by a word: the nearest known one, a short list, or nothing."""
+    close, few = candidates(unicodedata.normalize("NFKC", word[:80]), islice(known, 1000))
+    if close:
+        return tr('did you mean "{word}"?', word=close)
+    return tr("choose from: {words}", words=few) if few and or_list else ""

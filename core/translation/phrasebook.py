@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from melthoen.core.translation.gaps import Name, Plural, count_in, fill, gaps_in
+from melthoen.core.translation.gaps import Name, Plural, count_in, fill, gaps_in, has_loose_brace
 from melthoen.core.translation.po_files import Entry, Translations
 
 WORDS = "word"
@@ -46,6 +46,15 @@ class Phrasebook:
         """An id as words."""
         return self.name(WORDS, id.replace("_", " "))
 
+    def term(self, id: str) -> str:
+        """The same, but the id as it is written if it has no translation."""
+        return self.word(id) if self._found and self._find(WORDS, id.replace("_", " ")) else id
+
+    def value(self, text: str) -> str:
+        """A text that the rules have put in a gap. It may have come from anywhere."""
+        contexts = [context for context, original in self._found if original == text.strip()]
+        return self.name(min(contexts), text) if contexts else text
+
     def sentence(
         self, original: str, values: Mapping[str, str], count: str = "", context: str = ""
     ) -> str | None:
@@ -55,4 +64,8 @@ class Phrasebook:
         entry, plural = found
         form = entry.forms[min(plural(count_in(count)), len(entry.forms) - 1)]
         is_sound = all(gap.name in values for gap in gaps_in(form, values))
+        is_sound &= not has_loose_brace(form)
         return fill(form, values, plural) if is_sound else None
+
+
+NO_PHRASES = Phrasebook()

@@ -4,6 +4,7 @@ import gettext
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melthoen.core.diagnostics.errors import refuse
@@ -23,7 +24,7 @@ class Entry(NamedTuple):
     context: str
     original: str
     forms: tuple[str, ...]
-    """The translation, or one for each plural form. An empty one has not been made."""
+    """The translation, or one for each plural form. One left empty is the one before."""
     is_fuzzy: bool
     span: Span
     files: tuple[str, ...]
@@ -31,7 +32,7 @@ class Entry(NamedTuple):
 
     @property
     def is_done(self) -> bool:
-        return all(self.forms) and not self.is_fuzzy
+        return bool(self.forms[0]) and not self.is_fuzzy
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ def _entry(source: Source, message: "Message") -> Entry:
     return Entry(
         message.context or "",
         original.strip(),
-        tuple(form.strip() for form in forms),
+        tuple(accumulate((form.strip() for form in forms), lambda before, form: form or before)),
         message.fuzzy,
         _line(source, message.lineno or 1),
         tuple(file for file, _ in message.locations),
@@ -87,7 +88,7 @@ def read_catalog(source: Source, language: str) -> "Catalog":
                 hint = "correct that line of it, or delete the line"
                 refuse(_line(source, message.lineno or 1), f"the header is faulty: {error}", hint)
 
-    lines = ["" if line.startswith("#~|") else _tidy(line) for line in source.lines]
+    lines = ["" if line.startswith(("#|", "#~|")) else _tidy(line) for line in source.lines]
     for number, line in enumerate(lines, 1):
         if not _LINE.fullmatch(line):
             hint = r"a text stands between straight quotes, and a quote inside it is written \""

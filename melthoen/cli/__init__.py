@@ -36,6 +36,7 @@ COMMANDS = {
     "pack": "pack:pack",
     "install": "install:install",
     "uninstall": "install:uninstall",
+    "translate": "translate:translate",
     "docs": "docs:docs",
     "schema": "docs:schema",
     "serve": "serve:serve",

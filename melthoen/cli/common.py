@@ -12,7 +12,7 @@ import typer
 from melthoen.core.api import Game, MelthoenError, Problem, printable
 from melthoen.core.api.campaigns import Playable
 from melthoen.core.api.packs import read_scenario
-from melthoen.core.api.translation import ENGLISH, language_code, speak
+from melthoen.core.api.translation import ENGLISH, language, language_code, load_phrasebook, speak
 
 Scenario = Annotated[str, typer.Argument(help="A scenario's id or path.")]
 Mods = Annotated[
@@ -31,14 +31,16 @@ Force = Annotated[
 ]
 
 
-def checked_language(typed: str) -> str:
+def checked_language(typed: str | None) -> str:
+    if typed is None:
+        return ENGLISH
     if (code := language_code(typed.strip())) is None:
         raise typer.BadParameter("give the code of a language, such as pl, de or pt_BR")
     return code
 
 
 def _speak(typed: str | None) -> str:
-    speak(code := ENGLISH if typed is None else checked_language(typed))
+    speak(code := checked_language(typed))
     return code
 
 
@@ -107,6 +109,9 @@ def report_on(game: Playable) -> None:
     from melthoen.modding.idle_mods import idle_mods
 
     report([*game.warnings, *(idle_mods(game) if isinstance(game, Game) else ())])
+    if (code := language()) != ENGLISH and not load_phrasebook(game.sources):
+        hint = f"melthoen translate PACK --lang {code} starts a translation"
+        note(f"note: nothing here is translated into {code}; {hint}")
 
 
 def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -> Game:

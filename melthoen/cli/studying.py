@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from melthoen.core.api import Game
+from melthoen.core.api import Game, tr
 
 
 def study_with_progress(game: Game, bots: Sequence[str], *, thoroughly: bool = False) -> None:
@@ -18,5 +18,5 @@ def study_with_progress(game: Game, bots: Sequence[str], *, thoroughly: bool = F
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
         for done in studying(game, bots, thoroughly=thoroughly):
             if not display.tasks:
-                display.add_task("The bots are studying the rules", total=None)
+                display.add_task(tr("The bots are studying the rules"), total=None)
             display.update(display.task_ids[0], total=1 if done else None, completed=done)

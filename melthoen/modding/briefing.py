@@ -12,9 +12,10 @@ from melthoen.core.api import (
     PieceState,
     Record,
     State,
-    listing,
+    listed,
     number_text,
     tr,
+    trn,
 )
 from melthoen.core.api.catalogue import scenario_records, written_at
 from melthoen.core.api.seen import LOST_SIGHT_OF
@@ -55,10 +56,13 @@ def briefing(game: Game) -> str:
     for paragraph in filter(str.strip, content.story.split("\n")):
         lines += [*textwrap.wrap(paragraph, WIDTH), ""]
     where = f"{content.map.name}, " if content.map.name else ""
-    lines.append(f"{content.turns} turns. Map: {where}{grid.rows} rows by {grid.columns} columns.")
-    lines += [f"Player {number}: {side}." for number, side in enumerate(sides, 1)]
+    size = tr("{rows} rows by {columns} columns", rows=grid.rows, columns=grid.columns)
+    lines.append(
+        trn("{n} turn. Map: {map}.", "{n} turns. Map: {map}.", content.turns, map=where + size)
+    )
+    lines += [tr("Player {n}: {side}.", n=n, side=side) for n, side in enumerate(sides, 1)]
     if start := _start(game):
-        lines += _wrapped(f"At the start: {', '.join(start)}.", "")
+        lines += _wrapped(tr("At the start: {facts}.", facts=", ".join(start)), "")
     heading = ""
     for item in items(game):
         if item.heading != heading:
@@ -70,10 +74,10 @@ def briefing(game: Game) -> str:
     special = [rule for rule in game.rules["rule"].values() if rule.pack.is_scenario]
     explained = any(item.description for item in items(game))
     scoring = [] if explained else [c.rule for c in game.rules.touching("value", "score")]
-    for title, rules in (("Scoring", dict.fromkeys(scoring)), ("Special rules", special)):
+    for title, rules in ((tr("Scoring"), dict.fromkeys(scoring)), (tr("Special rules"), special)):
         lines += ["", title] * bool(rules)
         for rule in rules:
-            lines += _wrapped(rule.description or _words(rule.name), "  ")
+            lines += _wrapped(rule.description or content.spoken(rule.name), "  ")
     return "\n".join(lines)
 
 
@@ -87,10 +91,17 @@ def point_card(state: State, side: str, *, in_play: bool = True) -> str:
         strength = "?" if strength == "0" else f"{strength} + ?"
     standing = sum(unit.status != "eliminated" for unit in units)
     name = _capital(state.game.side_records[index].name)
-    known = ", as far as is known" * (state.viewer not in (None, side))
-    title = f"{name}{known}: {standing} units, strength {strength}"
+    if state.viewer not in (None, side):
+        name = tr("{side}, as far as is known", side=name)
+    title = trn(
+        "{side}: {n} unit, strength {strength}",
+        "{side}: {n} units, strength {strength}",
+        standing,
+        side=name,
+        strength=strength,
+    )
     score = state.scores[side] if in_play else None
-    lines = [title + f", score {score}" * (score is not None)]
+    lines = [title if score is None else tr("{title}, score {score}", title=title, score=score)]
     cells = [(row.id, row.name, row.strength, row.where) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     groups = sorted(dict.fromkeys(row.group for row in rows), key=bool)
@@ -107,12 +118,12 @@ def hand_lines(state: State, side: str) -> Iterator[str]:
     """The cards that a side holds, each by the id with which an order names it."""
     values = state.snapshot().side_variables[state.game.sides.index(side)]
     for variable, cards, face_down in hands_in(state, values):
-        label = _capital(variable.look.get("label") or _words(variable.name))
+        label = _capital(variable.look.get("label") or state.game.content.spoken(variable.name))
         yield "  " + (tr("{hand}: {n} face down", hand=label, n=face_down) if face_down else label)
         ids = {card: card.id + f" × {n}" * (n > 1) for card, n in cards.items()}
         for card, id in ids.items():
-            name = "" if card.name.casefold() == _words(card.id).casefold() else card.name
-            about = ": ".join(filter(None, (name, " ".join((card["description"] or "").split()))))
+            name = "" if card.name.casefold() == card.id.replace("_", " ").casefold() else card.name
+            about = ": ".join(filter(None, (name, " ".join(card.description.split()))))
             yield from _wrapped(f"{id.ljust(max(map(len, ids.values())))}  {about}", "    ")
 
 
@@ -154,12 +165,22 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
         elif strength and type.get(reported) is not None and in_play:
             strength += f"/{number_text(type[reported] or 0)}"
         group = type[grouping].name if grouping and type[grouping] else ""
-        where = piece.status if piece.hex is None else content.map.grid.label(piece.hex)
+        where = _status(state, piece) if piece.hex is None else content.map.grid.label(piece.hex)
         if piece.status == LOST_SIGHT_OF and piece.last_hex is not None:
-            where = f"last seen in {content.map.grid.label(piece.last_hex)}"
-        notes = () if where == "eliminated" else tuple(_notes(state, piece, skipped, in_play))
+            where = tr("last seen in {hex}", hex=content.map.grid.label(piece.last_hex))
+        notes = (
+            () if piece.status == "eliminated" else tuple(_notes(state, piece, skipped, in_play))
+        )
         rows.append(Row(piece.id, _capital(name), group, type["fights"], strength, where, notes))
     return rows
+
+
+def _status(state: State, piece: PieceState) -> str:
+    return (
+        tr("unseen")
+        if piece.status == LOST_SIGHT_OF
+        else state.words.record("statuses", piece.status)
+    )
 
 
 def _notes(
@@ -186,9 +207,9 @@ def _notes(
 
 
 def _fact(game: Game, field: Field, value: Any, state: State | None = None) -> str:
-    label = field.look.get("label") or _words(field.name)
+    label = field.look.get("label") or game.content.spoken(field.name)
     if isinstance(value, bool):
-        return str(label) if value else f"not {label}"
+        return str(label) if value else tr("not {flag}", flag=label)
     if state is None and field.type.name == "unit":
         return f"{label} {game.content.pieces[value].id}"
     return f"{label} {(state or game).words.text(value, field.type)}"
@@ -217,22 +238,28 @@ def _item(game: Game, record: Record) -> Item:
             continue
         written = node.part(name).items
         if field.type.name == "area" and written and all(item.text for item in written):
-            facts.append(f"{_words(name)} {listing([_words(item.text) for item in written])}")
+            facts.append(
+                f"{content.spoken(name)} {listed(_place(content, item.text) for item in written)}"
+            )
         elif field.type.name != "code":
             facts.append(_fact(game, field, value))
-        elif not record["description"]:
-            facts.append(f"{_words(name)} {' '.join(value.excerpt.text.split())}")
+        elif not record.description:
+            facts.append(f"{content.spoken(name)} {' '.join(value.excerpt.text.split())}")
         if field.type.optional or field.type.name == "flag":
             meanings.append(field.description)
     layers = content.map.layers.values()
     if hexes := [hex for layer in layers for hex, value in layer.items() if value is record]:
-        facts.append(f"at {listing(map(content.map.grid.label, sorted(hexes)))}")
+        facts.append(tr("at {hexes}", hexes=listed(map(content.map.grid.label, sorted(hexes)))))
     numbered = record.id.removeprefix(f"{record.section}_").isdigit()
     name = (
-        f"{kind.singular} {record.index + 1}" if numbered and not node.get("name") else record.name
+        f"{content.phrasebook.term(kind.singular)} {record.index + 1}"
+        if numbered and not node.get("name")
+        else record.name
     )
-    description = record["description"] or " ".join(meanings)
-    return Item(_capital(_words(kind.section)), _capital(name), side, tuple(facts), description)
+    description = record.description or " ".join(meanings)
+    return Item(
+        _capital(content.spoken(kind.section)), _capital(name), side, tuple(facts), description
+    )
 
 
 def _side_line(game: Game, side: Record) -> str:
@@ -262,8 +289,10 @@ def _wrapped(text: str, indent: str) -> list[str]:
     )
 
 
-def _words(id: str) -> str:
-    return id.replace("_", " ")
+def _place(content: Content, id: str) -> str:
+    """A region, or a record on the map, as a scenario writes it."""
+    named = (r.name for r in content.map.places if r.id == id and r.name != r["name"])
+    return next(named, content.spoken(id))
 
 
 def _capital(text: str) -> str:

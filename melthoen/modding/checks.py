@@ -15,6 +15,7 @@ from melthoen.core.api.installed import installed
 from melthoen.core.api.packs import Checked, PathOrId, Unsaved, manifest_of
 from melthoen.modding.campaign_checks import campaign_play_problems, campaign_problems
 from melthoen.modding.play_checks import Setup, play_problems
+from melthoen.modding.translation_checks import translation_problems
 
 _MOST_BORROWED = 5
 """How many scenarios that are not its own a mod is played in."""
@@ -264,6 +265,11 @@ class _Examiner:
                         self.together([target], member)
             sound = not self.has_errors
             others = [other.name for other in mods]
+            if sound and self.deep and place and not place.shipped and "/" not in place.path:
+                loaded = (one.sources for one in self.findings.loaded if len(self.given) > 1)
+                given = [other.name for other in self.given]
+                for problem in translation_problems(place, given, loaded):
+                    self.found[problem.span, problem.message] = problem  # a load only warns
             suite = find_tests(target.name, others, self.settings, self.overlay)
             self.findings.tests += len(suite.tests)
             self.findings.paths |= suite.paths

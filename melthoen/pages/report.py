@@ -1,10 +1,11 @@
 """The balance report of a batch, a comparison or a sweep, as one page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from melthoen.core.api import Game
 from melthoen.core.api.campaigns import Playable
+from melthoen.core.api.translation import ENGLISH, load_phrasebook, speaking
 from melthoen.lab import Summary, phrases
 from melthoen.lab.comparison import DRAWS, like_for_like
 from melthoen.lab.evidence import MARGIN
@@ -26,8 +27,14 @@ from melthoen.pictures.looks import Looks
 Values = dict[str, Any]
 
 
-def report_page(summary: Summary, games: Sequence[Playable]) -> str:
-    """`games` are those that were played: two for a comparison, and otherwise one."""
+def report_page(summary: Summary, games: Sequence[Playable], lang: str | None = None) -> str:
+    """`games` are those that were played: two for a comparison, and otherwise one.
+
+    A batch's results are the same in every language, so its names are translated only here.
+    """
+    if lang not in (None, ENGLISH):
+        with speaking(str(lang)):
+            summary = _renamed(summary, load_phrasebook(games[-1].sources).value)
     batches, game = batches_of(summary), games[-1]
     colours = _colours(game)
     rules = {
@@ -50,6 +57,14 @@ def report_page(summary: Summary, games: Sequence[Playable]) -> str:
         plots=plots,
         **build(summary, games, colours),
     )
+
+
+def _renamed(part: Any, told: Callable[[str], str], is_name: bool = False) -> Any:
+    if isinstance(part, dict):
+        return {k: _renamed(v, told, is_name or k in ("title", "sides")) for k, v in part.items()}
+    if isinstance(part, list):
+        return [_renamed(item, told, is_name) for item in part]
+    return told(part) if is_name and isinstance(part, str) else part
 
 
 def _colours(game: Playable) -> dict[str, str]:

@@ -13,7 +13,6 @@ from melthoen.pictures.looks import (
     initials,
     is_borrowed,
     look_of,
-    spoken,
     stands_out,
     written,
 )
@@ -69,7 +68,7 @@ def readings(looks: Looks, piece: PieceState) -> dict[str, list[tuple[Field, Any
 
 def reading(looks: Looks, variable: Field, value: Any) -> str:
     """A variable's value in words that need no heading."""
-    name = look_of(variable).label or spoken(variable.name)
+    name = look_of(variable).label or looks.content.spoken(variable.name)
     words = looks.words(value, variable.type)
     return name if value is True else words if isinstance(value, Record) else f"{name} {words}"
 

@@ -6,7 +6,7 @@ from melthoen.core.api import Position, Record
 from melthoen.core.api.spelling import by_link
 from melthoen.pictures import counters, hexsides, links, marks, roads
 from melthoen.pictures.layout import MARGIN, Layout
-from melthoen.pictures.looks import Looks, initials, look_of, spoken, stands_out
+from melthoen.pictures.looks import Looks, initials, look_of, stands_out
 from melthoen.pictures.svg import INK, SERIF, Point, fit, group, path, text, width_of
 from melthoen.pictures.symbols import symbol
 from melthoen.pictures.terrain import ground_colour, texture
@@ -62,7 +62,7 @@ def entries(looks: Looks, layout: Layout, position: Position) -> Iterator[tuple[
         values = position.hex_variables.get(variable.name, {}).values()
         value = next((value for value in values if stands_out(variable, value)), None)
         if value is not None and not isinstance(value, Record):
-            label = look_of(variable).label or spoken(variable.name)
+            label = look_of(variable).label or looks.content.spoken(variable.name)
             yield marks.draw(looks, layout, [(variable, value)], sample=True), label
     present = [piece for piece in position.pieces if piece.hex is not None]
     for index in sorted({piece.side for piece in present}):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from melthoen.core.api import Content, Field, Record, Type, plain_number
+from melthoen.core.api import Content, Field, Record, Type, plain_number, tr
 from melthoen.pictures import colours
 
 ART = re.compile(r"[Mm][MmLlHhVvCcSsQqTtAaZzEe0-9.,+\- \n]{3,20000}")
@@ -157,7 +157,7 @@ class Looks:
         if isinstance(value, Record):
             return str(written(value).get("label", value.name))
         if type.name == "flag":
-            return "yes" if value else "no"
+            return tr("yes") if value else tr("no")
         if type.name == "number":
             plain = plain_number(value)
             return f"{plain:.3g}" if isinstance(plain, float) else str(plain)

@@ -8,7 +8,7 @@ from melthoen.core.api import Field, Position, Record
 from melthoen.pictures import colours
 from melthoen.pictures.counters import band
 from melthoen.pictures.layout import Layout, heading
-from melthoen.pictures.looks import Look, Looks, initials, look_of, spoken, stands_out
+from melthoen.pictures.looks import Look, Looks, initials, look_of, stands_out
 from melthoen.pictures.scenery import SCENERY
 from melthoen.pictures.svg import (
     INK,
@@ -40,7 +40,10 @@ def mark_look(looks: Looks, variable: Field, value: Any) -> Look:
     if isinstance(value, Record):
         return looks.thing(value, variable)
     look = look_of(variable)
-    name, words = look.label or spoken(variable.name), looks.words(value, variable.type)
+    name, words = (
+        look.label or looks.content.spoken(variable.name),
+        looks.words(value, variable.type),
+    )
     letters = look.letters or initials(name)
     if variable.type.name == "number":
         letters = (look.letters or name[:1].upper()) + words

@@ -5,7 +5,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from melthoen.core.api import Content, Position, Record, printable
+from melthoen.core.api import Content, Position, Record, printable, tr
 from melthoen.pictures import counters, marks
 from melthoen.pictures.looks import Looks, initials, written
 
@@ -110,7 +110,7 @@ class _Sheet:
             return ""
         if stack := self.stacks.get(hex):
             first = next((piece for piece in stack if not counters.is_leader(piece)), stack[0])
-            more = self.sign("more pieces", "+", 1) if len(stack) > 1 else ""
+            more = self.sign(tr("more pieces"), "+", 1) if len(stack) > 1 else ""
             id = first.id if len(first.id) <= 3 - len(more) else first.id[:1] + first.id[-1:]
             return (_narrow(id, 3) + more).center(3)
         own = terrain.get("symbol") or self.looks.land(terrain).letters or terrain.name

@@ -33,6 +33,7 @@ class SiteTable:
         self._published, self._progress = json.loads(published), progress
         speak(self._published["language"])
         sources = Sources.from_json(self._published["sources"])
+        sources = sources.with_translations(self._published["translations"])
         earlier = json.loads(kept) if kept else {}
         progress("rules", 0)
         match = Match.loads(earlier["save"], "the kept game", explain=True) if kept else None

@@ -52,6 +52,7 @@ class Site:
         """Gives the size of the site, in bytes."""
         published = {
             "sources": game.sources.to_json(),
+            "translations": game.sources.translations_as_json(),
             "players": players,
             "seed": seed,
             "study": study_of(game),

@@ -193,8 +193,10 @@ class CampaignMatch:
         for chapter in self.chapters:
             match = chapter.match.unsealed()
             match["rules"] = list(map(pooled, match["rules"]))
+            match.pop("translations", None)
             rules = campaigns.index(chapter.campaign)
             battles.append({"battle": chapter.stage.battle, "rules": rules, "match": match})
+        translations = self.sources.translations_as_json()
         return document.sealed(
             {
                 document.MARK: document.FORMAT,
@@ -205,6 +207,7 @@ class CampaignMatch:
                 "battles": battles,
                 "rules": [pooled(campaign.sources.to_json()) for campaign in campaigns],
                 "packs": list(map(json.loads, packs)),
+                **({"translations": translations} if translations else {}),
             }
         )
 
@@ -221,7 +224,10 @@ class CampaignMatch:
         rules, battles = _unpooled(data, name)
         chapters: list[Chapter] = []
         with document.naming(name):
-            load = cache(lambda at: Campaign(Sources.from_json(rules[at])))
+            translations = data.get("translations", {})
+            load = cache(
+                lambda at: Campaign(Sources.from_json(rules[at]).with_translations(translations))
+            )
             for battle, at, saved in battles:
                 campaign = load(at)
                 match = Match.from_json(saved, name, explain=explain, make=_maker(campaign))

@@ -18,6 +18,8 @@ from melthoen.core.api import (
     Watch,
     printable,
     quoted,
+    tr,
+    trc,
 )
 from melthoen.core.api.campaigns import Arrival
 from melthoen.core.api.files import shown
@@ -177,7 +179,7 @@ class Match:
         from melthoen.bots import DEFAULT, make_bot
 
         if (side := self.state.side) is None:
-            raise MelthoenError("the game is over")
+            raise MelthoenError(tr("the game is over"))
         name = name or self.bots.get(side, DEFAULT)
         if (side, name) not in self._made:
             self._made[side, name] = make_bot(self.game, name, side, self.seed)
@@ -316,6 +318,7 @@ class Match:
                 "position": change.position,
             }
             changes.append({key: part for key, part in parts.items() if part is not None})
+        translations = self.game.sources.translations_as_json()
         return {
             document.MARK: document.FORMAT,
             "engine": VERSION,
@@ -331,6 +334,7 @@ class Match:
             "changes": changes,
             "state": self.state.to_json(),
             "rules": _rules_as_json(rules),
+            **({"translations": translations} if translations else {}),
         }
 
     @classmethod
@@ -347,7 +351,8 @@ class Match:
         document.check_seal(data, name)
         document.check_shape(data, name)
         with document.naming(name):
-            rules = _rules_from_json(data["rules"])
+            translations = data.get("translations", {})
+            rules = [r.with_translations(translations) for r in _rules_from_json(data["rules"])]
             state = make(rules[-1]).restore(data["state"], data["orders"])
             _check_playable(state)
         match = cls(state.game, explain=explain, state=state, arrival=data.get("carried"))
@@ -382,6 +387,18 @@ class Match:
     def open(cls, path: Path, *, explain: bool = False) -> "Match":
         """Carry on from a save file, under the rules in it. Raises `SaveError`."""
         return cls.from_json(document.read(path), shown(os.fspath(path)), explain=explain)
+
+
+def player_name(name: str) -> str:
+    """What a player is told that a bot, or a person, is called."""
+    names = {
+        HUMAN: tr("human"),
+        "idle": tr("idle"),
+        "random": tr("random"),
+        "greedy": tr("greedy"),
+        "search": trc("the name of a bot", "search"),
+    }
+    return names.get(name, name)
 
 
 def step_name(step: int, before: State, orders: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from melthoen.core.api.campaigns import (
     edited_campaign,
 )
 from melthoen.core.api.packs import check_needs
-from melthoen.saves import interludes
+from melthoen.saves import interludes, player_name
 from melthoen.saves.campaign import CampaignMatch, Chapter
 from melthoen.saves.interludes import Passage
 from melthoen.terminal.replay import Replay, what_changed
@@ -44,7 +44,9 @@ def lines_of(passage: Passage) -> Iterator[str]:
 
 def _opening(war: CampaignMatch, *, with_seed: bool) -> Iterator[str]:
     names, bots = war.campaign.side_names, war.bots
-    sides = ", ".join(name + (f" ({bots[id]})" if id in bots else "") for id, name in names.items())
+    sides = ", ".join(
+        name + (f" ({player_name(bots[id])})" if id in bots else "") for id, name in names.items()
+    )
     yield war.campaign.title
     yield tr("{sides}; seed {seed}", sides=sides, seed=war.seed) if with_seed else sides
 

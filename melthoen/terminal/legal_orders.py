@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from melthoen.core.api import State
+from melthoen.core.api import State, listed, tr, trn
 from melthoen.terminal.text import WIDTH, number, wrapped
 
 _IN_FULL = 4
@@ -20,7 +20,7 @@ def order_lines(state: State, words: Sequence[str] = (), width: int = WIDTH) -> 
             verb, first, rest = [*order.split(" ", 2), "", ""][:3]
             groups[verb][first].append(rest)
     if not groups:
-        yield f"No legal order holds {' and '.join(words)}."
+        yield tr("No legal order holds {words}.", words=listed(words or [""]))
     for verb, firsts in groups.items():
         if sum(map(len, firsts.values())) <= _IN_FULL:
             pairs = ((first, rest) for first, rests in firsts.items() for rest in rests)
@@ -28,7 +28,7 @@ def order_lines(state: State, words: Sequence[str] = (), width: int = WIDTH) -> 
         elif words and any(map(any, firsts.values())):
             for first, rests in firsts.items():
                 yield from wrapped(
-                    [r or "(alone)" for r in rests], f"  {verb} {first}  ", width, ", "
+                    [r or tr("(alone)") for r in rests], f"  {verb} {first}  ", width, ", "
                 )
         else:
             yield from wrapped(map(_summed_up, firsts.items()), f"  {verb}  ", width, ", ")
@@ -36,7 +36,8 @@ def order_lines(state: State, words: Sequence[str] = (), width: int = WIDTH) -> 
 
 def _summed_up(group: tuple[str, list[str]]) -> str:
     first, rests = group
-    return f"{first} {rests[0]}".strip() if len(rests) == 1 else f"{first} ({len(rests)} ways)"
+    ways = rests[0] if len(rests) == 1 else trn("({n} way)", "({n} ways)", len(rests))
+    return f"{first} {ways}".strip() if len(rests) == 1 else f"{first} {ways}"
 
 
 def move_lines(
@@ -45,11 +46,22 @@ def move_lines(
     """The hexes in `found`, by their cost."""
     piece = state.piece(id)
     name = state.words.piece(piece.index)
-    at = "" if piece.hex is None else f" in {state.game.content.map.grid.label(piece.hex)}"
-    if not found:
-        yield f"{name}{at or f' is {piece.status}, and'} has no move"
-        return
-    yield f"{name}{at} can end a move in {len(found)} hex{'es' * (len(found) > 1)}, by cost:"
+    at = ""
+    if piece.hex is not None:
+        at = " " + tr("in {hex}", hex=state.game.content.map.grid.label(piece.hex))
+    if not found and at:
+        yield tr("{piece}{where} has no move", piece=name, where=at)
+    elif not found:
+        status = state.words.record("statuses", piece.status)
+        yield tr("{piece} is {status}, and has no move", piece=name, status=status)
+    else:
+        yield trn(
+            "{piece}{where} can end a move in {n} hex, by cost:",
+            "{piece}{where} can end a move in {n} hexes, by cost:",
+            len(found),
+            piece=name,
+            where=at,
+        )
     by_cost = defaultdict(list)
     for label, cost in found.items():
         by_cost[cost].append(label)

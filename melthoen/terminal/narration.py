@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import indent
 
-from melthoen.core.api import Account, Change, Event, Moved, State, Words, listing
+from melthoen.core.api import Account, Change, Event, Moved, State, Words, listed, marked, tr, trn
 from melthoen.core.api.seen import LOST_SIGHT_OF
-from melthoen.saves import Match
+from melthoen.saves import Match, player_name
 from melthoen.terminal.text import number
 
 _SILENT = ("end", "pass")
@@ -40,7 +40,7 @@ class Narrator:
             if isinstance(event, str):
                 yield from self._within(f"~ {event}", self.margin)
             elif event.kind == "roll":
-                dice.append(f"{event.data['die']}: {event.data['result']}")
+                dice.append(_roll_text(state, event))
             elif event.account:
                 if is_telling(event.account):
                     yield from self._within(event.text, self.margin + "  | ")
@@ -97,7 +97,18 @@ def _with_changes(state: State) -> Iterator[Event | str]:
         if isinstance(told, list):
             yield _walk_text(told, state.words)
         else:
-            yield told if isinstance(told, Event) else told.cause.cited(told.text(state.words))
+            yield (
+                told
+                if isinstance(told, Event)
+                else told.cause.cited(told.text(state.words), state.words)
+            )
+
+
+def _roll_text(state: State, event: Event) -> str:
+    die, result = event.data["die"], event.data["result"]
+    if (faces := state.game.content.faces.get(die)) and isinstance(result, str):
+        result = state.words.record(faces.type.of, state.game.content.phrasebook.value(result))
+    return f"{state.words.record('dice', die)}: {result}"
 
 
 def _goes_on(last: Moved, step: Moved) -> bool:
@@ -107,8 +118,8 @@ def _goes_on(last: Moved, step: Moved) -> bool:
 def _walk_text(steps: list[Moved], words: Words) -> str:
     text = replace(steps[0], hex=steps[-1].hex).text(words)
     if passed := [words.hex(step.hex) for step in steps[:-1]]:
-        text += f" via {', '.join(passed)}"
-    return steps[0].cause.cited(text)
+        text = tr("{move} via {hexes}", move=text, hexes=", ".join(passed))
+    return steps[0].cause.cited(text, words)
 
 
 def is_telling(account: Account) -> bool:
@@ -117,7 +128,11 @@ def is_telling(account: Account) -> bool:
 
 
 def _turn_heading(turn: int) -> str:
-    return f"=== Turn {turn} ===" if turn else "=== Before the first turn ==="
+    return _banner(tr("Turn {turn}", turn=turn) if turn else tr("Before the first turn"))
+
+
+def _banner(text: str) -> str:
+    return f"=== {text} ==="
 
 
 def phase_heading(state: State) -> str:
@@ -134,8 +149,13 @@ def opening(match: Match, viewer: str | None = None) -> Iterator[str]:
     """One side is not told the seed, from which all that is hidden could be worked out."""
     game, bots = match.game, match.bots
     yield game.content.title or game.content.scenario
-    sides = (s.name + (f" ({bots[s.id]})" if s.id in bots else "") for s in game.side_records)
-    detail = f"as known to {side_name(match.state, viewer)}" if viewer else f"seed {match.seed}"
+    sides = (
+        s.name + (f" ({player_name(bots[s.id])})" if s.id in bots else "")
+        for s in game.side_records
+    )
+    detail = tr("seed {seed}", seed=match.seed)
+    if viewer:
+        detail = tr("as known to {side}", side=side_name(match.state, viewer))
     yield f"{', '.join(sides)}; {detail}"
 
 
@@ -148,27 +168,32 @@ def closing(state: State) -> Iterator[str]:
     yield ""
     if not state.finished:
         waiting = side_name(state, state.side)
-        yield f"=== Stopped in turn {state.turn}, {state.course.phase.name}: {waiting} to play ==="
+        gaps = {"turn": state.turn, "phase": state.course.phase.name, "side": waiting}
+        yield _banner(tr("Stopped in turn {turn}, {phase}: {side} to play", **gaps))
     elif winners := [side_name(state, id) for id in state.winners]:
-        yield f"=== Victory in turn {state.turn}: {listing(winners)} ==="
+        yield _banner(tr("Victory in turn {turn}: {sides}", turn=state.turn, sides=listed(winners)))
     else:
-        yield f"=== A draw in turn {state.turn} ==="
+        yield _banner(tr("A draw in turn {turn}", turn=state.turn))
     if ending := state.ending:
         yield ending.text
     pieces, sides = state.snapshot().pieces, state.game.side_records
     scores = {id: score_text(score) for id, score in state.scores.items()}
     names, figures = max(len(side.name) for side in sides), max(map(len, scores.values()))
+    points = {
+        id: trn("{n} point", "{n} points", score, n=score.rjust(figures))
+        for id, score in scores.items()
+    }
+    room = max(len("0 points") - 1 + figures, *map(len, points.values()))
     for index, side in enumerate(sides):
         own = [piece.status for piece in pieces if piece.side == index]
-        counts = [f"{own.count(status)} {words}" for status, words in _FATES if status in own]
-        score = f"{scores[side.id]:>{figures}} point{' ' if scores[side.id] == '1' else 's'}"
-        yield f"  {side.name:<{names}}  {score}   {', '.join(counts)}".rstrip()
+        counts = [tr(words, n=own.count(status)) for status, words in _FATES if status in own]
+        yield f"  {side.name:<{names}}  {points[side.id]:<{room}}   {', '.join(counts)}".rstrip()
 
 
 _FATES = (
-    ("present", "on the map"),
-    ("eliminated", "eliminated"),
-    ("left", "left the map"),
-    ("waiting", "yet to come"),
-    (LOST_SIGHT_OF, "out of sight"),
+    ("present", marked("{n} on the map")),
+    ("eliminated", marked("{n} eliminated")),
+    ("left", marked("{n} left the map")),
+    ("waiting", marked("{n} yet to come")),
+    (LOST_SIGHT_OF, marked("{n} out of sight")),
 )

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from melthoen.core.api import Odds, Outcome, State, plain_number
+from melthoen.core.api import Odds, Outcome, State, Words, listed, plain_number, tr, trn
 from melthoen.core.api.explanations import Verdict
 from melthoen.terminal.narration import is_telling
 from melthoen.terminal.text import number, value_text
 
 _OUTCOMES = 15
 _GONE = ("eliminated", "left")
+_OWNERS = {"units": "unit", "hexes": "hex", "sides": "side", "game": "game"}
 
 
 def percent(chance: Fraction | float) -> str:
@@ -23,22 +24,33 @@ def percent(chance: Fraction | float) -> str:
 
 
 def odds_lines(state: State, found: Odds) -> Iterator[str]:
-    how = "exact odds"
+    how = tr("exact odds")
     if found.guesses:
-        how = f"this turns on what is hidden, so these odds are the mean of {found.guesses} guesses"
+        how = tr(
+            "this turns on what is hidden, so these odds are the mean of {n} guesses",
+            n=found.guesses,
+        )
     elif not found.exact:
-        how = (
-            f"there are too many ways to count, so these odds are sampled from "
-            f"{found.samples:,} tries (each within {found.error:.1%}, 19 times in 20)"
+        how = tr(
+            "there are too many ways to count, so these odds are sampled from "
+            "{n} tries (each within {error}, 19 times in 20)",
+            n=f"{found.samples:,}",
+            error=f"{found.error:.1%}",
         )
     yield f"{found.order}: {how}"
-    yield from _section("Outcomes", _outcomes(state, found))
+    yield from _section(tr("Outcomes"), _outcomes(state, found))
     if waiting := [outcome for outcome in found.outcomes if outcome.waits_for]:
-        sides = " or ".join(dict.fromkeys(str(outcome.waits_for) for outcome in waiting))
+        sides = dict.fromkeys(state.words.record("sides", str(each.waits_for)) for each in waiting)
         chance = percent(sum(outcome.probability for outcome in waiting)).strip()
-        yield f"  In {chance} of cases {sides} must then make a choice, where these odds stop."
-    yield from _section("Expected losses", _losses(state, found))
-    yield from _section("How the numbers come about", map(str, filter(is_telling, found.accounts)))
+        yield "  " + tr(
+            "In {chance} of cases {sides} must then make a choice, where these odds stop.",
+            chance=chance,
+            sides=listed(sides, either=True),
+        )
+    yield from _section(tr("Expected losses"), _losses(state, found))
+    yield from _section(
+        tr("How the numbers come about"), map(str, filter(is_telling, found.accounts))
+    )
 
 
 def _section(heading: str, lines: Iterable[str]) -> Iterator[str]:
@@ -79,7 +91,11 @@ def _outcomes(state: State, found: Odds) -> Iterator[str]:
     ranked = sorted(chances.items(), key=lambda pair: -pair[1])
     if len(ranked) > _OUTCOMES + 1:
         rest = ranked[_OUTCOMES:]
-        words = f"{len(rest):,} rarer outcomes, which --json lists"
+        words = trn(
+            "{n} rarer outcome, which --json lists",
+            "{n} rarer outcomes, which --json lists",
+            f"{len(rest):,}",
+        )
         ranked[_OUTCOMES:] = [(words, sum((chance for _, chance in rest), Fraction()))]
     yield from (f"{percent(chance):>6}  {words}" for words, chance in ranked)
 
@@ -96,26 +112,50 @@ def _summary(state: State, outcome: Outcome, cells: dict[Cell, str], telling: se
     phrases: dict[str, list[str]] = defaultdict(list)
     for id, loss in outcome.losses.items():
         if cells.get(("units", id, "status")) != "eliminated":
-            phrases[id].append(f"{'loses' if loss > 0 else 'gains'} {number(abs(loss))}")
+            size = number(abs(loss))
+            phrases[id].append(tr("loses {n}", n=size) if loss > 0 else tr("gains {n}", n=size))
     for cell, value in sorted(cells.items()):
         section, owner, name = cell
+        told = _value(state, *cell[::2], value)
         if section == "units" and name in ("status", report.get("state")):
             if name == "status" or cells.get((section, owner, "status")) != "eliminated":
-                phrases[owner].append("leaves the map" if value == "left" else f"is {value}")
+                phrases[owner].append(
+                    tr("leaves the map") if value == "left" else tr("is {state}", state=told)
+                )
         elif section == "units" and cells.get((section, owner, "status")) in _GONE:
             continue
         elif section == "units" and name == "hex":
-            phrases[owner].append(f"goes to {value}")
+            phrases[owner].append(tr("goes to {hex}", hex=value))
         elif cell == ("game", "", "winners"):
-            phrases["the game"].append(f"is won by {value[1:-1]}" if value != "[]" else "is drawn")
+            sides = _records(state.words, "sides", value)
+            phrases[tr("the game")].append(
+                tr("is won by {sides}", sides=sides) if sides else tr("is drawn")
+            )
         elif section == "links":
-            phrases[name.replace(" ", " and ")].append(f"are linked by {value[1:-1] or 'nothing'}")
+            links = _records(state.words, "links", value) or tr("nothing")
+            phrases[listed(name.split())].append(tr("are linked by {links}", links=links))
         elif section in ("hexes", "hexsides") or (
             cell in telling and (section, name) != ("units", report.get("strength"))
         ):
-            phrases[owner].append(f"{name} = {value}")
-    told = [f"{owner} {', '.join(words)}".strip() for owner, words in phrases.items()]
-    return "; ".join(told) or "no effect"
+            owner = state.words.record("sides", owner) if section == "sides" else owner
+            phrases[owner].append(f"{state.words.term(name)} = {told}")
+    parts = [f"{owner} {', '.join(words)}".strip() for owner, words in phrases.items()]
+    return "; ".join(parts) or tr("no effect")
+
+
+def _records(words: Words, section: str, ids: str) -> str:
+    """From a list of them as the rules would write it."""
+    return ", ".join(words.record(section, id) for id in ids[1:-1].split(", "))
+
+
+def _value(state: State, section: str, name: str, written: str) -> str:
+    """A variable's value in the language in use, from how the rules would write it."""
+    variable = state.game.content.variables.get(_OWNERS.get(section, ""), {}).get(name)
+    kind = {"status": "statuses", "terrain": "terrain", "side": "sides"}.get(name, section)
+    if variable:
+        kind = "sides" if variable.type.name == "side" else variable.type.of
+    flags = {"yes": tr("yes"), "no": tr("no"), "nothing": tr("nothing")}
+    return flags.get(written) or state.words.record(kind, written)
 
 
 def _losses(state: State, found: Odds) -> Iterator[str]:
@@ -124,13 +164,15 @@ def _losses(state: State, found: Odds) -> Iterator[str]:
     for outcome in found.outcomes:
         for id, changes in outcome.changes.get("units", {}).items():
             if fate := changes.get("status") or changes.get(reported):
-                fates[id][value_text(fate)] += outcome.probability
+                name = "status" if changes.get("status") else reported
+                fates[id][_value(state, "units", name, value_text(fate))] += outcome.probability
     hurt = [state.piece(id) for id, loss in found.expected_loss.items() if loss]
     names = {piece.id: state.words.piece(piece.index) for piece in hurt}
     width = max(map(len, names.values()), default=0)
     for id, name in names.items():
         chances = ", ".join(f"{fate} {percent(chance)}" for fate, chance in fates[id].items())
-        loss = f"{found.expected_loss[id]:.2f} of {number(plain_number(state.piece(id).strength))}"
+        whole = number(plain_number(state.piece(id).strength))
+        loss = tr("{part} of {whole}", part=f"{found.expected_loss[id]:.2f}", whole=whole)
         yield f"{name:<{width}}  {loss:<11}  {chances}".rstrip()
 
 

@@ -13,10 +13,11 @@ from melthoen.core.api import (
     MelthoenError,
     PackError,
     State,
-    did_you_mean,
+    marked,
+    near_miss,
     printable,
     quoted,
-    suggest,
+    suggested,
     tr,
 )
 from melthoen.core.api.files import shown
@@ -24,7 +25,7 @@ from melthoen.core.api.seen import tells_nothing
 from melthoen.modding import briefing
 from melthoen.output_kinds import SAVE
 from melthoen.pictures.text import as_text
-from melthoen.saves import Match
+from melthoen.saves import Match, player_name
 from melthoen.terminal.legal_orders import move_lines, order_lines
 from melthoen.terminal.narration import phase_heading, score_text, side_name
 from melthoen.terminal.odds import odds_lines
@@ -32,18 +33,22 @@ from melthoen.terminal.session import Session
 from melthoen.terminal.text import value_text, wrapped
 
 HELP = {
-    "orders [WORD...]": "the legal orders; with a piece, a hex or an action, those in full",
-    "board [all | PIECE | HEX]": "the map around the pieces, all of it, or one place",
-    "card [SIDE]": "a point card",
-    "briefing": "the story and the aims",
-    "moves PIECE": "where a piece can go",
-    "odds ORDER": "how an order can turn out",
-    "eval EXPRESSION": "a value, such as: eval distance(r1, b1)",
-    "hint [BOT]": "what a bot would do, and why",
-    "undo": "take back your last order, if no die was rolled",
-    "save [FILE]": "save the game and play on",
-    "quit": "save the game and stop",
-    "help": "this list",
+    marked("orders [WORD...]"): marked(
+        "the legal orders; with a piece, a hex or an action, those in full"
+    ),
+    marked("board [all | PIECE | HEX]"): marked(
+        "the map around the pieces, all of it, or one place"
+    ),
+    marked("card [SIDE]"): marked("a point card"),
+    "briefing": marked("the story and the aims"),
+    marked("moves PIECE"): marked("where a piece can go"),
+    marked("odds ORDER"): marked("how an order can turn out"),
+    marked("eval EXPRESSION"): marked("a value, such as: eval distance(r1, b1)"),
+    marked("hint [BOT]"): marked("what a bot would do, and why"),
+    "undo": marked("take back your last order, if no die was rolled"),
+    marked("save [FILE]"): marked("save the game and play on"),
+    "quit": marked("save the game and stop"),
+    "help": marked("this list"),
 }
 _OTHER_NAMES = {
     "?": "help",
@@ -117,14 +122,20 @@ class Prompt:
             self._pass_the_screen()
             return
         session.say(self._news())
-        line = self._read(printable(f"{state.side}> "))
+        line = self._read(printable(state.words.record("sides", str(state.side)) + "> "))
         if line is None:
             self.left = True
         elif line := line.replace("\ufeff", "").partition("#")[0].strip():
             try:
                 session.say(self._obey(line))
             except MelthoenError as error:
-                session.say([str(error) if isinstance(error, PackError) else f"No: {error}"])
+                session.say(
+                    [
+                        str(error)
+                        if isinstance(error, PackError)
+                        else tr("No: {reason}", reason=error)
+                    ]
+                )
 
     def _pass_the_screen(self) -> None:
         """Lines that come from a file or a pipe are all orders, so only a person is waited for."""
@@ -132,13 +143,12 @@ class Prompt:
         assert side is not None
         name = side_name(self.state, side)
         if self.is_typed:
-            self.left = (
-                self._read(f"\n{printable(name)} is next. Enter clears the screen. ") is None
-            )
+            notice = tr("{side} is next. Enter clears the screen.", side=name)
+            self.left = self._read(f"\n{printable(notice)} ") is None
             print(_CLEAR_SCREEN, end="", file=sys.stdout if self.edits_lines else sys.stderr)
-        self.session.say(["", f"Pass the screen to {name}."])
+        self.session.say(["", tr("Pass the screen to {side}.", side=name)])
         if self.is_typed and not self.left:
-            self.left = self._read("Press Enter when nobody else is looking. ") is None
+            self.left = self._read(tr("Press Enter when nobody else is looking.") + " ") is None
         if not self.left:
             self.shown = ()
             self.session.change_viewer(side)
@@ -167,19 +177,23 @@ class Prompt:
             if not self.session.can_only_end() or state.side not in self.greeted:
                 yield from ("", *self._board(""))
             if not (is_greeted := state.side in self.greeted):
-                yield from ("", *self._card(""), "", 'Type an order, or "help".')
+                yield from ("", *self._card(""), "", tr('Type an order, or "help".'))
                 self.greeted.add(state.side)
             scores = (f"{side_name(state, id)} {score_text(n)}" for id, n in state.scores.items())
             yield ""
-            yield f"Turn {state.turn} of {state.ask('last_turn')}, {phase_heading(state)}"
-            yield f"Score: {', '.join(scores)}"
+            yield (
+                tr("Turn {turn} of {last}", turn=state.turn, last=state.ask("last_turn"))
+                + f", {phase_heading(state)}"
+            )
+            yield tr("Score: {scores}", scores=", ".join(scores))
             yield from briefing.hand_lines(state, self._side("")) if is_greeted else ()
             self.session.narrator.has_been_placed()
         now = (*phase, state.window and state.decisions)
         if now != self.shown and (state.window or phase != self.shown[:3]):
             if window := state.course.window:
-                yield f"{side_name(state, state.side)} to decide. {window.description}".rstrip()
-            yield "Legal orders:"
+                notice = tr("{side} to decide.", side=side_name(state, state.side))
+                yield f"{notice} {window.description}".rstrip()
+            yield tr("Legal orders:")
             yield from self._orders("")
         self.shown = now
 
@@ -192,9 +206,12 @@ class Prompt:
             if name in self.commands:
                 return self.commands[name](rest)
             if word.replace(",", "") not in (*actions, "end", "pass"):
-                hint = did_you_mean(name, [*actions, "end", "pass", *self.commands])
-                advice = hint or '"help" lists them'
-                raise MalformedOrder(f"there is no order or command {quoted(word)}; {advice}")
+                near = near_miss(name, [*actions, "end", "pass", *self.commands])
+                advice = (
+                    tr('did you mean "{word}"?', word=near) if near else tr('"help" lists them')
+                )
+                cause = tr("there is no order or command {word}", word=quoted(word))
+                raise MalformedOrder(f"{cause}; {advice}")
         self._give(line)
         return ()
 
@@ -217,12 +234,15 @@ class Prompt:
         state, actions = self.state, self.state.game.actions
         rows = {action.usage: action.declaration.description for action in state.offered}
         if not state.window:
-            rows["end"] = "End the phase."
+            rows["end"] = tr("End the phase.")
         elif state.legal_actions().way_out:
-            rows["pass"] = "Decline."
-        asks = {"/" * (entry.split()[0] in actions) + entry: text for entry, text in HELP.items()}
+            rows["pass"] = tr("Decline.")
+        asks = {
+            "/" * (entry.split()[0] in actions) + tr(entry): tr(text)
+            for entry, text in HELP.items()
+        }
         room = max(map(len, rows | asks))
-        for heading, table in (("Orders now", rows), ("Commands", asks)):
+        for heading, table in ((tr("Orders now"), rows), (tr("Commands"), asks)):
             yield heading
             for form, text in table.items():
                 yield from wrapped(text.split() or ["-"], f"  {form:<{room}}  ", self.width, " ")
@@ -239,7 +259,7 @@ class Prompt:
         elif where:
             hex = content.map.grid.find(where)
             if hex is None and (hex := state.piece(where).hex) is None:
-                raise MelthoenError(f"{where} is not on the map")
+                raise MelthoenError(tr("{piece} is not on the map", piece=where))
             around, reach = [hex], 4
         return [as_text(content, snapshot, width=self.width, around=around, reach=reach)]
 
@@ -249,7 +269,8 @@ class Prompt:
     def _side(self, name: str) -> str:
         sides = {id.casefold(): id for id in self.state.game.sides}
         if (wanted := (name or self.state.side or "").casefold()) not in sides:
-            raise MelthoenError(f"there is no side {quoted(name)}; {suggest(name, sides)}")
+            cause = tr("there is no side {word}", word=quoted(name))
+            raise MelthoenError(f"{cause}; {suggested(name, sides)}")
         return sides[wanted]
 
     def _briefing(self, _: str) -> Iterable[str]:
@@ -261,7 +282,7 @@ class Prompt:
         can_move = any(action.route_at is not None for action in state.offered)
         if can_move and piece.side == state.course.acting:
             return move_lines(state, id, state.moves_now(piece.index), self.width)
-        return ["When its phase begins:", *move_lines(state, id, state.moves(id), self.width)]
+        return [tr("When its phase begins:"), *move_lines(state, id, state.moves(id), self.width)]
 
     def _odds(self, order: str) -> Iterable[str]:
         return odds_lines(self.state, self.state.odds(_needed(order, "odds ORDER")))
@@ -274,30 +295,35 @@ class Prompt:
 
         name = bot.strip().casefold() or DEFAULT
         order, reason = self.session.match.choose_and_explain(name)
-        return [f"The {name} bot would give: {order}", *[f"  Why: {reason}"] * bool(reason)]
+        advice = tr("The {bot} bot would give: {order}", bot=player_name(name), order=order)
+        return [advice, *["  " + tr("Why: {reason}", reason=reason)] * bool(reason)]
 
     def _undo(self, _: str) -> Iterable[str]:
         if not self.earlier:
-            since = "roll" + " or chance to learn something" * self.state.game.hides
             raise MelthoenError(
-                f"only your orders of this phase since the last {since} can be undone"
+                tr(
+                    "only your orders of this phase since the last roll or chance to learn "
+                    "something can be undone"
+                )
+                if self.state.game.hides
+                else tr("only your orders of this phase since the last roll can be undone")
             )
         order = self.session.match.orders[-1]
         self.session.match = self.earlier.pop()
-        return [f"Taken back: {order}"]
+        return [tr("Taken back: {order}", order=order)]
 
     def _save(self, name: str) -> Iterable[str]:
         session = self.session
         if not name:
-            return [f"Saved in {shown(session.save())}."]
+            return [tr("Saved in {file}.", file=shown(session.save()))]
         name, forced = re.subn(r"(^|\s)--force(\s|$)", "", name)
-        path = os.path.expanduser(_needed(name.strip(), "save FILE --force").strip("\"'"))
+        path = os.path.expanduser(_needed(name.strip(), marked("save FILE --force")).strip("\"'"))
         outputs = copy(session.outputs)
         outputs.force = bool(forced)
         with session.interrupts.held():
             outputs.write(path, SAVE, session.dumps())
         session.save_to = session.save_to or path
-        return [f"Saved in {shown(path)}."]
+        return [tr("Saved in {file}.", file=shown(path))]
 
     def _quit(self, _: str) -> Iterable[str]:
         self.left = True
@@ -336,5 +362,5 @@ class Prompt:
 
 def _needed(text: str, form: str) -> str:
     if not text:
-        raise MelthoenError(f"write {form}")
+        raise MelthoenError(tr("write {form}", form=tr(form)))
     return text

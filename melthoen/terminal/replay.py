@@ -8,7 +8,7 @@ from textwrap import indent
 from typing import Any
 
 from melthoen.broken_laws import BrokenLaws
-from melthoen.core.api import VERSION, Game, MelthoenError, Problem, Sources
+from melthoen.core.api import VERSION, Game, MelthoenError, Problem, Sources, tr, trn
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import PackSource, add_mods, check_edits, check_needs, edited
 from melthoen.core.api.seen import seen_by
@@ -85,7 +85,9 @@ class Replay:
             self.broken_laws.add(state.breaches)
             narrator = narrator or Narrator(state, with_changes=self.with_changes)
             if len(again.changes) > changes:
-                self.say(["", "(Here the players changed the rules, the dice or the position.)"])
+                self.say(
+                    ["", tr("(Here the players changed the rules, the dice or the position.)")]
+                )
                 changes = len(again.changes)
             self.say(narrator.tell(state))
 
@@ -100,8 +102,8 @@ class Replay:
             return
         self.say(narration.closing(seen_by(self.reached.state, self.viewer)))
         count = self.match.state.decisions
-        orders = "" if self.viewer else f" ({count:,} order{'s' * (count != 1)})"
-        self.say([f"The replay matches the save at every step{orders}."])
+        orders = "" if self.viewer else " " + trn("({n} order)", "({n} orders)", f"{count:,}")
+        self.say([tr("The replay matches the save at every step{orders}.", orders=orders)])
 
     def _other_release(self) -> str:
         if self.match.begun_by == VERSION:
@@ -230,5 +232,7 @@ def news(match: Match, *, with_changes: bool, viewer: str | None = None) -> list
             if not is_known:
                 lines += narrator.tell(state)
     except MelthoenError as error:
-        return ["", "What led up to this cannot be told" + ("." if viewer else f", for {error}")]
-    return ["", "Since your last order:", *lines] if any(lines) else []
+        if viewer:
+            return ["", tr("What led up to this cannot be told.")]
+        return ["", tr("What led up to this cannot be told, for {reason}", reason=error)]
+    return ["", tr("Since your last order:"), *lines] if any(lines) else []

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from melthoen.broken_laws import BrokenLaws
-from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, State, quoted
+from melthoen.core.api import Action, IllegalAction, MelthoenError, Source, State, quoted, tr
 from melthoen.core.api.seen import seen_by
 from melthoen.output_files import Outputs
 from melthoen.output_kinds import SAVE
@@ -139,8 +139,13 @@ class Session:
         while not trial.finished:
             if trial.side != side:
                 other = side_name(trial, trial.side)
-                advice = 'give "pass" first' if self.match.state.side == side else "stop here"
-                raise IllegalAction(f"{quoted(order)} must wait, as {other} will decide; {advice}")
+                advice = (
+                    tr('give "pass" first') if self.match.state.side == side else tr("stop here")
+                )
+                cause = tr(
+                    "{order} must wait, as {side} will decide", order=quoted(order), side=other
+                )
+                raise IllegalAction(f"{cause}; {advice}")
             offered = trial.legal_actions()
             verbs = {group.type.name for group in offered.groups()}
             verbs |= {offered.way_out.name} if offered.way_out else set()

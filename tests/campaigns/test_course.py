@@ -152,8 +152,10 @@ def test_a_bare_list_of_files_is_a_campaign(raids):
 
 def test_texts_keep_their_places(raids):
     texts = campaign_texts(load().games["landing"].content)
-    assert all(text in span.line_text for text, span in texts)
-    assert {"The Coast", "The north", "The beach is taken.", "Thrown back"} < {t for t, _ in texts}
+    assert all(one.text in one.span.line_text for one in texts)
+    assert {"The Coast", "The north", "The beach is taken.", "Thrown back"} < {
+        t.text for t in texts
+    }
 
 
 OWN_KIND = """

@@ -1,18 +1,19 @@
 """What a campaign says, as named records. None of its scenarios is looked at here."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import limits
-from melthoen.core.packs.campaign_section import CAMPAIGN_KEYS, CARRIED_OWNERS, OTHERWISE
+from melthoen.core.packs.campaign_section import CAMPAIGN_KEYS, CAMPAIGNS, CARRIED_OWNERS, OTHERWISE
 from melthoen.core.packs.keys import check_keys, misspelt
 from melthoen.core.packs.merging import items_of, merge
 from melthoen.core.packs.scalars import check_name, found, mark_of, text_in
 from melthoen.core.packs.yaml_nodes import Node
+from melthoen.core.translation.phrasebook import Phrasebook
 from melthoen.grammar.positions import Span
 
 DRAW, END = "draw", "end"
@@ -23,6 +24,14 @@ class Text(NamedTuple):
 
     text: str
     span: Span
+    is_name: bool = False
+
+
+def _retold(text: Text | None, book: Phrasebook) -> Text | None:
+    if text is None:
+        return None
+    told = book.name(CAMPAIGNS, text.text) if text.is_name else book.text(text.text)
+    return text._replace(text=told)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,13 @@ class Told:
     @property
     def title(self) -> str:
         return self.name.text if self.name else self.id.replace("_", " ")
+
+    def retold(self, book: Phrasebook) -> Self:
+        """In the language of a phrasebook."""
+        name = self.name or (
+            None if isinstance(self, Battle) else Text(self.title, self.span, True)
+        )
+        return replace(self, name=_retold(name, book), story=_retold(self.story, book))
 
 
 @dataclass(frozen=True)
@@ -61,6 +77,10 @@ class Battle(Told):
     branches: tuple[Branch, ...]
     """In the order in which they are tried. The last one always fits."""
 
+    def retold(self, book: Phrasebook) -> Self:
+        branches = (replace(one, story=_retold(one.story, book)) for one in self.branches)
+        return replace(super().retold(book), branches=tuple(branches))
+
 
 @dataclass(frozen=True)
 class Ending(Told):
@@ -82,6 +102,15 @@ class Outline(Told):
         stories = (one.story for battle in self.battles.values() for one in battle.branches)
         own = (text for one in told for text in (one.name, one.story))
         return filter(None, (self.description, *own, *stories))
+
+    def retold(self, book: Phrasebook) -> Self:
+        return replace(
+            super().retold(book),
+            description=_retold(self.description, book),
+            sides={id: side.retold(book) for id, side in self.sides.items()},
+            battles={id: battle.retold(book) for id, battle in self.battles.items()},
+            endings={id: ending.retold(book) for id, ending in self.endings.items()},
+        )
 
 
 def read_outline(id: str, node: Node, log: Log) -> Outline:
@@ -121,7 +150,7 @@ def _named(side: Node) -> Node:
 
 def _text(node: Node, key: str, log: Log) -> Text | None:
     text = text_in(node, key, log)
-    return Text(text, node.entries[key].span) if text else None
+    return Text(text, node.entries[key].span, key == "name") if text else None
 
 
 def _check(node: Node, what: str, log: Log) -> None:

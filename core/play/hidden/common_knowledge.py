@@ -18,8 +18,9 @@ from melthoen.core.play.turns import Turns
 from melthoen.core.runtime.chance import REAL_DICE, seed_of
 from melthoen.core.runtime.reactions import start_afresh
 from melthoen.core.runtime.slots import DICE, ID, RANDOM, SIDE, STATUS, TYPE, World
+from melthoen.core.translation.language import marked, tr
 
-UNKNOWN = "unknown piece"
+UNKNOWN = marked("unknown piece")
 _STARTS = 4
 
 
@@ -91,7 +92,7 @@ class CommonKnowledge:
         """A type that rules take for this one, and that no sentence names."""
         if type not in self._disguises:
             self._disguises[type] = copy(type)
-            self._disguises[type]["name"] = UNKNOWN
+            self._disguises[type]["name"] = tr(UNKNOWN)
         return self._disguises[type]
 
     def fresh(self, type: Record) -> Counterfoil:

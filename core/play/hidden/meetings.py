@@ -14,6 +14,7 @@ from melthoen.core.play.hidden.sight import Sight
 from melthoen.core.play.hidden.witness import Witness
 from melthoen.core.runtime.operations import say
 from melthoen.core.runtime.slots import HEX, LOG, PIECES_AT, SIDE, STATUS, World
+from melthoen.core.translation.language import marked
 from melthoen.core.types import NEVER
 
 
@@ -30,7 +31,7 @@ class Meetings:
         parts, names = (0, " runs into ", 1), ("unit", "other")
         owner = context.book["procedure"]["walk"]
         self._message = Message(
-            "{unit} runs into {other}", parts, names, (types.UNIT,) * 2, owner, owner.span
+            marked("{unit} runs into {other}"), parts, names, (types.UNIT,) * 2, owner, owner.span
         )
 
     def place(self, world: World, unit: int, hex: int) -> Any:

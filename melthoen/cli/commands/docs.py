@@ -9,6 +9,7 @@ import typer
 from melthoen.cli.common import (
     AsJson,
     Force,
+    Lang,
     Mods,
     Settings,
     is_folder,
@@ -56,6 +57,7 @@ def docs(
     force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
+    lang: Lang = None,
 ) -> None:
     """Write the rulebook of some packs, as Markdown or as one page."""
     from melthoen.rulebook.chapters import book_of

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from melthoen.cli.common import AsJson, Force, Mods, Settings, note, report, say, say_json
+from melthoen.cli.common import AsJson, Force, Lang, Mods, Settings, note, report, say, say_json
 from melthoen.core.api import Content, MelthoenError, PackError, Sources, listing
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import load_content, read_map
@@ -35,6 +35,7 @@ def map(
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Describe a map, draw it, or convert it to or from Tiled."""
     sources = read_map(target, mods or (), settings or (), layer=layer)

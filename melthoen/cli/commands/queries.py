@@ -6,6 +6,7 @@ import typer
 
 from melthoen.cli.common import (
     AsJson,
+    Lang,
     Mods,
     Settings,
     load_game,
@@ -50,6 +51,7 @@ def moves(
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Show where a unit can end its move, as if its phase had just begun."""
     state = _position(target, mods, settings, seed)
@@ -71,6 +73,7 @@ def odds(
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Show how an order can turn out, and the rule behind each number."""
     state, text = _position(target, mods, settings, seed), shown(" ".join(order))

@@ -15,6 +15,7 @@ from melthoen.cli.common import (
     INTERRUPTED,
     AsJson,
     Force,
+    Lang,
     Mods,
     Scenario,
     Settings,
@@ -29,9 +30,10 @@ from melthoen.cli.common import (
     say_lines,
 )
 from melthoen.cli.studying import study_with_progress
-from melthoen.core.api import MelthoenError, Source, Sources, command_line, quoted
+from melthoen.core.api import MelthoenError, Source, Sources, command_line, quoted, tr
 from melthoen.core.api.campaigns import Campaign, read_campaign
 from melthoen.core.api.files import shown
+from melthoen.core.api.translation import ENGLISH, language
 from melthoen.output_files import Outputs, check_writable
 from melthoen.output_kinds import REPLAY_PAGE, SAVE
 from melthoen.saves import HUMAN, Match, is_save
@@ -122,6 +124,7 @@ def run(
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Play a game and tell it."""
     names, faces = _names(bots) or [HUMAN] * bool(mail), _faces(dice)
@@ -161,6 +164,7 @@ def campaign(
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Play a campaign's battles, one after another, and tell them."""
     names, faces = _names(bots) or [HUMAN] * bool(mail), _faces(dice)
@@ -200,6 +204,7 @@ def resume(
     drops: Drops = None,
     renames: Renames = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Carry a saved game on, under the rules that it was played with."""
     names, faces = _names(bots), _faces(dice)
@@ -249,6 +254,7 @@ def replay(
     drops: Drops = None,
     renames: Renames = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Play the saved orders again and check every step."""
     match = open_for_replay(save)
@@ -382,7 +388,12 @@ class _Sitting:
                 session.interrupts.hold_to_the_end()
                 _report_laws(session.broken_laws)
                 if not scripted and (session.save_to or session.has_people):
-                    note(f"The game up to this fault is saved in {shown(_rescue(session))}.")
+                    note(
+                        tr(
+                            "The game up to this fault is saved in {file}.",
+                            file=shown(_rescue(session)),
+                        )
+                    )
                 raise
             unfinished = session.has_people and self.plays_on and not session.is_over
             wanted = session.save_to
@@ -445,12 +456,15 @@ def _rescue(session: Session) -> str:
 
 def _what_next(session: Session, saved: str) -> str:
     state = session.match.state
+    words = _typed(saved) + f" --lang {language()}" * (language() != ENGLISH)
+    gaps = {"file": shown(saved), "command": f"melthoen resume {words}"}
     if session.is_over:
-        return f"Saved in {shown(saved)}. To see it again: melthoen replay {_typed(saved)}"
+        gaps["command"] = f"melthoen replay {words}"
+        return tr("Saved in {file}. To see it again: {command}", **gaps)
     if session.must_be_sent():
         other = narration.side_name(state, state.side)
-        return f"Send {shown(saved)} to whoever plays {other}: melthoen resume {_typed(saved)}"
-    return f"Saved in {shown(saved)}. To go on: melthoen resume {_typed(saved)}"
+        return tr("Send {file} to whoever plays {side}: {command}", side=other, **gaps)
+    return tr("Saved in {file}. To go on: {command}", **gaps)
 
 
 def _set_mail(match: Match | CampaignMatch, mail: bool | None) -> None:
@@ -467,7 +481,7 @@ def _write_page(
 
     outputs.write(path, REPLAY_PAGE, replay_page(match, viewer))
     if not quietly:
-        say(f"Wrote {shown(path)}.")
+        say(tr("Wrote {file}.", file=shown(path)))
 
 
 def _write_pages(

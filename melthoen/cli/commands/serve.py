@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import Mods, Settings, report_on, report_start, say
+from melthoen.cli.common import Lang, Mods, Settings, report_on, report_start, say
 from melthoen.core.api import Game, MelthoenError
 from melthoen.saves import is_save
 
@@ -44,6 +44,7 @@ def serve(
     ] = False,
     mods: Mods = None,
     settings: Settings = None,
+    lang: Lang = None,
 ) -> None:
     """Play in a browser. The rules reload whenever one of their files is saved."""
     if missing := [name for name in ("starlette", "uvicorn") if not find_spec(name)]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from melthoen.cli.common import AsJson, Mods, Settings, load_game, report, say, say_json
+from melthoen.cli.common import AsJson, Lang, Mods, Settings, load_game, report, say, say_json
 from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import Game, MelthoenError, PackError, Sources, State, command_line
 from melthoen.core.api.files import is_yaml, shown
@@ -30,6 +30,7 @@ def show(
     mods: Mods = None,
     settings: Settings = None,
     as_json: AsJson = False,
+    lang: Lang = None,
 ) -> None:
     """Show a figure and who set it, a value and its rules, or a scenario's briefing."""
     from melthoen.modding.show import Lookup

@@ -19,6 +19,7 @@ from melthoen.cli.common import (
     Force,
     Mods,
     Settings,
+    checked_language,
     note,
     report_on,
     report_start,
@@ -106,6 +107,15 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="Keep every game's row here, and carry on from those kept."),
 ]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report as one page.")]
+ReportLang = Annotated[
+    str | None,
+    typer.Option(
+        "--lang",
+        metavar="CODE",
+        callback=checked_language,
+        help="The language of the title and the sides' names in the page.",
+    ),
+]
 
 
 def simulate(
@@ -124,9 +134,12 @@ def simulate(
     force: Force = False,
     rules: Annotated[bool, typer.Option("--rules", help="Say how often each rule fired.")] = False,
     as_json: AsJson = False,
+    lang: ReportLang = None,
 ) -> None:
     """Play many games between bots: who wins, at what cost, and which rules never fire."""
-    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, rules)
+    options = _Options(
+        workers, scheduler, out, html, force, as_json, second_opinion, rules, lang=lang
+    )
     if holds_results(scenario, "simulate"):
         plan = _again(
             stored_plan(options.reopen(scenario, mods, settings)), bots, seed, games, settle
@@ -160,9 +173,10 @@ def compare(
     html: Html = None,
     force: Force = False,
     as_json: AsJson = False,
+    lang: ReportLang = None,
 ) -> None:
     """Play the same seeds without and with a change, and say whether it makes a difference."""
-    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, lang=lang)
     if holds_results(scenario, "compare"):
         folder = options.reopen(scenario, mods, settings, base_mods, base_settings)
         changed = _again(stored_plan(folder / "mod"), bots, seed, games, settle)
@@ -200,9 +214,10 @@ def sweep(
     html: Html = None,
     force: Force = False,
     as_json: AsJson = False,
+    lang: ReportLang = None,
 ) -> None:
     """Play a batch for each value of a figure, and name the one nearest to a fair game."""
-    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, lang=lang)
     if holds_results(scenario, "sweep"):
         stored = stored_sweep(options.reopen(scenario, mods, settings))
         wanted = Sweep(_again(stored.base, bots, seed, games, settle), stored.swept)
@@ -266,6 +281,7 @@ class _Options:
     as_json: bool
     second_opinion: bool
     every_rule: bool = False
+    lang: str | None = None
 
     def __post_init__(self) -> None:
         if self.workers and self.scheduler is not None:
@@ -311,7 +327,7 @@ class _Options:
             if self.html:
                 from melthoen.pages.report import report_page
 
-                page = report_page(summary, [plan.game for plan in plans])
+                page = report_page(summary, [plan.game for plan in plans], self.lang)
                 outputs.write(self.html, REPORT_PAGE, page)
         finally:
             self._tell(summary, lab, time.monotonic() - began)

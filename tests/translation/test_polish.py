@@ -1,0 +1,102 @@
+"""The Polish that ships: whole games in it, and that none of it is missing or faulty."""
+
+import io
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from support import command
+
+from melthoen.core.api import Source
+from melthoen.core.api.originals import read_translations
+
+ROOT = Path(__file__).parents[2]
+FOLDERS = ("core", "melthoen", "plugins", "rules", "scenarios")
+FILES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*pl.po"))
+TYPED = re.compile(r'^ *> .*|"[^"\n]*"|[\w/.]+\.(rules|yaml|json)\b|\b\w*\d\w*|\b[a-z]c\b', re.M)
+"""Orders, the names of files, and the ids of pieces and hexes."""
+
+
+def catalogue(path):
+    return read_translations(Source(path.name, path.read_text("utf-8")), "pl")
+
+
+def words_in(text):
+    return set(re.findall(r"[^\W\d_]{3,}", text.casefold()))
+
+
+@cache
+def polish_words():
+    """Those of the translations, less the names of their gaps."""
+    forms = (form for path in FILES for entry in catalogue(path).entries for form in entry.forms)
+    return words_in(re.sub(r"\{[^:}]*|`[^`]*`", " ", " ".join(forms)))
+
+
+def not_polish(text):
+    return words_in(TYPED.sub(" ", text)) - polish_words()
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        ["stream"],
+        *(
+            pytest.param(game, marks=pytest.mark.slow)
+            for game in (
+                ["tithe", "--changes"],
+                ["uprising", "--mod", "fog", "--as", "prince"],
+                ["fire_and_sword"],
+                ["monastery"],
+            )
+        ),
+    ],
+    ids=" ".join,
+)
+def test_a_whole_game_shows_no_english_and_is_the_same_game(game, tmp_path):
+    told, saves = {}, {}
+    for lang in ("en", "pl"):
+        save = tmp_path / "game.json"
+        told[lang] = command("run", *game, "--bots", "random", "--lang", lang, "--save", save).out
+        saves[lang] = save.read_bytes()
+    assert saves["pl"] == saves["en"]
+    assert not_polish(told["pl"].rpartition("Zapisano")[0]) == set()
+    assert len(not_polish(told["en"])) > 30
+
+
+@pytest.mark.slow
+def test_a_campaign_is_told_in_polish():
+    told = command(
+        "campaign", "crown_and_valley", "--bots", "idle", "--seed", 1, "--lang", "pl"
+    ).out
+    assert "Zaczyna się od wozu ziarna." in told
+    assert "Kampania dobiegła końca" in told
+    assert not_polish(told) == set()
+
+
+def test_the_prompt_shows_no_english_but_what_is_typed(monkeypatch, tmp_path):
+    lines = ["help", "card dead", "cast m1 haste b1", "cast m1 fly", "end", "move r1 A1-B1"]
+    lines += ["move r2 Poczta Kurierska", "undo", "moves r8", "odds charge r11 A12-B25", "foo"]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+    told = command("run", "stream", "--seed", 1, "--bots", "human,idle", "--lang", "pl").out
+    assert "Cofnięto: move r2 A11-B23" in told
+    typed = words_in(" ".join(lines) + " burn build briefing quit lang resume")
+    assert not_polish(re.sub("do wyboru są.*", "", told)) <= typed
+
+
+def test_a_save_finds_the_polish_of_the_packs_that_are_installed(tmp_path):
+    save = tmp_path / "game.json"
+    command("run", "stream", "--bots", "random", "--until-turn", 2, "--save", save)
+    assert "Potyczka" not in save.read_text()
+    told = command("replay", save, "--lang", "pl").out
+    assert told.startswith("Potyczka nad strumieniem")
+    assert not_polish(told) == set()
+
+
+@pytest.mark.slow
+def test_english_does_not_import_babel():
+    code = "import sys, melthoen; melthoen.load('tithe').start(); assert 'babel' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
