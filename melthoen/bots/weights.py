@@ -112,7 +112,7 @@ GARRISON = 0.4
 """How much of a place's worth a piece risks by leaving it."""
 WORK = 0.6
 """A place that pays for work done from beside it, against one that pays for standing in it."""
-FLEETING = 0.0
+FLEETING = 0.6
 """How much less a place counts, while the game has long to run, if it pays only while held."""
 
 # How `search` looks ahead.
