@@ -57,6 +57,8 @@ class Claims:
                 continue
             if not site.sticks and clock.turns:
                 prizes = {one: self._fleeting(found) for one, found in prizes.items()}
+            if study.is_a_race:
+                prizes = {one: self._near_the_end(one, found) for one, found in prizes.items()}
             best = [
                 max(map(self.total, {*found.values()}), default=0.0) for found in prizes.values()
             ]
@@ -68,6 +70,13 @@ class Claims:
         """Points that go when the piece goes count for less, while the game has long to run."""
         share = weights.FLEETING * self.clock.fade
         return {k: p._replace(unseen=p.unseen - share * p.seen) for k, p in prizes.items()}
+
+    def _near_the_end(self, side: int, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
+        """Where places and kills count towards one win, a place is as urgent as a kill is."""
+        foes = self.study.stage.enemies[side]
+        stakes = (stake for quota, stake in self._brinks if quota.scores and quota.side in foes)
+        rate = weights.RACE * max(stakes, default=0.0) / self.study.worth.piece
+        return {k: p._replace(unseen=p.unseen + rate * p.seen) for k, p in prizes.items()}
 
     def after(self, changed: Collection[Cell]) -> "Claims":
         """Those of the position as it now is."""
@@ -88,13 +97,17 @@ class Claims:
         study, ahead = self.study, self.ahead
         sudden = study.worth.victory * weights.SUDDEN
         found = {piece: share * sudden for piece, share in study.stakes.precious.items()}
-        for quota in study.stakes.quotas:
-            found |= dict.fromkeys(quota.pieces, self._nearer_the_brink(quota))
+        for quota, stake in self._brinks:
+            found |= dict.fromkeys(quota.pieces, stake)
         for _, side, prizes in self.zones:
             for piece in ahead.pieces_of[side]:
                 if prize := prizes.get(self.kind(piece)):
                     found[piece] = max(found.get(piece, 0), weights.BOUND * self.total(prize))
         return found
+
+    @cached_property
+    def _brinks(self) -> list[tuple[Quota, float]]:
+        return [(quota, self._nearer_the_brink(quota)) for quota in self.study.stakes.quotas]
 
     def _nearer_the_brink(self, quota: Quota) -> float:
         """What one more loss costs. It is little while there are many to spare and few turns."""

@@ -61,6 +61,8 @@ class Rating:
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
         self.caution = weights.CAUTION * is_feared * self._patience() * temper.safety
         self.hunger = temper.ground
+        is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
+        self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
 
     def _patience(self) -> float:
         """A side that does not lead dares more, and in a stand-off more still as time runs out."""
@@ -177,7 +179,7 @@ class Rating:
         """`cost` is that of the move: 0 for staying, and `never` for coming some other way."""
         stays, piece = hex == self.origin, self.study.worth.piece
         risk = self.exposure.at(self.force if stays else self.moved, hex) if self.caution else 0.0
-        advance = self.hunger * (self.march(hex) + self.errands.draw(hex))
+        advance = self.hunger * self._leisure * (self.march(hex) + self.errands.draw(hex))
         advance -= 0 if stays else weights.STIR * piece
         hinted = 0.0
         if "standing" in self.situation.hints.given:

@@ -19,6 +19,8 @@ SUDDEN = 0.5
 """A step towards a sudden win, against that share of the win."""
 BRINK = 5
 """The loss that would lose the game, of several that count, in usual pieces."""
+RACE = 1.4
+"""Near that brink, a point from a place against one from a kill, if both count."""
 THRIFT = 0.3
 THRIFT_IN_PIECES = 0.5
 """A point of a stock, against the best attack or the best piece that it buys."""
@@ -68,6 +70,8 @@ MARCH = 0.13
 """A turn's march towards the enemy, in usual pieces."""
 CONTENT = 0.5
 """How much of that is left for a side that leads."""
+DEAR_ORDERS = 0.35
+"""How much is left of marching, near the enemy, where only some pieces get an order."""
 STIR = 0.01
 """Moving at all, in usual pieces."""
 ESCORT = 0.5

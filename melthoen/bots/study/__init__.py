@@ -75,6 +75,10 @@ class Study:
         self.compulsory = {duel.weapon for duel in usual if duel and duels.is_compulsory(duel)}
         self.declarations = {weapon.action for weapon in drill.weapons if weapon.declared}
         reading, aims = self.reading, self.reading.scoring | self.reading.deciding
+        self.is_a_race = any(quota.scores for quota in self.stakes.quotas) and bool(
+            reading.deciding & {"unit.hex", *reading.land}
+        )
+        """Whether places as well as kills bring a sudden win nearer."""
         counted = {*self.worth.variables, *self.stocks, *IDENTITY - {"unit.hex"}}
         self.felt = aims | counted
         """The variables that a side's fortune rests on."""
