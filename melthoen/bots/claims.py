@@ -10,7 +10,8 @@ from melthoen.bots import weights
 from melthoen.bots.clock import Clock
 from melthoen.bots.study import FAR, Prize, Study
 from melthoen.bots.study.profiles import Profile
-from melthoen.bots.study.sites import MOST_STOCK, Site
+from melthoen.bots.study.scouting import MOST_STOCK
+from melthoen.bots.study.sites import Site
 from melthoen.bots.study.stakes import Quota
 from melthoen.core.api import MelthoenError
 from melthoen.core.api.lookahead import Cell, Lookahead

@@ -104,7 +104,7 @@ def _is_contested(rating: Rating, area: int) -> bool:
 
 def _finalists(judge: Judge, rating: Rating, ranked: list[Entry]) -> list[Entry]:
     """The best few, and those that are best for safety and for a place, unless far behind."""
-    few = ranked[: int(weights.FINALISTS)]
+    few = ranked[: weights.FINALISTS * judge.mind.breadth]
     few += [max(ranked, key=lambda entry: entry.merits.safety)]
     few += [max(ranked, key=lambda entry: entry.merits.place)]
     assert rating.staying

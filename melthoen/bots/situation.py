@@ -39,7 +39,7 @@ class Situation:
         """
         if hex not in self._theatres:
             distance, hexes = self.outlook.grid.distance, self.outlook.ahead.last_hexes
-            cast, size = [], int(weights.THEATRE)
+            cast, size = [], weights.THEATRE
             for camp in self._camps:
                 if len(camp) > size:
                     foes = map(hexes.__getitem__, self._camps[True])

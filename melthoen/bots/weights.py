@@ -42,6 +42,8 @@ WARINESS = 0.4
 """Against that, attacks that his pieces make alone, and will make on somebody anyway."""
 HELPLESS = 1.6
 """How many times that caution a unit has that cannot strike back."""
+LAST_WORD = 1.9
+"""And a side that leads, if it will not move again to punish an attack."""
 BEHIND = 0.85
 """How much of that caution is left for a side that does not lead."""
 DISTRACTION = 0.7

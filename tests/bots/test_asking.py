@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support import DUEL, game_of
+from support import DUEL, command, game_of
 
 import melthoen
 from melthoen.bots import decide, decide_and_explain, make_bot
@@ -93,3 +93,7 @@ def test_a_mod_may_still_use_the_name_of_a_retired_hint(tmp_path):
     game = melthoen.load("stream", mods=[plain])
     assert "gap" not in game.rules["value"]
     assert not mind_of(game).hints.given
+
+
+def test_showing_bots_needs_a_scenario():
+    assert "melthoen show bots tithe" in command("show", "bots").err

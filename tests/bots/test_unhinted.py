@@ -255,3 +255,23 @@ def test_a_standing_hint_and_a_goal_draw_a_piece():
     text = "rule homesick:\n    set goals to home\n    add 500 to standing when hex in home"
     state = played(HIT + text, 'regions: {home: ["0101"]}')
     assert state.position()["units"]["r"]["at"] == "0101"
+
+
+def test_it_keeps_out_of_reach_of_two_that_together_would_destroy_it():
+    pair = 'sides: {blue: {units: {b: {at: "0802"}, c: {type: man, at: "0804"}}}}\n'
+    ahead = "rule head_start:\n    add 8 to score when side is red"
+    state = game(HIT.replace("= 2", "= 3") + ahead, pair + "turns: 3\n").start(1)
+    play_out(state, ["greedy", "greedy"], 1)
+    assert state.winner == "red"
+
+
+def test_it_blocks_the_hex_that_would_win_the_race_for_the_enemy():
+    text = """
+value kills(side) = sum(count(other.eliminated) for other in enemy_sides(side))
+value medals(side) = side.coins + kills(side) + count(side.units where it.hex in post)
+rule medals_win:
+    add medals(side) to score
+    set has_won to yes when medals(side) >= 2
+"""
+    yaml = 'regions: {post: ["0503"]}\nsides: {blue: {coins: 1, units: {b: {at: "0703"}}}}\n'
+    assert played(text, yaml).orders[0] == "go r 0503"

@@ -15,7 +15,8 @@ from melthoen.bots.study.leaders import Leaders
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.profiles import Profile, Profiles
 from melthoen.bots.study.reading import IDENTITY, Reading
-from melthoen.bots.study.sites import VERDICT, Site, Sites
+from melthoen.bots.study.scouting import VERDICT
+from melthoen.bots.study.sites import Site, Sites
 from melthoen.bots.study.stage import Ground, Sort, Stage
 from melthoen.bots.study.stakes import Stakes
 from melthoen.bots.study.stocks import find_stocks

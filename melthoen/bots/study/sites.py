@@ -1,48 +1,25 @@
-"""The places that pay, found by putting pieces in them and letting the rules run."""
+"""The places that pay: a survey of the map, and what each kind of piece gains by each find."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from statistics import median_low
-from typing import Any, NamedTuple
+from typing import Any
 
-from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.notes import Notes
-from melthoen.bots.study.reading import owned_by
-from melthoen.bots.study.stage import Ground, Scene, Sort, middling, quiet_round
+from melthoen.bots.study.scouting import VERDICT, Measure, Payoff, Scouting, less, rank
+from melthoen.bots.study.stage import Ground, Scene
 from melthoen.bots.study.stakes import Stakes, decisive
-from melthoen.core.api import Action, ActionType, ChosenRoute, area_of, hexes_of
+from melthoen.core.api import area_of, hexes_of
 
-Measure = list[float]
-"""A side's lead in points, its verdict, its leavers' shares, its new pieces, then the counters."""
-LEAD, VERDICT, LEFT, MADE, COUNTERS = range(5)
-
-MOST_STOCK = 20
-"""No place is thought to pay more to a side that has more of a stock than this."""
 _SCOUTS = 16
 _SAMPLE = 20
 _GLANCES = 1_500
 _PROBES = 500
-_ORDERS_TRIED = 8
+_NOTHING = (0.0, 0.0, 0.0, 0.0)
 _SEPARATE = 6
 _LIKE_HEXES = 30
-
-
-class Payoff(NamedTuple):
-    """What a piece gains by a place."""
-
-    at_once: Measure
-    by_work: Measure
-    """By an order that it can give there."""
-    each_turn: Measure
-    at_the_end: Measure
-    """Beyond one turn's pay."""
-    subject: int
-    """The hex whose variables it changes, or -1."""
-    leaves: bool
-    """Whether that takes it off the map."""
 
 
 @dataclass(eq=False)
@@ -66,218 +43,13 @@ class Site:
         return self.stands == 1 << self.hex
 
 
-def _less(a: Measure, b: Measure) -> Measure:
-    return [x - y for x, y in zip(a, b, strict=True)]
-
-
-class Sites:
+class Sites(Scouting):
     def __init__(self, drill: Drill, stakes: Stakes, stocks: Iterable[str], notes: Notes) -> None:
-        self.drill, self.stakes, self.notes = drill, stakes, notes
-        self.stage, self.reading, self.grid = drill.stage, drill.reading, drill.stage.grid
-        tracked = (track.variable for track in stakes.tracks)
-        self.counters = sorted({*tracked, *owned_by("side", stocks)})
-        """The numbers of a side, or of the game, that are worth something in themselves."""
-        self._aims = self.reading.scoring | self.reading.deciding | {*self.counters}
-        self._fields: dict[int, Scene] = {}
-        self._baselines: dict[Any, Payoff] = {}
-        self.kinds = self._kinds()
-        """For each piece of the scenario, the first that the aims cannot tell from it."""
+        super().__init__(drill, stakes, stocks)
+        self.notes = notes
         found = notes.get("sites", lambda: [self._survey(side) for side in self.stage.sides])
         self._neutral: list[int] = [survey["neutral"] for survey in found]
         self.all = self._merged(found)
-
-    def _kinds(self) -> list[int]:
-        ahead, stakes = self.stage.opening.ahead, self.stakes
-        names = owned_by("unit", self.reading.portable - self.drill.passing)
-        firsts: dict[Any, int] = {}
-        found = []
-        for piece, id in enumerate(self.stage.opening.state.piece_ids):
-            own = [ahead.read(name, piece) for name in names]
-            shares = stakes.precious.get(piece), stakes.leavers.get(piece)
-            type, name = (
-                self.reading.unit_types[ahead.types[piece]],
-                id in self.reading.words and id,
-            )
-            found.append(firsts.setdefault((ahead.sides[piece], type, name, *shares, *own), piece))
-        return found
-
-    def scouts(self, side: int) -> list[int]:
-        """One piece of each kind, those of types not yet met coming first."""
-        ahead = self.stage.opening.ahead
-        own = [piece for piece in dict.fromkeys(self.kinds) if ahead.sides[piece] == side]
-        firsts = {ahead.types[piece].base: piece for piece in reversed(own)}.values()
-        return sorted(own, key=lambda piece: piece not in firsts)
-
-    @cached_property
-    def work(self) -> list[ActionType]:
-        """The actions, other than moves and attacks, that could earn something."""
-        reading, drill = self.reading, self.drill
-        known = {*drill.movers, *(weapon.action for weapon in drill.weapons)}
-        paying = self._aims | (reading.moments.reads if self._time_pays else set())
-        return [
-            action
-            for action in reading.actions
-            if action.phases and action not in known
-            if reading.does[action].writes & (paying - drill.passing)
-        ]
-
-    @cached_property
-    def _time_pays(self) -> bool:
-        timed = {"game.turn", "game.phase"} & (self.reading.scoring | self.reading.deciding)
-        return bool(timed or self.reading.moments.writes & self._aims)
-
-    def _field(self, side: int) -> Scene:
-        """A side's phase for moving, with only the pieces whose going would decide the game."""
-        if side in self._fields:
-            return self._fields[side]
-        scene = self.stage.opening.copy()
-        ahead, start = scene.ahead, self.stakes.verdicts(scene)
-        for piece in range(len(ahead.sides)):
-            keeps = True
-            with scene.trying():
-                scene.edit.take_off(piece, "left")
-                keeps = self.stakes.verdicts(scene) != start
-            if not keeps:
-                scene.edit.take_off(piece, "left")
-        for piece in scene.pieces():
-            scene.edit.put(piece, self._camp(ahead.sides[piece]))
-        phases = list(self.stage.bench(self.stage.armies[side][0]))
-        moving = [p for p in phases if any(p in mover.phases for mover in self.drill.movers)]
-        if phases:
-            scene.edit.move_to_phase((moving or phases)[0], side)
-        scene.set("game.turn", None, 1)
-        for name in set(self.needed_stocks) - {track.variable for track in self.stakes.tracks}:
-            scene.set(name, side, max(ahead.read(name, side) or 0, MOST_STOCK))
-        self._fields[side] = scene
-        return scene
-
-    def _camp(self, side: int) -> int:
-        """A hex of no consequence near where a side starts."""
-        grid, ahead = self.grid, self.stage.opening.ahead
-        near = next((ahead.last_hexes[piece] for piece in ahead.pieces_of[side]), grid.hexes[0])
-        return min(self._classes[0], key=lambda hex: grid.distance(hex, near))
-
-    @cached_property
-    def _classes(self) -> list[list[int]]:
-        """The hexes that neither the map nor a name tells apart, the largest class first."""
-        found: dict[Any, list[int]] = {}
-        for hex, ground in self.stage.grounds.items():
-            named = tuple([area >> hex & 1 for area in self.reading.named_areas])
-            found.setdefault((self.stage.plainest(ground), named), []).append(hex)
-        return sorted(found.values(), key=len, reverse=True)
-
-    def _measure(self, scene: Scene, side: int, scouts: Sequence[int]) -> Measure:
-        ask, ahead = scene.state.ask, scene.ahead
-        rivals = self.stage.enemies[side]
-        lead = float(ask("score", side) * len(rivals or [0]) - sum(ask("score", s) for s in rivals))
-        gone = [piece for piece in scouts if ahead.statuses[piece].id == "left"]
-        left = max([self.stakes.leavers.get(piece, 0.0) for piece in gone], default=0.0)
-        counts = [ahead.read(v, None if v.startswith("game") else side) or 0 for v in self.counters]
-        verdict = self.stakes.verdicts(scene)[side]
-        made = sum(piece >= self.stage.specimen for piece in ahead.pieces_of[side])
-        return [lead / len(rivals or [0]), verdict, left, made, *map(float, counts)]
-
-    def _visit(
-        self, scene: Scene, side: int, scouts: Sequence[int], hex: int, depth: int
-    ) -> Payoff:
-        """With `depth` 1 the scouts also try their orders there, and with 2 time passes as well."""
-        ahead = scene.ahead
-        zero = [0.0] * (COUNTERS + len(self.counters))
-        found = Payoff(zero, zero, zero, zero, -1, False)
-        with scene.trying():
-            mark = ahead.mark()
-            for piece in scouts:
-                scene.edit.put(piece, self._camp(side) if depth else hex)
-                scene.edit.arrive(piece, hex)
-                self._finish_move(scene, piece, hex)
-            now = self._measure(scene, side, scouts)
-            found = Payoff(now, zero, zero, zero, *self._traces(scene, scouts, mark))
-            if depth:
-                found = self._worked(scene, side, scouts, found)
-            if depth > 1 and self._time_pays:
-                turn = self._after_a_turn(scene, side, scouts, 1)
-                end = self._after_a_turn(scene, side, scouts, self.stage.last_turn)
-                last = [max(0.0, part) for part in _less(end, turn)]
-                found = found._replace(each_turn=_less(turn, now), at_the_end=last)
-        return found
-
-    @cached_property
-    def _last_steps(self) -> list[Action]:
-        """An order of each action that, besides moving a piece, does something that may count."""
-        found, reading = [], self.reading
-        for mover in self.drill.movers:
-            extra = reading.does[mover].writes - reading.walking - self.drill.passing
-            sorts = [sort for army in self.stage.armies for sort in army] if extra else []
-            for _, scene in islice(filter(None, (self.drill.ready(s, mover) for s in sorts)), 9):
-                with scene.trying():
-                    scene.dress(self.stage.specimen, self.drill.keys.get(mover, ()))
-                    if orders := scene.ahead.orders_of(mover)[:1]:
-                        found += orders
-                        break
-        return found
-
-    def _finish_move(self, scene: Scene, piece: int, hex: int) -> None:
-        """Give such orders, for a route of no steps."""
-        for order in self._last_steps if scene.ahead.hex_of(piece) == hex else ():
-            assert order.type
-            pairs = zip(order.type.choices[1:], order.arguments[1:], strict=True)
-            said = [ChosenRoute.staying(hex) if c.is_route else v for c, v in pairs]
-            if order.type.moves_its_piece:
-                scene.ahead.apply_with(scene.ahead.trusted(order, [piece, *said]), middling)
-
-    def _traces(self, scene: Scene, scouts: Sequence[int], mark: int) -> tuple[int, bool]:
-        changed = scene.ahead.changed_since(mark)
-        hexes = [of for name, of in changed if name in self.reading.land]
-        return min(hexes, default=-1), any(scene.ahead.statuses[s].id == "left" for s in scouts)
-
-    def _worked(self, scene: Scene, side: int, scouts: Sequence[int], found: Payoff) -> Payoff:
-        """An order that may fail can be given again, so it counts for half its best at least."""
-        ahead, dice = scene.ahead, EvenDice(0, 4)
-        for action in self.work:
-            with scene.trying():
-                for piece in scouts:
-                    self._make_ready(scene, piece, action)
-                orders: dict[Any, Any] = {}
-                for order in islice(ahead.orders_of(action), 200):
-                    orders.setdefault(order.arguments[order.mover is not None :], order)
-                for order in islice(orders.values(), _ORDERS_TRIED):
-                    gains, traces = [], (-1, False)
-                    for run in reversed(range(dice.runs)):
-                        with scene.trying():
-                            mark = ahead.mark()
-                            dice.begin(run)
-                            ahead.apply_with(ahead.trusted(order), dice.choose)
-                            gains.append(_less(self._measure(scene, side, scouts), found.at_once))
-                            traces = max(traces, self._traces(scene, scouts, mark))
-                        if not dice.rolled:
-                            break
-                    best = max(gains, key=_rank, default=found.by_work)
-                    share = max(0.5, gains.count(best) / max(1, len(gains)))
-                    if _rank(gain := [share * part for part in best]) > _rank(found.by_work):
-                        found = found._replace(by_work=gain, subject=traces[0], leaves=traces[1])
-        return found
-
-    def _make_ready(self, scene: Scene, piece: int, action: ActionType) -> None:
-        sort = Sort(scene.ahead.sides[piece], self.reading.unit_types[scene.ahead.types[piece]])
-        if ready := self.drill.ready(sort, action):
-            for name in owned_by("unit", self.drill.passing & self.reading.portable):
-                scene.set(name, piece, ready[1].ahead.read(name, self.stage.specimen))
-        for keys in self.drill.keys.values():
-            scene.dress(piece, keys)
-
-    def _after_a_turn(self, scene: Scene, side: int, scouts: Sequence[int], turn: int) -> Measure:
-        """What the enemy scores by a scout's wasting away is no pay of the place."""
-        found, verdict = self._measure(scene, side, scouts), 0.0
-        with scene.trying():
-            scene.set("game.turn", None, turn)
-            mark, before = scene.ahead.mark(), scene.state.ask("score", side)
-            for _ in quiet_round(scene.ahead, middling):
-                verdict = verdict or self.stakes.verdicts(scene)[side]
-            lead, found = found[LEAD], self._measure(scene, side, scouts)
-            if any(name in self.drill.wounds for name, _ in scene.ahead.changed_since(mark)):
-                found[LEAD] = lead + float(scene.state.ask("score", side) - before)
-        found[VERDICT] = verdict or found[VERDICT]
-        return found
 
     def _survey(self, side: int) -> dict[str, Any]:
         """Glance at every hex, look closely at one of each class, and then around each find."""
@@ -290,7 +62,7 @@ class Sites:
         firsts = [hexes[len(hexes) // 2] for hexes in self._classes]
         queue = [*sample, *firsts, *(hex for hex in seen if seen[hex].at_once != glanced)]
         close = {hex: self._visit(scene, side, scouts, hex, 2) for hex in dict.fromkeys(sample)}
-        neutral = median_low([(_rank(_total(payoff)), hex) for hex, payoff in close.items()])[1]
+        neutral = median_low([(rank(_total(payoff)), hex) for hex, payoff in close.items()])[1]
         paying: dict[int, Payoff] = {}
         alike = {hex: hexes for hexes in self._classes for hex in hexes}
         queue += [near for hex in firsts for near in grid.neighbours[hex][:1] if self.work]
@@ -299,12 +71,12 @@ class Sites:
             if hex not in done and len(done) < _PROBES:
                 done.add(hex)
                 payoff = close.get(hex) or self._visit(scene, side, scouts, hex, 2)
-                if _rank(_total(gain := _beyond(payoff, close[neutral]))) > _NOTHING:
+                if rank(_total(gain := _beyond(payoff, close[neutral]))) > _NOTHING:
                     paying[hex] = gain
                     queue += [*grid.neighbours[hex], *alike[hex][:_LIKE_HEXES]]
                     queue += grid.neighbours[gain.subject] if gain.subject >= 0 else ()
         found = [
-            [hex, p.subject, p.leaves, any(p.each_turn + p.at_the_end), _rank(_total(p))[-1]]
+            [hex, p.subject, p.leaves, any(p.each_turn + p.at_the_end), rank(_total(p))[-1]]
             for hex, p in sorted(paying.items())
         ]
         return {"neutral": neutral, "paying": found, "sets": self._sets(side, scouts)}
@@ -382,23 +154,8 @@ class Sites:
         return Payoff(*self.notes.get(key, measure))
 
     @cached_property
-    def needed_stocks(self) -> list[str]:
-        """The numbers of a side that its work depends on."""
-        asked = {name for action in self.work for name in self.reading.needs[action].reads}
-        return [v for v in owned_by("side", asked & self.reading.written) if v in self.counters]
-
-    @cached_property
     def area(self) -> int:
         return area_of(hex for site in self.all for hex in hexes_of(site.stands))
-
-
-_NOTHING = (0.0, 0.0, 0.0, 0.0)
-
-
-def _rank(measure: Measure) -> tuple[float, ...]:
-    """Without the counters' prices, any rise in one counts. Spending one for points is no loss."""
-    rise = max([0.0, *measure[MADE:]])
-    return measure[VERDICT], measure[LEFT], rise, round(measure[LEAD], 9)
 
 
 def _total(payoff: Payoff) -> Measure:
@@ -406,5 +163,5 @@ def _total(payoff: Payoff) -> Measure:
 
 
 def _beyond(payoff: Payoff, usual: Payoff) -> Payoff:
-    parts = [_less(own, other) for own, other in zip(payoff[:4], usual[:4], strict=True)]
+    parts = [less(own, other) for own, other in zip(payoff[:4], usual[:4], strict=True)]
     return Payoff(*parts, payoff.subject, payoff.leaves)  # type: ignore[call-arg,arg-type]

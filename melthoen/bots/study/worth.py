@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.study.duels import Duel, Duels
 from melthoen.bots.study.notes import Notes
-from melthoen.bots.study.sites import COUNTERS, LEAD, Measure, Sites
+from melthoen.bots.study.scouting import COUNTERS, LEAD, Measure
+from melthoen.bots.study.sites import Sites
 from melthoen.bots.study.stage import Sort
 from melthoen.bots.study.stocks import Use
 from melthoen.bots.study.threats import Threats

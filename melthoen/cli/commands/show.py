@@ -35,9 +35,8 @@ def show(
     """Show a figure and who set it, a value and its rules, or a scenario's briefing."""
     from melthoen.modding.show import Lookup
 
-    if path.strip().casefold() == "bots" and (
-        state := within and _playable(within, mods, settings)
-    ):
+    asks_bots = path.strip().casefold() == "bots"
+    if asks_bots and (state := within and _playable(within, mods, settings)):
         return _show_bots(state.game, as_json)
     if within is None and (state := _playable(path, mods, settings)):
         return _show_cards(state, as_json, named=path)
@@ -48,6 +47,8 @@ def show(
     try:
         found = lookup.find(path) if path.strip() else [lookup.index()]
     except MelthoenError:
+        if asks_bots:
+            raise MelthoenError("bots study a scenario; try: melthoen show bots tithe") from None
         if within or mods or settings or not _is_pack(path):
             raise
         return _show_pack(path, as_json)
