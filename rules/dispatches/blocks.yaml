@@ -17,7 +17,7 @@ variables:
       default: no
       secret: no
       description: It has fought, and has not marched since.
-      look: {show: corner, label: face up, colour: white}
+      look: {show: corner, label: face up, letters: "!", colour: white}
   side:
     steps_taken: {type: whole number, default: 0, description: Steps that it has cost the enemy.}
 

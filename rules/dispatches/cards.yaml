@@ -87,7 +87,7 @@ variables:
       default: no
       secret: no
       description: It has marched or attacked in this phase.
-      look: {show: corner, colour: gold}
+      look: {show: corner, letters: "✓", colour: gold}
     has_attacked: {type: flag, default: no, secret: no, description: It has attacked in this phase.}
 
 constants:
