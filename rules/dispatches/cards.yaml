@@ -75,11 +75,10 @@ variables:
       optional: yes
       description: The one that it has played in this phase.
       look: {show: status}
-    orders_left:
+    orders_given:
       type: whole number
       default: 0
-      minimum: 0
-      description: How many more blocks that can order.
+      description: How many blocks it has ordered with that.
       look: {show: status}
   unit:
     ordered:

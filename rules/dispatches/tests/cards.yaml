@@ -36,7 +36,7 @@ setup:
   blue: {b2: guard at 0603}
   dice: [blank, blank, blank, blank, blank, blank, blank]
   orders: [play west, march r2 0503, attack r2 b2]
-  expect: {red.orders_left: 2}
+  expect: {red.orders_given: 1}
   refused: {march r2 0403: has had its order, attack r2 b2: has attacked}
 
 3 A forced march reaches only blocks on a road, and takes them farther:
