@@ -22,13 +22,13 @@ variables:
     steps_taken: {type: whole number, default: 0, description: Steps that it has cost the enemy.}
 
 units:
-  guard: {steps: 4, movement: 2, hits_on: [sword, crown], source: designed 2, look: {shape: crown}}
-  foot: {steps: 3, movement: 2, source: designed 2, look: {shape: musket}}
-  horse: {steps: 2, movement: 4, hits_on: [sword, crown], source: designed 2, look: {shape: cavalry}}
+  guard: {steps: 4, movement: 4, hits_on: [sword, crown], source: designed 2, look: {shape: crown}}
+  foot: {steps: 3, movement: 4, source: designed 2, look: {shape: musket}}
+  horse: {steps: 2, movement: 6, hits_on: [sword, crown], source: designed 2, look: {shape: cavalry}}
   picket:
     description: A few men and many campfires, to be taken for an army.
     steps: 1
-    movement: 2
+    movement: 4
     source: designed 2
     look: {shape: moon}
 

@@ -45,10 +45,10 @@ dispatches:
     look: {shape: cavalry}
   forced_march:
     name: Forced March
-    description: Order 3 blocks on roads, each with 1 more movement point.
+    description: Order 3 blocks on roads, each with 2 more movement points.
     orders: 3
     reaches: unit.hex in hexes_on(road)
-    haste: 1
+    haste: 2
     source: designed 3
     look: {shape: arrow}
   assault:

@@ -17,18 +17,18 @@ kinds:
 terrain:
   field:
     symbol: "."
-    cost: 1
+    cost: 2
     source: designed 4
     look: {colour: "#dfe3b8", ink: "#7b8a4c", pattern: grass}
   wood:
     symbol: w
-    cost: 2
+    cost: 3
     cover: 1
     source: designed 4
     look: {colour: "#8fb073", ink: "#436b3f", pattern: trees, over: field}
   hill:
     symbol: "^"
-    cost: 2
+    cost: 3
     cover: 1
     source: designed 4
     look: {colour: "#d8bc88", ink: "#85643a", pattern: hills, over: field}
@@ -40,7 +40,7 @@ hexsides:
     source: designed 4
     look: {colour: "#74b0d6", ink: "#3f7ba3", shape: river, letters: "~"}
   ford:
-    cost: 1
+    cost: 2
     cover: 1
     source: designed 4
     look: {colour: "#e6d9ae", ink: "#86683c", shape: ford, over: river, letters: ":"}
@@ -64,4 +64,5 @@ variables:
       look: {label: held}
 
 constants:
-  road_cost: {value: 1/2, description: A step along a road., source: designed 4}
+  road_cost: {value: 1, description: A step along a road., source: designed 4}
+  step_points: {value: 2, description: Points for each step taken., source: designed 6}

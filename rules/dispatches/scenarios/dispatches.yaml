@@ -5,17 +5,18 @@ story: >
   The Marshal has until nightfall to cross the Orla and take the towns behind it. There are three
   bridges and two fords, and the Margrave has too few men to hold them all. From across the water
   each can count the other's campfires, but cannot tell who sits at them.
-turns: 10
+turns: 8
 
 dispatches:
   west: {description: Order 3 blocks in columns 1 to 4.}
   middle: {description: Order 3 blocks in columns 5 to 8.}
   east: {description: Order 3 blocks in columns 9 to 12.}
 
+# Their total is odd, so that there are no draws.
 towns:
-  westerby: {name: Westerby, worth: 3}
-  orlamund: {name: Orlamund, worth: 4}
-  eastwick: {name: Eastwick, worth: 3}
+  westerby: {name: Westerby, worth: 6}
+  orlamund: {name: Orlamund, worth: 7}
+  eastwick: {name: Eastwick, worth: 6}
 
 map:
   name: The Orla
@@ -62,8 +63,7 @@ sides:
       - {id: s4, type: foot, at: 0607}
       - {id: s5, type: guard, at: 0707}
       - {id: s6, type: foot, at: 0608}
-      - {id: s7, type: guard, at: 0907}
-      - {id: s8, type: horse, at: 1007}
+      - {id: s7, type: horse, at: 1007}
   margrave:
     name: the Margrave
     home: north

@@ -19,17 +19,20 @@ setup:
 5 Foot hit with swords, and the defender strikes back with the steps that it has left:
   dice: [sword, sword, crown, sword]
   orders: [play couriers, attack r1 b1]
-  expect: {b1.steps: 1, r1.steps: 2, score(red): 2, score(blue): 1}
+  expect: {b1.steps: 1, r1.steps: 2, score(red): 4, score(blue): 2}
 
 5 The guard hit with crowns too, and a destroyed block does not strike back:
   dice: [sword, crown, crown, sword]
   orders: [play couriers, attack r2 b1]
-  expect: {b1.status: eliminated, r2.steps: 4, score(red): 3}
+  expect: {b1.status: eliminated, r2.steps: 4, score(red): 6}
 
-5 A wood and a river each take a die from an attack, which keeps one:
-  map: {terrain: {0505: wood}, edges: {river: [[0405, 0505], [0406, 0505]]}}
+5 A wood, a town and a river each take a die from an attack, which keeps one:
+  towns: {mill: {worth: 3}}
+  map: {terrain: {0505: wood}, towns: {1212: mill}, edges: {river: [[0405, 0505], [0406, 0505]]}}
   red: {r3: picket at 0406}
-  expect: {"attack_dice(r2, b1)": 3, "attack_dice(r1, b1)": 1, "attack_dice(r3, b1)": 1}
+  expect:
+    - attack_dice(r2, b1) is 3 and attack_dice(r2, b2) is 3
+    - attack_dice(r1, b1) is 1 and attack_dice(r3, b1) is 1
 
 6 A town scores for the last side to have had a block in it:
   turns: 1
