@@ -2,21 +2,23 @@
 
 import io
 import re
+import shutil
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
 import pytest
+from babel.messages.pofile import write_po
 from support import command
 
 from melthoen.core.api import Source
-from melthoen.core.api.originals import read_translations
+from melthoen.core.api.originals import read_catalog, read_translations
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = ("core", "melthoen", "plugins", "rules", "scenarios")
 FILES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*pl.po"))
-TYPED = re.compile(r'^ *> .*|"[^"\n]*"|[\w/.]+\.(rules|yaml|json)\b|\b\w*\d\w*|\b[a-z]c\b', re.M)
+TYPED = re.compile(r'^ *> .*|"[^"\n]*"|\S+\.(rules|yaml|json)\b|\b\w*\d\w*|\b[a-z]c\b', re.M)
 """Orders, the names of files, and the ids of pieces and hexes."""
 
 
@@ -74,6 +76,28 @@ def test_a_campaign_is_told_in_polish():
     assert "Zaczyna się od wozu ziarna." in told
     assert "Kampania dobiegła końca" in told
     assert not_polish(told) == set()
+
+
+def fill_with_noughts(path):
+    """Stands in for a translator: every word outside a gap becomes noughts."""
+    catalog = read_catalog(Source(path.name, path.read_text("utf-8")), "pl")
+    for message in filter(lambda message: message.id, catalog):
+        original = message.id if isinstance(message.id, str) else message.id[0]
+        blank = re.sub(r"\{[^}]*\}|[^\W\d]+", lambda m: m[0] if m[0][0] == "{" else "00", original)
+        message.string = blank if isinstance(message.id, str) else (blank,) * 3
+    with path.open("wb") as file:
+        write_po(file, catalog)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["crossroads", "dispatches"])
+def test_the_file_of_another_game_holds_all_that_it_shows(game, tmp_path):
+    pack = shutil.copytree(ROOT / "rules" / game, tmp_path / game)
+    command("translate", pack, "--lang", "pl")
+    fill_with_noughts(pack / "locale/pl.po")
+    told = command("run", pack, "--bots", "random", "--changes", "--lang", "pl")
+    assert (told.status, not_polish(told.out)) == (0, set())
+    assert "pl.po" not in command("check", pack).err
 
 
 def test_the_prompt_shows_no_english_but_what_is_typed(monkeypatch, tmp_path):
