@@ -19,18 +19,25 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from piece_rules import OF_ENEMIES, OF_FRIENDS, mod_with
 from tiling import tiled_scenario
 
 import melthoen
-from melthoen.bots import play_out
+from melthoen.bots import decide, make_bots, play_out
+from melthoen.pages.replay import replay_page
+from melthoen.saves import Match
+from melthoen.terminal.replay import Replay
+from melthoen.terminal.session import Session
 
 ROUNDS = 7
 SECONDS = 1.0
+WARM_UP = 12
+"""The games that fill the caches, and after which the much-used rules have been inlined."""
 MOD = """\
 units: {pikemen: {strength: 10}}
 rules: |
@@ -101,6 +108,10 @@ def cost(work: Callable[[], int]) -> float:
     return spent / done
 
 
+def spread(ratios: list[float]) -> str:
+    return f"  ratio {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
 def compare(
     title: str, unit: str, scale: float, *measures: tuple[str, Callable[[], float]]
 ) -> None:
@@ -108,10 +119,9 @@ def compare(
     rounds = [[measure() for _, measure in measures] for _ in range(ROUNDS)]
     print(title)
     for at, (name, _) in enumerate(measures):
-        ratios = sorted(figures[0] / figures[at] for figures in rounds)
-        spread = f"  ratio {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        ratio = spread([figures[0] / figures[at] for figures in rounds])
         median = statistics.median(figures[at] for figures in rounds)
-        print(f"  {name:<14}{median * scale:>12,.2f} {unit}{spread * (at > 0)}", flush=True)
+        print(f"  {name:<14}{median * scale:>12,.2f} {unit}{ratio * (at > 0)}", flush=True)
 
 
 def each_decision(engine: Engine) -> float:
@@ -181,17 +191,79 @@ def check() -> None:
         compare("A whole process", "ms", 1e3, ("check", checking), ("five imports", importing))
 
 
-def scale() -> None:
-    measures = []
+def game_from(scenario: str, mod: str = "", turns: int | None = None) -> melthoen.Game:
+    """With a `mod`, the scenario is an id. With none, it is the text of one."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, down, across in (("ten times", 5, 2), ("once", 1, 1)):
-            (path := Path(folder, "tiled.yaml")).write_text(
-                tiled_scenario("uprising", down, across)
-            )
-            engine = ours(melthoen.load(path))
-            engine.play()
-            measures.append((name, partial(each_decision, engine)))
-    compare("A decision, by the hexes and units of uprising", "us", 1e6, *measures)
+        (path := Path(folder, "pack.yaml")).write_text(mod or scenario)
+        settings = [f"turns={turns}"] if turns else []
+        return melthoen.load(scenario if mod else path, [path] if mod else [], settings)
+
+
+def costs() -> None:
+    """A game is played without the rule and with it in turn, since both take under a second."""
+    print("A random decision in uprising with a step_cost that reads pieces, against one without")
+    plain = ours(melthoen.load("uprising"))
+
+    def each(engine: Engine, games: int) -> float:
+        began = time.process_time()
+        decisions = sum(engine.play()[1] for _ in range(games))
+        return (time.process_time() - began) / decisions
+
+    each(plain, WARM_UP)
+    for name, line in (OF_ENEMIES | OF_FRIENDS).items():
+        each(modded := ours(game_from("uprising", mod_with(line))), WARM_UP)
+        print(f"  {name:<14}{spread([each(modded, 1) / each(plain, 1) for _ in range(ROUNDS)])}")
+
+
+@cache
+def sizes(turns: int | None = None) -> dict[str, melthoen.Game]:
+    tilings = {"ten times": (5, 2), "once": (1, 1)}
+    return {n: game_from(tiled_scenario("uprising", *t), turns=turns) for n, t in tilings.items()}
+
+
+def by_size(title: str, games: dict[str, Any], work: Callable[[Any], int]) -> None:
+    """The cost of each order, once a first run has filled the caches."""
+    for game in games.values():
+        work(game)
+    measures = [(name, partial(cost, partial(work, game))) for name, game in games.items()]
+    compare(f"{title}, by the hexes and units of uprising", "us", 1e6, *measures)
+
+
+def scale() -> None:
+    by_size("A random decision", sizes(), lambda game: ours(game).play()[1])
+
+
+def tools() -> None:
+    def told(game: melthoen.Game) -> Match:
+        match = Match(game, 1, bots=["random"])
+        Session(match, tuple, None, None, False).let_bots_play(lambda: True)  # type: ignore[arg-type]
+        return match
+
+    def replayed(match: Match) -> int:
+        Replay(match, tuple, False, False).run()  # type: ignore[arg-type]
+        return match.state.decisions
+
+    def as_page(match: Match) -> int:
+        replay_page(match)
+        return match.state.decisions
+
+    by_size("An order of run --save", sizes(3), lambda game: len(told(game).digests))
+    matches = {name: told(game) for name, game in sizes(3).items()}
+    by_size("An order of replay", matches, replayed)
+    by_size("An order of replay --html", matches, as_page)
+
+
+def greedy_scale() -> None:
+    seeds = count()
+
+    def one_game(game: melthoen.Game) -> int:
+        seed = next(seeds)
+        state, bots = game.start(seed), make_bots(game, ["greedy"], seed)
+        while side := state.side:
+            state.apply(decide(bots[side], state, seed))
+        return state.decisions
+
+    by_size("A greedy order", sizes(2), one_game)
 
 
 def workers() -> None:
@@ -243,11 +315,15 @@ def against(other: Path) -> None:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (decisions, greedy, copy, check, scale, workers, memory)}
+    global ROUNDS
+    measures = decisions, greedy, copy, check, costs, scale, tools, greedy_scale, workers, memory
+    parts = {measure.__name__: measure for measure in measures}
     parser = argparse.ArgumentParser(description="Measure Melthoen's speed.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(parts))
     parser.add_argument("--against", type=Path, metavar="PATH", help="another checkout")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, metavar="N")
     options = parser.parse_args()
+    ROUNDS = max(1, options.rounds)
     if unknown := set(options.names) - set(parts):
         parser.error(f"there is no measure {unknown.pop()}; choose from {', '.join(parts)}")
     if options.against and not (options.against / "melthoen" / "__init__.py").is_file():

@@ -43,9 +43,10 @@ from melthoen.core.play.changes import (
     VariableSet,
     tracks_of,
 )
-from melthoen.core.play.codec import digest
+from melthoen.core.play.differences import replaced
 from melthoen.core.play.endings import Ending
 from melthoen.core.play.events import Event
+from melthoen.core.play.hashing import digest
 from melthoen.core.play.laws import Breach
 from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
@@ -130,6 +131,7 @@ __all__ = [
     "printable",
     "quoted",
     "refuse",
+    "replaced",
     "seed_of",
     "suggest",
     "suggested",

@@ -19,11 +19,11 @@ from melthoen.core.play import inspection
 from melthoen.core.play.actions import Action, LegalActions, Moment
 from melthoen.core.play.carrying import Arrival, arrive
 from melthoen.core.play.changes import Change, changes_of
-from melthoen.core.play.codec import hash_of
 from melthoen.core.play.compiled_game import Checked, CompiledGame
 from melthoen.core.play.credits import Credit, credits_of
 from melthoen.core.play.endings import Ending, ending_of, likely_grounds
 from melthoen.core.play.events import Event, event_of, events_of
+from melthoen.core.play.hashing import hash_of
 from melthoen.core.play.hidden_odds import odds_for
 from melthoen.core.play.laws import Breach
 from melthoen.core.play.observation import Observation, as_observed
@@ -33,9 +33,9 @@ from melthoen.core.play.position import (
     Course,
     PieceState,
     Position,
+    Snapshotter,
     course_of,
     piece_of,
-    position_of,
 )
 from melthoen.core.play.wording import Words
 from melthoen.core.runtime import limits, slots
@@ -76,6 +76,7 @@ class Game:
         self.side_records: tuple[Record, ...] = compiled.wording.sides
         self.actions: Mapping[str, ActionType] = compiled.program.actions
         """By name, in lower case."""
+        self._snapshotter = Snapshotter(compiled)
         self.hides = compiled.hiding is not None
         """Whether anything in it can be unknown to a side, apart from the dice to come."""
         self.is_observed = bool(compiled.observers)
@@ -245,7 +246,7 @@ class State:
     # What is where
 
     def snapshot(self) -> Position:
-        return position_of(self._play.game, self._play.world)
+        return self.game._snapshotter.position_of(self._play.world)
 
     @property
     def piece_ids(self) -> Sequence[str]:
@@ -339,7 +340,7 @@ class State:
 
     @property
     def hash(self) -> str:
-        return hash_of(self.to_json())
+        return self._play.game.hasher.hash(self._play.world)
 
     # What can be done
 

@@ -47,6 +47,8 @@ class Ground:
     """By start, the widest flood that met nothing in its way."""
     ways_around: tuple[dict[int, Ways], ...] = field(default_factory=lambda: ({}, {}))
     """By `whole` and hex, its exits, counted from one row and one hex before it."""
+    ways_in: dict[tuple[int, int], tuple[tuple[Number, int], ...]] = field(default_factory=dict)
+    """By hex and a flood's floor, each cost of a step into it, with the origins of such steps."""
     ways: tuple[dict[int, Ways], ...] = field(default_factory=lambda: ({}, {}))
     """By `whole`, the answers of `ways_out` on a small map, where the same areas come again."""
 

@@ -4,12 +4,14 @@ It runs for every order that is listed, so it floods whole areas at once, as bit
 Tests hold it equal to `paths.Search`.
 """
 
+from operator import itemgetter
 from typing import Any
 
 from melthoen.core.board.cost_map import SMALL_MAP, CostMap, Ground, are_whole, ways_into
 from melthoen.core.board.paths import Exits, FoundRoute, Step
 from melthoen.core.types import Number
 
+_cost_of = itemgetter(2)
 _KEPT_BYTES = 48_000_000
 _HEXES_A_FLOOD = 8
 """A large map holds more pieces, and one new obstacle has all their routes asked for again."""
@@ -168,7 +170,7 @@ class Flood:
             if is_cheapest and not (self._stops and self._is_hindered(path)):
                 return goal, spent, tuple(path), ()
         path = self._best_path(goal)
-        return goal, sum([cost for _, _, cost in path]), tuple(path), ()
+        return goal, sum(map(_cost_of, path)), tuple(path), ()
 
     def _is_hindered(self, path: list[Step]) -> bool:
         obstacles = self._stops << self.floor
@@ -179,25 +181,39 @@ class Flood:
 
     def _best_path(self, goal: int) -> list[Step]:
         """Go back from the goal along every cheapest path, one step at a time, to the start."""
-        layers, offset, stops, exits = self._layers, self.floor, self._stops, self._exits
-        neighbours, first = self._grid.neighbours, self.first
-        rounds: list[dict[int, Any]] = [{goal: self.cost(goal)}]
-        while not any(first.get(hex) == spent for hex, spent in rounds[-1].items()):
+        layers, offset, exits, first = self._layers, self.floor, self._exits, self.first
+        passed, neighbours = self._tried ^ self._stops, self._grid.neighbours
+        known = {} if self._drift else self._ground.ways_in
+        costs: dict[int, Any] = {goal: self.cost(goal)}
+        rounds = [costs]
+        while True:
             earlier = {}
-            for hex, spent in rounds[-1].items():
-                for origin in neighbours[hex]:
-                    before = spent - exits[origin][hex]
-                    if before in layers and origin >= offset:
-                        bit = 1 << origin - offset
-                        if layers[before] & bit and not stops & bit:
-                            earlier[origin] = before
-            rounds.append(earlier)
+            for hex, spent in costs.items():
+                if hex in first and first[hex] == spent:
+                    break
+                ways = known.get((hex, offset))
+                if ways is None:
+                    entries = {origin: exits[origin][hex] for origin in neighbours[hex]}
+                    ways = known[hex, offset] = ways_into(entries, offset, False)[3]
+                for cost, origins in ways:
+                    if (before := spent - cost) in layers:
+                        origins &= layers[before] & passed
+                        while origins:
+                            origin = origins.bit_length() - 1
+                            origins ^= 1 << origin
+                            earlier[origin + offset] = before
+            else:
+                rounds.append(costs := earlier)
+                continue
+            break
         path: list[Step] = []
-        origin, ways, spent = self.start, first, 0
+        origin, onward, spent = self.start, first, 0
         for costs in reversed(rounds):
-            hex = next(hex for hex in ways if costs.get(hex) == spent + ways[hex])
-            path.append((origin, hex, ways[hex]))
-            origin, ways, spent = hex, exits[hex], costs[hex]
+            for hex in onward:
+                if hex in costs and costs[hex] == spent + onward[hex]:
+                    break
+            path.append((origin, hex, onward[hex]))
+            origin, onward, spent = hex, exits[hex], costs[hex]
         return path
 
 

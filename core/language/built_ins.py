@@ -283,12 +283,12 @@ def _distance(body: Body, name: Node, given: list[Node]) -> Expr:
     b = body.present(given[1], AREA)
     single = b.type in (HEX, UNIT)
     b = body.convert(b, HEX if single else AREA, given[1])
-    grid, to_area = map(body.context.constant, (body.context.content.map.grid, _distance_to_area))
+    grid, to_area = map(body.context.constant, (body.context.content.map.grid, distance_to_area))
     template = "grid.distance(a, b)" if single else "to_area(S, grid, a, b)"
     return Expr(emit.expression(template, grid=grid, to_area=to_area, a=a.py, b=b.py), NUMBER)
 
 
-def _distance_to_area(world: World, grid: Grid, hex: int, area: int) -> Number:
+def distance_to_area(world: World, grid: Grid, hex: int, area: int) -> Number:
     for radius in range(4):
         if area & grid.within(hex, radius):
             return radius
@@ -456,7 +456,7 @@ _template(HIDDEN, "_place(unit, hex)", [UNIT, HEX], VOID, "place(S, unit, hex)")
 _template(HIDDEN, "_take_off(unit, status)", [UNIT, _STATUS], VOID, "take_off(S, unit, status)")
 _template(HIDDEN, "_create(type, side)", [UNIT_TYPE, SIDE], UNIT, "create(S, type, side)")
 _template(HIDDEN, "_halt(unit)", [UNIT], VOID, "S[HALTED].add(unit)")
-_template(HIDDEN, "_set_off(unit, route)", [UNIT, ROUTE], _WALK, "set_off(S, unit, route)")
-_template(HIDDEN, "_may_take(way, step)", [_WALK, _STEP], FLAG, "way.may_take(step)")
-_template(HIDDEN, "_is_full(way, hex)", [_WALK, HEX], FLAG, "way.is_full(hex)")
-_template(HIDDEN, "_haven(way)", [_WALK], HEX.or_nothing(), "way.haven()")
+_template(HIDDEN, "_set_off(unit, route)", [UNIT, ROUTE], _WALK, "walker.set_off(S, unit, route)")
+_template(HIDDEN, "_may_take(way, step)", [_WALK, _STEP], FLAG, "walker.may_take(S, way, step)")
+_template(HIDDEN, "_is_full(way, hex)", [_WALK, HEX], FLAG, "walker.is_full(S, way, hex)")
+_template(HIDDEN, "_haven(way)", [_WALK], HEX.or_nothing(), "walker.haven(S, way)")

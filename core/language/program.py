@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
 from types import FrameType
 from typing import Any, NamedTuple
@@ -37,7 +37,7 @@ from melthoen.core.runtime.routes import Pathfinder
 from melthoen.core.runtime.slots import SIDE, STATUS, TYPE, World
 from melthoen.core.runtime.step_costs import Tuning, ValueFailure
 from melthoen.core.runtime.store import Store
-from melthoen.core.runtime.walks import Walk
+from melthoen.core.runtime.walks import Walker
 from melthoen.core.translation.language import tr
 from melthoen.core.types import Type
 from melthoen.grammar.positions import Excerpt, Span
@@ -146,13 +146,12 @@ class Program:
         self._analysis.study(context.routines)
         self._finish: Finish | None = None
         self._cost_terms: CostTerms | None = None
-        self.slow_step_cost: Line | None = None
-        """The line of `step_cost`, if any, because of which its costs cannot be kept."""
+        self._slow_step_cost: Line | None = None
         if mode == "fast" and not log.errors and not self._analysis.tuning().cost_key:
             if isinstance(found := taken_apart(self._analysis), CostTerms):
                 self._cost_terms = found
             else:
-                self.slow_step_cost = found
+                self._slow_step_cost = found
                 warn_of_slowness(context, found)
 
     def link(self, fast: "Program | None" = None) -> None:
@@ -192,6 +191,7 @@ class Program:
             self.pathfinder.share_costs(fast.pathfinder)
         if context.mode == "fast":
             context.store.land_slots = frozenset(self._tuning.land_slots)
+        self.pathfinder.slow_line = (fast or self)._slow_step_cost
         if terms := self._cost_terms:
             self.pathfinder.keep_costs_among_pieces(terms.linked(), walks=terms.go_through_sides)
         space[context.named["function"]["_routes"].identifier] = self.pathfinder.finder()
@@ -205,7 +205,7 @@ class Program:
         handlers = {slot: space[r.identifier] for slot, r in context.reactions.items()}
         self.react = space["react"] = Reactions(context.store, handlers).react
         space["detours"] = self.pathfinder.detours
-        space["set_off"] = partial(Walk, self.pathfinder)
+        space["walker"] = Walker(self.pathfinder)
 
     def _note_replacements(self) -> None:
         """A value or a procedure that replaces another is counted as a figure is."""

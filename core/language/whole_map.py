@@ -121,7 +121,7 @@ class WholeMap:
                 if _is(one, hex) and not mentions(other, hex):
                     return self._made("1 << x", x=other)
             case ast.Call(function, [_, _, one, area]) if _is(one, hex):
-                if self._names(function, built_ins._distance_to_area) and not mentions(area, hex):
+                if self._names(function, built_ins.distance_to_area) and not mentions(area, hex):
                     return area
         if formula := self._opened(distance):
             return self._measured_from(formula, hex)

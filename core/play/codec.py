@@ -1,7 +1,5 @@
 """A position as JSON and back. It names things by id, so that no display text enters it."""
 
-import hashlib
-import json
 import re
 from fractions import Fraction
 from functools import partial
@@ -15,6 +13,7 @@ from melthoen.core.language.program import Program
 from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.links import in_order
 from melthoen.core.packs.ranges import bands_of
+from melthoen.core.play.differences import replaced
 from melthoen.core.play.endings import KINDS, Grounds
 from melthoen.core.play.hidden import memory_codec
 from melthoen.core.play.hidden.memory import Memory
@@ -57,16 +56,6 @@ _COURSE = {
 _MOMENTS = {START_OF_TURN: "start of turn", END_OF_TURN: "end of turn"}
 
 
-def hash_of(position: dict[str, Any]) -> str:
-    """Why a game ended is left out, as it is no part of what was played."""
-    return digest({key: part for key, part in position.items() if key != "ending"})
-
-
-def digest(data: Any) -> str:
-    text = json.dumps(data, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 class Codec:
     def __init__(self, program: Program, wording: Wording, *, hides: bool) -> None:
         self.context, self.wording, self.hides = program.context, wording, hides
@@ -75,55 +64,64 @@ class Codec:
         self.of_pieces = [v for v in self.layout.variables["unit"].values() if v.slot != slots.ID]
 
     def encode(self, world: World) -> dict[str, Any]:
-        def exact(value: Any, type: Type) -> Any:
-            return self._exact(world, value, type)
-
-        def of(variables: list[Variable], key: int) -> dict[str, Any]:
-            return {
-                v.name: value
-                if (value := world[v.slot][key]) is None
-                or (type(value), v.type.name) in _AS_THEY_ARE
-                else self._exact(world, value, v.type)
-                for v in variables
-            }
-
-        label, layout, original = self.grid.label, self.layout, self.content.map
+        """`hashing.py` puts the same parts together."""
+        label, links = self.grid.label, self.links(world)
         hexes = {
             v.name: {
-                label(h): exact(x, v.type)
+                label(h): self._exact(world, x, v.type)
                 for h, x in sorted(world[v.slot].items())
                 if x != v.default
             }
-            for v in layout.of("hex")
+            for v in self.layout.of("hex")
         }
-        terrain = world[slots.TERRAIN]
-        changed = () if tuple(terrain) == original.terrain else self.grid.hexes
-        hexes["terrain"] = {
-            label(h): terrain[h].id for h in changed if terrain[h] is not original.terrain[h]
+        return {
+            **self.small_parts(world),
+            "pieces": [self.piece(world, at) for at in range(len(world[slots.ID]))],
+            "hexes": hexes | {"terrain": self.terrain(world)},
+            "hexsides": self.hexsides(world),
+            "effects": [self.effect(world, effect) for effect in world[slots.EFFECTS]],
+            **({"links": links} if links else {}),
+            **self._ending(world[slots.ENDING]),
         }
+
+    def small_parts(self, world: World) -> dict[str, Any]:
+        exact, of = partial(self._exact, world), self.layout.of
         return {
             **{key: exact(world[slot], type) for key, (slot, type) in _COURSE.items()},
             "random": f"{world[slots.RANDOM]:016x}",
-            "game": {v.name: exact(world[v.slot], v.type) for v in layout.of("game")},
-            "sides": {side.id: of(layout.of("side"), side.index) for side in self.wording.sides},
-            "pieces": [
-                {"id": id} | of(self.of_pieces, at) for at, id in enumerate(world[slots.ID])
-            ],
-            "hexes": hexes,
-            "hexsides": [
-                [exact(pair, _PAIR), exact(found, HEXSIDE.type)]
-                for pair, found in sorted(world[slots.HEXSIDES].items())
-                if pair[0] < pair[1] and found is not original.hexsides.get(pair)
-            ],
+            "game": {v.name: exact(world[v.slot], v.type) for v in of("game")},
+            "sides": {s.id: self._values(world, of("side"), s.index) for s in self.wording.sides},
             "windows": [
                 [name, list(map(exact, given, self._takes(name))), exact(side, types.SIDE)]
                 for name, given, side in world[slots.WINDOWS]
             ],
-            "effects": [self._effect(world, effect) for effect in world[slots.EFFECTS]],
-            **self._links(world),
-            **self._ending(world[slots.ENDING]),
             **self._memories(world),
         }
+
+    def piece(self, world: World, at: int) -> dict[str, Any]:
+        return {"id": world[slots.ID][at]} | self._values(world, self.of_pieces, at)
+
+    def _values(self, world: World, variables: list[Variable], key: int) -> dict[str, Any]:
+        return {
+            v.name: value
+            if (value := world[v.slot][key]) is None or (type(value), v.type.name) in _AS_THEY_ARE
+            else self._exact(world, value, v.type)
+            for v in variables
+        }
+
+    def terrain(self, world: World) -> dict[str, str]:
+        """Where it is not as the map gives it. The same goes for `hexsides` and `links`."""
+        terrain = world[slots.TERRAIN]
+        return {
+            self.grid.label(h): terrain[h].id for h in replaced(self.content.map.terrain, terrain)
+        }
+
+    def hexsides(self, world: World) -> list[Any]:
+        return [
+            [self._exact(world, pair, _PAIR), self._exact(world, found, HEXSIDE.type)]
+            for pair, found in sorted(world[slots.HEXSIDES].items())
+            if pair[0] < pair[1] and found is not self.content.map.hexsides.get(pair)
+        ]
 
     def _memories(self, world: World) -> dict[str, Any]:
         if not world[slots.MEMORIES]:
@@ -136,14 +134,12 @@ class Codec:
             "memories": {s.id: memory_codec.encode(self.layout, world, m, exact) for s, m in pairs}
         }
 
-    def _links(self, world: World) -> dict[str, Any]:
-        """Left out while they are as the map gives them, so that a game with none has no key."""
-        changed = [
+    def links(self, world: World) -> list[Any]:
+        return [
             [self._exact(world, pair, _PAIR), self._exact(world, found, LINK_LIST.type)]
             for pair, found in sorted(world[slots.LINKS].items())
             if pair[0] < pair[1] and found != self.content.map.links.get(pair, ())
         ]
-        return {"links": changed} if changed else {}
 
     def _ending(self, grounds: Grounds | None) -> dict[str, Any]:
         if grounds is None:
@@ -154,7 +150,7 @@ class Codec:
     def _takes(self, window: str) -> list[Type]:
         return [parameter.type for parameter in self.context.named["window"][window].parameters]
 
-    def _effect(self, world: World, effect: Effect) -> dict[str, Any]:
+    def effect(self, world: World, effect: Effect) -> dict[str, Any]:
         variable = self.layout.variable(effect.slot)
         phases, shift = list(self.content.records["phases"]), effect.shift
         found = {

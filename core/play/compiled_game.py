@@ -17,6 +17,7 @@ from melthoen.core.packs.missing_packs import with_missing_pack
 from melthoen.core.packs.own_games import possible_games
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
+from melthoen.core.play.hashing import Hasher
 from melthoen.core.play.hidden.hiding import Hiding
 from melthoen.core.play.refusals import sinking_line, working_of
 from melthoen.core.play.turns import Turns
@@ -93,6 +94,7 @@ class CompiledGame:
         if self.hiding:
             self.hiding.attach(self.fast_turns)
         self.codec = Codec(self.program, self.wording, hides=bool(self.hiding))
+        self.hasher = Hasher(self.codec)
         reported = self.content.report.get("strength", "")
         self.strength = self.store.layout.variables["unit"].get(reported)
         """The variable that the packs report as strength."""

@@ -114,7 +114,7 @@ class Listing:
 
     def _work_out(self, world: World, places: Iterable[int]) -> None:
         options, firsts = self._layout.options, self._layout.firsts
-        is_listed, seen = self._is_listed, world[SEEN]
+        is_listed, sides_read, seen = self._is_listed, self._sides_read, world[SEEN]
         seen.clear()
         world[ROOMS] = self._rooms
         world[READ] = world[SOUGHT] = 0
@@ -128,17 +128,15 @@ class Listing:
                     self._enter(at, block, len(block))
                 elif is_listed[at]:
                     self._drop(at)
-                if world[SOUGHT]:
-                    world[SOUGHT] = 0
-                    self._searchers.add(at)
-                if read := world[READ]:
+                if world[READ]:
+                    sides_read[at] |= world[READ]
+                    self._read |= world[READ]
                     world[READ] = 0
-                    self._sides_read[at] |= read
-                    self._read |= read
-                    if seen:
-                        for hex in seen:
-                            self._watchers[hex] += (at,)
-                        seen.clear()
+                    if world[SOUGHT]:
+                        world[SOUGHT] = 0
+                        self._searchers.add(at)
+                    while seen:
+                        self._watchers[seen.pop()] += (at,)
         finally:
             world[ROOMS] = None
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from melthoen.core.diagnostics.errors import RuleError
-from melthoen.core.play.codec import hash_of
+from melthoen.core.play.hashing import hash_of
 from melthoen.core.play.hidden.dealing import Dealer
 from melthoen.core.play.hidden.masking import write
 from melthoen.core.play.hidden.memory import Sighting

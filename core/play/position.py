@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from melthoen.core.packs.content import Content, Piece, Record
 from melthoen.core.play.compiled_game import CompiledGame
+from melthoen.core.play.differences import Columns, changed_pieces
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.slots import HEX, ID, SIDE, STATUS, TYPE, World
 from melthoen.core.types import Number, Type
@@ -124,20 +125,47 @@ def piece_of(game: CompiledGame, world: World, index: int) -> PieceState:
     )
 
 
-def position_of(game: CompiledGame, world: World) -> Position:
-    declared = game.store.layout.of
-    return Position(
-        terrain=tuple(world[slots.TERRAIN]),
-        hexsides={(a, b): it for (a, b), it in world[slots.HEXSIDES].items() if it and a < b},
-        links={(a, b): its for (a, b), its in world[slots.LINKS].items() if its and a < b},
-        hex_variables={v.name: dict(world[v.slot]) for v in declared("hex")},
-        pieces=tuple(piece_of(game, world, index) for index in range(len(world[ID]))),
-        variables={v.name: world[v.slot] for v in declared("game")},
-        side_variables=tuple(
-            {v.name: world[v.slot][side] for v in declared("side")}
-            for side in range(game.store.sides)
-        ),
-    )
+class Snapshotter:
+    """A piece that is as it was in the snapshot before is given as the very same record."""
+
+    def __init__(self, game: CompiledGame) -> None:
+        self._game = game
+        self._pieces: tuple[Columns, tuple[PieceState, ...]] = {}, ()
+        self._pairs: dict[int, tuple[Any, Any]] = {}
+
+    def position_of(self, world: World) -> Position:
+        declared = self._game.store.layout.of
+        return Position(
+            terrain=tuple(world[slots.TERRAIN]),
+            hexsides=self._each_once(world, slots.HEXSIDES),
+            links=self._each_once(world, slots.LINKS),
+            hex_variables={v.name: world[v.slot].copy() for v in declared("hex")},
+            pieces=self._pieces_of(world),
+            variables={v.name: world[v.slot] for v in declared("game")},
+            side_variables=tuple(
+                {v.name: world[v.slot][side] for v in declared("side")}
+                for side in range(self._game.store.sides)
+            ),
+        )
+
+    def _pieces_of(self, world: World) -> tuple[PieceState, ...]:
+        game, (columns, old), count = self._game, self._pieces, len(world[ID])
+        changed, columns = changed_pieces(columns, world, game.store.layout.piece_slots)
+        if game.program.strength and not game.strength:  # a value, which may read anything
+            kept = (piece for piece in old[:count] if piece.index not in changed)
+            changed |= {p.index for p in kept if p.strength != game.strength_of(world, p.index)}
+        pieces: list[Any] = [*old[:count], *[None] * (count - len(old))]
+        for index in changed:
+            pieces[index] = piece_of(game, world, index)
+        self._pieces = columns, (found := tuple(pieces))
+        return found
+
+    def _each_once(self, world: World, slot: int) -> Any:
+        both_ways, found = self._pairs.get(slot, (None, None))
+        if both_ways != world[slot]:
+            found = {(a, b): it for (a, b), it in world[slot].items() if it and a < b}
+            self._pairs[slot] = world[slot].copy(), found
+        return found
 
 
 def course_of(game: CompiledGame, world: World) -> Course:

@@ -39,7 +39,8 @@ def units_at(world: World, hex: int) -> Pieces:
     pieces: Pieces = world[PIECES_AT][hex]
     for unit in pieces:
         if not world[TYPE][unit].f_fights:
-            return tuple([other for other in pieces if world[TYPE][other].f_fights])
+            pieces = tuple([other for other in pieces if world[TYPE][other].f_fights])
+            break
     return pieces
 
 

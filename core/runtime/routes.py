@@ -14,6 +14,7 @@ from melthoen.core.runtime.operations import spend
 from melthoen.core.runtime.piece_costs import SURVEYED, PieceCosts, Survey
 from melthoen.core.runtime.slots import (
     HEX,
+    NEARBY,
     PIECES_AT,
     PIECES_OF,
     READ,
@@ -141,6 +142,8 @@ class Pathfinder:
         self.first_steps: Any = None
         """`first_step_cost` for all six neighbours at once, given their `step_cost`."""
         self.piece_costs: Any = None
+        self.slow_line: Any = None
+        """For a profile: the line of the rules, if any, because of which no costs are kept."""
         self._flood_weight = 300 + grid.size // 100
         self._rule_counter: CostRuleCounter | None = None
 
@@ -317,6 +320,7 @@ class Pathfinder:
             key = self.room_key(world, unit)
             room = rooms.get(key) or self._room(world, unit, key)
             world[SOUGHT] += 1
+            world[READ] |= NEARBY
         return Routes(found, reach, room, unit, budget)
 
     def _full_in(self, world: World, unit: int, area: int) -> int:

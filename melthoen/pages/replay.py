@@ -26,6 +26,8 @@ class _Film:
         found = {}
         for section, entries in scene.items():
             old = self._last.get(section, {})
+            if section in self._last and entries == old:
+                continue
             changed: dict[Any, int | None] = dict.fromkeys(key for key in old if key not in entries)
             changed |= {k: self._number(v) for k, v in entries.items() if old.get(k) != v}
             if changed or section not in self._last:

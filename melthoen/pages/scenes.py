@@ -5,11 +5,12 @@ by entry. Only `board`, `key`, `band`, `art` and `counters` hold markup. The res
 """
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number
+from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number, replaced
 from melthoen.core.api.seen import LOST_SIGHT_OF
 from melthoen.pages import descriptions, status
 from melthoen.pictures import counters
@@ -18,6 +19,7 @@ from melthoen.pictures.key import entries
 
 Scene = dict[str, dict[Any, Any]]
 _KEPT_COUNTERS = 5_000
+_OF_PIECES = ("counters", "pieces", "types", "places")
 
 
 def untitled(svg: str) -> str:
@@ -39,6 +41,11 @@ class SceneBuilder:
         self._contents = {hex: self._hex(self._land, hex) for hex in self.grid.hexes}
         self._art: dict[str, str] = {}
         self._hexes: dict[int, list[str]] = {}
+        self._pieces: Sequence[PieceState] = ()
+        """Those of the last scene. The next three are brought up to date from how they differ."""
+        self._sections: Scene = {name: {} for name in _OF_PIECES}
+        self._stacks: dict[int, set[int]] = {}
+        self._lost: set[int] = set()
         self._drawn: dict[Any, tuple[str, dict[str, Any]]] = {}
         self._card = cache(partial(descriptions.record_card, self.looks))
 
@@ -94,14 +101,13 @@ class SceneBuilder:
     def scene(self, state: State) -> Scene:
         snapshot = state.snapshot()
         self._follow_land(_without_pieces(snapshot))
-        scene: Scene = {"art": self._art, "hexes": self._hexes, "counters": {}, "pieces": {}}
-        for piece in snapshot.pieces:
-            scene["counters"][piece.id], scene["pieces"][piece.id] = self._piece(piece)
+        self._follow_pieces(snapshot.pieces)
         sides = enumerate(snapshot.side_variables)
-        return scene | {
-            "types": {piece.id: self._card(piece.type) for piece in snapshot.pieces},
-            "places": self._places(snapshot),
-            "last_seen": self._last_seen(snapshot),
+        return {
+            "art": self._art,
+            "hexes": self._hexes,
+            **self._sections,
+            "last_seen": self._last_seen(),
             "sides": {side: status.of_side(self.board, state, side, own) for side, own in sides},
             "game": {
                 "course": status.course(state),
@@ -113,10 +119,39 @@ class SceneBuilder:
         """Bring up to date how the map differs from the one in the setting."""
         if land != self._land:
             changes = self.board.changes(self._land, land)
-            now = {hex: self._hex(land, hex) for hex in self.grid.hexes}
+            now = {hex: self._hex(land, hex) for hex in _differing_hexes(self._land, land)}
             self._art = self._art | {id: untitled(svg) for id, svg in changes.items()}
-            self._hexes = {hex: found for hex, found in now.items() if found != self._contents[hex]}
+            found = sorted((self._hexes | now).items())
+            self._hexes = {hex: lines for hex, lines in found if lines != self._contents[hex]}
             self._land = land
+
+    def _follow_pieces(self, pieces: Sequence[PieceState]) -> None:
+        """A section that changes is copied first, since earlier scenes hold it."""
+        old, changed = self._pieces, list(replaced(self._pieces, pieces))
+        if len(pieces) < len(old) or any(old[at].id != pieces[at].id for at in changed):
+            old, changed, self._stacks, self._lost = (), [], {}, set()
+            self._sections = {name: {} for name in _OF_PIECES}
+        if not (changed := [*changed, *range(len(old), len(pieces))]):
+            return
+        sections = {name: entries.copy() for name, entries in self._sections.items()}
+        hexes = set()
+        for at in changed:
+            id, piece = pieces[at].id, pieces[at]
+            sections["counters"][id], sections["pieces"][id] = self._piece(piece)
+            sections["types"][id] = self._card(piece.type)
+            (self._lost.add if piece.status == LOST_SIGHT_OF else self._lost.discard)(at)
+            if at < len(old) and (left := old[at].hex) is not None:
+                del sections["places"][id]
+                self._stacks[left].remove(at)
+                hexes.add(left)
+            if piece.hex is not None:
+                self._stacks.setdefault(piece.hex, set()).add(at)
+                hexes.add(piece.hex)
+        restacked = [pieces[at] for hex in sorted(hexes) for at in sorted(self._stacks[hex])]
+        for id, place in self._places(restacked).items():
+            sections["places"].pop(id, None)  # so that a stack is listed from the bottom up
+            sections["places"][id] = place
+        self._pieces, self._sections = pieces, sections
 
     def _hex(self, snapshot: Position, hex: int) -> list[str]:
         """Keys of the setting's `cards`, or else plain words."""
@@ -150,21 +185,35 @@ class SceneBuilder:
             "facts": descriptions.piece_facts(self.looks, piece),
         }
 
-    def _last_seen(self, snapshot: Position) -> dict[str, list[float]]:
+    def _last_seen(self) -> dict[str, list[float]]:
         """Where a faint counter stands for each piece that has gone out of sight."""
-        taken = snapshot.stacks()
-        lost = (p for p in snapshot.pieces if p.status == LOST_SIGHT_OF and p.last_hex not in taken)
-        ghosts = [replace(piece, hex=piece.last_hex) for piece in lost]
-        return self._places(replace(snapshot, pieces=ghosts))
+        lost = (self._pieces[at] for at in sorted(self._lost))
+        ghosts = (replace(piece, hex=piece.last_hex) for piece in lost)
+        return self._places(
+            [p for p in ghosts if p.hex is not None and not self._stacks.get(p.hex)]
+        )
 
-    def _places(self, snapshot: Position) -> dict[str, list[float]]:
+    def _places(self, pieces: Sequence[PieceState]) -> dict[str, list[float]]:
         """For each piece on the map: its hex, its centre and its scale."""
         found = {}
-        for hex, stack in snapshot.stacks().items():
+        for hex, stack in replace(self._land, pieces=pieces).stacks().items():
             for piece, (offset, scale) in zip(stack, counters.places(stack), strict=True):
                 at = self.board.layout.centres[hex] + offset
                 found[piece.id] = [hex, round(at.real), round(at.imag), round(scale, 2)]
         return found
+
+
+def _differing_hexes(old: Position, new: Position) -> set[int]:
+    """Those where the terrain, a variable, a hexside or a link is another."""
+
+    def keys(one: Mapping[Any, Any], other: Mapping[Any, Any]) -> list[Any]:
+        each = () if one == other else one.keys() | other.keys()
+        return [key for key in each if one.get(key, ...) != other.get(key, ...)]
+
+    found = set(replaced(old.terrain, new.terrain))
+    for name in old.hex_variables.keys() | new.hex_variables.keys():
+        found.update(keys(old.hex_variables.get(name, {}), new.hex_variables.get(name, {})))
+    return found.union(*keys(old.hexsides, new.hexsides), *keys(old.links, new.links))
 
 
 def _without_pieces(snapshot: Position) -> Position:

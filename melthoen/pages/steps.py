@@ -42,7 +42,7 @@ def replayed_steps(
         state = again.state
         if state.decisions >= first:
             if earlier and any(event.kind == "roll" for event in state.events):
-                earlier.apply(state.orders[-1])
+                earlier.apply(str(state.last_action))
                 state = earlier
             shown = match.rewound(0).state if is_set_up and not state.decisions else state
             yield seen_by(shown, viewer), step_of(seen_by(state, viewer))

@@ -57,12 +57,16 @@ class _Digests:
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._known = list(known)
         self._waiting: list[State] = []
+        self.waits = True
+        """Not once so many have waited that their hashes had to be found all the same."""
 
     def add(self, state: State) -> None:
+        if not self.waits:
+            self.all().append(state.hash)
+            return
         self._waiting.append(state.sandbox())
         bulk = 500 + len(state.game.content.map.grid.hexes) + 30 * len(state.piece_ids)
-        if len(self._waiting) * bulk > _HELD_CELLS:
-            self.all()
+        self.waits = len(self._waiting) * bulk <= _HELD_CELLS
 
     def all(self) -> list[str]:
         self._known += [state.hash for state in self._waiting]
@@ -250,7 +254,7 @@ class Match:
         assert self.start.sources is not None and self.start.seed is not None
         game, dice = make(self.start.sources), self.start.dice or ()
         again = Match(game, self.start.seed, dice=dice, explain=explain, arrival=self.arrival)
-        again.bots, again.mail = dict(self.bots), self.mail
+        again.bots, again.mail, again.trail.waits = dict(self.bots), self.mail, not check
         orders, changes = self.orders, self.changes[::-1]
         for step in range(len(orders) + 1):
             where = step_name(step, again.state, orders)

@@ -23,6 +23,7 @@ from melthoen.core.api.lookahead import Lookahead
 from melthoen.core.api.packs import Checked
 from melthoen.core.play import odds as odds_module
 from melthoen.core.play.actions import LegalActions
+from melthoen.core.play.hashing import hash_of
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.trace import Recorder
@@ -377,6 +378,7 @@ class Examination:
         with suppress(RuleError):
             self.match.apply(str(action))
         same(self.match.state.to_json(), self.state.to_json(), f"a trial changed play: {action}")
+        same(self.state.hash, hash_of(self.state.to_json()), f"the hash is stale after {action}")
         if outcome is not FAILS:
             follow_changes(before, self.match.state)
             for breach in self.twins["watched for laws"].breaches:

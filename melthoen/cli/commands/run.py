@@ -29,6 +29,7 @@ from melthoen.cli.common import (
     say_json,
     say_lines,
 )
+from melthoen.cli.profiling import Profile, profiled
 from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import MelthoenError, Source, Sources, command_line, quoted, tr
 from melthoen.core.api.campaigns import Campaign, read_campaign
@@ -123,6 +124,7 @@ def run(
     force: Force = False,
     mods: Mods = None,
     settings: Settings = None,
+    profile: Profile = False,
     as_json: AsJson = False,
     lang: Lang = None,
 ) -> None:
@@ -139,9 +141,10 @@ def run(
     if names or plays_on:
         match.seat(names)
     _set_mail(match, mail)
-    session = sitting.begin(match, viewer)
-    session.tell()
-    sitting.play(session, script)
+    with profiled(profile):
+        session = sitting.begin(match, viewer)
+        session.tell()
+        sitting.play(session, script)
 
 
 def campaign(

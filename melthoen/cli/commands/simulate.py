@@ -26,6 +26,7 @@ from melthoen.cli.common import (
     say,
     say_json,
 )
+from melthoen.cli.profiling import Profile, profiled
 from melthoen.core.api import MelthoenError, quoted
 from melthoen.lab import Summary, comparison, phrases, text_report
 from melthoen.lab.batch import Lab
@@ -133,10 +134,14 @@ def simulate(
     html: Html = None,
     force: Force = False,
     rules: Annotated[bool, typer.Option("--rules", help="Say how often each rule fired.")] = False,
+    profile: Profile = False,
     as_json: AsJson = False,
     lang: ReportLang = None,
 ) -> None:
     """Play many games between bots: who wins, at what cost, and which rules never fire."""
+    if profile and (scheduler is not None or (workers or 1) > 1):
+        raise typer.BadParameter("--profile plays in one process: give no --workers or --scheduler")
+    workers = 1 if profile else workers
     options = _Options(
         workers, scheduler, out, html, force, as_json, second_opinion, rules, lang=lang
     )
@@ -147,7 +152,8 @@ def simulate(
     else:
         refuse_ranges(settings or ())
         plan = _plan(_setup(scenario, mods, settings), bots, seed, games, settle)
-    options.run(lambda lab, out, plan: lab.play([plan], [out])[0], [plan])
+    with profiled(profile):
+        options.run(lambda lab, out, plan: lab.play([plan], [out])[0], [plan])
 
 
 def compare(
