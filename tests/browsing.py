@@ -2,10 +2,15 @@
 
 import os
 import shutil
+import socket
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 360, "height": 700}
+_AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = [
     "--disable-gpu",
@@ -43,10 +48,62 @@ def browser():
         running.close()
 
 
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Playwright drives only a Firefox of its own making, so this one is driven by Marionette."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if program is None:
+        missing("there is no firefox on PATH")
+    from marionette_driver.marionette import Marionette
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    log = str(tmp_path_factory.mktemp("firefox"))
+    offline = {"network.dns.disabled": True, "ui.prefersReducedMotion": 1}
+    driver = Marionette(bin=program, port=port, headless=True, gecko_log=log, prefs=offline)
+    try:
+        driver.start_session()
+        driver.timeout.implicit = 30
+        driver.set_window_rect(**LAPTOP)
+        yield driver
+    finally:
+        driver.instance.close(clean=True)
+        driver.cleanup()
+
+
+def serious_faults(window):
+    """What axe-core finds serious or critical in a page as it stands, each with where."""
+    if not _AXE.exists():
+        missing("axe-core is not installed (run npm ci)")
+    if not window.evaluate("'axe' in window"):
+        window.evaluate(_AXE.read_text("utf-8"))
+    found = window.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    return [
+        f"{fault['id']}: {node['html'][:120]} {node['failureSummary']}"
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"][:3]
+    ]
+
+
 @pytest.fixture
 def page(browser):
-    """A laptop's window. A console error, a dialog or a request to another host fails the test."""
-    context = browser.new_context(viewport=LAPTOP, reduced_motion="reduce")
+    """A laptop's window."""
+    with _window(browser, viewport=LAPTOP) as opened:
+        yield opened
+
+
+@pytest.fixture
+def phone(browser):
+    """A narrow window that is worked by touch."""
+    with _window(browser, viewport=PHONE, has_touch=True, is_mobile=True) as opened:
+        yield opened
+
+
+@contextmanager
+def _window(browser, **device):
+    """A console error, a dialog or a request to another host fails the test."""
+    context = browser.new_context(**device, reduced_motion="reduce")
     opened, faults = context.new_page(), []
 
     def on_console(message):

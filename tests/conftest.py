@@ -18,7 +18,7 @@ settings.load_profile("quick")
 _EMPTY_HOME = tempfile.TemporaryDirectory()
 os.environ["MELTHOEN_HOME"] = _EMPTY_HOME.name
 
-SLOW_FIXTURES = {"browser", "launch", "machines"}
+SLOW_FIXTURES = {"browser", "firefox", "launch", "machines"}
 
 
 def pytest_configure():

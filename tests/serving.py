@@ -80,9 +80,9 @@ def hostile(text):
     return text
 
 
-def table_of(scenario, *mods, players=("human",), seed=1):
+def table_of(scenario, *mods, players=("human",), seed=1, settings=()):
     """Paths are made relative, so that tests with the same files share one compiled game."""
-    files = Files(os.path.relpath(scenario), [os.path.relpath(mod) for mod in mods])
+    files = Files(os.path.relpath(scenario), [os.path.relpath(mod) for mod in mods], settings)
     return Table(files, Game(files.read()), seed, players)
 
 
@@ -128,6 +128,15 @@ class Player:
 
     def click_piece(self, id):
         self.counter(id).click()
+        self.settle()
+
+    def tap_hex(self, label):
+        box = self.page.locator(f'#land [data-hex="{label}"] > path').first.bounding_box()
+        self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self.settle()
+
+    def tap(self, selector):
+        self.page.locator(selector).first.tap()
         self.settle()
 
     def drag(self, id, label):

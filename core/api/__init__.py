@@ -53,10 +53,11 @@ from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.play.wording import Words, number_text
 from melthoen.core.runtime.chance import next_random, seed_of
 from melthoen.core.translation.language import listed, marked, suggested, told_mark, tr, trc, trn
-from melthoen.core.types import NEVER, UNIT, Number, Type, plain_number
+from melthoen.core.types import FLAG, NEVER, UNIT, Number, Type, plain_number
 from melthoen.grammar.positions import Excerpt, Source, Span
 
 __all__ = [
+    "FLAG",
     "NEVER",
     "UNIT",
     "VERSION",

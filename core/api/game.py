@@ -40,7 +40,7 @@ from melthoen.core.play.position import (
 from melthoen.core.play.wording import Words
 from melthoen.core.runtime import limits, slots
 from melthoen.core.runtime.chance import REAL_DICE, seed_of
-from melthoen.core.types import plain_number
+from melthoen.core.types import Type, plain_number
 from melthoen.grammar.positions import Excerpt
 
 Study = TypeVar("Study")
@@ -154,10 +154,17 @@ class Game:
     def actions_in(self, phase: Record) -> Sequence[ActionType]:
         return self._compiled.fast_turns.in_phase[phase]
 
+    def actions_in_window(self, window: str) -> Sequence[ActionType]:
+        return self._compiled.fast_turns.in_window[window]
+
     def parameters_of(self, value: str) -> tuple[Parameter, ...] | None:
         """What a declared value takes, or None if there is no such value."""
         routine = self._compiled.program.context.named["value"].get(value)
         return routine.parameters if routine else None
+
+    def result_of(self, value: str) -> Type | None:
+        """What a declared value gives."""
+        return self._compiled.program.context.named["value"][value].result
 
     def study(self, work_out: Callable[["Game"], Study]) -> Study:
         """What a tool works out about the rules, once. It is kept as long as the game is."""

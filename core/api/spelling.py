@@ -35,15 +35,18 @@ def layer_variables(content: Content) -> list[Field]:
 
 def own_values(content: Content, piece: Piece) -> dict[str, Any]:
     """The fields and variables in which a piece differs from its type."""
-    found = {}
-    for name, field in content.kinds["units"].fields.items():
+    found: dict[str, Any] = {}
+    fields, variables = content.kinds["units"].fields, content.variables["unit"]
+    takes_start = "start" not in {*fields, *variables}
+    for name, field in fields.items():
         value = piece.type.get(name)
         if name != "look" and value != piece.type.base.get(name):
             found[name] = spelt(content, value, field.type)
-    for name, variable in content.variables["unit"].items():
+    for name, variable in variables.items():
         usual = piece.type.get(name)
         if piece.variables[name] != (variable.default if usual is None else usual):
-            found[name] = spelt(content, piece.variables[name], variable.type)
+            under = found.setdefault("start", {}) if name in fields and takes_start else found
+            under[name] = spelt(content, piece.variables[name], variable.type)
     return found
 
 

@@ -26,6 +26,7 @@ from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.operations import spend, whole
 from melthoen.core.runtime.slots import World
+from melthoen.core.runtime.trace import shaped
 from melthoen.core.runtime.unusual_orders import groups_of
 from melthoen.core.types import (
     AREA,
@@ -119,6 +120,8 @@ def _template(
         found = arguments_for(body, name, parameters, given)
         parts = {key: argument.py for key, argument in zip(names, found, strict=True)}
         parts |= {"_run": context.constant(run), "grid": context.constant(context.content.map.grid)}
+        if run and gives == AREA and context.mode == "trace" and "(S, grid," in template:
+            parts["_run"] = context.constant(shaped(run, ["grid", *(t.name for t in takes)]))
         return Expr(emit.expression(template, **parts), gives)
 
     _special(topic, usage, description, example)(compile)

@@ -1,4 +1,4 @@
-"""The code that reads a figure of the packs. In the program that counts, it notes that too."""
+"""The code that reads a figure of the packs. The programs that count and trace note it too."""
 
 import ast
 
@@ -6,6 +6,7 @@ from melthoen.core.language import emit
 from melthoen.core.language.context import Context
 from melthoen.core.packs.content import FIELD_PREFIX, Table
 from melthoen.core.runtime.figures import CellReader, FieldReader, Figure, having_read
+from melthoen.core.runtime.trace import looked_up
 
 
 def read_field(context: Context, record: ast.expr, name: str) -> ast.expr:
@@ -16,6 +17,9 @@ def read_field(context: Context, record: ast.expr, name: str) -> ast.expr:
 
 
 def read_cell(context: Context, table: Table, row: ast.expr, column: ast.expr | int) -> ast.expr:
+    if context.mode == "trace":
+        note, read = context.constant(looked_up), context.constant(table)
+        return emit.expression("f(S, t, row, column)", f=note, t=read, row=row, column=column)
     if context.mode != "count":
         cells = context.constant(table.cells)
         return emit.expression("cells[row][column]", cells=cells, row=row, column=column)

@@ -178,6 +178,9 @@ class Program:
             space[routine.identifier] = library.plugin_function(
                 plugin, function, routine.result, context.content.map.grid
             )
+            if context.mode == "trace" and routine.result.name == "area":
+                takes = [parameter.type.name for parameter in routine.parameters]
+                space[routine.identifier] = trace.shaped(space[routine.identifier], takes)
         for routine in analysis.recursive:
             space[routine.identifier] = library.bounded(space[routine.identifier])
         if context.mode == "count":

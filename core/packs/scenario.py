@@ -40,7 +40,10 @@ class ScenarioBuilder:
             for side, roster in enumerate(self.sides.values())
             for id, node in roster.part("units").entries.items()
         ]
-        keys = {"id", "type", "at", "look", *kinds["units"].fields, *variables["unit"]}
+        own = {*kinds["units"].fields, *variables["unit"]}
+        keys = {"id", "type", "at", "look", "start", *own}
+        self.takes_start = "start" not in own
+        """A pack's own field or variable of that name comes first."""
         self.piece_schema = record_schema("a piece", sorted(keys), ["type"])
         self._check_ids()
 
@@ -155,7 +158,17 @@ class ScenarioBuilder:
         for name, field in fields.items():
             if field.required and name in kind.fields and name not in node.entries:
                 variables[name] = type[name]
+        if self.takes_start and (start := node.get("start")):
+            variables |= self._own_start(start)
         return Piece(id, side, type, hex, variables, node.span)
+
+    def _own_start(self, node: Node) -> dict[str, Any]:
+        """Values for a piece's variables alone, even where its type has a field of that name."""
+        if not (node.is_mapping or node.is_null or self.log.faulted(node.key)):
+            self.log.error(node.span, f'"start" must be a mapping of variables, {found(node)}')
+        check_keys(self.log, node, tuple(self.variables["unit"]), "a piece", "variable")
+        values = self.starting("unit", node)
+        return {name: value for name, value in values.items() if name in node.entries}
 
     def _altered(self, type: Record, changes: Node) -> Record:
         written, altered = self.values.nodes["units"][type.id], copy.copy(type)

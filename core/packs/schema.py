@@ -224,6 +224,8 @@ class _Writer:
             "at": _say(_SCALAR, "Its hex. Without one it waits off the map."),
             "look": self._extras()["look"],
         }
+        start = closed("a piece", self.fields(content.variables["unit"]))
+        keys.setdefault("start", _say(start, "Its variables at the start, such as after losses."))
         return closed("a piece", {**keys, **more})
 
     def _pieces(self) -> Schema:

@@ -83,7 +83,9 @@ def _censored(observation: Observation, odds: Odds) -> Odds:
             each = ((id, known(owner, id, its)) for id, its in changes.get(section, {}).items())
             changes[section] = {id: its for id, its in each if its}
         losses = {id: loss for id, loss in outcome.losses.items() if id not in hidden}
-        return replace(outcome, changes={k: v for k, v in changes.items() if v}, losses=losses)
+        changes = {section: its for section, its in changes.items() if its}
+        windows = [window for window in outcome.windows if hidden.isdisjoint(window["pieces"])]
+        return replace(outcome, changes=changes, losses=losses, windows=windows)
 
     expected = {id: loss for id, loss in odds.expected_loss.items() if id not in hidden}
     return _merged(
@@ -95,7 +97,8 @@ def _key(outcome: Outcome) -> str:
     def ordered(part: Any) -> Any:
         return sorted((k, ordered(v)) for k, v in part.items()) if isinstance(part, dict) else part
 
-    return repr((ordered(outcome.changes), ordered(outcome.losses), outcome.waits_for))
+    waiting = outcome.waits_for, outcome.windows
+    return repr((ordered(outcome.changes), ordered(outcome.losses), waiting))
 
 
 def _merged(each: list[Odds]) -> Odds:

@@ -13,7 +13,7 @@ from melthoen.core.runtime.choices import Refusal
 from melthoen.core.translation.language import tr
 
 _TRIES = 12
-_ANY = object()
+ANY = object()
 
 
 class Hindrance(NamedTuple):
@@ -22,7 +22,7 @@ class Hindrance(NamedTuple):
     reason: str
 
 
-class _NothingToChoose(Exception):
+class NothingToChoose(Exception):
     pass
 
 
@@ -36,13 +36,13 @@ class _Chooser:
         self.at, choice = at, self.action.choices[at]
         if self.record and choice.type.name == "record" and choice.type.of == self.record.section:
             return (self.record,) if choice.group else self.record
-        return None if choice.optional else _ANY
+        return None if choice.optional else ANY
 
     def among(self, item: Any, candidates: Sequence[Any]) -> Any:
-        if item is not _ANY:
+        if item is not ANY:
             return item if item in candidates else None
         if not candidates:
-            raise _NothingToChoose
+            raise NothingToChoose
         self._random, bits = next_random(self._random)
         return candidates[bits % len(candidates)]
 
@@ -50,7 +50,7 @@ class _Chooser:
         pass
 
 
-def _progress(stop: Exception) -> int:
+def progress_of(stop: Exception) -> int:
     """An action's checks are compiled to one function, in the order in which they are made."""
     frame = stop.__traceback__
     while frame and frame.tb_frame.f_code.co_filename != FILE:
@@ -71,9 +71,9 @@ def hindrances(play: Playthrough, name: str, record: Record | None) -> Iterator[
         except Refusal as refusal:
             message = refusal.message
             text = game.wording.message(world, message, refusal.arguments)
-            yield Hindrance(_progress(refusal), cited(text, message.owner, message.span))
-        except _NothingToChoose as stop:
+            yield Hindrance(progress_of(refusal), cited(text, message.owner, message.span))
+        except NothingToChoose as stop:
             name = game.content.phrasebook.term(action.choices[chooser.at].name)
             text = tr("there was no {choice} to choose", choice=name)
             found = action.declaration
-            yield Hindrance(_progress(stop), cited(text, found, found.span))
+            yield Hindrance(progress_of(stop), cited(text, found, found.span))

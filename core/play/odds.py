@@ -39,6 +39,9 @@ class Outcome:
     """What is said in one of the ways that lead to it, or in all if only their numbers differ."""
     waits_for: str | None = None
     """The side that must then choose in a window that it cannot pass up. That is not included."""
+    windows: list[dict[str, Any]] = field(default_factory=list)
+    """Those that the order opens, in turn. Each has its `window`, the `side` that it asks, the
+    `pieces` that it is first given, and whether it is `optional`."""
 
 
 @dataclass
@@ -120,7 +123,7 @@ class _Outcomes:
     def visit(self, ways: int, out_of: int) -> None:
         wording, log = self.game.wording, self.play.step.log
         cells, said = _changed_cells(self.play, self.before), said_in(log)
-        if (key := hashable(cells)) in self.found:
+        if (key := (hashable(cells), tuple(map(self._window, self._opened())))) in self.found:
             self.found[key][1].widen(said)
         else:
             self.found[key] = self._outcome(cells), Story(wording, self.world, said)
@@ -139,7 +142,25 @@ class _Outcomes:
         losses: dict[str, Any] = {id: loss for id, loss in lost.items() if loss}
         forced = world[WINDOWS] and world[WINDOWS][0][0] not in game.fast_turns.optional
         waits_for = game.wording.sides[world[ACTING]].id if forced else None
-        return Outcome(Fraction(0), _described(self.play, cells), losses, [], waits_for)
+        windows = [
+            {"window": name, "side": side, "pieces": list(pieces), "optional": optional}
+            for name, side, pieces, optional in map(self._window, self._opened())
+        ]
+        return Outcome(Fraction(0), _described(self.play, cells), losses, [], waits_for, windows)
+
+    def _opened(self) -> list[Any]:
+        return [window for window in self.world[WINDOWS] if window not in self.before[WINDOWS]]
+
+    def _window(self, window: Any) -> tuple[str, str, tuple[str, ...], bool]:
+        (name, given, side), game = window, self.game
+        takes = game.program.context.named["window"][name].parameters
+        groups = (
+            value if parameter.type.item else (value,)
+            for value, parameter in zip(given, takes, strict=True)
+            if value is not None and (parameter.type.item or parameter.type).name == "unit"
+        )
+        pieces = tuple(self.world[ID][piece] for piece in next(groups, ()) if piece is not None)
+        return name, game.wording.sides[side].id, pieces, name in game.fast_turns.optional
 
     def count(self, order: Action | str) -> bool:
         """Visit all the ways, unless there are too many."""

@@ -1,6 +1,7 @@
 """Checking an order against the rules, and carrying it out."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from melthoen.core.diagnostics.errors import IllegalAction, MalformedOrder
@@ -137,7 +138,8 @@ class Referee:
         if not world[WINDOWS] and world[ORDERS_GIVEN] >= order_limit(world):
             most = f"{order_limit(world):,}"
             self.refuse(tr("a phase may have {most} orders, and this one must end", most=most))
-        reader = OrderReader(wording, world[ID], code, self.words, self._steer)
+        steer = partial(steered, self.game, self.turns, world)
+        reader = OrderReader(wording, world[ID], code, self.words, steer)
         recorder = world[TRACE]
         try:
             if recorder:
@@ -154,13 +156,16 @@ class Referee:
         reader.finish()
         return arguments
 
-    def _steer(self, routes: Routes, stops: Sequence[int]) -> Any:
-        end, steered = stops[-1], len(stops) > 1
-        if routes.area >> end & 1:
-            if not steered:
-                return Route(routes.found, end)
-            if found := self.turns.program.pathfinder.steered(self.world, routes, stops):
-                return found
-        game = self.game
-        obstacles = Obstacles(game.wording, game.turns("trace").program, self.world, routes)
-        raise IllegalAction(obstacles.explain(game.program, end, steered=steered))
+
+def steered(
+    game: CompiledGame, turns: Turns, world: World, routes: Routes, stops: Sequence[int]
+) -> Any:
+    """The route through some hexes. Raises `IllegalAction` with what is in the way."""
+    end, has_stops = stops[-1], len(stops) > 1
+    if routes.area >> end & 1:
+        if not has_stops:
+            return Route(routes.found, end)
+        if found := turns.program.pathfinder.steered(world, routes, stops):
+            return found
+    obstacles = Obstacles(game.wording, game.turns("trace").program, world, routes)
+    raise IllegalAction(obstacles.explain(game.program, end, steered=has_stops))

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from melthoen.core.runtime.operations import say
-from melthoen.core.runtime.slots import FIRED, TRACE, World
+from melthoen.core.runtime.slots import FIRED, LOG, TRACE, World
+
+_PLACES = ("hex", "area", "direction", "unit")
 
 
 @dataclass
@@ -28,6 +30,26 @@ class Working:
     pending: list["Working"] = field(default_factory=list)
 
 
+class Lookup(NamedTuple):
+    """A cell of a table that was read."""
+
+    table: Any
+    row: int
+    column: int
+    at: int
+    """How long the log was."""
+    depth: int
+    """How many values were being worked out."""
+
+
+class Shape(NamedTuple):
+    """An area that a function of the grid alone gave, such as a ring or a cone."""
+
+    area: int
+    given: tuple[tuple[str, Any], ...]
+    """Each argument that says where, after the name of its type."""
+
+
 class Recorder:
     def __init__(self) -> None:
         self.open: list[Working] = []
@@ -36,6 +58,28 @@ class Recorder:
         """Above 0 while values are asked for that explain nothing."""
         self.verdicts: dict[Any, list[tuple[tuple[Any, ...], bool]]] = {}
         """For each tested part of a condition: what it was asked about, and its answer."""
+        self.lookups: list[Lookup] = []
+        self.shapes: list[Shape] = []
+
+
+def looked_up(world: World, table: Any, row: int, column: int) -> Any:
+    recorder: Recorder | None = world[TRACE]
+    if recorder and not recorder.quiet:
+        recorder.lookups.append(Lookup(table, row, column, len(world[LOG]), len(recorder.open)))
+    return table.cells[row][column]
+
+
+def shaped(draw: Callable[..., int], types: list[str]) -> Callable[..., int]:
+    """`draw` takes the world, and then an argument of each of these types."""
+
+    def note(world: World, *given: Any) -> int:
+        area, recorder = draw(world, *given), world[TRACE]
+        if recorder and not recorder.quiet and area:
+            places = (pair for pair in zip(types, given, strict=True) if pair[0] in _PLACES)
+            recorder.shapes.append(Shape(area, tuple(places)))
+        return area
+
+    return note
 
 
 def traced(compute: Callable[..., Any], routine: Any) -> Callable[..., Any]:

@@ -13,9 +13,12 @@ from typing import Any
 from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number, replaced
 from melthoen.core.api.seen import LOST_SIGHT_OF
 from melthoen.pages import descriptions, status
+from melthoen.pages.gauges import conditions, gauges
+from melthoen.pages.result import score_lines
 from melthoen.pictures import counters
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import entries
+from melthoen.pictures.looks import look_of
 
 Scene = dict[str, dict[Any, Any]]
 _KEPT_COUNTERS = 5_000
@@ -103,15 +106,18 @@ class SceneBuilder:
         self._follow_land(_without_pieces(snapshot))
         self._follow_pieces(snapshot.pieces)
         sides = enumerate(snapshot.side_variables)
+        finished = range(len(self.game.sides) if state.finished else 0)
         return {
             "art": self._art,
             "hexes": self._hexes,
             **self._sections,
             "last_seen": self._last_seen(),
+            "ties": self._ties(snapshot),
             "sides": {side: status.of_side(self.board, state, side, own) for side, own in sides},
             "game": {
                 "course": status.course(state),
-                "gauges": status.gauges(self.board, state, "game", snapshot.variables),
+                "gauges": conditions(state) + gauges(self.board, state, "game", snapshot.variables),
+                "result": [score_lines(state, side) for side in finished],
             },
         }
 
@@ -184,6 +190,18 @@ class SceneBuilder:
             "leader": leader,
             "facts": descriptions.piece_facts(self.looks, piece),
         }
+
+    def _ties(self, snapshot: Position) -> dict[str, list[Any]]:
+        """From each piece to any that a variable of its own names, such as a declared target."""
+        found = {}
+        for name, variable in self.game.content.variables.get("unit", {}).items():
+            if variable.type.name == "unit" and look_of(variable).show != "nowhere":
+                hexes = {piece.index: piece.hex for piece in snapshot.pieces}
+                for piece in snapshot.pieces:
+                    other = hexes.get(piece.variables.get(name, -1))
+                    if piece.hex is not None and other not in (None, piece.hex):
+                        found[f"{piece.id} {name}"] = [piece.hex, other]
+        return found
 
     def _last_seen(self) -> dict[str, list[float]]:
         """Where a faint counter stands for each piece that has gone out of sight."""

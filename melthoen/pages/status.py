@@ -1,14 +1,14 @@
-"""How a game stands: the turn, the variables that show as status, the scores and the aims."""
+"""How a game stands: the turn, the scores and the aims."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from melthoen.core.api import Field, Game, Number, Record, State, hexes_of, listing, number_text
-from melthoen.pages.descriptions import heading, label_of, record_card
+from melthoen.core.api import Game, Number, Record, State, hexes_of, listing, number_text
+from melthoen.pages.descriptions import heading
+from melthoen.pages.gauges import gauges
 from melthoen.pages.hands import hands
 from melthoen.pictures.board import Board
-from melthoen.pictures.looks import look_of, spoken
-from melthoen.pictures.symbols import symbol
+from melthoen.pictures.looks import spoken
 
 _PLACES_NAMED = 6
 
@@ -48,36 +48,18 @@ def _window(state: State) -> dict[str, Any] | None:
     }
 
 
-def gauges(board: Board, state: State, owner: str, values: Mapping[str, Any]) -> list[Any]:
-    """The game's variables, or a side's, whose look says `show: status`."""
-    declared = state.game.content.variables.get(owner, {})
-    shown = [name for name in values if look_of(declared[name]).show == "status"]
-    return [_gauge(board, state, declared[name], values[name]) for name in shown]
-
-
-def _gauge(board: Board, state: State, variable: Field, value: Any) -> dict[str, Any]:
-    gauge = {
-        "label": heading(label_of(variable)),
-        "words": state.words.text(value, variable.type),
-        "about": variable.description,
-    }
-    look = look_of(variable)
-    if isinstance(value, Record):
-        look, card = board.looks.thing(value, variable), record_card(board.looks, value)
-        gauge["about"] = card["about"] or "; ".join(card["facts"])
-    if variable.type.name == "direction" and value is not None:
-        return gauge | {"angle": board.layout.angles[value]}
-    return gauge | {"art": symbol(look, "currentColor") if value else ""}
-
-
 def of_side(board: Board, state: State, side: int, values: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "score": _figure(state.surely("score", side)),
         "gauges": gauges(board, state, "side", values),
         "hands": hands(board, state, values),
-        "aims": [_aim(state, side, aim) for aim in _aims(state.game, side)],
+        "aims": aims_of(state, side),
         "out": bool(state.piece_ids and state.surely("has_lost", side)),
     }
+
+
+def aims_of(state: State, side: int) -> list[dict[str, str]]:
+    return [_aim(state, side, aim) for aim in _aims(state.game, side)]
 
 
 def _figure(number: Number | None) -> str:
@@ -111,7 +93,8 @@ def _aim(state: State, side: int, aim: Record) -> dict[str, str]:
     tally, points = state.surely("tally", side, aim), aim["points"]
     worked = _figure(tally) + f" × {number_text(points)}" * (points != 1)
     named = {"id": aim.id, "name": name or about or "Points", "about": about if name else ""}
-    return named | {"points": worked, "worth": f"{number_text(points)} for each"}
+    total = _figure(None if tally is None else tally * points)
+    return named | {"points": worked, "sum": total, "worth": f"{number_text(points)} for each"}
 
 
 def _places(state: State, area: int) -> str:

@@ -18,8 +18,10 @@ from melthoen.core.api import (
     plain_number,
     tracks_of,
 )
+from melthoen.core.api.explanations import Lookup, events_and_lookups
 from melthoen.core.api.seen import seen_by
 from melthoen.pages.descriptions import heading
+from melthoen.pages.table_cells import cell_line
 from melthoen.pictures.looks import spoken
 from melthoen.saves import Match
 
@@ -57,13 +59,14 @@ def step_of(state: State) -> Step:
     """Of the order just given, or of the start."""
     game, action, events = state.game, state.last_action, state.events
     verb = next((event.data["action"] for event in events if event.kind == "order"), "end")
-    lines = [*_lines(game, events, verb), *_afterwords(state)]
+    lines = [*_lines(state, verb), *_afterwords(state)]
     if (order := next((event for event in events if event.kind == "order"), None)) is None:
         return {"order": "", "side": None, "lines": lines, **_UNMARKED}
     changes = state.changes
     tracks = tracks_of(changes)
     return {
         "order": order.text,
+        "caption": _caption(state, order.text, action),
         "side": game.sides.index(order.data["side"]),
         "lines": lines,
         "trails": _trails(state, tracks),
@@ -71,6 +74,16 @@ def step_of(state: State) -> Step:
         "losses": _losses(state, changes, tracks),
         "changed": _changed(changes, tracks),
     }
+
+
+def _caption(state: State, order: str, action: Action | None) -> str:
+    """An order with its pieces by name."""
+    names = {state.piece_ids[p]: state.words.piece(p) for p in (action.pieces if action else ())}
+    verb, *words = order.split()
+    parts = [heading(verb)]
+    for earlier, word in zip([verb, *words], words, strict=False):
+        parts += [", " if {earlier, word} <= names.keys() else " ", names.get(word, word)]
+    return "".join(parts)
 
 
 def is_blank(step: Step) -> bool:
@@ -92,16 +105,21 @@ def note(text: str) -> Step:
     return {"order": "", "side": None, "lines": [{"kind": "phase", "text": text}], **_UNMARKED}
 
 
-def _lines(game: Game, events: list[Event], verb: str) -> list[dict[str, Any]]:
+def _lines(state: State, verb: str) -> list[dict[str, Any]]:
     """Accounts are kept only where dice are rolled. Those of the order itself start open."""
+    game = state.game
     stretches: list[list[Event]] = [[]]
-    for event in events:
-        if event.kind in ("phase", "turn"):
-            stretches.append([])
-        stretches[-1].append(event)
+    lookups: dict[int, dict[Any, Lookup]] = {}
+    for told in events_and_lookups(state):
+        if isinstance(told, Event):
+            stretches += [[]] if told.kind in ("phase", "turn") else []
+            stretches[-1].append(told)
+        elif roll := _roll_for(told, stretches[-1]):
+            lookups.setdefault(id(roll), {})[told.table.id] = told
     lines: list[dict[str, Any]] = []
     for stretch in stretches:
         rolls = [at for at, event in enumerate(stretch) if event.kind == "roll"]
+        is_own = stretch is stretches[0] and verb != "end"
         for at, event in enumerate(stretch):
             if event.kind == "roll":
                 die = game.content.records["dice"][event.data["die"]]
@@ -109,12 +127,20 @@ def _lines(game: Game, events: list[Event], verb: str) -> list[dict[str, Any]]:
                 if die.id in game.content.faces:
                     form["shows"] = event.gaps["result"]
                 lines.append({"kind": "roll", **form, **event.data})
+                lines += [cell_line(state, one) for one in lookups.get(id(event), {}).values()]
             elif event.account and rolls and at < rolls[-1] + 3 and tells(event.account):
-                own = stretch is stretches[0] and verb != "end" and at < rolls[0] + 2
+                own = is_own and at < rolls[0] + 2
                 lines.append({"kind": "account", "open": own, **working(game, event.account)})
             elif event.kind in ("say", "phase", "turn", "end"):
                 lines.append({"kind": event.kind, "text": event.text})
     return lines
+
+
+def _roll_for(lookup: Lookup, earlier: list[Event]) -> Event | None:
+    """The roll that a table is read with. A value's own table of figures is read with none."""
+    if lookup.depth > (lookup.table.rows.type.name == "number"):
+        return None
+    return next((event for event in reversed(earlier) if event.kind == "roll"), None)
 
 
 def tells(account: Account) -> bool:

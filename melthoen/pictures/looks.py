@@ -7,6 +7,7 @@ from typing import Any
 
 from melthoen.core.api import Content, Field, Record, Type, plain_number, tr
 from melthoen.pictures import colours
+from melthoen.pictures.familiar_terrain import familiar_looks
 
 ART = re.compile(r"[Mm][MmLlHhVvCcSsQqTtAaZzEe0-9.,+\- \n]{3,20000}")
 BANDS = ("plain", "stripes", "dots", "checks", "zigzag", "diamonds", "bars", "line")
@@ -87,6 +88,8 @@ class Looks:
         self.marks = sorted(shown, key=lambda variable: variable.type.name != "record")
         """The hex variables that show, those that name a record first."""
         self._places = {name: self._place(v) for name, v in content.variables["unit"].items()}
+        terrain = content.records.get("terrain", {})
+        self._familiar = familiar_looks([id for id in terrain if not written(terrain[id])])
         self._known: dict[tuple[Record, str], Look] = {}
 
     def _sides(self) -> list[Look]:
@@ -108,9 +111,12 @@ class Looks:
         """The look of a terrain or a hexside. It always has a colour and an ink."""
         if (record, "") not in self._known:
             look = look_of(record)
+            if record.section == "terrain" and record.id in self._familiar:
+                colour, pattern = self._familiar[record.id]
+                look = Look(colour, pattern=pattern)
             light = 0.72 if record.section == "terrain" else 0.38
             colour = look.colour or colours.automatic(record.id, light)
-            if look.colour and is_borrowed(record):
+            if written(record).get("colour") and look.colour and is_borrowed(record):
                 colour = colours.mix(colour, colours.automatic(record.id, 0.5), 0.45)
             shade = colours.darker if colours.lightness(colour) > 0.25 else colours.lighter
             ink = look.ink or shade(colour, 0.45)

@@ -15,16 +15,18 @@ from melthoen.core.api import (
     Choice,
     ChosenRoute,
     IllegalAction,
-    MalformedOrder,
     Record,
     RuleError,
     State,
     Watch,
     number_text,
+    tr,
 )
+from melthoen.core.api.explanations import why_refused
 from melthoen.pages.descriptions import heading, record_card
 from melthoen.pictures.looks import Looks
 
+_ON_MAP = ("hex", "unit")
 Arguments = tuple[Any, ...]
 """What one order says: a value for each choice."""
 
@@ -57,7 +59,7 @@ class Question:
 
     @property
     def is_on_map(self) -> bool:
-        aims = self.choice.type.name in ("hex", "unit") or self.choice.is_route
+        aims = self.choice.type.name in _ON_MAP or self.choice.is_route
         return aims and not (self.names_actor or self.choice.group) and any(self.options)
 
 
@@ -101,8 +103,11 @@ class Drafter:
                 )
         return [self._pieces[piece].id for piece in sorted(found)]
 
+    def _index(self, id: str | None) -> int | None:
+        return None if id is None else self.state.piece(id).index
+
     def answer(self, draft: Draft) -> dict[str, Any]:
-        piece = None if draft.piece is None else self.state.piece(draft.piece).index
+        piece = self._index(draft.piece)
         actions = [action for action in self.orders if self._orders_of(action, piece)]
         action = next((c for c in actions if c.name == draft.action), None) or self._usual(
             actions, piece
@@ -126,10 +131,10 @@ class Drafter:
         return found
 
     def _usual(self, actions: list[ActionType], piece: int | None) -> ActionType | None:
-        """What a piece that is picked up most likely wants, or all that a window offers."""
+        """What a piece that is picked up most likely wants, or all that there is to do."""
         if piece is not None:
             actions = [action for action in actions if action.route_at is not None][:1] or actions
-        wanted = piece is not None or self.state.window
+        wanted = piece is not None or self.state.window or not self.ready()
         return actions[0] if wanted and len(actions) == 1 else None
 
     def _refused(self, actions: list[ActionType], piece: int | None) -> list[dict[str, Any]]:
@@ -137,10 +142,34 @@ class Drafter:
         if piece is None or self._pieces[piece].side != self._acting:
             return []
         found = []
-        for action in self.state.offered:
-            if action.starts_with_piece and action not in actions:
-                refusal, _ = self._try(f"{action.name} {self._pieces[piece].id}", partial=True)
-                found.append(_offer(action) | {"refusal": refusal or "there is nothing to choose"})
+        for action in (action for action in self.state.offered if action not in actions):
+            if refusal := why_refused(self.state, action.name, piece, {}):
+                found.append(_offer(action) | {"refusal": refusal})
+        return found
+
+    def refusals_at(self, draft: Draft, hex: int, target: str | None) -> list[list[str]]:
+        """Why a click on a hex, or on a piece in it, gives no order: each action with its reason.
+
+        A piece that has been picked up to move may have been meant to strike an enemy instead.
+        """
+        piece, aimed = self._index(draft.piece), self._index(target)
+        actions = [action for action in self.state.offered if action.name == draft.action]
+        if not actions or (aimed is not None and actions[0].route_at is not None):
+            strikes = [action for action in self.state.offered if action.route_at is None]
+            own = [a for a in strikes if a in self.orders and self._orders_of(a, piece)]
+            actions = (aimed is not None and (own or strikes)) or list(self.state.offered)
+        found = []
+        for action in actions:
+            is_drafted = action.name == draft.action and action in self.orders
+            questions = self._questions(action, piece, draft.given) if is_drafted else []
+            given = {
+                at: question.value
+                for at, question in enumerate(questions)
+                if question.answer and question.choice.type.name not in _ON_MAP
+                if not question.choice.is_route
+            }
+            if reason := why_refused(self.state, action.name, piece, given, hex, aimed):
+                found.append([heading(action.name), reason])
         return found
 
     def _questions(self, action: ActionType, piece: int | None, given: Any) -> list[Question]:
@@ -192,7 +221,7 @@ class Drafter:
         for word, value in question.options.items():
             option = {"word": word, "label": self.words.text(value, choice.type)}
             if value is None:
-                option["label"] = "the usual" if choice.optional else "none"
+                option["label"] = tr("the usual") if choice.optional else tr("none")
             elif isinstance(value, Record):
                 card = record_card(self.looks, value)
                 option["label"] = card["title"]
@@ -200,7 +229,7 @@ class Drafter:
             options.append(option)
         return {
             "name": choice.name,
-            "label": "To" if choice.is_route else heading(choice.name),
+            "label": tr("To") if choice.is_route else heading(choice.name),
             "kind": "route" if choice.is_route else choice.type.name,
             "group": choice.group,
             "actor": question.names_actor,
@@ -234,7 +263,7 @@ class Drafter:
         refusal, chance = self._try(order)
         return {"order": order, "refusal": refusal, "chance": chance}
 
-    def _try(self, order: str, *, partial: bool = False) -> tuple[str, bool]:
+    def _try(self, order: str) -> tuple[str, bool]:
         """Why an order is refused, and whether chance enters it. The game's dice are not seen."""
         view = self.state.view()
         view.watch(Watch.CHANGES)
@@ -243,8 +272,6 @@ class Drafter:
         except RuleError as error:
             return str(error), False
         except IllegalAction as error:
-            if partial and isinstance(error, MalformedOrder):
-                return "", False
             return str(error).partition(" is refused: ")[2] or str(error), False
         return "", view.drew_on_chance
 

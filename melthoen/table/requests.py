@@ -10,7 +10,6 @@ from melthoen.core.api import MelthoenError, printable
 from melthoen.pages.replay import replay_page
 from melthoen.saves import Match
 from melthoen.table.drafts import Draft
-from melthoen.table.export import export
 from melthoen.table.odds import odds_summary
 from melthoen.table.session import Table
 
@@ -41,13 +40,24 @@ def new_seed() -> int:
     return secrets.randbits(48)
 
 
+def _draft_of(request: Json) -> Draft:
+    piece, action = (_word_or_none(request, key) for key in ("piece", "action"))
+    return Draft(piece, action, _take(request, "given", dict), _words(request, "via"))
+
+
+def _word_or_none(request: Json, key: str) -> str | None:
+    return None if request.get(key) is None else _take(request, key, str)
+
+
 def _draft(table: Table, request: Json) -> Json:
-    piece, action = (
-        None if request.get(key) is None else _take(request, key, str)
-        for key in ("piece", "action")
-    )
-    draft = Draft(piece, action, _take(request, "given", dict), _words(request, "via"))
-    return {"draft": table.person_to_move().drafter.answer(draft)}
+    return {"draft": table.person_to_move().drafter.answer(_draft_of(request))}
+
+
+def _why_not(table: Table, request: Json) -> Json:
+    now, target = table.person_to_move(), _word_or_none(request, "target")
+    if (hex := now.state.game.content.map.grid.find(_take(request, "hex", str))) is None:
+        raise BadRequest('"hex" is not on the map')
+    return {"refusals": now.drafter.refusals_at(_draft_of(request), hex, target)}
 
 
 def _odds(table: Table, request: Json) -> Json:
@@ -58,11 +68,6 @@ def _odds(table: Table, request: Json) -> Json:
 def _file(table: Table, ending: str, text: str) -> Json:
     match = table.now.match
     return {"name": f"{match.game.content.scenario}-turn-{match.state.turn}{ending}", "text": text}
-
-
-def _export(table: Table, request: Json) -> Json:
-    setup = table.setup()
-    return vars(export(setup.state, fresh=setup.fresh))
 
 
 def _load(table: Table, request: Json) -> None:
@@ -90,12 +95,14 @@ def _edit(table: Table, request: Json) -> None:
 
 QUESTIONS: dict[str, Callable[[Table, Json], Json]] = {
     "draft": _draft,
+    "why_not": _why_not,
     "odds": _odds,
-    "save": lambda table, _: _file(table, ".json", table.now.match.dumps()),
+    "save": lambda table, _: _file(table, ".json", table.save()),
     "replay": lambda table, _: _file(
         table, ".html", replay_page(table.now.match, table.now.viewer)
     ),
-    "export": _export,
+    "export": lambda table, _: vars(table.export()),
+    "unsaved": lambda table, _: {"unsaved": table.unsaved()},
 }
 CHANGES: dict[str, Callable[[Table, Json], None]] = {
     "order": lambda table, request: table.order(_take(request, "order", str)),

@@ -12,13 +12,15 @@ from typing import Any
 
 from melthoen.bots import BUILT_IN, DEFAULT
 from melthoen.broken_laws import BrokenLaws
-from melthoen.core.api import Game, MelthoenError, State, quoted
+from melthoen.core.api import Game, MelthoenError, State, quoted, tr
 from melthoen.core.api.seen import seen_by, tells_nothing
 from melthoen.pages.scenes import Scene, SceneBuilder
 from melthoen.pages.steps import Step, is_blank, note, replayed_steps, step_of
 from melthoen.saves import HUMAN, Match, ReplayError
+from melthoen.table.carrying import Carried, carried
 from melthoen.table.drafts import Drafter
-from melthoen.table.reloading import Files, carried
+from melthoen.table.export import Exported, export
+from melthoen.table.reloading import Files
 from melthoen.table.setup import SetUp
 
 _STEPS_KEPT = 60
@@ -86,6 +88,11 @@ class Table:
         """Why the files as they stand cannot be loaded."""
         self._misfit = ""
         """Why this game cannot go on under them, though they can."""
+        self._left_out: list[str] = []
+        """The edits to the files that only a new game can have."""
+        self._saved: Match | None = None
+        """The match that was last saved or loaded."""
+        self._exported: SetUp | None = None
         self.news = ""
         self._broken_laws = BrokenLaws()
         """In this game, since its rules were last loaded."""
@@ -142,9 +149,26 @@ class Table:
             "setup": now.setup and now.setup.palette(now.scenes.looks),
             "news": self.news,
             "problems": self._faults or self._misfit,
+            "left_out": "\n".join(self._left_out),
+            "can_restart": bool(self._misfit or self._left_out) and not self._faults,
             "warnings": "\n".join(map(str, game.warnings)),
             "broken_laws": "\n".join(map(str, reversed(self._broken_laws.firsts()))),
         }
+
+    def unsaved(self) -> list[str]:
+        """Which of "game" and "setup" would be lost with the table."""
+        match, setup = self.now.match, self.now.setup
+        has_game = (match.state.decisions or match.changes) and match is not self._saved
+        has_setup = setup and setup.edited and setup is not self._exported
+        return ["game"] * bool(has_game) + ["setup"] * bool(has_setup)
+
+    def save(self) -> str:
+        self._saved = self.now.match
+        return self.now.match.dumps()
+
+    def export(self) -> Exported:
+        self._exported = setup = self.setup()
+        return export(setup.state, fresh=setup.fresh)
 
     def person_to_move(self) -> Moment:
         """The moment, if an order may be given in it."""
@@ -197,8 +221,12 @@ class Table:
         game = self._on_disk if self._follows_files() else self.now.match.game
         match = Match(game, seed, bots=self._players(game), explain=True)
         scenes = self.now.scenes if game is self.now.scenes.game else self._scenes(game)
-        self._keep(_opening(match, scenes), "A new game.")
-        self._blueprint, self._game_number, self._misfit = None, self.version, ""
+        self._keep(_opening(match, scenes), tr("A new game."))
+        self._begin_afresh()
+
+    def _begin_afresh(self) -> None:
+        self._blueprint, self._game_number, self._saved = None, self.version, self.now.match
+        self._misfit, self._left_out = "", []
 
     def load(self, match: Match, name: str) -> None:
         """Go on with a save. If no person plays in it, one takes over the side that is to move."""
@@ -209,7 +237,7 @@ class Table:
         same = match.game.sources == self._on_disk.sources
         news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
         self._keep(Moment(match, self._scenes(match.game), _last_steps(match)), news)
-        self._blueprint, self._game_number, self._misfit = None, self.version, ""
+        self._begin_afresh()
 
     def begin_setup(self) -> None:
         match = self.now.match
@@ -244,7 +272,7 @@ class Table:
             return
         match = now.match.copy()
         match.change(position=setup.position())
-        self._keep(Moment(match, now.scenes, _noted(now, "The pieces are set up afresh.")))
+        self._keep(Moment(match, now.scenes, _noted(now, tr("The pieces are set up afresh."))))
         self._blueprint = setup if setup.fresh else None
 
     def look_at_files(self) -> None:
@@ -273,19 +301,31 @@ class Table:
         if game.sides != now.match.game.sides and now.match.state.decisions:
             sides = ", ".join(map(quoted, game.sides))
             raise MelthoenError(f"the sides are now {sides}: start a new game to play with them")
+        told: Carried | None = None
         if now.match.state.decisions or now.match.changes:
-            match = now.match.copy()
-            match.change(game, position=carried(now.match.state, game))
-            moment = Moment(
-                match, scenes, _noted(now, "The rules are reloaded."), viewer=now.viewer
-            )
+            match, told = now.match.copy(), carried(now.match.state, game)
+            match.change(game, position=told.position)
+            told = _discreet(told) if now.viewer else told
+            moment = Moment(match, scenes, _noted(now, _reloaded(told)), viewer=now.viewer)
         else:
             match = Match(game, now.match.seed, bots=self._players(game), explain=True)
             moment = _opening(match, scenes)
         if now.setup:
-            setup = SetUp(game.restore(carried(now.setup.state, game)), fresh=now.setup.fresh)
+            told = carried(now.setup.state, game)
+            setup = SetUp(game.restore(told.position), fresh=now.setup.fresh)
             moment = replace(moment, setup=setup.copy() if now.setup.edited else setup)
-        self._keep(moment, "The rules are reloaded.")
+        self._keep(moment, _reloaded(told))
+        self._left_out = list(dict.fromkeys([*self._left_out, *(told.left_out if told else ())]))
+
+
+def _reloaded(told: Carried | None) -> str:
+    return " ".join([tr("The rules are reloaded."), *(told.applied if told else ())])
+
+
+def _discreet(told: Carried) -> Carried:
+    """Which edits play has overtaken would tell what the hidden pieces have done."""
+    caveat = "An edit to a piece or a variable applies only if play has not changed it."
+    return Carried(told.position, [], [caveat] if told.applied or told.left_out else [])
 
 
 def _viewers(game: Game) -> list[str | None]:

@@ -88,7 +88,7 @@ class StartScreen:
 
     def _begin(self, request: Json) -> Json:
         files, players = self._files(request), _names(request, "players")
-        if self.table and self.table.now.match.state.decisions and not request.get("sure"):
+        if self.table and self.table.unsaved() and not request.get("sure"):
             return {"unsaved": True}
         seed = new_seed() if self.seed is None else self.seed
         self.table = Table(files, Game(files.read()), seed, players, reveal=self.reveal)

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from browsing import browser, page  # noqa: F401
+from browsing import browser, page, phone  # noqa: F401
 from serving import FIELD, HOSTILE, PIKES, hostile, write
 from support import command, game_of
 
@@ -63,6 +63,18 @@ def test_a_fight_shows_its_dice_its_modifiers_and_its_losses(watch):
     assert f"−{9 - left}" in window.locator("#strikes").text_content()
     assert window.locator('[data-card="b1"] .boxes .lost').count() == 9 - left
     assert window.inner_text("#phases .now") == "Melee"
+
+
+def test_a_fights_cell_and_details_are_had_by_touch(phone, tmp_path):  # noqa: F811
+    match = played(FIELD.replace("type: barbarians,", "type: barbarians, name: Bear Clan,"))
+    phone.goto(write(tmp_path, "replay.html", replay_page(match)).as_uri() + "#5")
+    assert "Bear Clan (r2)" in phone.inner_text(".step.latest .order")
+    assert phone.locator(".cell th.read").all_inner_texts() == ["2:1", "7-8"]
+    assert phone.inner_text(".cell mark") == "1/3"
+    phone.tap(".modifier:has-text('pikes stand firm')")
+    assert "melee.rules" in phone.wait_for_selector("#note").inner_text()
+    phone.tap('#pieces [data-piece="r2"]')
+    assert "Bear Clan" in phone.inner_text("#details")
 
 
 def test_a_whole_game_plays_and_scrubs_to_its_result(watch):

@@ -142,14 +142,14 @@ def test_the_summary_adds_up_to_the_engines_odds(table):
     give(table, *TO_MELEE)
     found = odds_summary(table.now.state, table.now.scenes.looks, "attack A3-B4")
     odds = table.now.state.odds("attack A3-B4")
-    assert sum(chance for _, chance in found["rows"]) + found["rest"] == pytest.approx(1)
-    assert sum(lost[1] * chance for lost, chance in found["rows"]) == pytest.approx(
-        odds.expected_loss["b1"]
-    )
+    tables = [found[part]["losses"] for part in ("main", "rare") if found[part]["losses"]]
+    rows = [row for table in tables for row in table["rows"]]
+    assert sum(chance for _, chance in rows) == pytest.approx(1)
+    assert sum(lost[1] * chance for lost, chance in rows) == pytest.approx(odds.expected_loss["b1"])
     shaken = [
         o for o in odds.outcomes if o.changes["units"].get("b1", {}).get("state") == "dispersed"
     ]
-    assert dict(found["effects"])["b1 dispersed"] == pytest.approx(
+    assert dict(found["main"]["effects"])["b1 dispersed"] == pytest.approx(
         sum(o.probability for o in shaken)
     )
     assert "pikes hold the road" in str(found["accounts"])

@@ -151,6 +151,58 @@ def test_what_play_has_not_touched_takes_its_new_figure(table, mod, field):
     assert position["hexes"]["building"] == {"A5-B1": "inn", "A5-B7": "mill"}
 
 
+def with_blue(piece):
+    return FIELD.replace("victory:", f"      - {piece}\nvictory:")
+
+
+def test_a_piece_that_is_added_or_changed_in_the_file_is_so_in_the_game(table, field):
+    give(table, "end")
+    text = with_blue("{id: b3, type: archers, at: A2-B7}").replace("rabble", "slingers")
+    view = edit(table, field, text.replace("at: A1-B1", "at: A2-B1"))
+    units = table.now.state.position()["units"]
+    assert [units["b3"]["at"], units["b2"]["type"], units["r4"]["at"]] == [
+        *("A2-B7", "slingers", "A2-B1")
+    ]
+    for told in ("b3 is added, in A2-B7", "b2 is now of the type slingers", "r4 is now in A2-B1"):
+        assert told in view["news"]
+    assert (view["left_out"], view["can_restart"]) == ("", False)
+    *_, replayed = Match.loads(ask(table, "save")["text"]).retrace()
+    assert replayed.state.hash == table.now.state.hash
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "told"),
+    [
+        (FIELD.replace("at: A3-B2", "at: A2-B2"), "left_out", "r1 has left its first hex"),
+        (FIELD.replace("type: pikemen", "type: rabble"), "left_out", "the strength of b1"),
+        (FIELD.replace("id: b2", "id: b5").replace("A1-B7", "A2-B7"), "left_out", "b2 is gone"),
+        (with_blue("{id: b3, type: archers, at: A3-B3}"), "problems", "no room for b3 in A3-B3"),
+    ],
+    ids=["moved", "hurt", "removed", "no room"],
+)
+def test_an_edit_that_play_has_overtaken_is_told_with_a_restart(table, field, text, part, told):
+    give(table, "end", "move r1 A3-B3", "end", "attack A3-B4")
+    view = edit(table, field, text)
+    assert told in view[part]
+    assert view["can_restart"]
+    assert ask(table, "restart")["view"][part] == ""
+
+
+def test_what_is_unsaved_is_known(table):
+    assert table.unsaved() == []
+    give(table, "end")
+    ask(table, "setup")
+    ask(table, "edit", edit="remove", piece="r4")
+    assert table.unsaved() == ["game", "setup"]
+    ask(table, "export")
+    saved = ask(table, "save")
+    assert table.unsaved() == []
+    ask(table, "play", keep=True)
+    assert table.unsaved() == ["game"]
+    ask(table, "load", **saved)
+    assert table.unsaved() == []
+
+
 def test_a_position_that_no_longer_fits_is_kept_and_a_new_game_uses_the_files(table, field):
     give(table, "end")
     smaller = FIELD.replace(

@@ -49,6 +49,8 @@ def test_a_set_up_is_played_and_exported_alike(table, tmp_path):
     ask(table, "play", keep=True)
     assert pieces(started) == pieces(table.now.state)
     assert pieces(started)["b1"][3:] == [3, "dispersed"]
+    assert started.evaluate("b1.type.strength") == 9
+    assert "pikes_hold_the_road" in started.game.rules["rule"]
     assert "r4" not in pieces(started)
     assert started.scores == table.now.state.scores == {"red": 5, "blue": 0}
     opening, _ = next(replayed_steps(table.now.match))
@@ -97,13 +99,44 @@ def test_a_battle_under_way_is_exported_with_its_map_and_phase(table, tmp_path):
     assert map.terrain[map.grid.find("A5-B2")].id == "marsh"
 
 
-def test_a_mod_is_required_only_if_the_position_needs_it(field, tmp_path):
-    mod = write(tmp_path, "giants.yaml", "units: {giants: {extends: rabble, strength: 20}}")
+def test_an_export_keeps_the_mods_and_the_settings(field, tmp_path):
+    text = "units: {giants: {extends: rabble, strength: 20}}\nvictory: {flour: {points: 9}}"
+    mod = write(tmp_path, "giants.yaml", text)
+    settings = ["units.pikemen.strength=11", "victory.losses.points=2", "turns=5"]
+    table = table_of(field, mod, "night", "court_mage", settings=settings)
+    ask(table, "setup")
+    started = exported(table, tmp_path)
+    content = started.game.content
+    assert {"night", "court_mage"} <= {pack.id for pack in content.packs}
+    assert content.records["units"]["giants"]["strength"] == 20
+    assert [aim["points"] for aim in content.records["victory"].values()] == [2, 9]
+    assert (content.records["units"]["pikemen"]["strength"], content.turns) == (11, 5)
+    assert pieces(started) == pieces(table.now.match.state)
+
+
+def test_an_export_says_if_a_mod_brings_a_removed_piece_back(field):
+    table = table_of(field, "court_mage")
+    ask(table, "setup")
+    ask(table, "edit", edit="remove", piece="court_mage")
+    assert "this adds court_mage" in ask(table, "export")["problems"]
+
+
+def test_a_mod_that_builds_on_the_scenario_is_kept(tmp_path):
+    mod = write(tmp_path, "more.yaml", "requires: [tithe]\nvictory: {granaries: {points: 3}}")
+    table = table_of("tithe", mod)
+    ask(table, "setup")
+    ask(table, "edit", edit="remove", piece="r1")
+    started = exported(table, tmp_path)
+    assert started.game.content.records["victory"]["granaries"]["points"] == 3
+    assert "r1" not in started.piece_ids
+
+
+def test_a_mod_that_cannot_be_written_in_is_required(field, tmp_path):
+    mod = write(tmp_path, "no_flour.yaml", "requires: [field]\nremove: [victory.flour]")
     table = table_of(field, mod)
     ask(table, "setup")
-    assert "giants" not in [pack.id for pack in exported(table, tmp_path).game.content.packs]
-    ask(table, "edit", edit="add", type="giants", side="blue", hex="A2-B7")
-    assert pieces(exported(table, tmp_path, mod))["giants_1"][3] == 20
+    content = exported(table, tmp_path, field, mod).game.content
+    assert list(content.records["victory"]) == ["losses"]
 
 
 def test_a_variant_of_another_scenario_loses_the_pieces_that_are_removed(tmp_path):

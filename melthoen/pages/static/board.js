@@ -41,6 +41,16 @@ export class BoardView {
     return best;
   }
 
+  /** Of some hexes, the nearest in a direction from a point. One behind it is never chosen. */
+  nextFrom([x, y], [across, down], hexes) {
+    const effort = (hex) => {
+      const [dx, dy] = [this.centre(hex)[0] - x, this.centre(hex)[1] - y];
+      const [ahead, aside] = [dx * across + dy * down, dx * down - dy * across];
+      return ahead > 1 ? ahead + 2 * Math.abs(aside) : Infinity;
+    };
+    return hexes.filter((hex) => effort(hex) < Infinity).sort((a, b) => effort(a) - effort(b))[0];
+  }
+
   hexagon(hex, className, ...children) {
     const outline = shape("path", { d: this.setting.hexagon });
     const transform = `translate(${this.centre(hex)})`;
@@ -57,6 +67,10 @@ export class BoardView {
     this.showCounters(scene);
     this.showStacks(scene);
     this.showLastSeen(scene);
+    fill(
+      byId("ties"),
+      [...scene.ties.values()].map((pair) => this.arrow(pair, "tie")),
+    );
   }
 
   /** A faint counter stands where each piece that is out of sight was last seen. */

@@ -1,5 +1,7 @@
 // Panning and zooming. (x, y) is the point of the map in the middle of the viewport.
 
+const FINGER_ZOOM = 0.55;
+
 export class Camera {
   constructor(viewport, sheet) {
     Object.assign(this, { viewport, sheet, x: 0, y: 0, zoom: 1, size: [1, 1] });
@@ -8,6 +10,7 @@ export class Camera {
     this.onGrab = () => null;
     this.pointers = new Map();
     viewport.addEventListener("pointerdown", (event) => this.press(event));
+    viewport.addEventListener("click", (event) => this.click(event));
     addEventListener("pointermove", (event) => this.drag(event));
     addEventListener("pointerup", (event) => this.release(event));
     addEventListener("pointercancel", (event) => this.pointers.delete(event.pointerId));
@@ -81,6 +84,13 @@ export class Camera {
     else this.reveal(points, 130);
   }
 
+  /** On a small screen, go near enough for a finger to hit a hex, and then pan to the points. */
+  closeIn([first, ...others]) {
+    if (this.isUsers || this.zoom >= FINGER_ZOOM) return;
+    [this.x, this.y, this.zoom] = [...first, FINGER_ZOOM];
+    this.reveal([first, ...others]);
+  }
+
   /** Pan, no further than it takes to bring the points into view. */
   reveal(points, margin = 42) {
     if (!points.length) return;
@@ -98,6 +108,7 @@ export class Camera {
 
   press(event) {
     if (event.button || event.target.closest(".over")) return;
+    document.activeElement?.blur(); // a figure that has been typed comes first
     this.pointers.set(event.pointerId, event);
     this.pressed = event;
     this.moved = this.pointers.size > 1;
@@ -107,7 +118,8 @@ export class Camera {
   drag(event) {
     const last = this.pointers.get(event.pointerId);
     const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-    if (!last || !(this.moved ||= apart(event, this.pressed) > 5)) return;
+    const slack = event.pointerType === "touch" ? 12 : 5;
+    if (!last || !(this.moved ||= apart(event, this.pressed) > slack)) return;
     this.pointers.set(event.pointerId, event);
     const other = [...this.pointers.values()].find((found) => found !== event);
     if (other) this.zoomBy(apart(event, other) / (apart(last, other) || 1), this.pointAt(other));
@@ -118,7 +130,10 @@ export class Camera {
   release(event) {
     if (!this.pointers.delete(event.pointerId)) return;
     if (this.moved) this.grabbed?.drop(event);
-    else this.onClick(this.pressed);
+  }
+
+  click(event) {
+    if (this.pressed && !this.moved && !event.target.closest(".over")) this.onClick(this.pressed);
   }
 
   wheel(event) {

@@ -50,13 +50,25 @@ export function menu(label, options, value, choose) {
   return select;
 }
 
+/** Like `fill`, but the keyboard's focus goes on to the control that takes the old one's place. */
+export function refill(element, ...children) {
+  const sign = (control) =>
+    control.id || control.getAttribute("aria-label") || control.labels?.[0]?.textContent;
+  const key = (control) => `${control.tagName} ${sign(control) || control.textContent}`;
+  const held = element.contains(document.activeElement) && key(document.activeElement);
+  fill(element, children);
+  const controls = held ? [...element.querySelectorAll("button, select, input, summary")] : [];
+  controls.find((control) => key(control) === held)?.focus();
+  return element;
+}
+
 /** Acts on keys, except those that a field, a button or a dialog has a use for. */
 export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const typing = event.target.matches("input[type=text], select, textarea") && key !== "Escape";
     const pressing = event.target.matches("button, summary, input[type=checkbox]") && key === " ";
-    const entering = event.target.matches("button, summary") && key === "Enter";
+    const entering = event.target.matches("a, button, summary") && key === "Enter";
     if (event.ctrlKey || event.metaKey || event.altKey || typing || pressing || entering) return;
     if (!Object.hasOwn(actions, key) || document.querySelector("dialog[open]")) return;
     event.preventDefault();

@@ -1,6 +1,7 @@
 // Each side's hands of cards, under the scores. See hands.py.
 
 import { byId, el, fill, flag, picture } from "./dom.js";
+import { explained } from "./notes.js";
 
 const MOST_BACKS = 8;
 
@@ -8,7 +9,7 @@ function faceUp({ id, name, about, count, colour, ink, art, letters }, side) {
   const face = el("span.face", art ? picture(art, "0 0 100 100", "sign") : letters);
   Object.assign(face.style, { background: colour, color: ink });
   const words = el("div", el("b", name, count > 1 && ` × ${count}`), el("small", about));
-  const row = el("li.held", { title: about }, face, words);
+  const row = explained(el("li.held", face, words), about);
   Object.assign(row.dataset, { held: id, side });
   return row;
 }

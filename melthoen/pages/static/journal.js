@@ -1,6 +1,7 @@
 // The story of each order, with its dice and the working of its figures.
 
 import { byId, el, fill, flag, shape } from "./dom.js";
+import { explained } from "./notes.js";
 
 const STEPS_SHOWN = 50;
 
@@ -24,7 +25,7 @@ function rollLine({ die: name, faces, sides, result, digits, shows }) {
 
 function accountRows({ lines, parts }) {
   const row = (className, title, amount, words) =>
-    el(className, { title }, el("b.number", amount.replace("x", "×")), el("span", words));
+    explained(el(className, el("b.number", amount.replace("x", "×")), el("span", words)), title);
   return el(
     "ul",
     lines.map(([amount, words, where]) => row("li.modifier", where, amount, words)),
@@ -50,8 +51,31 @@ export function accountLine(account, open) {
   );
 }
 
+/** A table of the rules, with the cell that was read: see table_cells.py. */
+function cellLine({ name, about, columns, rows, at: [row, column], result }, open) {
+  const marked = (tag, isRead, words) => el(isRead ? `${tag}.read` : tag, words);
+  const heads = columns.map((words, at) => marked("th", at === column, words));
+  const body = rows.map(([head, ...cells], at) =>
+    el(
+      "tr",
+      marked("th", at === row, head),
+      cells.map((words, across) =>
+        el("td", at === row && across === column ? el("mark", words) : words),
+      ),
+    ),
+  );
+  const where = [rows[row][0], columns[column]].filter(Boolean).join(", ");
+  return el(
+    "details.account.cell",
+    { open },
+    el("summary", el("span", name, el("span.faint", ` ${where}`)), el("b", result)),
+    el("table", heads.length > 0 && el("tr", el("td"), heads), body),
+    about && el("p.faint", about),
+  );
+}
+
 /** A roll stands beside the sentence that follows it, above the figures that went into it. */
-function storyLines(lines, open) {
+function storyLines(lines, open, showsTables) {
   const [found, dice, accounts] = [[], [], []];
   const settle = (words) => {
     if (dice.length) found.push(el("div.rolled", el("div.dice", dice.splice(0)), words));
@@ -60,6 +84,7 @@ function storyLines(lines, open) {
   for (const line of lines) {
     if (line.kind === "roll") dice.push(rollLine(line));
     else if (line.kind === "account") accounts.push(accountLine(line, open && line.open));
+    else if (line.kind === "cell") accounts.unshift(cellLine(line, showsTables));
     else if (line.kind === "say" && dice.length) settle(el("p", line.text));
     else {
       if (line.kind !== "say") settle();
@@ -72,15 +97,17 @@ function storyLines(lines, open) {
 
 export function showJournal(setting, steps) {
   const from = Math.max(0, steps.length - STEPS_SHOWN);
+  const lastFight = steps.findLast(isFight);
   const items = steps.slice(from).map((step, at, shown) => {
     const [side, latest] = [setting.sides[step.side], at === shown.length - 1];
     const opening =
       from + at === 0 && step.lines.some((line) => line.kind === "turn") && !step.order;
+    const caption = el("span", { title: step.order }, step.caption);
     const item = el(
       `li.step${latest ? ".latest" : ""}${isFight(step) ? ".fight" : ""}`,
-      step.order && el("div.order", side && flag(side), el("code", step.order)),
+      step.order && el("div.order", side && flag(side), caption),
       opening && setting.story && el("p.story", setting.story),
-      storyLines(step.lines, latest || isFight(step)),
+      storyLines(step.lines, latest || isFight(step), step === lastFight),
     );
     item.dataset.step = from + at;
     return item;

@@ -2,6 +2,7 @@
 
 import { el, flag } from "./dom.js";
 import { accountLine } from "./journal.js";
+import { tr, trn } from "./words.js";
 
 function percent(chance) {
   if (chance > 0 && chance < 0.005) return "<1%";
@@ -14,37 +15,59 @@ function chanceCell(chance) {
   return el("td.chance", el("div", bar, el("span.number", percent(chance))));
 }
 
-export function oddsPanel(setting, odds) {
-  const { margin, guesses, story, sides, rows, rest, expected, effects, accounts } = odds;
-  const doubt = guesses
-    ? `This turns on what is hidden: the mean of ${guesses} guesses.`
-    : `Too many ways to count: sampled, to within ${percent(margin)}.`;
-  const lost = (losses) =>
-    losses.map((loss) => el("td.loss", loss < 0 ? `+${-loss}` : loss ? `−${loss}` : "–"));
-  const heads = sides.map((side) => setting.sides[side]);
-  const losses = el(
+const lossCell = (loss) => el("td.loss", loss < 0 ? `+${-loss}` : Number(loss) ? `−${loss}` : "–");
+
+function lossTable(setting, { sides, rows, rest }, expected) {
+  const heads = sides.map((at) => setting.sides[at]);
+  const mean = ([, loss]) => lossCell(loss.toFixed(loss < 0.1 ? 2 : 1));
+  const others = el("td", { colSpan: sides.length }, tr("other results"));
+  return el(
     "table.losses",
     el(
       "tr",
-      heads.map((side) => el("th", { title: side.name }, flag(side), " loses")),
-      el("th"),
+      heads.map((side) => el("th", flag(side), " ", tr("{side} loses", { side: side.name }))),
+      el("td"),
     ),
-    rows.map(([figures, chance]) => el("tr", lost(figures), chanceCell(chance))),
-    rest > 0 && el("tr", el("td", { colSpan: sides.length }, "other results"), chanceCell(rest)),
-    el(
-      "tr.average",
-      lost(expected.map((loss) => loss.toFixed(loss < 0.1 ? 2 : 1))),
-      el("td", "on average"),
-    ),
+    rows.map(([figures, chance]) => el("tr", figures.map(lossCell), chanceCell(chance))),
+    rest > 0 && el("tr", others, chanceCell(rest)),
+    expected && el("tr.average", expected.map(mean), el("td", tr("on average"))),
   );
-  const others = effects.map(([words, chance]) => el("tr", el("td", words), chanceCell(chance)));
+}
+
+function outcomes(setting, { losses, effects }, expected) {
+  const rows = effects.map(([words, chance]) => el("tr", el("td", words), chanceCell(chance)));
+  const parts = [
+    losses && lossTable(setting, losses, expected),
+    rows.length && el("table.effects", rows),
+  ];
+  return parts.filter(Boolean);
+}
+
+/** For an order that involves no chance, it is what the order will do. */
+export function oddsPanel(setting, odds, involvesChance) {
+  const { margin, guesses, story, expected, accounts } = odds;
+  if (!involvesChance && !margin) return el("div.odds", story.map(paragraph));
+  const [main, rare] = [outcomes(setting, odds.main, expected), outcomes(setting, odds.rare)];
+  const doubt = guesses
+    ? trn(
+        "This turns on what is hidden: the mean of {n} guess.",
+        "This turns on what is hidden: the mean of {n} guesses.",
+        guesses,
+      )
+    : tr("Too many ways to count: sampled, to within {margin}.", { margin: percent(margin) });
+  const nothing = rare.length
+    ? tr("Most likely, nothing on the board would change.")
+    : tr("Nothing on the board would change.");
   return el(
     "div.odds",
-    story.map((line) => el("p", line)),
-    rows.length > 0 && losses,
-    effects.length > 0 && el("table.effects", others),
-    rows.length + effects.length === 0 && el("p.faint", "Nothing on the board would change."),
+    story.map(paragraph),
+    main.length ? main : el("p.faint", nothing),
+    rare.length > 0 && el("details.fold.rare", el("summary", tr("Rarer outcomes")), rare),
     margin > 0 && el("p.faint", doubt),
     accounts.map((account, at) => accountLine(account, at < 3)),
   );
+}
+
+function paragraph(words) {
+  return el("p", words);
 }

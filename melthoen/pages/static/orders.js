@@ -1,11 +1,12 @@
 // Making an order by pointing. The page knows no action: it sends its draft, and the server says
 // what is asked next and where a click would answer it. See drafts.py.
 
-import { byId, chip, el, fill, menu, shape } from "./dom.js";
+import { byId, chip, el, fill, shape } from "./dom.js";
 import { oddsPanel } from "./odds.js";
 import { pieceHeading } from "./panels.js";
+import { questionRow, refusalLine } from "./questions.js";
+import { tr, trn } from "./words.js";
 
-const MOST_CHIPS = 16;
 const NO_DRAFT = { piece: null, action: null, given: {}, via: [] };
 
 export class OrderDesk {
@@ -29,6 +30,7 @@ export class OrderDesk {
   close() {
     this.offer = null;
     fill(byId("hints"));
+    fill(byId("area"));
     fill(byId("plans"));
     for (const className of ["ready", "chosen", "spent"]) this.board.single(className, []);
   }
@@ -36,7 +38,7 @@ export class OrderDesk {
   async ask(draft, unseen = false) {
     const sent = (this.draft = { ...NO_DRAFT, ...draft });
     const { draft: offer, error } = await this.table.ask("draft", sent);
-    if (error) this.table.complain("The orders cannot be listed", error);
+    if (error) this.table.complain(tr("The orders cannot be listed"), error);
     if (!offer || sent !== this.draft) return null;
     this.draft = { ...sent, action: offer.action };
     if (unseen) return offer;
@@ -91,20 +93,52 @@ export class OrderDesk {
     if (offer && spot.way && !offer.chance && !open && !wait) this.give();
   }
 
-  /** With `aiming`, a counter counts as its hex even if it could be picked up. */
-  click(target, { aiming = false, steering = false } = {}) {
-    if (!this.offer) return;
-    const { piece } = target;
+  /**
+   * With `aiming`, a counter counts as its hex, and otherwise a click on one never moves a piece.
+   * A finger is less exact than a mouse, so its move waits for a second tap.
+   * Gives false for a click that only looks at something.
+   */
+  click(target, { aiming = false, steering = false, byTouch = false } = {}) {
+    if (!this.offer) return false;
+    const { piece, hex } = target;
+    const { places, pieces, game } = this.screen.scene;
     const spot = this.spotAt(target);
+    const isOwn = pieces.get(piece)?.side === game.get("course").side;
+    const isTaken = [...places.values()].some((place) => place[0] === hex);
     const group = this.offer.questions.find(
       (q) => q.group && q.options.some((o) => o.word === piece),
     );
-    if (group) return this.toggle(group, piece);
-    if (spot?.way && steering) return this.steer(spot);
-    if (spot && (aiming || !spot.way || !this.offer.ready.includes(piece))) return this.aim(spot);
-    if (aiming) return;
-    if (piece && piece !== this.draft.piece) return this.pickUp(piece);
-    this.ask({});
+    if (group) this.toggle(group, piece);
+    else if (spot?.way && steering) this.steer(spot);
+    else if (spot?.way && !piece && this.isAimedAt(spot) && !this.offer.chance) this.give();
+    else if (spot && (aiming || !spot.way || !isOwn))
+      this.aim(spot, { wait: !aiming && (byTouch || isTaken) });
+    else if (piece && piece === this.draft.piece) this.ask({});
+    else if (isOwn && !aiming && !this.isAimingAtPieces()) this.pickUp(piece);
+    else return this.refuse(target);
+    return true;
+  }
+
+  isAimingAtPieces() {
+    const asked = this.offer.questions.at(-1);
+    const { pieces, game } = this.screen.scene;
+    const isOwn = ({ word }) => pieces.get(word)?.side === game.get("course").side;
+    return asked?.kind === "unit" && !asked.actor && !asked.answer && asked.options.some(isOwn);
+  }
+
+  /** Say which requirement a click fails. Gives whether it could have been meant as an order. */
+  refuse({ piece: target, hex }) {
+    const { offer, draft } = this;
+    const isMeant = hex !== null && Boolean(draft.action || (draft.piece && target));
+    if (hex === null || (draft.piece && !isMeant)) this.ask({});
+    else if (isMeant || target) this.explain(offer, { ...draft, target }, hex);
+    return isMeant && !target;
+  }
+
+  async explain(offer, draft, hex) {
+    const { refusals } = await this.table.ask("why_not", { ...draft, hex: this.board.label(hex) });
+    if (offer !== this.offer || !refusals) return;
+    fill(byId("why"), refusals.map(refusalLine)).scrollIntoView({ block: "nearest" });
   }
 
   steer(spot) {
@@ -148,19 +182,17 @@ export class OrderDesk {
   }
 
   /** Aim at the nearest marked hex that lies in a direction from the present aim. */
-  nextSpot([across, down]) {
+  nextSpot(way) {
     const spots = this.offer?.spots ?? [];
     const aimed = spots.find((spot) => this.isAimedAt(spot));
     const hex = aimed?.hex ?? this.screen.scene.places.get(this.draft.piece)?.[0];
-    const [x, y] =
-      hex === undefined ? [this.screen.camera.x, this.screen.camera.y] : this.board.centre(hex);
-    const effort = (spot) => {
-      const [dx, dy] = [this.board.centre(spot.hex)[0] - x, this.board.centre(spot.hex)[1] - y];
-      const [ahead, aside] = [dx * across + dy * down, Math.abs(dx * down - dy * across)];
-      return ahead > 1 ? ahead + 2 * aside : 1e6 + Math.hypot(dx, dy);
-    };
-    const others = spots.filter((spot) => spot !== aimed).sort((a, b) => effort(a) - effort(b));
-    const [next] = others.filter((spot) => !aimed || effort(spot) < 1e6 || spot.hex === hex);
+    const { board, camera } = this.screen;
+    const others = spots.filter((spot) => spot !== aimed);
+    const from = hex === undefined ? [camera.x, camera.y] : board.centre(hex);
+    const hexes = others.map((spot) => spot.hex);
+    const ahead = board.nextFrom(from, way, hexes);
+    const next =
+      others.find((spot) => spot.hex === (ahead ?? hex)) ?? (aimed ? undefined : others[0]);
     if (!next) return;
     this.screen.camera.reveal([this.board.centre(next.hex)]);
     this.aim(next, { wait: true });
@@ -176,7 +208,7 @@ export class OrderDesk {
   keys = {
     n: () => this.nextPiece(1),
     p: () => this.nextPiece(-1),
-    Enter: () => this.give(),
+    Enter: (event) => event.repeat || this.give(),
     Escape: () => this.ask({}),
     ArrowLeft: () => this.nextSpot([-1, 0]),
     ArrowRight: () => this.nextSpot([1, 0]),
@@ -194,80 +226,76 @@ export class OrderDesk {
   show(offer) {
     this.offer = offer;
     this.showOnMap(offer);
-    const { scene } = this.screen;
-    const actions = offer.actions.map(({ name, label, about, refusal }) =>
+    const possible = offer.actions.filter(({ refusal }) => !refusal);
+    const actions = possible.map(({ name, label, about }) =>
       chip(label, name === offer.action, {
-        title: refusal ? `Not now: ${refusal}` : about,
-        disabled: Boolean(refusal),
+        title: about,
         onclick: () => this.ask({ piece: offer.piece, action: name }),
       }),
     );
     const odds = el("div", { id: "odds" });
-    const about = offer.actions.find(({ name }) => name === offer.action)?.about;
+    const about = possible.find(({ name }) => name === offer.action)?.about;
+    const isRoute = offer.questions.some(({ kind }) => kind === "route");
     this.table.showDesk(
-      offer.piece && pieceHeading(scene, offer.piece),
+      offer.piece && this.inHand(offer.piece),
       actions.length > 0 && el("div.chips", { id: "actions" }, actions),
-      about && !offer.order && offer.questions.at(-1).kind !== "route" && el("p.faint", about),
+      about && !offer.order && !isRoute && el("p.faint", about),
       offer.questions.map((question) => this.question(question, offer)),
       offer.order ? this.confirmation(offer) : el("p.hint", this.hint(offer)),
+      el("div", { id: "why", role: "status" }),
       odds,
+      !offer.order && this.refused(offer, !possible.length),
     );
     byId("finish").classList.toggle("main", !offer.ready.length && !offer.actions.length);
-    if (offer.chance && !offer.refusal) this.showOdds(offer, odds);
+    if (offer.order && !offer.refusal && (offer.chance || !isRoute)) this.showOdds(offer, odds);
+  }
+
+  inHand(piece) {
+    const heading = pieceHeading(this.screen.scene, piece);
+    const drop = { id: "put-down", title: "(Esc)", onclick: () => this.ask({}) };
+    heading.append(el("button", drop, tr("Put down")));
+    return heading;
+  }
+
+  refused({ actions }, open) {
+    const lines = actions.filter((a) => a.refusal).map((a) => refusalLine([a.label, a.refusal]));
+    const heading = trn("{n} action is not possible", "{n} actions are not possible", lines.length);
+    return (
+      lines.length > 0 && el("details.fold", { id: "refused", open }, el("summary", heading), lines)
+    );
   }
 
   hint({ piece, action, actions, spots, questions, ready }) {
     const asked = questions.at(-1);
     if (asked?.kind === "route") {
-      const via = this.draft.via.length ? ` by way of ${this.draft.via.join(", ")}` : "";
-      return `Click a lit hex to go there${via}. To join a friend, drag the counter or right-click.`;
+      return this.draft.via.length
+        ? tr("Pick a lit hex to go there by way of {hexes}.", { hexes: this.draft.via.join(", ") })
+        : tr("Pick a lit hex to go there. To join a friend, drag the counter.");
     }
-    if (action)
-      return `Choose the ${asked.label.toLowerCase()}${spots.length || asked.actor ? ", here or on the map" : ""}.`;
+    if (action) {
+      const choice = asked.label.toLowerCase();
+      return spots.length || asked.actor
+        ? tr("Choose the {choice}, here or on the map.", { choice })
+        : tr("Choose the {choice}.", { choice });
+    }
     if (actions.some(({ refusal }) => !refusal)) {
-      if (spots.length) return "Click a marked enemy, or choose an action.";
-      return piece || !ready.length
-        ? "Choose an action."
-        : "Click one of your pieces, or choose an action.";
+      if (!piece && ready.length) return tr("Pick one of the pieces that glow, or an action.");
+      return spots.length ? tr("Pick a marked enemy, or an action.") : tr("Choose an action.");
     }
-    return piece ? `${piece} has nothing to do now.` : "There is nothing more to do in this phase.";
+    return piece
+      ? tr("{piece} has nothing to do now.", { piece })
+      : tr("There is nothing more to do in this phase.");
   }
 
-  question({ name, label, kind, group, actor, options, answer }, offer) {
-    if ((options.length === 1 && options[0].word === "") || (actor && !group && offer.piece))
-      return null;
-    if (kind === "route") return null;
-    const choose = (word) => (actor && !group ? this.pickUp(word) : this.choose(name, word));
-    let control;
-    if (kind === "flag") {
-      const box = el("input", {
-        type: "checkbox",
-        checked: answer === "yes",
-        disabled: options.length < 2,
-      });
-      box.onchange = () => choose(box.checked ? "yes" : "");
-      return el("label.question", box, ` ${label}`);
-    } else if (group || options.length <= (kind === "hex" ? 4 : MOST_CHIPS)) {
-      const chips = options.map(({ word, label: words, about = "" }) =>
-        chip(words, group ? answer.includes(word) : answer === word, {
-          title: about,
-          onclick: () => (group ? this.toggle({ name, answer }, word) : choose(word)),
-        }),
-      );
-      control = el("div.chips", chips);
-    } else {
-      control = menu(
-        label,
-        options.map((option) => [option.word, option.label]),
-        answer,
-        choose,
-      );
-    }
-    const about = options.find(({ word }) => word === answer)?.about;
-    const row = el("div.question", el("small", label), control, about && el("p.faint", about));
-    row.classList.toggle("open", answer === null && kind !== "hex");
-    row.dataset.choice = name;
-    return row;
+  question(question, offer) {
+    const { name, kind, group, actor, options } = question;
+    const isEmpty = options.length === 1 && options[0].word === "";
+    if (isEmpty || kind === "route" || (actor && !group && offer.piece)) return null;
+    return questionRow(question, (word) => {
+      if (group) this.toggle(question, word);
+      else if (actor) this.pickUp(word);
+      else this.choose(name, word);
+    });
   }
 
   confirmation({ order, refusal, chance }) {
@@ -277,22 +305,26 @@ export class OrderDesk {
       title: "(Enter)",
       onclick: () => this.give(),
     };
+    const button = el("button.main", properties, chance ? tr("Roll") : tr("Do it"));
     return el(
       "div.confirmation",
-      el("div", el("code", order), el("button.main", properties, chance ? "Roll" : "Do it")),
-      refusal && el("p.refusal", refusal),
+      el("div", el("code", order), button),
+      refusal && refusalLine(["", refusal]),
     );
   }
 
   async showOdds(offer, place) {
-    fill(place, el("p.faint", "Working out the odds…"));
-    const { odds, error } = await this.table.ask(
-      "odds",
-      { order: offer.order },
-      () => offer === this.offer,
+    const isWanted = () => offer === this.offer;
+    fill(place, offer.chance && el("p.faint", tr("Working out the odds…")));
+    const { odds, error } = await this.table.ask("odds", { order: offer.order }, isWanted);
+    if (error) fill(place, refusalLine(["", error]));
+    if (!odds || !isWanted()) return;
+    fill(place, oddsPanel(this.screen.setting, odds, offer.chance));
+    fill(
+      byId("area"),
+      odds.area.map((hex) => this.board.hexagon(hex, "covered")),
     );
-    if (odds || error)
-      fill(place, odds ? oddsPanel(this.screen.setting, odds) : el("p.refusal", error));
+    (place.querySelector(".odds > table") ?? byId("give")).scrollIntoView({ block: "nearest" });
   }
 
   showOnMap(offer) {
@@ -304,7 +336,7 @@ export class OrderDesk {
     const hints = offer.spots.map((spot) => {
       const kind = spot.way ? "reach" : spot.hostile ? "target" : "spot";
       const steered = this.draft.via.includes(spot.word);
-      const cost = spot.way && shape("text", { y: 27 }, steered ? "via" : spot.cost);
+      const cost = spot.way && shape("text", { y: 27 }, steered ? tr("via") : spot.cost);
       const hint = board.hexagon(
         spot.hex,
         `${kind}${spot === aimed || steered ? " aimed" : ""}`,
@@ -315,6 +347,7 @@ export class OrderDesk {
     });
     const about = (pause?.hexes ?? []).map((hex) => board.hexagon(hex, "changed"));
     fill(byId("hints"), about, hints);
+    fill(byId("area"));
     const origins = [...new Set(actors.map(hexOf))].filter(
       (hex) => hex !== undefined && hex !== aimed?.hex,
     );
@@ -330,9 +363,10 @@ export class OrderDesk {
     board.single("ready", choosing || !offer.action ? offer.ready : []);
     board.single("chosen", actors.length ? actors : [offer.piece]);
     board.single("spent", offer.ready.length ? own.filter((id) => !offer.ready.includes(id)) : []);
-    if (pause)
-      screen.camera.reveal(
-        [...pause.hexes, ...offer.spots.map((s) => s.hex)].map((h) => board.centre(h)),
-      );
+    const centres = (hexes) => hexes.filter((h) => h !== undefined).map((h) => board.centre(h));
+    const spots = centres(offer.spots.map((spot) => spot.hex));
+    const scene = [...centres([hexOf(offer.piece), ...(pause?.hexes ?? [])]), ...spots];
+    if (spots.length) screen.camera.closeIn(scene);
+    if (pause) screen.camera.reveal(scene);
   }
 }

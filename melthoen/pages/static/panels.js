@@ -1,61 +1,10 @@
-// What stands round the map: the turn track, the gauges, the point cards and the briefing.
+// What stands round the map: the point cards, the details of a hex, and the briefing.
 
-import { byId, el, fill, flag, picture, shape } from "./dom.js";
+import { byId, el, fill, flag, picture } from "./dom.js";
+import { explained } from "./notes.js";
+import { tr } from "./words.js";
 
-const TURNS_SHOWN = 20;
 const MOST_BOXES = 15;
-
-export function showCourse(setting, { turn, last, phase, verdict, ending }) {
-  const first = Math.max(1, Math.min(turn - TURNS_SHOWN / 2, last - TURNS_SHOWN + 1));
-  const count = Math.max(0, Math.min(TURNS_SHOWN, last));
-  const when = (at, now) => (at < now || verdict ? "li.past" : at === now ? "li.now" : "li");
-  const turns = Array.from({ length: count }, (_, at) => first + at).map((number) => {
-    const box = el(verdict && number > turn ? "li" : when(number, turn), String(number));
-    box.dataset.turn = number;
-    return box;
-  });
-  fill(
-    byId("turns"),
-    el("li.heading", "Turn"),
-    turns,
-    last > count && el("li.heading", `of ${last}`),
-  );
-  const phases = setting.phases.filter((found) => found.once === (turn === 0));
-  const now = phases.findIndex((found) => found.id === phase);
-  const chips = phases.map(({ name, player }, at) => {
-    const side = setting.sides[player - 1];
-    const title = side ? `${name}: ${side.name}` : name;
-    return el(when(at, now), { title }, side && flag(side), el("span", name));
-  });
-  fill(byId("phases"), chips);
-  byId("verdict").hidden = !verdict;
-  fill(byId("verdict"), verdict, ending && el("small", ending));
-}
-
-function rose(directions, angle) {
-  const names = directions.map(([name, degrees]) => {
-    const [x, y] = [Math.cos, Math.sin].map((part) => 25 * part((degrees * Math.PI) / 180));
-    return shape("text", { x, y: y + 3, class: degrees === angle ? "now" : "" }, name);
-  });
-  const turned = (d, degrees, className) =>
-    shape("path", { d, transform: `rotate(${degrees})`, class: className });
-  return shape(
-    "svg",
-    { viewBox: "-33 -31 66 62", class: "rose", "aria-hidden": "true" },
-    shape("circle", { r: 17 }),
-    directions.map(([, degrees]) => turned("M0,0L5,-3 17,0 5,3Z", degrees, "point")),
-    turned("M19,0L6,-8V-2.5H-15L-12,0-15,2.5H6V8Z", angle, "needle"),
-    names,
-  );
-}
-
-export function gauge(setting, { label, words, about, angle, art }) {
-  const sign =
-    angle === undefined
-      ? art && picture(art, "0 0 100 100", "sign")
-      : rose(setting.directions, angle);
-  return el("div.gauge", { title: about }, sign, el("div", el("small", label), el("b", words)));
-}
 
 function strengthBoxes({ strength, full }) {
   const most = Math.max(full ?? 0, strength);
@@ -68,7 +17,7 @@ function pieceRow(scene, id) {
   const piece = scene.pieces.get(id);
   const state = piece.status === "present" ? piece.state : piece.status;
   const row = el(
-    `li.unit.${piece.status}`,
+    `button.unit.${piece.status}`,
     picture(scene.counters.get(id), "-29 -29 58 58", "counter"),
     el(
       "div",
@@ -84,7 +33,7 @@ function pieceRow(scene, id) {
     el("b.number", piece.strength),
   );
   row.dataset.card = id;
-  return row;
+  return el("li", row);
 }
 
 export function pieceHeading(scene, id) {
@@ -102,16 +51,14 @@ export function pointCard(setting, scene, index) {
   for (const [id, piece] of scene.pieces) {
     if (piece.side === index) groups.set(piece.group, [...(groups.get(piece.group) ?? []), id]);
   }
+  const figure = (name, words, about) =>
+    explained(el("li.aim", el("span", name), el("span.number", words)), about);
   const figures = [
-    aims.map(({ name, about, points }) =>
-      el("li.aim", { title: about }, el("span", name), el("span.number", points)),
-    ),
-    gauges.map(({ label, words, about }) =>
-      el("li.aim", { title: about }, el("span", label), el("span.number", words)),
-    ),
+    aims.map(({ name, about, points }) => figure(name, points, about)),
+    gauges.map(({ label, words, about }) => figure(label, words, about)),
   ];
   const pieces = [...groups].map(([group, ids]) => [
-    groups.size > 1 && el("li.group", group || "Others"),
+    groups.size > 1 && el("li.group", group || tr("Others")),
     ids.map((id) => pieceRow(scene, id)),
   ]);
   return el("section", el("h2", flag(side), el("span", side.name)), el("ul", figures, pieces));
@@ -163,7 +110,7 @@ export function hexDetails(setting, scene, hex, chosen) {
     const card = detail(
       { title: `${id} ${type.title}`, facts: whole ? type.facts : [] },
       el("p.faint", setting.sides[piece.side].name),
-      piece.facts.length > 0 && el("p.now", `Now: ${piece.facts.join(", ")}`),
+      piece.facts.length > 0 && el("p.now", tr("Now: {facts}", { facts: piece.facts.join(", ") })),
     );
     return el(
       "div.with-counter",

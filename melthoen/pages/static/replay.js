@@ -3,6 +3,7 @@
 import { byId, el, fill, onKeys } from "./dom.js";
 import { isFight, showJournal } from "./journal.js";
 import { GameScreen } from "./screen.js";
+import { tr } from "./words.js";
 
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
@@ -80,7 +81,7 @@ class Replay {
   pause() {
     clearTimeout(this.timer);
     this.timer = null;
-    fill(byId("run"), "Play");
+    fill(byId("run"), tr("Play"));
   }
 
   play() {
@@ -88,7 +89,7 @@ class Replay {
     if (this.at === this.last) return this.pause();
     const wait = (this.fights(this.at) ? 2200 : 650) * byId("speed").value;
     this.timer = setTimeout(() => this.play(), wait);
-    fill(byId("run"), "Pause");
+    fill(byId("run"), tr("Pause"));
   }
 
   drawTicks() {
@@ -116,7 +117,7 @@ class Replay {
       " ": (byId("run").onclick = () => (this.timer ? this.pause() : this.play())),
     });
     byId("scrub").oninput = (event) => this.go(Number(event.target.value));
-    byId("speed").onchange = (event) => event.target.blur();
+    byId("speed").onchange = ({ target }) => void (target.matches(":hover") && target.blur());
     byId("turns").onclick = (event) => {
       const turn = Number(event.target.dataset.turn);
       const at = this.scenes.findIndex((_, found) => this.course(found).turn === turn);

@@ -2,6 +2,7 @@
 
 import { chip, el, menu } from "./dom.js";
 import { pieceHeading } from "./panels.js";
+import { tr } from "./words.js";
 
 export class SetUpDesk {
   constructor(table) {
@@ -21,17 +22,18 @@ export class SetUpDesk {
     const sides = setting.sides.map(({ id, name }) => [id, name]);
     const set = (key) => (value) => this.take({ [key]: value, adding: true, piece: null });
     const leave = (keep) => () => this.table.change("play", { keep });
+    const cancel = () => this.table.unlessUnsaved(["setup"], tr("Drop the set-up"), leave(false));
     this.table.showDesk(
       el("p.hint", this.hint()),
       this.piece && this.pieceForm(),
       el(
         "div.question",
-        el("small", "New pieces"),
+        el("small", tr("New pieces")),
         el(
           "div.chips",
-          menu("Side", sides, this.side, set("side")),
-          menu("Unit type", types, this.type, set("type")),
-          chip("Add", this.adding, {
+          menu(tr("Side"), sides, this.side, set("side")),
+          menu(tr("Unit type"), types, this.type, set("type")),
+          chip(tr("Add"), this.adding, {
             id: "add",
             onclick: () => this.take({ adding: !this.adding, piece: null }),
           }),
@@ -39,13 +41,13 @@ export class SetUpDesk {
       ),
       el(
         "div.chips.last",
-        el("button.main", { id: "play-on", onclick: leave(true) }, "Play from here"),
+        el("button.main", { id: "play-on", onclick: leave(true) }, tr("Play from here")),
         el(
           "button",
           { id: "export", onclick: () => this.table.download("export") },
-          "Export scenario",
+          tr("Export scenario"),
         ),
-        el("button", { id: "discard", onclick: leave(false) }, "Cancel"),
+        el("button", { id: "discard", onclick: cancel }, tr("Cancel")),
       ),
     );
   }
@@ -60,9 +62,11 @@ export class SetUpDesk {
   }
 
   hint() {
-    if (this.adding) return "Click a hex for each new piece. Esc stops.";
-    if (this.piece) return `Click the hex where ${this.piece} should stand.`;
-    return "Drag any counter anywhere, or click it to change it. For a piece that is off the map, click its line on the point card.";
+    if (this.adding) return tr("Pick a hex for each new piece. Press Add again to stop.");
+    if (this.piece) return tr("Pick the hex where {piece} should stand.", { piece: this.piece });
+    return tr(
+      "Drag any counter anywhere, or pick it to change it. For a piece that is off the map, pick its line on the point card.",
+    );
   }
 
   pieceForm() {
@@ -89,7 +93,7 @@ export class SetUpDesk {
     const remove = el(
       "button",
       { id: "remove", title: "(Delete)", onclick: () => this.remove() },
-      "Remove",
+      tr("Remove"),
     );
     return [pieceHeading(this.screen.scene, piece), el("div.chips.fields", fields, remove)];
   }
@@ -108,12 +112,16 @@ export class SetUpDesk {
   }
 
   click({ piece, hex }, { aiming = false } = {}) {
-    if (hex === null) return this.pickUp(null);
-    const label = this.board.label(hex);
-    if (this.adding) return this.edit("add", { type: this.type, side: this.side, hex: label });
-    if (piece && !aiming) return this.pickUp(piece === this.piece ? null : piece);
-    if (this.piece) this.edit("place", { piece: this.piece, hex: label });
-    this.piece = null;
+    const label = hex !== null && this.board.label(hex);
+    if (!label) this.pickUp(null);
+    else if (this.adding) this.edit("add", { type: this.type, side: this.side, hex: label });
+    else if (piece && !aiming) this.pickUp(piece === this.piece ? null : piece);
+    else if (!this.piece) return false;
+    else {
+      this.edit("place", { piece: this.piece, hex: label });
+      this.piece = null;
+    }
+    return true;
   }
 
   grab({ piece }) {
@@ -127,5 +135,10 @@ export class SetUpDesk {
     Escape: () => this.pickUp(null),
     Delete: () => this.remove(),
     Backspace: () => this.remove(),
+    ArrowLeft: () => this.screen.movePointer([-1, 0]),
+    ArrowRight: () => this.screen.movePointer([1, 0]),
+    ArrowUp: () => this.screen.movePointer([0, -1]),
+    ArrowDown: () => this.screen.movePointer([0, 1]),
+    Enter: (event) => this.screen.clickPointed(event),
   };
 }

@@ -1,10 +1,13 @@
 // The play table. The engine holds the game; the page shows its latest view. See requests.py.
 
-import { byId, el, fill, flag, menu, onKeys } from "./dom.js";
+import { byId, el, fill, flag, menu, onKeys, refill } from "./dom.js";
 import { isFight, showJournal } from "./journal.js";
 import { OrderDesk } from "./orders.js";
+import { spendClick, whenButtonsAreUp } from "./presses.js";
+import { ProblemPanel } from "./problems.js";
 import { GameScreen } from "./screen.js";
 import { SetUpDesk } from "./setup.js";
+import { tr } from "./words.js";
 
 const LOOK_EVERY = 400;
 const BOT_PAUSE = { move: 450, fight: 1800 };
@@ -14,6 +17,7 @@ export class PlayTable {
   constructor(send) {
     this.send = send;
     this.screen = new GameScreen();
+    this.problems = new ProblemPanel(() => this.restart());
     this.orders = new OrderDesk(this);
     this.setUp = new SetUpDesk(this);
     /** The one of those two that is in use. While a bot plays there is none. */
@@ -25,16 +29,21 @@ export class PlayTable {
     this.look();
   }
 
-  /** Requests go one at a time. One that is no longer `wanted` when its turn comes is dropped. */
+  /**
+   * Requests go one at a time. One that is no longer `wanted` when its turn comes is dropped.
+   * An order is about the position that the player saw, but edits of a set-up follow each other.
+   */
   ask(command, details = {}, wanted = () => true) {
-    const version = this.view?.version;
+    const seen = this.view;
     const count = (more) => {
       this.waiting += command === "look" ? 0 : more;
       document.body.classList.toggle("busy", this.waiting > 0);
     };
     count(1);
     const send = async () => {
+      const version = (seen?.setup && this.view.setup ? this.view : seen)?.version;
       const answer = wanted() ? await this.post(command, { ...details, version }) : {};
+      if (answer.view) await whenButtonsAreUp();
       if (answer.view && answer.view.version !== this.view?.version) this.take(answer.view);
       return answer;
     };
@@ -49,44 +58,58 @@ export class PlayTable {
 
   async look() {
     const { closed, error } = await this.ask("look");
-    if (closed) this.complain("The table has closed", error);
-    else if (this.wasClosed) this.showProblems();
+    if (closed) this.complain(tr("The table has closed"), error);
+    else if (this.wasClosed) this.problems.show(this.view);
     this.wasClosed = closed;
     setTimeout(() => this.look(), closed ? 5 * LOOK_EVERY : LOOK_EVERY);
   }
 
   async change(command, details) {
+    if (command !== "bot") spendClick();
     const { error, stale } = await this.ask(command, details);
-    if (error) this.complain("Nothing has changed", error);
+    if (error) this.complain(tr("Nothing has changed"), error);
     return !error && !stale;
   }
 
   async download(command) {
     const { name, text, problems, error } = await this.ask(command);
-    if (error) this.complain("No file could be made", error);
-    if (!text) return;
+    if (error) this.complain(tr("No file could be made"), error);
+    if (!text) return false;
     const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     el("a", { href: address, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(address), 60_000);
-    fill(byId("news"), `${name} is among your downloads.`);
-    if (problems) this.complain(`${name} needs mending before it can be played`, problems);
+    fill(byId("news"), tr("{name} is among your downloads.", { name }));
+    if (problems)
+      this.complain(tr("{name} needs mending before it can be played", { name }), problems);
+    return true;
   }
 
   complain(heading, words) {
-    const close = el("button.close", { onclick: () => (byId("problems").hidden = true) }, "Hide");
-    fill(byId("problems"), close, el("b", heading), el("pre", words)).hidden = false;
+    this.problems.complain(heading, words);
   }
 
-  /** They open by themselves when they are new. After that a button stands for them. */
-  showProblems(always = false) {
-    const { problems, warnings, broken_laws: laws } = this.view;
-    const words = problems || [laws, warnings].filter(Boolean).join("\n");
-    let heading = laws ? "A law has been broken. The game goes on." : "The rules load, with warnings";
-    if (problems) heading = "The edited rules cannot be used. The game goes on under the earlier ones.";
-    fill(byId("show-problems"), problems ? "Errors" : "Warnings").hidden = !words;
-    byId("problems").hidden = true;
-    if (words && (always || words !== this.told)) this.complain(heading, words);
-    this.told = words;
+  /** Do something that would lose the "game" or the "setup". If that is unsaved, ask first. */
+  async unlessUnsaved(atRisk, label, deed) {
+    clearTimeout(this.botTimer);
+    const { unsaved = atRisk, stale } = await this.ask("unsaved");
+    if (stale) return this.unlessUnsaved(atRisk, label, deed);
+    const lost = unsaved.filter((part) => atRisk.includes(part));
+    const [dialog, saves] = [byId("sure"), { game: "save", setup: "export" }];
+    if (!lost.length) return deed().finally(() => this.promptBot());
+    for (const part of Object.keys(saves)) byId(`unsaved-${part}`).hidden = !lost.includes(part);
+    const leave = (kept) => async () => {
+      dialog.close();
+      for (const part of kept) if (!(await this.download(saves[part]))) return;
+      await deed();
+    };
+    fill(byId("leave"), label).onclick = leave([]);
+    byId("save-first").onclick = leave(lost);
+    dialog.onclose = () => this.promptBot();
+    dialog.showModal();
+  }
+
+  restart() {
+    this.unlessUnsaved(["game", "setup"], tr("Start a new game"), () => this.change("restart"));
   }
 
   take(view) {
@@ -102,7 +125,7 @@ export class PlayTable {
     document.title = `${screen.setting.title}: Melthoen`;
     if (!earlier || view.game_number !== earlier.game_number) screen.frameArmies();
     this.showSteps(view.orders === earlier?.orders + 1);
-    this.showProblems();
+    this.problems.show(view);
     this.showButtons();
     const { side } = screen.scene.game.get("course");
     const isWaiting = side === null || view.bot_to_move || view.pass_to !== null;
@@ -110,10 +133,8 @@ export class PlayTable {
     if (earlier && earlier.pass_to !== null && view.pass_to === null) screen.frameArmies();
     if (this.desk) this.desk.open();
     else if (view.pass_to !== null) this.offerScreen();
-    else
-      this.showDesk(
-        el("p.hint", side === null ? "Take the replay, or start a new game." : "Space hurries it."),
-      );
+    else if (side === null) this.showDesk(el("p.hint", tr("Take the replay, or start a new game.")));
+    else this.showDesk(el("button", { id: "hurry", onclick: () => this.hurry() }, tr("Hurry")));
     this.hurried &&= view.bot_to_move;
     this.promptBot();
     document.body.classList.add("ready");
@@ -123,10 +144,10 @@ export class PlayTable {
   offerScreen() {
     const side = this.screen.setting.sides[this.view.pass_to];
     const cover = () => {
-      fill(byId("next-player"), flag(side), el("span", `Pass the screen to ${side.name}`));
+      fill(byId("next-player"), flag(side), el("span", tr("Pass the screen to {side}", { side: side.name })));
       byId("curtain").showModal();
     };
-    this.showDesk(el("button.main", { id: "pass-screen", onclick: cover }, "Pass the screen"));
+    this.showDesk(el("button.main", { id: "pass-screen", onclick: cover }, tr("Pass the screen")));
   }
 
   async takeScreen() {
@@ -149,12 +170,13 @@ export class PlayTable {
 
   showButtons() {
     const { plain, can_undo: canUndo, setup, news, hides } = this.view;
-    fill(byId("finish"), plain.includes("pass") ? "Pass" : "End phase").disabled = !plain.length;
+    const ending = plain.includes("pass") ? tr("Pass") : tr("End phase");
+    fill(byId("finish"), ending).disabled = !plain.length;
     byId("finish").classList.remove("main");
     byId("undo").disabled = !canUndo;
     for (const id of ["set-up", "save", "get-replay", "typed"]) byId(id).disabled = Boolean(setup);
     byId("set-up").disabled ||= hides;
-    fill(byId("news"), news);
+    fill(byId("news"), news).title = news;
   }
 
   showDesk(...parts) {
@@ -163,18 +185,24 @@ export class PlayTable {
     const name = pause?.name ?? setting.phases.find(({ id }) => id === phase).name;
     const player = this.view.players[side];
     let heading = [verdict];
-    if (this.view.setup) heading = ["Set-up"];
+    if (this.view.setup) heading = [tr("Set-up")];
     else if (side !== null) {
-      const who = setting.sides[side].name + (player === "human" ? "" : ` (${player} bot)`);
-      heading = [flag(setting.sides[side]), el("span", name, el("small", who))];
+      const who = setting.sides[side].name;
+      const played = player === "human" ? who : tr("{side} ({bot} bot)", { side: who, bot: player });
+      heading = [flag(setting.sides[side]), el("span", name, el("small", played))];
     }
     const about = !this.view.setup && pause?.about;
-    fill(byId("desk"), el("h2", heading), about && el("p", about), parts);
+    refill(byId("desk"), el("h2", heading), about && el("p", about), parts);
+  }
+
+  hurry() {
+    this.hurried = this.view.bot_to_move;
+    this.promptBot();
   }
 
   promptBot() {
     clearTimeout(this.botTimer);
-    if (!this.view.bot_to_move) return;
+    if (!this.view.bot_to_move || byId("sure").open) return;
     const last = this.view.steps.at(-1);
     const pause = isFight(last) ? BOT_PAUSE.fight : last.order === "end" ? 100 : BOT_PAUSE.move;
     this.botTimer = setTimeout(() => this.change("bot"), this.hurried ? 0 : pause);
@@ -217,8 +245,11 @@ export class PlayTable {
   }
 
   async load(file) {
-    if (file) await this.change("load", { name: file.name, text: await file.text() });
+    if (!file) return;
+    const details = { name: file.name, text: await file.text() };
     byId("file").value = "";
+    const label = tr("Load {name}", { name: file.name });
+    await this.unlessUnsaved(["game", "setup"], label, () => this.change("load", details));
   }
 
   async typed(event) {
@@ -227,31 +258,40 @@ export class PlayTable {
     if (await this.change("order", { order: event.target.value })) event.target.value = "";
   }
 
+  /** On a narrow page the point cards cover the desk. */
+  revealDesk() {
+    if (this.desk && !byId("right").offsetParent) byId("show-cards").click();
+  }
+
+  /** Only a narrow page folds its menu away. */
+  showMenu(isOpen) {
+    byId("menu").classList.toggle("open", isOpen);
+    byId("show-menu").setAttribute("aria-expanded", isOpen);
+  }
+
   listen() {
     const { screen } = this;
-    screen.camera.onClick = (event) =>
-      this.desk?.click(screen.target(event), { steering: event.shiftKey });
+    screen.onClick = (target, { shiftKey, pointerType }) =>
+      this.desk?.click(target, { steering: shiftKey, byTouch: pointerType === "touch" });
     screen.camera.onGrab = (event) => this.view && this.grab(event);
     screen.onHover = (hex) => this.desk?.hover(hex);
-    screen.onCard = (piece) => this.desk?.pickUp(piece);
+    screen.onCard = (piece) => {
+      this.desk?.pickUp(piece);
+      this.revealDesk();
+    };
     byId("viewport").oncontextmenu = (event) => {
       if (event.target.closest(".over")) return;
       event.preventDefault();
-      this.desk?.click(screen.target(event), { aiming: true });
-    };
-    const restart = () => {
-      byId("sure").close();
-      this.change("restart");
+      if (event.button === 2) this.desk?.click(screen.target(event), { aiming: true });
     };
     const clicks = {
-      new: () => (this.view.orders ? byId("sure").showModal() : restart()),
-      leave: restart,
+      new: () => this.restart(),
+      "show-menu": () => this.showMenu(!byId("menu").classList.contains("open")),
       save: () => this.download("save"),
       load: () => byId("file").click(),
       "get-replay": () => this.download("replay"),
       "set-up": () => this.change("setup"),
       "choose-players": () => this.choosePlayers(),
-      "show-problems": () => this.showProblems(true),
       "take-screen": () => this.takeScreen(),
       undo: () => this.change("undo"),
       finish: () => this.change("order", { order: this.view.plain[0] }),
@@ -259,21 +299,21 @@ export class PlayTable {
     for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
     byId("hands").onclick = (event) => {
       const card = event.target.closest("[data-held]")?.dataset;
-      if (card && this.desk === this.orders) this.orders.pickCard(card.held, Number(card.side));
+      if (!card || this.desk !== this.orders) return;
+      this.orders.pickCard(card.held, Number(card.side));
+      this.revealDesk();
     };
+    byId("menu").onclick = () => this.showMenu(false);
     byId("curtain").oncancel = (event) => event.preventDefault();
     byId("file").onchange = (event) => this.load(event.target.files[0]);
     byId("typed").onkeydown = (event) => this.typed(event);
     const deskKeys = Object.keys({ ...this.orders.keys, ...this.setUp.keys });
     onKeys({
-      ...Object.fromEntries(deskKeys.map((key) => [key, () => this.desk?.keys[key]?.()])),
-      e: () => byId("finish").click(),
+      ...Object.fromEntries(deskKeys.map((key) => [key, (e) => this.desk?.keys[key]?.(e)])),
+      e: (event) => event.repeat || byId("finish").click(),
       u: () => byId("undo").click(),
       "/": () => byId("typed").focus(),
-      " ": () => {
-        this.hurried = this.view.bot_to_move;
-        this.promptBot();
-      },
+      " ": () => this.hurry(),
     });
   }
 }
