@@ -171,7 +171,8 @@ def _losses(state: State, found: Odds) -> Iterator[str]:
     width = max(map(len, names.values()), default=0)
     for id, name in names.items():
         chances = ", ".join(f"{fate} {percent(chance)}" for fate, chance in fates[id].items())
-        whole = number(plain_number(state.piece(id).strength))
+        piece = state.piece(id)
+        whole = number(plain_number(piece.strength)) if piece.has_known_strength else "?"
         loss = tr("{part} of {whole}", part=f"{found.expected_loss[id]:.2f}", whole=whole)
         yield f"{name:<{width}}  {loss:<11}  {chances}".rstrip()
 

@@ -182,3 +182,9 @@ def test_a_batch_and_a_comparison_play_a_game_that_hides_things(path_of):
     assert command("simulate", *batch).json["games"] == 2
     compared = command("compare", *batch, "--set", "units.levy.steps=3")
     assert (compared.status, compared.json["games"]) == (0, 2)
+
+
+def test_the_odds_command_does_not_say_what_a_block_is(path_of):
+    out = command("odds", path_of("blocks"), "assault r1 b1").out
+    assert re.search(r"unknown piece \(b1\) +0.89 of \?", out)
+    assert "levy" not in out

@@ -19,6 +19,7 @@ from melthoen.cli.common import (
 from melthoen.core.api import Game, IllegalAction, State, explanations
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import add_mods
+from melthoen.core.api.seen import seen_by
 from melthoen.saves import Match, is_save
 from melthoen.terminal.legal_orders import move_lines
 from melthoen.terminal.odds import odds_lines, why_as_json, why_lines
@@ -88,7 +89,7 @@ def odds(
     if as_json:
         say_json(found.as_json() | {"why": [why_as_json(*v) for v in verdicts.items()]})
     else:
-        say_lines([*odds_lines(state, found), *reasons])
+        say_lines([*odds_lines(seen_by(state, state.side), found), *reasons])
 
 
 def evaluate(
