@@ -9,6 +9,7 @@ from typing import NamedTuple
 from melthoen.core.api.finding import Found, Reader
 from melthoen.core.diagnostics.errors import refuse
 from melthoen.core.packs import limits
+from melthoen.core.packs.campaigns.reader import files_named
 from melthoen.core.packs.files import Store, composed, is_rules, is_yaml
 from melthoen.core.packs.translations import po_files
 from melthoen.core.translation.language import FOLDER
@@ -50,6 +51,9 @@ class _Noting(Store):
 
 def files_of(pack: Found, others: Sequence[str] = ()) -> PackFiles:
     """Those that loading reads, and its tests, notes and pictures. It may require `others`."""
+    for named in files_named(pack._place) if pack.path else ():
+        hint = 'make it a folder, with this file as "pack.yaml" and its battles in "scenarios"'
+        refuse(named.span, "a pack that is one file cannot take this file with it", hint)
     store = _Noting(pack._place.store)
     pack = Found(replace(pack._place, store=store))
     for member in (pack, *pack.scenarios.values()):

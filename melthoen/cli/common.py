@@ -5,12 +5,13 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Annotated, Any, TextIO
 
 import typer
 
-from melthoen.core.api import Game, MelthoenError, Problem, printable
-from melthoen.core.api.campaigns import Playable
+from melthoen.core.api import Game, MelthoenError, PackError, Problem, command_line, printable
+from melthoen.core.api.campaigns import Playable, names_a_campaign
 from melthoen.core.api.packs import read_scenario
 from melthoen.core.api.translation import ENGLISH, language, language_code, load_phrasebook, speak
 
@@ -116,7 +117,15 @@ def report_on(game: Playable) -> None:
 
 def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -> Game:
     """Load, and show any warnings."""
-    game = Game(read_scenario(target, mods or (), settings or ()))
+    try:
+        game = Game(read_scenario(target, mods or (), settings or ()))
+    except PackError as error:
+        if error.problems[0].span.source.text or not names_a_campaign(target, mods or ()):
+            raise
+        played = command_line("melthoen", "campaign", target)
+        first = error.problems[0]
+        hint = "; ".join(filter(None, [first.hint, f"to play it as a campaign: {played}"]))
+        raise PackError([replace(first, hint=hint)]) from None
     report_on(game)
     return game
 

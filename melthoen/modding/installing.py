@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from melthoen.core.api import MelthoenError, PackError, Problem, did_you_mean, listing, quoted
+from melthoen.core.api.campaigns import campaigns_in_pack
 from melthoen.core.api.files import existing_path, fold, has_manifest, shown
 from melthoen.core.api.finding import Found, Reader, whole_pack
 from melthoen.core.api.installed import (
@@ -38,6 +39,8 @@ class Installation:
     """In its rules and figures, since the version that it replaced."""
     files: dict[str, str]
     """Each file that is "added", "changed" or "removed" since then."""
+    campaigns: tuple[str, ...] = ()
+    """Those that it writes or changes."""
 
 
 def install(source: str, force: bool = False) -> Installation:
@@ -59,7 +62,8 @@ def install(source: str, force: bool = False) -> Installation:
         write_file(target, parcel.zipped())
         warnings += _hidden(parcel, scenarios, target)
         named = tuple(_as_typed(problem, path, source) for problem in warnings)
-        return Installation(parcel, target, scenarios, named, old, tuple(differences), files)
+        told = named, old, tuple(differences), files, tuple(campaigns_in_pack(pack))
+        return Installation(parcel, target, scenarios, *told)
 
 
 def uninstall(ids: Sequence[str], force: bool = False) -> list[InstalledMod]:

@@ -152,6 +152,15 @@ def test_each_battle_gets_a_page(raids):
     assert sorted(map(str, Path().glob("*.html"))) == [f"war-{n + 1}.html" for n in range(count)]
 
 
+def test_an_installed_campaign_is_known_by_its_id(raids):
+    whole = command(*PLAY, "--json").json
+    assert "To play: melthoen campaign raids" in command("install", raids).out
+    raids.rename("gone")
+    assert "coast" in command("list", "--json").json["campaigns"]
+    assert command("campaign", "coast", *PLAY[2:], "--json").json == whole
+    assert "as a campaign: melthoen campaign coast" in command("run", "coast").err
+
+
 BATCH = ("--bots", "random", "--games", 12, "--workers", 1)
 
 

@@ -148,6 +148,7 @@ def test_a_bare_list_of_files_is_a_campaign(raids):
         ("again", 1),
     ]
     assert (result["finished"], result["wins"]) == (True, {"red": 0, "blue": 0})
+    assert "cannot take this file with it" in command("pack", "war.yaml").err
 
 
 def test_texts_keep_their_places(raids):

@@ -12,7 +12,7 @@ from melthoen.core.diagnostics.phrases import listing, quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
 from melthoen.core.packs import plugins
-from melthoen.core.packs.campaign_section import CAMPAIGNS
+from melthoen.core.packs.campaign_section import CAMPAIGNS, in_full
 from melthoen.core.packs.campaigns.library import Index, Library, mention, roots_with, without_index
 from melthoen.core.packs.campaigns.outline import read_outline
 from melthoen.core.packs.files import Place, is_yaml, shown
@@ -76,6 +76,20 @@ def campaigns_of(place: Place, others: Iterable[PathOrId] = ()) -> dict[str, Nod
             if Library(reader.unordered(()), index).campaigns(Log()) is None:
                 return {}
     return written
+
+
+def files_named(place: Place) -> Iterator[Node]:
+    """Where a pack's campaigns give the path of a scenario or a mod."""
+    log = Log()
+    for id, node in campaigns_of(place).items():
+        whole = in_full(node.but(value={id: node}), log).entries[id]
+        for battle in read_outline(id, whole, log).battles.values():
+            yield from (one for one in (battle.scenario, *battle.mods) if _is_path(one.text, place))
+
+
+def _is_path(text: str, beside: Place) -> bool:
+    folder = posixpath.dirname(beside.path)
+    return is_yaml(text) and beside.store.find(posixpath.join(folder, text)) is not None
 
 
 def installed_campaigns(catalogue: Catalogue) -> dict[str, tuple[Place, Node]]:

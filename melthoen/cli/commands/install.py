@@ -57,6 +57,11 @@ def _told(done: installing.Installation) -> Iterator[str]:
     name = f"{about.id} {about.version}".strip()
     if not done.replaced:
         yield f"Installed {name}."
+        if done.campaigns:
+            words = (
+                about.id if len(done.campaigns) == 1 else f"{done.campaigns[0]} --mod {about.id}"
+            )
+            yield f"To play: melthoen campaign {words}"
         if done.scenarios:
             yield from (f"To play: melthoen run {id}" for id in done.scenarios)
         else:
