@@ -65,6 +65,7 @@ __all__ = [
     "edited_campaign",
     "is_campaign",
     "names_a_campaign",
+    "pack_of_campaign",
     "playable",
     "read_campaign",
     "read_playable",
@@ -355,6 +356,12 @@ def playable(sources: Sources) -> Playable:
 def campaign_of(sources: Sources) -> list[str]:
     """Its id, if they are a campaign's."""
     return [Library(sources).index.campaign] if is_campaign(sources) else []
+
+
+def pack_of_campaign(sources: Sources) -> PackSource:
+    """The one that was named for it."""
+    library = Library(sources)
+    return library.packs[library.index.own[0]]
 
 
 def with_mods(

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from melthoen.core.api import MelthoenError, Sources
+from melthoen.core.api import MelthoenError, Sources, tr
+from melthoen.core.api.campaigns import pack_of_campaign, read_campaign
 from melthoen.core.api.finding import read_together
 from melthoen.core.api.installed import inventory
 from melthoen.core.api.packs import PackSource, manifest_of, read_scenario
@@ -42,9 +43,23 @@ def offers(given: Sequence[str] = ()) -> Offers:
     for mod in [*(_mod(name, given) for name in given), *map(_mod, installed["packs"])]:
         mods.setdefault(mod.id or mod.name, mod)
     bases = {game.needs[0] for game in games if game.needs}
+    campaigns = [_campaign(id, title) for id, title in installed["campaigns"].items()]
+    campaigns = [one for one in campaigns if one.name not in installed["scenarios"]]
+    bases.update(one.id for one in campaigns if one.id)
     kept = [mod for mod in mods.values() if mod.id not in bases or mod.name in given]
     sizes = Counter(game.family for game in games if not game.fault)
-    return Offers(sorted(games, key=lambda game: (-sizes[game.family], game.family)), kept)
+    games.sort(key=lambda game: (-sizes[game.family], game.family))
+    return Offers([*games, *campaigns], kept)
+
+
+def _campaign(name: str, title: str | None) -> Offer:
+    try:
+        sources = read_campaign(name)
+    except MelthoenError as error:
+        return Offer(name, name, fault=str(error))
+    own, packs = pack_of_campaign(sources), [pack.id for pack in sources.packs]
+    about = manifest_of(own).description
+    return Offer(name, title or heading(name), own.id, about, tr("Campaigns"), packs)
 
 
 def _game(name: str) -> Offer:

@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 
 from melthoen.core.api import PackError, Sources
-from melthoen.core.api.packs import read_scenario
+from melthoen.core.api.campaigns import read_playable
 from melthoen.modding.watching import stamps
 
 
 class Files:
-    """The scenario, mods and settings as the command line names them."""
+    """The scenario or campaign, mods and settings as the command line names them."""
 
     def __init__(self, scenario: str, mods: Sequence[str] = (), settings: Sequence[str] = ()):
         self.scenario, self.mods, self.settings = scenario, mods, settings
@@ -21,7 +21,7 @@ class Files:
         self._stamps = stamps(self._paths)
         found: list[str] = []
         try:
-            sources = read_scenario(self.scenario, self.mods, self.settings)
+            sources = read_playable(self.scenario, self.mods, self.settings)
             found = list(sources.paths.values())
         except PackError as error:
             names = (problem.span.source.name for problem in error.problems)

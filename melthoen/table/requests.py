@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from melthoen.core.api import MelthoenError, printable
 from melthoen.pages.replay import replay_page
-from melthoen.saves import Match
 from melthoen.table.drafts import Draft
 from melthoen.table.odds import odds_summary
 from melthoen.table.session import Table
@@ -72,7 +71,7 @@ def _file(table: Table, ending: str, text: str) -> Json:
 
 def _load(table: Table, request: Json) -> None:
     name = printable(_take(request, "name", str)[:200])
-    table.load(Match.loads(_take(request, "text", str), name, explain=True), name)
+    table.open(_take(request, "text", str), name)
 
 
 def _edit(table: Table, request: Json) -> None:
@@ -112,6 +111,7 @@ CHANGES: dict[str, Callable[[Table, Json], None]] = {
     "seat": lambda table, request: table.seat(_words(request, "players")),
     "restart": lambda table, _: table.restart(new_seed()),
     "load": _load,
+    "next_battle": lambda table, _: table.next_battle(),
     "setup": lambda table, _: table.begin_setup(),
     "edit": _edit,
     "play": lambda table, request: table.end_setup(keep=_take(request, "keep", bool)),

@@ -12,7 +12,8 @@ from typing import Any
 
 from melthoen.bots import BUILT_IN, DEFAULT
 from melthoen.broken_laws import BrokenLaws
-from melthoen.core.api import Game, MelthoenError, State, quoted, tr
+from melthoen.core.api import Game, MelthoenError, Sources, State, quoted, tr
+from melthoen.core.api.campaigns import Playable, playable
 from melthoen.core.api.seen import seen_by, tells_nothing
 from melthoen.pages.scenes import Scene, SceneBuilder
 from melthoen.pages.steps import Step, is_blank, note, replayed_steps, step_of
@@ -234,8 +235,23 @@ class Table:
         if HUMAN not in players:
             players[match.game.sides.index(match.state.side or match.game.sides[0])] = HUMAN
         match.seat(players)
-        same = match.game.sources == self._on_disk.sources
-        news = f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
+        self._put(match, self._loaded(name, match.sources))
+
+    def open(self, text: str, name: str) -> None:
+        self.load(Match.loads(text, name, explain=True), name)
+
+    def next_battle(self) -> None:
+        raise MelthoenError("this game is no part of a campaign")
+
+    def _loaded(self, name: str, sources: Sources) -> str:
+        same = sources == self._sources_on_disk()
+        return f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
+
+    def _sources_on_disk(self) -> Sources:
+        return self._on_disk.sources
+
+    def _put(self, match: Match, news: str) -> None:
+        """In place of the one that was on the table."""
         self._keep(Moment(match, self._scenes(match.game), _last_steps(match)), news)
         self._begin_afresh()
 
@@ -248,7 +264,7 @@ class Table:
                 "set-up mode would show what is hidden; serve the game with --reveal"
             )
         untouched = not match.state.decisions
-        setup = SetUp.of(match.state, fresh=untouched and not match.changes)
+        setup = SetUp.of(match.state, fresh=untouched and not (match.changes or match.arrival))
         if untouched and self._blueprint and self._blueprint.state.game is match.game:
             setup = self._blueprint
         self._before_setup = self.now
@@ -281,20 +297,27 @@ class Table:
             return
         try:
             sources = self.files.read()
-            if sources == self._on_disk.sources and not self._faults:
+            if sources == self._sources_on_disk() and not self._faults:
                 return
-            game = Game(sources)
+            played = playable(sources)
         except MelthoenError as error:
             self._faults, self.news, self.version = str(error), "", self.version + 1
             return
-        follows, self._on_disk, self._faults, self._misfit = self._follows_files(), game, "", ""
+        self._faults = self._misfit = ""
         try:
-            if follows and game.sources != self.now.match.game.sources:
-                self._reload(game)
-            else:
-                self._keep(self.now, "The files can be loaded.")
+            self._follow(played)
         except MelthoenError as error:
             self._misfit, self.news, self.version = str(error), "", self.version + 1
+
+    def _follow(self, played: Playable) -> None:
+        """The files hold these rules now."""
+        if not isinstance(played, Game):
+            raise MelthoenError("the files now hold a campaign; start the table again to play it")
+        follows, self._on_disk = self._follows_files(), played
+        if follows and played.sources != self.now.match.game.sources:
+            self._reload(played)
+        else:
+            self._keep(self.now, "The files can be loaded.")
 
     def _reload(self, game: Game) -> None:
         now, scenes = self.now, self._scenes(game)
@@ -308,7 +331,8 @@ class Table:
             told = _discreet(told) if now.viewer else told
             moment = Moment(match, scenes, _noted(now, _reloaded(told)), viewer=now.viewer)
         else:
-            match = Match(game, now.match.seed, bots=self._players(game), explain=True)
+            seed, arrival = now.match.seed, now.match.arrival
+            match = Match(game, seed, bots=self._players(game), explain=True, arrival=arrival)
             moment = _opening(match, scenes)
         if now.setup:
             told = carried(now.setup.state, game)

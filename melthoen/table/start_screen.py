@@ -5,12 +5,15 @@ from dataclasses import asdict, dataclass, field
 
 from melthoen.bots import BUILT_IN
 from melthoen.core.api import Game, MelthoenError, PackError, Problem, Sources, quoted, suggest
+from melthoen.core.api.campaigns import Campaign, playable
 from melthoen.core.api.finding import read_together
 from melthoen.core.api.installed import inventory
 from melthoen.modding.idle_mods import idle_mods
 from melthoen.modding.scenario_checks import start_errors
 from melthoen.pages.scenes import SceneBuilder
 from melthoen.saves import HUMAN
+from melthoen.saves.interludes import prologue
+from melthoen.table.campaign import table_for
 from melthoen.table.offers import Offers, offers, title_of
 from melthoen.table.reloading import Files
 from melthoen.table.requests import BadRequest, Json, carry_out, new_seed
@@ -75,15 +78,19 @@ class StartScreen:
         sources = Sources()
         try:
             sources = self._files(request).read()
-            game = Game(sources)
+            played = playable(sources)
+            game = played if isinstance(played, Game) else next(iter(played.games.values()))
             game.check_playable()
         except PackError as error:
             return {"problems": _told(error.problems, sources), "error": str(error)}
         setting = SceneBuilder(game, hides=not self.reveal).setting()
+        if isinstance(played, Campaign):
+            setting |= _of_campaign(played, setting["sides"])
+        notes = idle_mods(game) if played is game else []
         return {
             **{key: setting[key] for key in _PREVIEWED},
             "bots": [HUMAN, *BUILT_IN, *game.sources.bots()],
-            "problems": _told([*start_errors(game), *game.warnings, *idle_mods(game)], sources),
+            "problems": _told([*start_errors(game), *played.warnings, *notes], sources),
         }
 
     def _begin(self, request: Json) -> Json:
@@ -91,9 +98,23 @@ class StartScreen:
         if self.table and self.table.unsaved() and not request.get("sure"):
             return {"unsaved": True}
         seed = new_seed() if self.seed is None else self.seed
-        self.table = Table(files, Game(files.read()), seed, players, reveal=self.reveal)
+        self.table = table_for(files, playable(files.read()), seed, players, reveal=self.reveal)
         self._last = {"game": files.scenario, "mods": files.mods, "players": players}
         return {}
+
+
+def _of_campaign(campaign: Campaign, sides: list[Json]) -> Json:
+    """Its own words, and its sides with the flags that they have in its first battle."""
+    battle, game = next(iter(campaign.games.items()))
+    flags = {own: sides[game.sides.index(id)] for own, id in campaign.sides_in(battle).items()}
+    plain = {"colour": "#999", "band": ""}
+    return {
+        "title": campaign.title,
+        "story": " ".join(prologue(campaign).paragraphs),
+        "sides": [
+            flags.get(id, plain) | {"name": name} for id, name in campaign.side_names.items()
+        ],
+    }
 
 
 def _names(request: Json, key: str) -> list[str]:

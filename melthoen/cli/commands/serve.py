@@ -11,13 +11,14 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import Lang, Mods, Settings, report_on, report_start, say
-from melthoen.core.api import Game, MelthoenError
+from melthoen.core.api import MelthoenError
+from melthoen.core.api.campaigns import playable
 from melthoen.saves import is_save
 
 
 def serve(
     scenario: Annotated[
-        str | None, typer.Argument(help="A scenario's id or path. Without it, choose on the page.")
+        str | None, typer.Argument(help="A scenario or a campaign. Without it, choose on the page.")
     ] = None,
     bots: Annotated[
         str | None,
@@ -51,7 +52,10 @@ def serve(
         fix = 'in the project\'s folder, run: pip install ".[web]"'
         raise MelthoenError(f'the play table needs the "web" extra ({", ".join(missing)}); {fix}')
     if scenario and is_save(scenario):
-        raise MelthoenError("this is a save: serve its scenario, and then press Load on the page")
+        raise MelthoenError(
+            "this is a save: serve its scenario or campaign, and then press Load on the page"
+        )
+    from melthoen.table.campaign import table_for
     from melthoen.table.reloading import Files
     from melthoen.table.requests import new_seed
     from melthoen.table.server import ADDRESS, listen, server
@@ -64,10 +68,10 @@ def serve(
         table = StartScreen(mods or (), settings or (), players, seed, reveal)
     else:
         files = Files(scenario, mods or (), settings or ())
-        game = Game(files.read())
+        game = playable(files.read())
         report_on(game)
         report_start(game)
-        table = Table(files, game, new_seed() if seed is None else seed, players, reveal=reveal)
+        table = table_for(files, game, new_seed() if seed is None else seed, players, reveal=reveal)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
         say(f"The table is at {address} (Ctrl+C closes it)")

@@ -1,5 +1,6 @@
 // The play table. The engine holds the game; the page shows its latest view. See requests.py.
 
+import { CampaignStory } from "./campaign.js";
 import { byId, el, fill, flag, menu, onKeys, refill } from "./dom.js";
 import { isFight, showJournal } from "./journal.js";
 import { OrderDesk } from "./orders.js";
@@ -127,12 +128,14 @@ export class PlayTable {
     this.showSteps(view.orders === earlier?.orders + 1);
     this.problems.show(view);
     this.showButtons();
+    if (view.campaign) (this.story ??= new CampaignStory(this)).show(view);
     const { side } = screen.scene.game.get("course");
     const isWaiting = side === null || view.bot_to_move || view.pass_to !== null;
     this.desk = view.setup ? this.setUp : isWaiting ? null : this.orders;
     if (earlier && earlier.pass_to !== null && view.pass_to === null) screen.frameArmies();
     if (this.desk) this.desk.open();
     else if (view.pass_to !== null) this.offerScreen();
+    else if (side === null && this.story) this.showDesk(this.story.wayOn());
     else if (side === null) this.showDesk(el("p.hint", tr("Take the replay, or start a new game.")));
     else this.showDesk(el("button", { id: "hurry", onclick: () => this.hurry() }, tr("Hurry")));
     this.hurried &&= view.bot_to_move;
@@ -202,7 +205,7 @@ export class PlayTable {
 
   promptBot() {
     clearTimeout(this.botTimer);
-    if (!this.view.bot_to_move || byId("sure").open) return;
+    if (!this.view.bot_to_move || byId("sure").open || this.story?.dialog.open) return;
     const last = this.view.steps.at(-1);
     const pause = isFight(last) ? BOT_PAUSE.fight : last.order === "end" ? 100 : BOT_PAUSE.move;
     this.botTimer = setTimeout(() => this.change("bot"), this.hurried ? 0 : pause);
