@@ -12,6 +12,7 @@ from melthoen.core.packs.sources import Sources
 from melthoen.core.packs.translations import LABELS
 from melthoen.core.packs.yaml_nodes import Node, parse
 from melthoen.core.translation.phrasebook import WORDS
+from melthoen.grammar import tree
 from melthoen.grammar.parser import unquote
 from melthoen.grammar.positions import Span
 
@@ -39,6 +40,11 @@ def originals_in(
         *_declared(content),
         *_rules(rules, content.records["phases"]),
         *_sentences(content, meanings),
+        *(
+            each
+            for name in _local_names(line for lines in meanings.code.values() for line in lines)
+            for each in _word(name.text, name.span, "a name in the steps of the rulebook")
+        ),
     )
     return (each._replace(text=each.text.strip()) for each in found if each.text.strip())
 
@@ -130,6 +136,14 @@ def _rules(rules: Rulebook, phases: Container[str]) -> Iterator[Original]:
     for node in (node for line in lines for node in line.walk() if node.kind.startswith("choose")):
         name = node[1 if node.kind == "choose_group" else 0]
         yield from _word(name.text, name.span, "a choice in an order")
+    for name in _local_names([found.node for found in rules]):
+        yield from _word(name.text.lower(), name.span, "a name in the steps of the rulebook")
+
+
+def _local_names(lines: Iterable[tree.Node]) -> Iterator[tree.Node]:
+    places = {"let": 0, "loop": 0, "parameter": 0, "bundle": 0, "choose_group": 0, "each": 1}
+    nodes = (node for line in lines for node in line.walk())
+    return (node[places[node.kind]] for node in nodes if node.kind in places)
 
 
 def _sentences(content: Content, meanings: Meanings) -> Iterator[Original]:

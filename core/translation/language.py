@@ -125,7 +125,7 @@ def listed(names: Iterable[str], *, either: bool = False, count: int | None = No
             return last
         return tr("{others} or {last}", **gaps) if either else tr("{others} and {last}", **gaps)
 
-    return made_of(shown, joined)
+    return made_of(shown, joined) if shown else ""
 
 
 def suggested(word: str, known: Iterable[str], *, or_list: bool = True) -> str:

@@ -1,6 +1,7 @@
 """A scenario's briefing and each side's point card, as text. They know no one game."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -18,8 +19,11 @@ from melthoen.core.api import (
     trn,
 )
 from melthoen.core.api.catalogue import scenario_records, written_at
+from melthoen.core.api.reading import Reading
 from melthoen.core.api.seen import LOST_SIGHT_OF
 from melthoen.pictures.hands import hands_in
+from melthoen.prose.steps import Steps, in_one
+from melthoen.prose.winning import Winning, ways_to_win
 
 WIDTH = 96
 
@@ -49,36 +53,47 @@ class Item:
 
 
 def briefing(game: Game) -> str:
-    """The title, the story, the aims and the special rules."""
-    content, grid = game.content, game.content.map.grid
-    sides = [_side_line(game, side) for side in game.side_records]
-    lines = [content.title, "=" * min(len(content.title), WIDTH)]
-    for paragraph in filter(str.strip, content.story.split("\n")):
+    """The title, the story, how to win, and what else is particular to the scenario."""
+    title = game.content.title
+    lines = [title, "=" * min(len(title), WIDTH)]
+    for paragraph in story(game):
         lines += [*textwrap.wrap(paragraph, WIDTH), ""]
-    where = f"{content.map.name}, " if content.map.name else ""
-    size = tr("{rows} rows by {columns} columns", rows=grid.rows, columns=grid.columns)
-    lines.append(
-        trn("{n} turn. Map: {map}.", "{n} turns. Map: {map}.", content.turns, map=where + size)
-    )
-    lines += [tr("Player {n}: {side}.", n=n, side=side) for n, side in enumerate(sides, 1)]
-    if start := _start(game):
-        lines += _wrapped(tr("At the start: {facts}.", facts=", ".join(start)), "")
-    heading = ""
-    for item in items(game):
-        if item.heading != heading:
-            lines += ["", heading := item.heading]
-        whose = f" ({item.side})" if item.side else ""
-        facts = f": {'; '.join(item.facts)}" if item.facts else ""
-        lines += _wrapped(f"{item.name}{whose}{facts}", "  ")
-        lines += _wrapped(item.description, "      ")
-    special = [rule for rule in game.rules["rule"].values() if rule.pack.is_scenario]
-    explained = any(item.description for item in items(game))
-    scoring = [] if explained else [c.rule for c in game.rules.touching("value", "score")]
-    for title, rules in ((tr("Scoring"), dict.fromkeys(scoring)), (tr("Special rules"), special)):
-        lines += ["", title] * bool(rules)
-        for rule in rules:
-            lines += _wrapped(rule.description or content.spoken(rule.name), "  ")
+    lines += (line for sentence in set_up(game) for line in _wrapped(sentence, ""))
+    for heading, entries in ({tr("How to win"): ways_to_win(game)} | particulars(game)).items():
+        lines += ["", heading, *(line for entry in entries for line in _wrapped(entry, "  "))]
     return "\n".join(lines)
+
+
+def story(game: Game) -> list[str]:
+    return list(filter(str.strip, game.content.story.split("\n")))
+
+
+def set_up(game: Game) -> list[str]:
+    """The length of the game, the map, the sides, and how things stand at first."""
+    content, grid = game.content, game.content.map.grid
+    size = tr("{rows} rows by {columns} columns", rows=grid.rows, columns=grid.columns)
+    map = ", ".join(filter(None, [content.map.name, size]))
+    lines = [trn("{n} turn. Map: {map}.", "{n} turns. Map: {map}.", content.turns, map=map)]
+    for number, side in enumerate(game.side_records, 1):
+        lines.append(tr("Player {n}: {side}.", n=number, side=_side_line(game, side)))
+    if start := _start(game):
+        lines.append(tr("At the start: {facts}.", facts=", ".join(start)))
+    return lines
+
+
+def particulars(game: Game) -> dict[str, list[str]]:
+    """By heading, the scenario's own records and rules that are not about winning."""
+    winning, found = Winning(game), defaultdict(list)
+    winning.steps()
+    for record in _own_records(game):
+        if record not in winning.aims:
+            item = _item(game, record)
+            whose = f" ({item.side})" if item.side else ""
+            facts = f": {'; '.join(item.facts)}" if item.facts else ""
+            found[item.heading].append(f"{item.name}{whose}{facts}. {item.description}".strip())
+    if special := winning.special_rules():
+        found[tr("Special rules")] = special
+    return found
 
 
 def point_card(state: State, side: str, *, in_play: bool = True) -> str:
@@ -134,7 +149,8 @@ def as_json(state: State, *, in_play: bool = True) -> dict[str, Any]:
         "title": content.title,
         "story": content.story,
         "turns": content.turns,
-        "records": [asdict(item) for item in items(game)],
+        "records": [asdict(_item(game, record)) for record in _own_records(game)],
+        "how_to_win": ways_to_win(game),
         "cards": {
             id: [asdict(row) for row in rows_of(state, side, in_play=in_play)]
             for side, id in enumerate(game.sides)
@@ -215,13 +231,11 @@ def _fact(game: Game, field: Field, value: Any, state: State | None = None) -> s
     return f"{label} {(state or game).words.text(value, field.type)}"
 
 
-def items(game: Game) -> list[Item]:
-    content = game.content
-    grouping = _grouping(content)
-    on_cards = content.kinds["units"].fields[grouping].type.of if grouping else ""
-    return [
-        _item(game, record) for record in scenario_records(content) if record.section != on_cards
-    ]
+def _own_records(game: Game) -> list[Record]:
+    """Those that the scenario brings, but for the groups on its point cards."""
+    grouping = _grouping(game.content)
+    on_cards = game.content.kinds["units"].fields[grouping].type.of if grouping else ""
+    return [record for record in scenario_records(game.content) if record.section != on_cards]
 
 
 def _item(game: Game, record: Record) -> Item:
@@ -244,7 +258,9 @@ def _item(game: Game, record: Record) -> Item:
         elif field.type.name != "code":
             facts.append(_fact(game, field, value))
         elif not record.description:
-            facts.append(f"{content.spoken(name)} {' '.join(value.excerpt.text.split())}")
+            reading = Reading(game)
+            told = in_one(Steps(reading, record).code(reading.code(record, name)))
+            facts.append(f"{content.spoken(name)} ({told})")
         if field.type.optional or field.type.name == "flag":
             meanings.append(field.description)
     layers = content.map.layers.values()

@@ -19,6 +19,7 @@ from melthoen.pictures import counters
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import entries
 from melthoen.pictures.looks import look_of
+from melthoen.prose.winning import special_rules, ways_to_win
 
 Scene = dict[str, dict[Any, Any]]
 _KEPT_COUNTERS = 5_000
@@ -60,7 +61,8 @@ class SceneBuilder:
         return {
             "title": content.title or descriptions.heading(content.scenario),
             "story": content.story.strip(),
-            "ways_to_win": status.ways_to_win(self.game),
+            "ways_to_win": ways_to_win(self.game),
+            "special_rules": special_rules(self.game),
             "mods": [p.id for p in content.packs if not (p.shipped or p.is_scenario)],
             "board": untitled(self.board.picture(self._opening, with_key=False)),
             "size": [round(layout.size.real), round(layout.size.imag)],

@@ -112,9 +112,3 @@ def prizes(game: Game) -> list[int]:
         for name, field in game.content.kinds["victory"].fields.items():
             area |= (aim.get(name) or 0) if field.type.name == "area" else 0
     return list(hexes_of(area))
-
-
-def ways_to_win(game: Game) -> list[str]:
-    """What the rules that give points or end the game say of themselves."""
-    clauses = [c for v in ("score", "has_won", "has_lost") for c in game.rules.touching("value", v)]
-    return list(dict.fromkeys(filter(None, (clause.rule.description for clause in clauses))))

@@ -4,17 +4,39 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from melthoen.core.api import Game, Pack, listing
+from melthoen.core.api import Game, Pack, listed, marked, tr
 from melthoen.core.api.analysis import Analysis
 from melthoen.core.api.catalogue import Catalogue, Declaration
 from melthoen.core.api.files import is_rules, stem
 from melthoen.core.api.packs import ENGINE
 from melthoen.modding import briefing
+from melthoen.prose.marks import capital
 from melthoen.rulebook.figures import Figures, titled
-from melthoen.rulebook.parts import Article, Book, Cell, Chapter, Listing, Row, Table
+from melthoen.rulebook.mod_changes import pack_name, what_changed
+from melthoen.rulebook.parts import (
+    Article,
+    Block,
+    Book,
+    Cell,
+    Chapter,
+    Heading,
+    Paragraph,
+    Row,
+    Table,
+)
+from melthoen.rulebook.sequences import Sequences
 
-_NOT_LISTED = ("phases", "sides", "borders", "statuses")
-_ORDER = ("action", "rule", "law", "value", "procedure", "event", "window", "type")
+_NOT_LISTED = ("sides", "borders", "statuses")
+_KINDS = {
+    "action": marked("action"),
+    "rule": marked("rule"),
+    "law": marked("law"),
+    "value": marked("value"),
+    "procedure": marked("procedure"),
+    "event": marked("event"),
+    "window": marked("window"),
+    "type": marked("type"),
+}
 
 
 def book_of(game: Game) -> Book:
@@ -24,86 +46,105 @@ def book_of(game: Game) -> Book:
     bases = [pack for pack in packs if pack.builds_on <= {ENGINE}]
     mods = [pack for pack in packs if pack not in bases and not pack.is_scenario]
     ids = [pack.id for pack in mods]
-    names = list(dict.fromkeys(map(_name, mods)))
-    title = listing(map(_name, bases or packs)) + (f" with {listing(names)}" if mods else "")
+    names = list(dict.fromkeys(map(pack_name, mods)))
+    title = listed(map(pack_name, bases or packs))
+    title = tr("{game} with {mods}", game=title, mods=listed(names)) if mods else title
     figures = Figures(game, ids)
-    chapters = [*_scenario(game), *_mods(game, mods), *_turn(game, figures)]
-    chapters += [*_figures(game, figures), *_rules(game, ids)]
+    sequences = Sequences(game, figures, ids)
+    chapters = list(_scenario(game))
+    if mods:
+        needed = {id for pack in packs if pack.is_scenario for id in pack.builds_on}
+        chapters.insert(len(chapters) * needed.issuperset(ids), what_changed(game, mods))
+    chapters += [*sequences.chapters(_in_order_of_play(game)), *_figures(game, figures)]
+    for number, chapter in enumerate(chapters, 1):
+        chapter.number = number
+    places = {target: (f"how-{target}", one) for target, one in sequences.places.items()}
+    places |= _figure_places(game, chapters)
+    chapters += [*_rules(game, ids), *_code(game, figures)]
     credits = tuple(_credit(pack) for pack in packs if not pack.id.startswith("--set"))
     description = " ".join(pack.description for pack in bases)
-    return Book(game, title, description, credits, tuple(ids), tuple(chapters))
+    return Book(game, title, description, credits, tuple(ids), tuple(chapters), places)
 
 
-def _name(pack: Pack) -> str:
-    return "trial figures" if pack.id.startswith("--set") else pack.title or pack.id
+def _in_order_of_play(game: Game) -> list[Declaration]:
+    """The actions by their first phase, and then by the sections that their files cite."""
+
+    def place(found: Declaration) -> tuple[int, tuple[int, ...]]:
+        phases = (phase.index for phase in game.actions[found.name.casefold()].phases)
+        return min(phases, default=10_000), _opening(found.original.span.source.text)[0]
+
+    return sorted(game.rules["action"].values(), key=place)
 
 
 def _credit(pack: Pack) -> str:
-    parts = [f"{_name(pack)} {pack.version}".strip(), pack.author and f"by {pack.author}"]
-    return ", ".join(filter(None, [*parts, pack.licence]))
+    author = pack.author and tr("by {author}", author=pack.author)
+    return ", ".join(
+        filter(None, [f"{pack_name(pack)} {pack.version}".strip(), author, pack.licence])
+    )
 
 
 def _scenario(game: Game) -> Iterator[Chapter]:
-    if game.content.scenario:
-        state = game.start()
-        texts = [briefing.briefing(game).split("\n", 2)[2]]
-        texts += [briefing.point_card(state, side, in_play=False) for side in game.sides]
-        yield Chapter("Play", game.content.title, "scenario", blocks=[*map(Listing, texts)])
-
-
-def _mods(game: Game, mods: list[Pack]) -> Iterator[Chapter]:
-    if not mods:
+    if not game.content.scenario:
         return
-    rows = [Row((Cell(_name(pack)), Cell(pack.description or pack.id))) for pack in mods]
-    blocks = [Table("", "", ("Mod", "What it is"), tuple(rows), has_marks=False)]
-    gone = [(f"{s}.{id}", "", span) for (s, id), span in game.content.removed.items()]
-    gone += [(f"{d.kind} {d.name}", d.description, span) for d, span in game.rules.removed.values()]
-    if gone:
-        rows = [Row((Cell(name), Cell(text), Cell(str(span)))) for name, text, span in gone]
-        heads = ("Name", "What it was", "Removed at")
-        blocks.append(Table("Removed", "", heads, tuple(rows), has_marks=False))
-    yield Chapter("Play", "Mods", "mods", "", [*blocks], is_mod=True)
-
-
-def _turn(game: Game, figures: Figures) -> Iterator[Chapter]:
-    phases = game.content.records["phases"]
-    orders = {id: ", ".join(a.name for a in game.actions_in(p)) for id, p in phases.items()}
-    if phases:
-        blocks = figures.kind(game.content.kinds["phases"], {"Orders": orders})
-        yield Chapter("Play", "The turn", "turn", "The phases, in the order of play.", blocks)
-    rows = [
-        Row(
-            (
-                Cell(game.actions[action.name.casefold()].usage),
-                Cell(listing(action.during, "or")),
-                Cell(action.description),
-            ),
-            action.source,
-            added_by=action.pack.id * (action.pack.id in figures.mods),
-        )
-        for action in game.rules["action"].values()
-    ]
-    if rows:
-        table = Table("", "", ("Order", "During", "What it does"), tuple(rows))
-        about = '"end" ends a phase, and "pass" declines an offer.'
-        yield Chapter("Play", "Orders", "orders", about, [table])
+    state = game.start()
+    texts = [*briefing.story(game), " ".join(briefing.set_up(game))]
+    blocks: list[Block] = [*map(Paragraph, texts)]
+    for heading, entries in briefing.particulars(game).items():
+        blocks += [Heading(heading), *map(Paragraph, entries)]
+    heads = tr("Piece"), tr("Type"), tr("Strength"), tr("Where"), tr("Notes")
+    for at, side in enumerate(game.side_records):
+        rows = [
+            Row(
+                (
+                    *map(Cell, (row.id, row.name)),
+                    Cell(row.strength, is_figure=True),
+                    *map(Cell, (row.where, ", ".join(filter(None, [row.group, *row.notes])))),
+                )
+            )
+            for row in briefing.rows_of(state, at, in_play=False)
+        ]
+        blocks += [Table(capital(side.name), "", heads, tuple(rows), has_marks=False)] * bool(rows)
+    yield Chapter(tr("Play"), game.content.title, "scenario", blocks=blocks)
 
 
 def _figures(game: Game, figures: Figures) -> Iterator[Chapter]:
-    content = game.content
+    content, part = game.content, tr("Figures")
     for section, kind in content.kinds.items():
         if section not in _NOT_LISTED and content.records[section]:
             anchor = f"section-{section}"
-            yield Chapter("Figures", titled(section), anchor, kind.description, figures.kind(kind))
+            yield Chapter(
+                part, titled(game.content, section), anchor, kind.description, [figures.kind(kind)]
+            )
     if content.tables:
-        yield Chapter("Figures", "Tables", "tables", blocks=[*figures.tables()])
+        tables: list[Block] = [figures.table(id, f"table-{id}") for id in content.tables]
+        yield Chapter(part, tr("Tables"), "tables", blocks=tables)
     if content.constants:
-        yield Chapter("Figures", "Constants", "constants", blocks=[figures.constants()])
+        yield Chapter(part, tr("Constants"), "constants", blocks=[figures.constants()])
     if content.asked_regions:
-        about = "Each scenario says where these lie."
-        yield Chapter("Figures", "Regions", "regions", about, [figures.regions()])
+        about = tr("Each scenario says where these lie.")
+        yield Chapter(part, tr("Regions"), "regions", about, [figures.regions()])
     if variables := list(figures.variables()):
-        yield Chapter("Figures", "Variables", "variables", "What changes in play.", [*variables])
+        yield Chapter(part, tr("Variables"), "variables", tr("What changes in play."), [*variables])
+
+
+def _figure_places(game: Game, chapters: list[Chapter]) -> dict[str, tuple[str, Chapter]]:
+    content, known = game.content, {chapter.anchor: chapter for chapter in chapters}
+    places = {f"table-{id}": (f"table-{id}", known["tables"]) for id in content.tables}
+    places |= {f"constant-{id}": ("constants", known["constants"]) for id in content.constants}
+    listed = (section for section in content.kinds if f"section-{section}" in known)
+    return places | {f"kind-{id}": (f"section-{id}", known[f"section-{id}"]) for id in listed}
+
+
+def _code(game: Game, figures: Figures) -> Iterator[Chapter]:
+    for section, kind in game.content.kinds.items():
+        if articles := list(figures.code(kind)):
+            yield Chapter(
+                tr("The rules as written"),
+                titled(game.content, section),
+                f"code-{section}",
+                "",
+                [*articles],
+            )
 
 
 def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
@@ -120,14 +161,16 @@ def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
         sorted(files, key=lambda k: (rank[k[0]], openings[k][0], k[1])), 1
     ):
         (id, name), pack = key, packs[key[0]]
-        title = titled(stem(name)) if is_rules(name) else _name(pack)
-        if pack.builds_on - {ENGINE} and sum(other == id for other, _ in files) > 1:
-            title = f"{_name(pack)}: {posixpath.basename(stem(name)).replace('_', ' ')}"
-        declared = sorted(files[key], key=lambda found: _ORDER.index(found.kind))
+        title = titled(game.content, stem(name)) if is_rules(name) else pack_name(pack)
+        if (id == ENGINE or pack.builds_on - {ENGINE}) and sum(
+            other == id for other, _ in files
+        ) > 1:
+            title = f"{pack_name(pack)}: {posixpath.basename(stem(name)).replace('_', ' ')}"
+        declared = sorted(files[key], key=lambda found: list(_KINDS).index(found.kind))
         working = [d for d in declared if d.is_working and d.kind not in ("action", "rule", "law")]
         articles = [_article(game, found, mods) for found in declared if found not in working]
         articles += [_working(working, number, mods)] if working else []
-        part = "The engine" if id == ENGINE else "Rules"
+        part = tr("The rules as written")
         opening = openings[key][1] * is_rules(name)
         yield Chapter(part, title, f"rules-{number}", opening, [*articles], id in mods)
 
@@ -135,17 +178,17 @@ def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
 def _working(declared: list[Declaration], chapter: int, mods: Collection[str]) -> Article:
     """The declarations whose names start with _, all in one."""
     code, first = "\n\n".join(found.code for found in declared), declared[0]
-    about = "The steps and figures that only this chapter uses."
+    about = tr("The steps and figures that only this chapter uses.")
     by = ", ".join(dict.fromkeys(d.pack.id for d in declared if d.replaced and d.pack.id in mods))
     return Article(
-        "working",
-        "How it is worked out",
+        "",
+        tr("How it is worked out"),
         f"working-{chapter}",
         about,
         code,
         first.source,
         str(first.span),
-        changed=by and f"changed by {by}",
+        changed=by and tr("replaced by {mod}", mod=by),
     )
 
 
@@ -159,10 +202,11 @@ def _opening(text: str) -> tuple[tuple[int, ...], str]:
 
 def _article(game: Game, found: Declaration, mods: Collection[str]) -> Article:
     rules = dict.fromkeys(clause.rule.name for clause in Analysis(Catalogue(game)).touching(found))
-    changed = f"{'replaced' if found.replaced else 'added'} by {found.pack.id}"
+    changed = tr("added by {mod}", mod=found.pack.id)
+    changed = tr("replaced by {mod}", mod=found.pack.id) if found.replaced else changed
     return Article(
-        found.kind,
-        titled(found.name),
+        tr(_KINDS[found.kind]),
+        titled(game.content, found.name),
         f"{found.kind}-{found.name}",
         found.description,
         found.code,
@@ -170,5 +214,5 @@ def _article(game: Game, found: Declaration, mods: Collection[str]) -> Article:
         str(found.span),
         game.actions[found.name.casefold()].usage if found.kind == "action" else "",
         changed * (found.pack.id in mods),
-        tuple((name, f"rule-{name}") for name in rules),
+        tuple((game.content.spoken(name), f"rule-{name}") for name in rules),
     )

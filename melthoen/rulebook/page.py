@@ -1,5 +1,7 @@
 """A rulebook as one HTML page that needs no other file."""
 
+from itertools import groupby
+
 from markupsafe import Markup
 
 from melthoen.core.api import Record
@@ -7,7 +9,13 @@ from melthoen.pages.rendering import render
 from melthoen.pictures.board import Board
 from melthoen.pictures.key import swatch
 from melthoen.pictures.symbols import symbol
-from melthoen.rulebook.parts import MARKS, Book
+from melthoen.rulebook.parts import MARKS, Block, Book, Sequence, Table, mark_text, with_notes
+
+
+def _runs(blocks: list[Block]) -> list[tuple[bool, list[Block]]]:
+    """The blocks, with each run of short ones together."""
+    runs = groupby(blocks, lambda block: isinstance(block, Sequence | Table) and block.is_short)
+    return [(are_short, list(run)) for are_short, run in runs]
 
 
 def page_of(book: Book) -> str:
@@ -29,5 +37,9 @@ def page_of(book: Book) -> str:
         book=book,
         marks=MARKS,
         icon=icon,
+        mark_text=mark_text,
+        with_notes=with_notes,
+        new_set=set,
+        runs=_runs,
         picture=Markup(board.picture()) if book.game.content.scenario else "",
     )

@@ -1,14 +1,31 @@
 """What a rulebook is made of, whatever form it is then given."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from melthoen.core.api import Game, Record
+from melthoen.core.api import Game, Record, marked, tr
+from melthoen.core.api.catalogue import Declaration
+from melthoen.prose.marks import Stretch, stretches
+from melthoen.prose.steps import Step
 
 MARKS = {
-    "printed": "stated in the game's own rulebook",
-    "inferred": "a best reading of a damaged or unclear passage",
-    "designed": "made up by the pack's authors",
+    "printed": marked("stated in the game's own rulebook"),
+    "inferred": marked("a best reading of a damaged or unclear passage"),
+    "designed": marked("made up by the pack's authors"),
 }
+_MARK_NAMES = {
+    "printed": marked("printed"),
+    "inferred": marked("inferred"),
+    "designed": marked("designed"),
+    "": marked("unmarked"),
+}
+
+
+def mark_text(source: str) -> str:
+    """Such as "printed 1.6", in the language in use."""
+    word, space, section = source.partition(" ")
+    return tr(_MARK_NAMES.get(word, word)) + space + section
 
 
 @dataclass(frozen=True)
@@ -19,6 +36,8 @@ class Cell:
     changed: str = ""
     """If a mod has set it: which, and what it was before."""
     is_figure: bool = False
+    is_new: bool = False
+    """Whether it stands beside what it replaces."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,8 @@ class Table:
     added_by: str = ""
     glossary: tuple[tuple[str, str], ...] = ()
     has_marks: bool = True
+    is_short: bool = False
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,16 +81,41 @@ class Article:
 
 
 @dataclass(frozen=True)
-class Listing:
-    """Text that keeps its own layout."""
-
+class Paragraph:
     text: str
+    """It may hold the marks of `prose/marks.py`, as may a cell and a step."""
+    usage: str = ""
+    """How an order is typed."""
 
 
-Block = Table | Article | Listing
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    anchor: str = ""
+    description: str = ""
 
 
-@dataclass
+@dataclass(frozen=True)
+class Sequence:
+    """Numbered steps."""
+
+    title: str
+    steps: tuple[Step, ...]
+    anchor: str = ""
+    description: str = ""
+    mark: str = ""
+    mod: str = ""
+    """The mod that adds or replaces it."""
+    is_short: bool = False
+    """Whether it is one of several under a heading, which may stand side by side."""
+    given: str = ""
+    """What it is told by whatever leads to it."""
+
+
+Block = Table | Article | Paragraph | Heading | Sequence
+
+
+@dataclass(eq=False)
 class Chapter:
     part: str
     title: str
@@ -77,6 +123,8 @@ class Chapter:
     introduction: str = ""
     blocks: list[Block] = field(default_factory=list)
     is_mod: bool = False
+    number: int = 0
+    """The chapters of the rules as written have none, and are not printed."""
 
 
 @dataclass(frozen=True)
@@ -87,3 +135,29 @@ class Book:
     credits: tuple[str, ...]
     mods: tuple[str, ...]
     chapters: tuple[Chapter, ...]
+    places: dict[str, tuple[str, Chapter]]
+    """The anchor and the chapter of each thing that a sentence can name."""
+
+    @cached_property
+    def has_marks(self) -> bool:
+        """Whether any of its own packs says where a rule or a figure comes from."""
+        records = (one for kind in self.game.content.records.values() for one in kind.values())
+        rules = (found for found in self.game.rules if found.source)
+        return any(rules) or any(one["source"][:5] in ("print", "infer") for one in records)
+
+    def stretches(self, sentence: str, here: Chapter) -> Iterator[tuple[Stretch, str, int]]:
+        """Each with its anchor, if it has one, and its chapter's number, if that is another."""
+        for stretch in stretches(sentence):
+            anchor, chapter = self.places.get(stretch.target or "", ("", here))
+            is_figure = (stretch.target or "").startswith(("constant-", "kind-dice", "table-"))
+            yield stretch, anchor, 0 if chapter is here or is_figure else chapter.number
+
+
+def with_notes(
+    steps: Iterable[Step], told: set[Declaration]
+) -> Iterator[tuple[Step, Declaration | None]]:
+    """Each step with the rule that adds it, unless that is among those `told` already."""
+    for step in steps:
+        is_new = step.rule is not None and step.rule not in told
+        told.update(filter(None, [step.rule]))
+        yield step, step.rule if is_new else None

@@ -1,7 +1,8 @@
 """A game told in words, from its events and, if they are wanted, its changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from textwrap import indent
 
 from melthoen.core.api import Account, Change, Event, Moved, State, Words, listed, marked, tr, trn
@@ -35,24 +36,26 @@ class Narrator:
         if self.with_changes and self.is_new and not state.decisions:
             self.turn, self.phase = _turn_heading(0), ""
         self.is_new = False
-        dice: list[str] = []
+        dice: list[Event] = []
         for event in _with_changes(state) if self.with_changes else state.events:
             if isinstance(event, str):
                 yield from self._within(f"~ {event}", self.margin)
             elif event.kind == "roll":
-                dice.append(_roll_text(state, event))
+                dice.append(event)
             elif event.account:
                 if is_telling(event.account):
                     yield from self._within(event.text, self.margin + "  | ")
             elif event.kind == "say":
-                thrown = f"  [{', '.join(dice)}]" if dice else ""
+                own = [roll for roll in dice if roll.rule == event.rule]
+                yield from self._loose(state, [roll for roll in dice if roll not in own])
+                thrown = f"  [{_results(state, own)}]" if own else ""
                 yield from self._within(event.text + thrown, self.margin)
                 dice = []
             else:
-                yield from self._loose(dice)
+                yield from self._loose(state, dice)
                 yield from self._course(state, event)
                 dice = []
-        yield from self._loose(dice)
+        yield from self._loose(state, dice)
         self.reason = ""
 
     def _course(self, state: State, event: Event) -> Iterator[str]:
@@ -70,15 +73,27 @@ class Narrator:
             if self.reason:
                 yield from self._within(f"? {self.reason}", self.margin)
 
-    def _loose(self, dice: list[str]) -> Iterator[str]:
-        if dice:
-            yield from self._within(f"[{', '.join(dice)}]", self.margin)
+    def _loose(self, state: State, dice: list[Event]) -> Iterator[str]:
+        """Rolls of which their rule says nothing. One in a record's code is put to the order."""
+        for rule, rolls in groupby(dice, lambda roll: roll.rule):
+            orders = (event.text for event in state.events if event.kind == "order")
+            purpose = (
+                state.game.content.spoken(rule.strip("_")) if rule else next(orders, self.phase)
+            )
+            text = tr(
+                'Roll for "{purpose}": {dice}', purpose=purpose, dice=_results(state, rolls, " = ")
+            )
+            yield from self._within(text, self.margin)
 
     def _within(self, text: str, margin: str) -> Iterator[str]:
         for heading in filter(None, (self.turn, self.phase)):
             yield from ("", heading)
         self.turn = self.phase = ""
         yield indent(text, margin)
+
+
+def _results(state: State, rolls: Iterable[Event], sign: str = ": ") -> str:
+    return ", ".join(_roll_text(state, roll, sign) for roll in rolls)
 
 
 def _with_changes(state: State) -> Iterator[Event | str]:
@@ -104,11 +119,11 @@ def _with_changes(state: State) -> Iterator[Event | str]:
             )
 
 
-def _roll_text(state: State, event: Event) -> str:
+def _roll_text(state: State, event: Event, sign: str) -> str:
     die, result = event.data["die"], event.data["result"]
     if (faces := state.game.content.faces.get(die)) and isinstance(result, str):
         result = state.words.record(faces.type.of, state.game.content.phrasebook.value(result))
-    return f"{state.words.record('dice', die)}: {result}"
+    return f"{state.words.record('dice', die)}{sign}{result}"
 
 
 def _goes_on(last: Moved, step: Moved) -> bool:

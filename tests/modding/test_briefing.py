@@ -25,9 +25,9 @@ def test_a_briefing_gives_the_story_aims_and_special_rules():
     special = rules('rule dusk:\n    "It is getting dark."\n    add 1 to defence')
     text = lines(briefing(game_of(DUEL + special, MOD)))
     assert text[0] == "A duel at the mill"
-    assert {"The mill is wanted.", "Mill (red): hold mill; points 5", "It is getting dark."} <= {
-        *text
-    }
+    assert {"The mill is wanted.", "It is getting dark."} <= {*text}
+    aim = "Mill. 5 points each, for red. Counts each of these hexes that it held last. It is A3-B5"
+    assert aim in " ".join(text)
 
 
 def test_a_card_gives_regiments_commanders_and_strength_now():

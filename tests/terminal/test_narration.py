@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from fixtures.ferry import FERRY, ferry, midgame
-from support import command, rules
+from support import DUEL, command, game_of, rules
 
 from melthoen.core.api import Game
 from melthoen.core.api.packs import add_text
@@ -127,3 +127,23 @@ def test_what_changes_as_a_game_is_set_up_comes_before_the_first_turn():
     told = list(filter(None, Narrator(state, with_changes=True).tell(state)))
     assert told[0::2] == ["=== Before the first turn ===", "=== Turn 1 ==="]
     assert told[1].startswith("  ~ tide goes from 1/3 to 2  (early, early.yaml:")
+
+
+def test_a_roll_of_which_its_rule_says_nothing_names_the_rule():
+    silent = rules(
+        """
+        procedure test_the_ice():
+            return roll K10 > 5
+        action skate during melee:
+            if test_the_ice():
+                say "It holds"
+            let omen = roll K10
+        """
+    )
+    state = game_of(DUEL, silent).start(dice=[7, 2])
+    state.apply("skate")
+    assert [line.strip() for line in Narrator(state).tell(state)][-3:] == [
+        'Roll for "test the ice": K10 = 7',
+        "It holds",
+        'Roll for "skate": K10 = 2',
+    ]

@@ -121,17 +121,8 @@ export function hexDetails(setting, scene, hex, chosen) {
   return [pieces, cards.map((card) => detail(card))];
 }
 
-export function showBriefing(setting, scene) {
-  const shared = new Map();
-  setting.sides.forEach((side, index) => {
-    for (const aim of scene.sides.get(String(index)).aims) {
-      if (!shared.has(aim.id)) shared.set(aim.id, { ...aim, flags: [] });
-      shared.get(aim.id).flags.push(flag(side), " ");
-    }
-  });
-  const aims = [...shared.values()].map(({ flags, name, about, worth }) =>
-    el("li", flags, el("b", name), about && `: ${about}`, el("span.faint", ` (${worth})`)),
-  );
+export function showBriefing(setting) {
+  const items = (sentences) => el("ul.aims", sentences.map((words) => el("li", words)));
   const key = setting.key.map(([markup, name]) =>
     el("li", picture(markup, "-42 -42 84 84", "counter"), name),
   );
@@ -140,12 +131,10 @@ export function showBriefing(setting, scene) {
     el("h2", setting.title),
     setting.story.split("\n\n").map((paragraph) => paragraph && el("p.story", paragraph)),
     setting.mods.length > 0 && el("p.faint", `With ${setting.mods.join(", ")}.`),
-    el("h3", "How to win"),
-    el(
-      "ul.aims",
-      aims,
-      setting.ways_to_win.map((words) => el("li.faint", words)),
-    ),
+    el("h3", tr("How to win")),
+    items(setting.ways_to_win),
+    setting.special_rules.length > 0 && el("h3", tr("Special rules")),
+    setting.special_rules.length > 0 && items(setting.special_rules),
     el("h3", "Key"),
     el("ul.key", key),
   );

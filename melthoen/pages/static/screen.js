@@ -183,7 +183,7 @@ export class GameScreen {
   }
 
   brief() {
-    showBriefing(this.setting, this.scene);
+    showBriefing(this.setting);
     byId("help").showModal();
   }
 }
