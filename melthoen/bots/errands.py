@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from melthoen.bots import weights
 from melthoen.bots.claims import Claim, Claims
 from melthoen.bots.study import FAR
+from melthoen.bots.study.hauls import Haul
 from melthoen.bots.targets import Force
 from melthoen.core.api import area_of, hexes_of
 
 _PLACES_WEIGHED = 3
+_FETCHERS = 2
 _FREE = 0.45
 """A place with less force than this near it, of either side, is there for the taking."""
 _DOUBT = 0.3
@@ -79,6 +81,30 @@ class Errands:
                     self.in_zone |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
                     self.unseen |= self.in_zone
                     self.seen |= dict.fromkeys(hexes_of(site.stands), prize.seen)
+        for haul, gain in self.study.hauls:
+            if haul.side == claims.side and kind in haul.kinds and self._pace:
+                self._haul(haul, gain)
+
+    def _haul(self, haul: Haul, gain: float) -> None:
+        """A laden piece makes for where its load pays. The nearest few that are empty fetch one."""
+        ahead, study, (piece, profile) = self.ahead, self.study, self.force
+        to_source, to_sink = (study.distances(end, profile.fresh) for end in haul[3:5])
+        way, site, stake = to_sink[self.origin], haul.sink, gain * (1 - weights.LADEN)
+        if not ahead.read(haul.variable, piece):
+            way = to_source[self.origin] + to_sink[haul.source.hex]
+            site, stake = haul.source, gain * weights.LADEN
+            nearer = [
+                other
+                for other in ahead.pieces_of[haul.side]
+                if self.claims.kind(other) in haul.kinds and not ahead.read(haul.variable, other)
+                if (to_source[ahead.last_hexes[other]], other) < (to_source[self.origin], piece)
+            ]
+            if profile.arms and len(nearer) >= _FETCHERS:
+                return
+        if way <= self._range + self._pace:
+            self._zones.append((study.distances(site, profile.fresh), gain / max(self._pace, way)))
+            self.in_zone |= dict.fromkeys(hexes_of(site.stands), stake)
+            self.unseen |= self.in_zone
 
     @property
     def is_bound(self) -> bool:

@@ -45,6 +45,9 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
     def earners(prizes: Any) -> list[str]:
         return [ids[piece] for piece in own if claims.kind(piece) in prizes]
 
+    def hexes(area: int) -> list[str]:
+        return [words.hex(hex) for hex in hexes_of(area)]
+
     goals = [
         {"hexes": [words.hex(c.site.hex)], "gain": round(c.ours, 2), "denies": round(c.theirs, 2)}
         | {"pieces": earners(c.prizes), "leaves": False}
@@ -54,10 +57,7 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         best = max(prizes.values(), key=claims.total)
         gain = round(claims.total(best), 2)
         goals.append(
-            {
-                "hexes": [words.hex(hex) for hex in hexes_of(site.stands)],
-                "leaves": bool(best.leaves),
-            }
+            {"hexes": hexes(site.stands), "leaves": bool(best.leaves)}
             | ({"gain": gain, "denies": 0} if whose == side else {"gain": 0, "denies": gain})
             | {"pieces": earners(prizes) if whose == side else []}
         )
@@ -71,6 +71,12 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
     return {
         "pieces": len(own),
         "goals": goals,
+        "hauls": [
+            {"variable": haul.variable.partition(".")[2], "gain": round(gain, 2)}
+            | {"from": hexes(haul.source.stands), "to": hexes(haul.sink.stands)}
+            for haul, gain in study.hauls
+            if haul.side == side
+        ],
         "key_pieces": {ids[p]: round(share, 2) for p, share in stakes.precious.items() if p in own},
         "tracks": {t.variable: round(t.share * sudden, 2) for t in stakes.tracks if t.side == side},
         "types": types,
@@ -115,7 +121,10 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
             yield f"{verb} {where}: {' '.join(parts)}" + f", and {denies}" * bool(goal["denies"])
         else:
             yield f"Keep the enemy from {where}: {denies}"
-    if not side["goals"]:
+    for haul in side["hauls"]:
+        ends = f"from {_some(haul['from'])} to {_some(haul['to'])}"
+        yield f"Carry {haul['variable']} {ends}: gains {haul['gain']:g}"
+    if not side["goals"] and not side["hauls"]:
         yield "No place was found that pays, so it goes for the enemy"
     for id, share in side["key_pieces"].items():
         yield f"Protect {id}: losing it is {'' if share == 1 else f'{share:.0%} of '}a defeat"

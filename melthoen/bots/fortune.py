@@ -66,6 +66,9 @@ class Fortunes:
                 stocks += price * float(sum([min(column[piece] or 0, usable) for piece in own]))
             else:
                 stocks += price * self.clock.fade * float(column[side] or 0)
+        for haul, gain in study.hauls:
+            for piece in own if haul.side == side and self.clock.turns else ():
+                stocks += weights.LADEN * gain * bool(ahead.read(haul.variable, piece))
         for track in study.stakes.tracks:
             if track.side == side:
                 steps += track.share * float(ahead.read(track.variable, track.of) or 0)

@@ -17,6 +17,7 @@ _SHELTERS = 5
 _CHECKS = 6
 _SPARES = 3
 _VARIANTS = 12
+_SPOTS = 8
 
 
 class Entry(NamedTuple):
@@ -70,6 +71,8 @@ def _shortlist(judge: Judge, rating: Rating, area: int) -> Iterable[int]:
         rough = [hex for hex in hexes_of(danger & ~beside) if terrain[hex] is not plain]
         found += nlargest(_SHELTERS, rough + friends, key=rating.errands.draw)
         found += friends if not rating.force.profile.fights else []
+    if judge.study.pays_anywhere:
+        found += _some(area, _SPOTS, salt)
     if "posts" in judge.hints.given:
         found += _some(judge.state.ask("posts", rating.piece) & area, _POSTS, salt)
     return dict.fromkeys(found)
@@ -194,6 +197,8 @@ def ranked_moves(
             spare -= 1  # the rules hold a surprise there, so the next best gets its turn
         else:
             count -= 1
+    for _, hex, merits in ranked[:_SPOTS] if judge.study.pays_anywhere else ():
+        options.append(_tried(judge, ends, hex, merits, staying))
     held = area_of(judge.ahead.last_hexes[foe.piece] for foe in rating.theatre.foes)
     for hex in _some(held & ends.area, _SPARES, judge.salt):
         options.append(_tried(judge, ends, hex, rating.merits(hex, ends.cost(hex)), plain))

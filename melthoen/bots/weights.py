@@ -54,6 +54,8 @@ PRIZE = 0.3
 """How much of a place's worth rides on the piece that stands in it."""
 BOUND = 0.5
 """How much of what a piece will earn in a zone rides on it on the way."""
+LADEN = 0.4
+"""How much of what a load will pay is counted once a piece carries it."""
 HASTE = 0.25
 """A turn's march towards a zone, against what it pays, while there is time to spare."""
 REMOTENESS = 1.0

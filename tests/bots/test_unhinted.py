@@ -275,3 +275,43 @@ rule medals_win:
 """
     yaml = 'regions: {post: ["0503"]}\nsides: {blue: {coins: 1, units: {b: {at: "0703"}}}}\n'
     assert played(text, yaml).orders[0] == "go r 0503"
+
+
+BY_ARRIVING = """
+rule carrying:
+    on enter:
+        if hex in depot:
+            unit.laden = yes
+        if hex in camp and unit.laden:
+            unit.laden = no
+            unit.side.coins += 1
+"""
+BY_ORDER = """
+action load during play:
+    choose unit from my units where distance(unit, depot) is 1 and not unit.laden
+    unit.laden = yes
+action sell during play:
+    choose unit from my units where unit.hex in camp and unit.laden
+    unit.laden = no
+    my side.coins += 1
+"""
+
+
+@pytest.mark.parametrize("text", [BY_ARRIVING, BY_ORDER], ids=["by arriving", "by order"])
+def test_it_fetches_a_load_and_brings_it_home(text):
+    text += "rule coins_count:\n    add side.coins to score"
+    yaml = flag("laden") + 'turns: 6\nregions: {depot: ["0705"], camp: ["0201"]}\n'
+    state = played(text, yaml)
+    assert state.scores["red"] == 1
+    assert findings(state.game)["sides"]["red"]["hauls"][0]["to"] == ["0201"]
+
+
+def test_it_keeps_walking_where_every_hex_scores():
+    text = """
+rule claims:
+    on enter:
+        hex.owner = unit.side
+    add count(hexes where it.owner is side) to score
+"""
+    yaml = "variables: {hex: {owner: {type: side, optional: yes}}}\n"
+    assert played(text, yaml).scores["red"] == 10

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.duels import Duels
+from melthoen.bots.study.hauls import find_hauls
 from melthoen.bots.study.leaders import Leaders
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.profiles import Profile, Profiles
@@ -54,6 +55,13 @@ class Study:
         self.sites = Sites(self.drill, self.stakes, self.stocks, self.notes)
         per_strength = self.stage.opening.state.ask("strength_worth") / 100 if hinted else None
         self.worth = Worth(Duels(self.drill), self.sites, self.stocks, self.notes, per_strength)
+        self.hauls = [
+            (haul, gain)
+            for haul in find_hauls(self.sites, self.notes)
+            if (gain := self.worth.priced(haul.pay, haul.side)) > 0
+        ]
+        """Each with what a load pays."""
+        self.pays_anywhere = any(map(self.sites.pays_anywhere, self.stage.sides))
         self.threats = self.worth.threats
         self.profiles = Profiles(self.threats)
         self.upkeep = self.worth.upkeep
@@ -81,7 +89,7 @@ class Study:
         )
         """Whether places as well as kills bring a sudden win nearer."""
         counted = {*self.worth.variables, *self.stocks, *IDENTITY - {"unit.hex"}}
-        self.felt = aims | counted
+        self.felt = aims | counted | {haul.variable for haul, _ in self.hauls}
         """The variables that a side's fortune rests on."""
         self.telling = {*self.worth.variables, *IDENTITY}
         """The variables whose change calls for a new forecast."""

@@ -37,12 +37,11 @@ class Payoff(NamedTuple):
 
 
 class Scouting:
-    def __init__(self, drill: Drill, stakes: Stakes, stocks: Iterable[str]) -> None:
+    def __init__(self, drill: Drill, stakes: Stakes, counters: Iterable[str]) -> None:
         self.drill, self.stakes = drill, stakes
         self.stage, self.reading, self.grid = drill.stage, drill.reading, drill.stage.grid
-        tracked = (track.variable for track in stakes.tracks)
-        self.counters = sorted({*tracked, *owned_by("side", stocks)})
-        """The numbers of a side, or of the game, that are worth something in themselves."""
+        self.counters = sorted(counters)
+        """The numbers that are worth something in themselves."""
         self._aims = self.reading.scoring | self.reading.deciding | {*self.counters}
         self._fields: dict[int, Scene] = {}
         self.kinds = self._kinds()
@@ -88,7 +87,7 @@ class Scouting:
         timed = {"game.turn", "game.phase"} & (self.reading.scoring | self.reading.deciding)
         return bool(timed or self.reading.moments.writes & self._aims)
 
-    def _field(self, side: int) -> Scene:
+    def field(self, side: int) -> Scene:
         """A side's phase for moving, with only the pieces whose going would decide the game."""
         if side in self._fields:
             return self._fields[side]
@@ -117,10 +116,10 @@ class Scouting:
         """A hex of no consequence near where a side starts."""
         grid, ahead = self.grid, self.stage.opening.ahead
         near = next((ahead.last_hexes[piece] for piece in ahead.pieces_of[side]), grid.hexes[0])
-        return min(self._classes[0], key=lambda hex: grid.distance(hex, near))
+        return min(self.classes[0], key=lambda hex: grid.distance(hex, near))
 
     @cached_property
-    def _classes(self) -> list[list[int]]:
+    def classes(self) -> list[list[int]]:
         """The hexes that neither the map nor a name tells apart, the largest class first."""
         found: dict[Any, list[int]] = {}
         for hex, ground in self.stage.grounds.items():
@@ -134,14 +133,13 @@ class Scouting:
         lead = float(ask("score", side) * len(rivals or [0]) - sum(ask("score", s) for s in rivals))
         gone = [piece for piece in scouts if ahead.statuses[piece].id == "left"]
         left = max([self.stakes.leavers.get(piece, 0.0) for piece in gone], default=0.0)
-        counts = [ahead.read(v, None if v.startswith("game") else side) or 0 for v in self.counters]
+        owners: dict[str, Sequence[int | None]] = {"game": [None], "side": [side], "unit": scouts}
+        counts = [sum(ahead.read(v, of) or 0 for of in owners[v[:4]]) for v in self.counters]
         verdict = self.stakes.verdicts(scene)[side]
         made = sum(piece >= self.stage.specimen for piece in ahead.pieces_of[side])
         return [lead / len(rivals or [0]), verdict, left, made, *map(float, counts)]
 
-    def _visit(
-        self, scene: Scene, side: int, scouts: Sequence[int], hex: int, depth: int
-    ) -> Payoff:
+    def visit(self, scene: Scene, side: int, scouts: Sequence[int], hex: int, depth: int) -> Payoff:
         """With `depth` 1 the scouts also try their orders there, and with 2 time passes as well."""
         ahead = scene.ahead
         zero = [0.0] * (COUNTERS + len(self.counters))
@@ -241,6 +239,18 @@ class Scouting:
         found[VERDICT] = verdict or found[VERDICT]
         return found
 
+    def pays_anywhere(self, side: int) -> bool:
+        """Whether a piece scores by entering a hex of no note, as where all ground counts."""
+        scene, scouts, common = self.field(side), self.scouts(side)[:1], self.classes[0]
+        with scene.trying():
+            for piece in scouts:
+                scene.edit.put(piece, common[len(common) // 2])
+            before = self._measure(scene, side, scouts)
+            for piece in scouts:
+                scene.edit.arrive(piece, common[len(common) // 2 - 1])
+            return self._measure(scene, side, scouts)[LEAD] > before[LEAD]
+        return False
+
     @cached_property
     def needed_stocks(self) -> list[str]:
         """The numbers of a side that its work depends on."""
@@ -256,3 +266,7 @@ def rank(measure: Measure) -> tuple[float, ...]:
     """Without the counters' prices, any rise in one counts. Spending one for points is no loss."""
     rise = max([0.0, *measure[MADE:]])
     return measure[VERDICT], measure[LEFT], rise, round(measure[LEAD], 9)
+
+
+def whole(payoff: Payoff) -> Measure:
+    return [a + b + c + d for a, b, c, d in zip(*payoff[:4], strict=True)]

@@ -8,7 +8,8 @@ from typing import Any
 
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.notes import Notes
-from melthoen.bots.study.scouting import VERDICT, Measure, Payoff, Scouting, less, rank
+from melthoen.bots.study.reading import owned_by
+from melthoen.bots.study.scouting import VERDICT, Payoff, Scouting, less, rank, whole
 from melthoen.bots.study.stage import Ground, Scene
 from melthoen.bots.study.stakes import Stakes, decisive
 from melthoen.core.api import area_of, hexes_of
@@ -45,7 +46,8 @@ class Site:
 
 class Sites(Scouting):
     def __init__(self, drill: Drill, stakes: Stakes, stocks: Iterable[str], notes: Notes) -> None:
-        super().__init__(drill, stakes, stocks)
+        tracked = (track.variable for track in stakes.tracks)
+        super().__init__(drill, stakes, {*tracked, *owned_by("side", stocks)})
         self.notes = notes
         found = notes.get("sites", lambda: [self._survey(side) for side in self.stage.sides])
         self._neutral: list[int] = [survey["neutral"] for survey in found]
@@ -53,41 +55,41 @@ class Sites(Scouting):
 
     def _survey(self, side: int) -> dict[str, Any]:
         """Glance at every hex, look closely at one of each class, and then around each find."""
-        scene, scouts, grid = self._field(side), self.scouts(side)[:_SCOUTS], self.grid
+        scene, scouts, grid = self.field(side), self.scouts(side)[:_SCOUTS], self.grid
         for_a_glance = grid.hexes[:: 1 + len(grid.hexes) // _GLANCES]
         few = scouts[: max(1, _GLANCES // len(for_a_glance))]
-        seen = {hex: self._visit(scene, side, few, hex, 0) for hex in for_a_glance}
+        seen = {hex: self.visit(scene, side, few, hex, 0) for hex in for_a_glance}
         glanced = median_low([payoff.at_once for payoff in seen.values()])
         sample = grid.hexes[:: 1 + len(grid.hexes) // _SAMPLE]
-        firsts = [hexes[len(hexes) // 2] for hexes in self._classes]
+        firsts = [hexes[len(hexes) // 2] for hexes in self.classes]
         queue = [*sample, *firsts, *(hex for hex in seen if seen[hex].at_once != glanced)]
-        close = {hex: self._visit(scene, side, scouts, hex, 2) for hex in dict.fromkeys(sample)}
-        neutral = median_low([(rank(_total(payoff)), hex) for hex, payoff in close.items()])[1]
+        close = {hex: self.visit(scene, side, scouts, hex, 2) for hex in dict.fromkeys(sample)}
+        neutral = median_low([(rank(whole(payoff)), hex) for hex, payoff in close.items()])[1]
         paying: dict[int, Payoff] = {}
-        alike = {hex: hexes for hexes in self._classes for hex in hexes}
+        alike = {hex: hexes for hexes in self.classes for hex in hexes}
         queue += [near for hex in firsts for near in grid.neighbours[hex][:1] if self.work]
         done: set[int] = set()
         for hex in queue:
             if hex not in done and len(done) < _PROBES:
                 done.add(hex)
-                payoff = close.get(hex) or self._visit(scene, side, scouts, hex, 2)
-                if rank(_total(gain := _beyond(payoff, close[neutral]))) > _NOTHING:
+                payoff = close.get(hex) or self.visit(scene, side, scouts, hex, 2)
+                if rank(whole(gain := _beyond(payoff, close[neutral]))) > _NOTHING:
                     paying[hex] = gain
                     queue += [*grid.neighbours[hex], *alike[hex][:_LIKE_HEXES]]
                     queue += grid.neighbours[gain.subject] if gain.subject >= 0 else ()
         found = [
-            [hex, p.subject, p.leaves, any(p.each_turn + p.at_the_end), rank(_total(p))[-1]]
+            [hex, p.subject, p.leaves, any(p.each_turn + p.at_the_end), rank(whole(p))[-1]]
             for hex, p in sorted(paying.items())
         ]
         return {"neutral": neutral, "paying": found, "sets": self._sets(side, scouts)}
 
     def _sets(self, side: int, scouts: Sequence[int]) -> list[list[int]]:
         """Hexes that win only together: enough of them, and the others that would do as well."""
-        reading, scene = self.reading, self._field(side)
+        reading, scene = self.reading, self.field(side)
         if not reading.deciding & {"unit.hex", *reading.land} or not scouts:
             return [[], []]
         start = self.stakes.verdicts(scene)[side]
-        hexes = [hex for hexes in reversed(self._classes) for hex in hexes[:_SEPARATE]][:200]
+        hexes = [hex for hexes in reversed(self.classes) for hex in hexes[:_SEPARATE]][:200]
 
         def decides(some: Sequence[int]) -> bool:
             with scene.trying():
@@ -133,18 +135,18 @@ class Sites(Scouting):
 
         def measure() -> list[Any]:
             side = self.stage.opening.ahead.sides[kind]
-            scene, depth = self._field(side), 1 + site.is_slow
+            scene, depth = self.field(side), 1 + site.is_slow
             stands = hexes_of(site.stands)
             stand = site.hex if site.hex in stands else stands[len(stands) // 2]
             partners = site.partners.get(side, [])
-            found = self._visit(scene, side, [kind], self._neutral[side], 0)
+            found = self.visit(scene, side, [kind], self._neutral[side], 0)
             with scene.trying():
                 for name, amount in zip(self.needed_stocks, stocks, strict=True):
                     scene.set(name, side, amount)
                 self._occupy(scene, side, partners)
                 self.stage.lay(scene, site.hex, ground)
-                elsewhere = self._visit(scene, side, [kind], self._neutral[side], depth)
-                found = _beyond(self._visit(scene, side, [kind], stand, depth), elsewhere)
+                elsewhere = self.visit(scene, side, [kind], self._neutral[side], depth)
+                found = _beyond(self.visit(scene, side, [kind], stand, depth), elsewhere)
                 for part in found[:4]:
                     part[VERDICT] /= 1 + len(partners)
                 return list(found)
@@ -156,10 +158,6 @@ class Sites(Scouting):
     @cached_property
     def area(self) -> int:
         return area_of(hex for site in self.all for hex in hexes_of(site.stands))
-
-
-def _total(payoff: Payoff) -> Measure:
-    return [a + b + c + d for a, b, c, d in zip(*payoff[:4], strict=True)]
 
 
 def _beyond(payoff: Payoff, usual: Payoff) -> Payoff:
