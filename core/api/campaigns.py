@@ -63,6 +63,7 @@ __all__ = [
     "campaigns_in_pack",
     "check_campaign_edits",
     "edited_campaign",
+    "games_of",
     "is_campaign",
     "names_a_campaign",
     "pack_of_campaign",
@@ -362,6 +363,11 @@ def pack_of_campaign(sources: Sources) -> PackSource:
     """The one that was named for it."""
     library = Library(sources)
     return library.packs[library.index.own[0]]
+
+
+def games_of(played: Playable) -> list[Game]:
+    """A campaign's, each once and in the order of its battles, or else the one game."""
+    return [played] if isinstance(played, Game) else list(dict.fromkeys(played.games.values()))
 
 
 def with_mods(

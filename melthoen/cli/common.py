@@ -11,7 +11,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from melthoen.core.api import Game, MelthoenError, PackError, Problem, command_line, printable
-from melthoen.core.api.campaigns import Playable, names_a_campaign
+from melthoen.core.api.campaigns import Playable, games_of, names_a_campaign
 from melthoen.core.api.packs import read_scenario
 from melthoen.core.api.translation import ENGLISH, language, language_code, load_phrasebook, speak
 
@@ -134,8 +134,7 @@ def report_start(game: Playable) -> None:
     """Show what `check` would refuse in a scenario that is about to be played."""
     from melthoen.modding.scenario_checks import start_errors
 
-    games = [game] if isinstance(game, Game) else dict.fromkeys(game.games.values())
-    if errors := [error for one in games for error in start_errors(one)]:
+    if errors := [error for one in games_of(game) for error in start_errors(one)]:
         report(errors)
         note("note: melthoen check refuses this scenario; it is played as it stands")
 

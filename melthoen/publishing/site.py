@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from melthoen.core.api import Game, MelthoenError, listing, quoted
+from melthoen.core.api.campaigns import Playable, games_of
 from melthoen.core.api.installed import shipped_plugins
 from melthoen.core.api.translation import language
 from melthoen.output_files import Outputs
@@ -21,16 +22,18 @@ from melthoen.output_kinds import RULEBOOK_PAGE, SITE_PAGE, Kind
 from melthoen.pages.descriptions import heading
 from melthoen.pages.rendering import render, static_text
 from melthoen.publishing import runtime
+from melthoen.publishing.in_worker import name_of
 from melthoen.publishing.python_zip import python_zip
 from melthoen.publishing.studies import study_of
 from melthoen.rulebook.chapters import book_of
 from melthoen.rulebook.page import page_of
+from melthoen.saves.interludes import prologue
 
 INDEX, RULEBOOK, PARTS = "index.html", "rulebook.html", "parts"
 _CHECKSUM = re.compile(r"-([0-9a-f]{12})(\.\w+)?$")
 
 
-def check_plugins(game: Game) -> None:
+def check_plugins(game: Playable) -> None:
     shipped = shipped_plugins()
     if others := [name for name in game.sources.plugins if name not in shipped]:
         which = f"the plugin{'s' * (len(others) > 1)} {listing(list(map(quoted, others)))}"
@@ -47,30 +50,34 @@ class Site:
             outputs.check(self.folder / name, kind, "publish to another folder")
 
     def write(
-        self, game: Game, players: Sequence[str], seed: int | None, local: runtime.LocalCopy | None
+        self,
+        played: Playable,
+        players: Sequence[str],
+        seed: int | None,
+        local: runtime.LocalCopy | None,
     ) -> int:
-        """Gives the size of the site, in bytes."""
+        """Gives the size of the site, in bytes. Each battle of a campaign has its own rulebook."""
+        games = games_of(played)
+        rulebook, *later = (page_of(book_of(game)) for game in games)
         published = {
-            "sources": game.sources.to_json(),
-            "translations": game.sources.translations_as_json(),
+            "sources": played.sources.to_json(),
+            "translations": played.sources.translations_as_json(),
+            "language": language(),
             "players": players,
             "seed": seed,
-            "study": study_of(game),
-            "language": language(),
+            "studies": [study_of(game) for game in games],
+            "rulebooks": [RULEBOOK, *(self._add(RULEBOOK, one.encode())["path"] for one in later)],
         }
         sizes = {name: len(local.files[name]) for name in runtime.SIZES} if local else runtime.SIZES
         plan: dict[str, Any] = {
             "worker": self._add("worker.js", static_text("engine-worker.js").encode())["path"],
             "python": self._add("python.zip", python_zip()),
-            "game": self._add("game.json", json.dumps(published, sort_keys=True).encode()),
+            "game": self._add("game.json", json.dumps(published).encode()),
             "runtime": self._add_folder("pyodide", local.files) if local else runtime.ADDRESS,
             "runtime_sizes": sizes,
-            "scenario": game.content.scenario,
+            "name": name_of(played),
         }
-        pages = [
-            (RULEBOOK, RULEBOOK_PAGE, page_of(book_of(game))),
-            (INDEX, SITE_PAGE, _index(game, plan)),
-        ]
+        pages = [(RULEBOOK, RULEBOOK_PAGE, rulebook), (INDEX, SITE_PAGE, _index(played, plan))]
         for name, data in self._parts.items():
             self._outputs.write(self.folder / name, Kind("a part of a site", data.__eq__), data)
         for name, kind, text in pages:
@@ -108,15 +115,19 @@ def _checksum(files: Mapping[str, bytes]) -> str:
     return whole.hexdigest()[:12]
 
 
-def _index(game: Game, plan: dict[str, Any]) -> str:
+def _index(played: Playable, plan: dict[str, Any]) -> str:
+    if isinstance(played, Game):
+        title, story = played.content.title or heading(plan["name"]), played.content.story
+    else:
+        title, story = played.title, " ".join(prologue(played).paragraphs)
     return render(
         "site.html",
-        title=game.content.title or heading(game.content.scenario),
+        title=title,
         styles=["game.css", "table.css", "site.css"],
         script="site.js",
         data=plan,
         has_worker=True,
         board="",
-        story=game.content.story,
+        story=story,
         rulebook=RULEBOOK,
     )

@@ -6,7 +6,7 @@ from typing import Any
 from melthoen.bots import DEFAULT
 from melthoen.core.api import MelthoenError, Sources, tr
 from melthoen.core.api.campaigns import Campaign, Playable
-from melthoen.saves import HUMAN, document, interludes
+from melthoen.saves import HUMAN, Match, document, interludes
 from melthoen.saves.campaign import CampaignMatch, from_any_json
 from melthoen.saves.interludes import Passage
 from melthoen.table.reloading import Files
@@ -73,9 +73,13 @@ class CampaignTable(Table):
         has_past = len(self._war.chapters) > 1 and self.now.match is not self._saved
         return ["game", *own] if has_past and "game" not in own else own
 
-    def save(self) -> str:
-        text, self._saved = self.war.dumps(), self.now.match
-        return text
+    def dumps(self) -> str:
+        return self.war.dumps()
+
+    def pick_up(self, saved: Match | CampaignMatch, viewer: str | None) -> None:
+        assert isinstance(saved, CampaignMatch)
+        self._war, self._story = saved, _story_before(saved)
+        super().pick_up(saved, viewer)
 
     def restart(self, seed: int) -> None:
         old = self.war

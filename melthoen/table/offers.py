@@ -9,6 +9,7 @@ from melthoen.core.api.campaigns import pack_of_campaign, read_campaign
 from melthoen.core.api.finding import read_together
 from melthoen.core.api.installed import inventory
 from melthoen.core.api.packs import PackSource, manifest_of, read_scenario
+from melthoen.core.api.translation import load_phrasebook
 from melthoen.pages.descriptions import heading
 
 
@@ -58,8 +59,9 @@ def _campaign(name: str, title: str | None) -> Offer:
     except MelthoenError as error:
         return Offer(name, name, fault=str(error))
     own, packs = pack_of_campaign(sources), [pack.id for pack in sources.packs]
-    about = manifest_of(own).description
-    return Offer(name, title or heading(name), own.id, about, tr("Campaigns"), packs)
+    told = load_phrasebook(sources).text
+    about = told(manifest_of(own).description)
+    return Offer(name, told(title or heading(name)), own.id, about, tr("Campaigns"), packs)
 
 
 def _game(name: str) -> Offer:
@@ -87,8 +89,11 @@ def _described(name: str, id: str, sources: Sources) -> Offer:
             packs.append(pack)
     own, *beneath = packs
     needs = [p.id for p in beneath[::-1] if not p.requires or manifest_of(p).is_scenario]
-    about = manifest_of(own).description
-    return Offer(name, title_of(own), id, about, title_of(packs[-1]), sorted(wanted), needs)
+    told = load_phrasebook(sources).text
+    title, about, family = map(
+        told, (title_of(own), manifest_of(own).description, title_of(packs[-1]))
+    )
+    return Offer(name, title, id, about, family, sorted(wanted), needs)
 
 
 def title_of(pack: PackSource) -> str:

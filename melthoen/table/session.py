@@ -18,6 +18,7 @@ from melthoen.core.api.seen import seen_by, tells_nothing
 from melthoen.pages.scenes import Scene, SceneBuilder
 from melthoen.pages.steps import Step, is_blank, note, replayed_steps, step_of
 from melthoen.saves import HUMAN, Match, ReplayError
+from melthoen.saves.campaign import CampaignMatch
 from melthoen.table.carrying import Carried, carried
 from melthoen.table.drafts import Drafter
 from melthoen.table.export import Exported, export
@@ -164,8 +165,18 @@ class Table:
         return ["game"] * bool(has_game) + ["setup"] * bool(has_setup)
 
     def save(self) -> str:
-        self._saved = self.now.match
+        text, self._saved = self.dumps(), self.now.match
+        return text
+
+    def dumps(self) -> str:
+        """The text of a save that the player is not given."""
         return self.now.match.dumps()
+
+    def pick_up(self, saved: Match | CampaignMatch, viewer: str | None) -> None:
+        """Go on from `dumps` as if nobody had left their seat, or the screen."""
+        self._put(saved if isinstance(saved, Match) else saved.match, "")
+        self._keep(replace(self.now, viewer=viewer))
+        self._saved = None
 
     def export(self) -> Exported:
         self._exported = setup = self.setup()

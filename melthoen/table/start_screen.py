@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
 from melthoen.bots import BUILT_IN
-from melthoen.core.api import Game, MelthoenError, PackError, Problem, Sources, quoted, suggest
-from melthoen.core.api.campaigns import Campaign, playable
+from melthoen.core.api import MelthoenError, PackError, Problem, Sources, quoted, suggest
+from melthoen.core.api.campaigns import Campaign, games_of, playable
 from melthoen.core.api.finding import read_together
 from melthoen.core.api.installed import inventory
 from melthoen.modding.idle_mods import idle_mods
@@ -79,7 +79,7 @@ class StartScreen:
         try:
             sources = self._files(request).read()
             played = playable(sources)
-            game = played if isinstance(played, Game) else next(iter(played.games.values()))
+            game = games_of(played)[0]
             game.check_playable()
         except PackError as error:
             return {"problems": _told(error.problems, sources), "error": str(error)}

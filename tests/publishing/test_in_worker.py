@@ -1,6 +1,7 @@
 """The table of a site, run here as the worker runs it."""
 
 import json
+from pathlib import Path
 
 import pytest
 from serving import FIELD
@@ -15,7 +16,15 @@ from melthoen.saves import Match
 def published(*texts, players=("human",), study=None):
     sources = game_of(*texts).sources.to_json()
     return json.dumps(
-        {"sources": sources, "players": players, "study": study or {}, "language": "en", "seed": 1}
+        {
+            "sources": sources,
+            "players": players,
+            "studies": [study or {}],
+            "rulebooks": ["rulebook.html"],
+            "translations": {},
+            "language": "en",
+            "seed": 1,
+        }
     )
 
 
@@ -40,6 +49,7 @@ def test_a_second_visit_goes_on_with_the_same_game_and_players():
     first.ask("order", order="cast rm stone_skin r1")
     first.ask("seat", players=["random", "idle"])
     second = Visit(site, first.kept)
+    assert first.ask("unsaved") == second.ask("unsaved") == {"unsaved": ["game"]}
     assert second.ask("save")["text"] == first.ask("save")["text"]
     assert (second.view["players"], second.view["news"]) == (["random", "idle"], "")
 
@@ -71,6 +81,22 @@ def test_a_new_game_leads_back_from_a_save_of_another_scenario():
     assert visit.ask("save")["name"].startswith("duel")
     visit.ask("restart")
     assert Visit(published(FIELD), visit.kept).ask("save")["name"].startswith("field")
+
+
+def test_a_campaign_is_kept_between_battles_and_each_has_its_rulebook(publish, no_study):
+    onwards = ("--seed", 1, "--set", "campaigns.coast.battles.landing.next.again.to=inland")
+    folder = publish(Path(__file__).parents[1] / "campaigns/raids", "--bots", "idle", *onwards)
+    site = next(folder.glob("parts/game-*")).read_text("utf-8")
+    first = Visit(site)
+    while first.view["bot_to_move"]:
+        assert first.ask("bot")["rulebook"] == "rulebook.html"
+    second = Visit(site, first.kept)
+    assert second.view["campaign"] == first.view["campaign"]
+    rulebook = folder / second.ask("next_battle")["rulebook"]
+    assert f"<title>{second.view['setting']['title']}" in rulebook.read_text("utf-8")
+    assert rulebook.name != "rulebook.html"
+    first.ask("next_battle")
+    assert Visit(site, second.kept).ask("save")["text"] == first.ask("save")["text"]
 
 
 def test_a_kept_game_that_is_damaged_is_explained():

@@ -3,6 +3,7 @@ from browsing import browser, page  # noqa: F401
 from serving import FIELD, HOSTILE, Player, served, write
 from support import command
 
+from melthoen.core.api.translation import speaking
 from melthoen.table.requests import BadRequest
 from melthoen.table.start_screen import StartScreen
 
@@ -36,6 +37,14 @@ def test_it_offers_mods_with_what_they_need_and_no_base_game():
     )
     assert not mods.keys() & {"melthoen", "crossroads", "dispatches"}
     assert "nothing_known" in mods["torn"]["fault"]
+
+
+def test_offers_are_named_in_the_language_in_use():
+    english = offered(StartScreen(), "games")
+    with speaking("pl"):
+        polish = offered(StartScreen(), "games")
+    for name in ("tithe", "crown_and_valley"):
+        assert polish[name]["title"] != english[name]["title"]
 
 
 def test_a_mod_that_is_installed_meanwhile_is_offered(mod):

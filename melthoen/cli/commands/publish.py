@@ -10,23 +10,23 @@ from melthoen.cli.common import (
     Force,
     Lang,
     Mods,
-    Scenario,
     Settings,
-    load_game,
     note,
+    report_on,
     report_start,
     say,
     say_json,
 )
 from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import MelthoenError
+from melthoen.core.api.campaigns import games_of, playable
 from melthoen.core.api.files import shown
 from melthoen.output_files import Outputs
 from melthoen.saves import is_save
 
 
 def publish(
-    scenario: Scenario,
+    scenario: Annotated[str, typer.Argument(help="A scenario or a campaign, by id or path.")],
     out: Annotated[str, typer.Option(metavar="DIR", help="The folder for the site.")],
     runtime: Annotated[
         str | None,
@@ -55,21 +55,24 @@ def publish(
     from melthoen.bots import DEFAULT
     from melthoen.publishing.runtime import ADDRESS, VERSION, local_copy
     from melthoen.publishing.site import INDEX, Site, check_plugins
+    from melthoen.table.campaign import table_for
     from melthoen.table.reloading import Files
-    from melthoen.table.session import Table
 
     if is_save(scenario):
-        raise MelthoenError("this is a save: publish its scenario, and then press Load on the page")
+        raise MelthoenError("this is a save: publish its game, and then press Load on the page")
     local = None if runtime is None else local_copy(runtime)
     if local and local.version not in ("", VERSION):
         note(f"note: this is Pyodide {local.version}, and Melthoen is tested with {VERSION}")
-    game = load_game(scenario, mods, settings)
+    files = Files(scenario, mods or (), settings or ())
+    game = playable(files.read())
+    report_on(game)
     check_plugins(game)
     report_start(game)
     players = [name.strip() for name in bots.split(",")] if bots else []
-    Table(Files(scenario), game, seed or 0, players)  # what would stop the page is reported here
+    table_for(files, game, seed or 0, players)  # what would stop the page is reported here
     site = Site(out, Outputs(force, note).spare(game.sources))
-    study_with_progress(game, [DEFAULT], thoroughly=True)
+    for battle in games_of(game):
+        study_with_progress(battle, [DEFAULT], thoroughly=True)
     size, page = site.write(game, players, seed, local), shown(os.path.join(out, INDEX))
     if as_json:
         say_json({"page": page, "bytes": size, "runtime": None if local else ADDRESS})

@@ -9,8 +9,8 @@ const outcome = (request, event = "onsuccess") =>
   });
 
 export class KeptGame {
-  constructor(scenario) {
-    this.key = `${new URL(".", location).pathname}#${scenario}`;
+  constructor(game) {
+    this.key = `${new URL(".", location).pathname}#${game}`;
   }
 
   async shelf(mode) {

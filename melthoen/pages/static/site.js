@@ -23,7 +23,7 @@ function showOnly(attribute, value) {
 class Site {
   constructor(plan) {
     this.plan = plan;
-    this.kept = new KeptGame(plan.scenario);
+    this.kept = new KeptGame(plan.name);
   }
 
   async start() {
@@ -56,7 +56,9 @@ class Site {
     if (keep) await this.keep(keep);
     clearTimeout(timer);
     byId("working").hidden = byId("cover").hidden = true;
-    return answer ? JSON.parse(answer) : { error: String(error) };
+    const told = answer ? JSON.parse(answer) : { error: String(error) };
+    if (told.rulebook) byId("rulebook").href = told.rulebook;
+    return told;
   }
 
   keep(text) {
@@ -85,7 +87,7 @@ class Site {
   offerFreshStart(kept) {
     byId("get-kept").onclick = () => {
       const href = URL.createObjectURL(new Blob([JSON.parse(kept).save]));
-      el("a", { href, download: `${this.plan.scenario}.json` }).click();
+      el("a", { href, download: `${this.plan.name}.json` }).click();
     };
     byId("drop-kept").onclick = () => this.keep("").then(() => location.reload());
   }
