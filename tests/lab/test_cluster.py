@@ -148,8 +148,8 @@ def test_machines_with_another_release_or_with_none(machines, lab, files, cause)
 
 def test_a_worker_compiles_once_and_refuses_another_release(monkeypatch):
     matchup = Matchup(Setup("brawl.yaml").load(), ("random", "random"))
-    parcel, compiled, game = cluster._parcel([matchup]), [], cluster.Game
-    monkeypatch.setattr(cluster, "Game", lambda sources: compiled.append(1) or game(sources))
+    parcel, compiled, game = cluster._parcel([matchup]), [], cluster.playable
+    monkeypatch.setattr(cluster, "playable", lambda sources: compiled.append(1) or game(sources))
     assert [cluster.play_lot(parcel, [(0, seed)]) for seed in (1, 2)] == [
         [matchup.play(1)],
         [matchup.play(2)],
