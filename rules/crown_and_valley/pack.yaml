@@ -13,6 +13,7 @@ variables:
       minimum: 0
       maximum: 3
       description: How many battles it has come through.
+      look: {show: corner, colour: "#e8bc4a"}
       source: designed
 
 constants:
