@@ -77,12 +77,19 @@ def step_of(state: State) -> Step:
 
 
 def _caption(state: State, order: str, action: Action | None) -> str:
-    """An order with its pieces by name."""
-    names = {state.piece_ids[p]: state.words.piece(p) for p in (action.pieces if action else ())}
+    """An order with its pieces and records by name."""
+    names, choices = {}, {}
+    for choice, item in action.items() if action else ():
+        if choice.type.name in ("unit", "record"):
+            word = state.words.word(item, choice.type)
+            names[word], choices[word] = state.words.text(item, choice.type), choice
     verb, *words = order.split()
     parts = [heading(verb)]
-    for earlier, word in zip([verb, *words], words, strict=False):
-        parts += [", " if {earlier, word} <= names.keys() else " ", names.get(word, word)]
+    for earlier, word in zip(["", *words], words, strict=False):
+        between = " "
+        if earlier in names and word in names:
+            between = ", " if choices[earlier] is choices[word] else " · "
+        parts += [between, names.get(word, word)]
     return "".join(parts)
 
 

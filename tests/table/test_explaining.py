@@ -147,7 +147,7 @@ def test_a_roll_comes_with_its_cell_and_an_order_with_its_names(table):
     roll, cell = step["lines"][:2]
     assert cell["rows"] == [["1-4", "0", "1"], ["5-6", "1", "1"]]
     assert cell["at"] == [int(roll["result"] > 4), 0]
-    assert step["caption"] == "Shove b1 foot, r1 foot"
+    assert step["caption"] == "Shove b1 foot · r1 foot"
 
 
 def test_variables_and_conditions_show_with_no_look(table):
@@ -182,3 +182,12 @@ def test_a_viewer_is_shown_no_cell_and_no_working_of_the_score(tmp_path):
     while not table.now.state.finished:
         table.let_bot_move() if table.now.bot_to_move else table.order("end")
     assert table.now.scene["game"]["result"] == [[], []]
+
+
+def test_a_terrain_with_a_familiar_name_is_drawn_so_but_no_two_alike(tmp_path):
+    more = '"."}, dark_woods: {symbol: w}, forest: {symbol: f}, lava: {symbol: l}}'
+    table = table_of(write(tmp_path, "s.yaml", SKIRMISH.replace('"."}}', more)))
+    terrain = table.now.state.game.content.records["terrain"].values()
+    assert [table.now.scenes.looks.land(one).pattern for one in terrain] == [
+        *("grass", "trees", "", "")
+    ]

@@ -68,7 +68,7 @@ function cellLine({ name, about, columns, rows, at: [row, column], result }, ope
   return el(
     "details.account.cell",
     { open },
-    el("summary", el("span", name, el("span.faint", ` ${where}`)), el("b", result)),
+    el("summary", el("span", name, el("span.faint", ` (${where})`)), el("b", result)),
     el("table", heads.length > 0 && el("tr", el("td"), heads), body),
     about && el("p.faint", about),
   );

@@ -112,7 +112,8 @@ spells:
           and any(friends_near(caster.side, hex, spell.radius) where it is faint_hearted)
     promising: any(hex.units where it is disorganised or facing(it, 3))
     effect: |
-      let friends = friends_near(caster.side, hex, spell.radius) where it is not fearless
+      let heartened = within(hex, spell.radius)
+      let friends = caster.side.units where it.hex in heartened and it is not fearless
       say "Courage fills {friends}"
       for unit in friends:
           recover(unit)
