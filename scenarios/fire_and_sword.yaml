@@ -34,7 +34,7 @@ sides:
       - {id: r7, type: barbarians, regiment: tribe, at: A15-B5}
       - {id: r8, type: barbarians, regiment: tribe, at: A14-B5}
       - {id: r9, type: barbarians, regiment: tribe, at: A14-B5}
-      - {id: r10, type: barbarians, regiment: tribe, at: A15-B4}
+      - {id: r10, type: mercenaries, regiment: tribe, at: A15-B4}
       - {id: r11, type: javelinmen, regiment: tribe, at: A16-B5}
       - {id: r12, type: slingers, regiment: tribe, at: A16-B5}
       - {id: r13, type: slingers, regiment: tribe, at: A15-B4}
