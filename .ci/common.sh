@@ -40,7 +40,7 @@ install_wheel() {
         cat "$scratch/build.log"
         exit 1
     fi
-    "$scratch/venv/bin/pip" install --quiet "$scratch"/wheel/*.whl
+    "$scratch/venv/bin/pip" install --quiet --quiet "$scratch"/wheel/*.whl
 }
 
 # Plays the games that another system must match, and keeps their files in $scratch/reference.

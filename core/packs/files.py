@@ -51,7 +51,7 @@ def is_rules(name: str) -> bool:
 
 
 def stem(name: str) -> str:
-    return posixpath.splitext(posixpath.basename(name))[0]
+    return os.path.splitext(os.path.basename(name))[0]
 
 
 def shown(path: str) -> str:
@@ -183,6 +183,11 @@ class Store(ABC):
         return Source(name, decode_text(self.read(path), name))
 
 
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """The listing tells, except of a link. Asking the disk again is slow on Windows."""
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+
+
 class Folder(Store):
     def __init__(self, root: str | Path, prefix: str, overlay: Overlay | None = None) -> None:
         self.root, self.prefix = os.path.realpath(root), prefix
@@ -209,7 +214,7 @@ class Folder(Store):
             real = self._inside(folder)
             try:
                 with os.scandir(real) as entries:
-                    names = {entry.name: os.path.isdir(entry.path) for entry in entries}
+                    names = {entry.name: _is_folder(entry) for entry in entries}
             except (NotADirectoryError, FileNotFoundError):
                 names = {}
             except OSError as error:

@@ -322,8 +322,9 @@ def _name(path: Path) -> str:
 
 
 def _refuse_strangers(folder: Path, outputs: Outputs, *names: str) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise MelthoenError(f"{_name(folder)} is a file; give --out a folder")
+    for place in (folder, *folder.parents):
+        if place.exists() and not place.is_dir():
+            raise MelthoenError(f"{_name(place)} is a file; give --out a folder")
     for name in names:
         outputs.check_unused(folder / name)
         if (folder / name).exists() and not outputs.force:

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -174,10 +175,11 @@ def test_an_error_from_a_file_named_like_a_formula_stays_text(lab, mod):
     text = (
         "pack: x\nrules: |\n  rule r:\n      on start of game:\n          let x = 1 / (turn - turn)"
     )
-    lab("simulate", "--games", 1, "--out", "out", "--mod", mod(text, '=A1,"x".yaml'))
+    name = "=A1,x.yaml" if sys.platform == "win32" else '=A1,"x".yaml'
+    lab("simulate", "--games", 1, "--out", "out", "--mod", mod(text, name))
     with open("out/games.csv", newline="") as file:
         (row,) = csv.DictReader(file)
-    assert row["error"].startswith("""'=A1,"x".yaml:6:""")
+    assert row["error"].startswith(f"'{name}:6:")
 
 
 def test_only_a_heading_beyond_ascii_has_a_byte_order_mark():

@@ -148,7 +148,7 @@ def test_one_game_is_a_batch(lab):
         (["--bots", "gredy"], 1, 'did you mean "greedy"?'),
         (["--bots", "random,random,random"], 1, "the sides are red, blue"),
         (["--out", "brawl.yaml"], 1, "is a file"),
-        (["--out", "brawl.yaml/below"], 1, "not a directory"),
+        (["--out", "brawl.yaml/below"], 1, "brawl.yaml is a file"),
         (["--html", "."], 1, "it is a folder"),
     ],
 )

@@ -84,7 +84,9 @@ def test_a_name_cannot_steer_the_terminal(tmp_path):
 def changes_told(result):
     assert result.status == 0, result.err
     told = (line.strip() for line in result.out.splitlines())
-    return [line.replace(f"{FERRY}:", "line ") for line in told if line.startswith("~")]
+    return [
+        line.replace(f"{Path(FERRY).as_posix()}:", "line ") for line in told if line.startswith("~")
+    ]
 
 
 def test_run_resume_and_replay_tell_changes_only_when_asked(tmp_path, monkeypatch):

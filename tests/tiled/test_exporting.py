@@ -1,5 +1,6 @@
 import random
 import struct
+import sys
 from itertools import product
 from xml.etree import ElementTree
 
@@ -129,6 +130,7 @@ def test_a_bad_destination(load, tmp_path, name, cause):
         export(load("rows: ['. w']", "m.yaml"), tmp_path / name)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there, a name is text and not bytes")
 def test_a_file_name_that_the_locale_could_not_decode(load):
     name = "łąka.tmx".encode().decode("ascii", "surrogateescape")
     files = to_tiled.tiled_files(load("rows: ['. w']", "m.yaml"), name)

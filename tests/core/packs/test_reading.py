@@ -153,6 +153,7 @@ def test_a_faulty_zip(write, data, words):
     assert words in report("m.zip")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 def test_a_link_cannot_lead_out_of_a_pack(write):
     write({"m/pack.yaml": "pack: m", "private.yaml": MOD})
     os.symlink("../private.yaml", "m/units.yaml")
