@@ -59,7 +59,7 @@ def briefing(game: Game) -> str:
     for paragraph in story(game):
         lines += [*textwrap.wrap(paragraph, WIDTH), ""]
     lines += (line for sentence in set_up(game) for line in _wrapped(sentence, ""))
-    for heading, entries in ({tr("How to win"): ways_to_win(game)} | particulars(game)).items():
+    for heading, entries in ({tr("How to win"): ways_to_win(game)} | _particulars(game)).items():
         lines += ["", heading, *(line for entry in entries for line in _wrapped(entry, "  "))]
     return "\n".join(lines)
 
@@ -81,7 +81,7 @@ def set_up(game: Game) -> list[str]:
     return lines
 
 
-def particulars(game: Game) -> dict[str, list[str]]:
+def _particulars(game: Game) -> dict[str, list[str]]:
     """By heading, the scenario's own records and rules that are not about winning."""
     winning, found = Winning(game), defaultdict(list)
     winning.steps()

@@ -33,6 +33,10 @@ def the(noun: str) -> str:
     return tr("the {noun}", noun=noun)
 
 
+def quoted(words: str) -> str:
+    return tr("“{words}”", words=words)
+
+
 def _placed(arguments: Iterable[Node]) -> int:
     return sum(node.kind != "named" for node in arguments)
 
@@ -163,13 +167,13 @@ class Formulas:
         if kind == "function" and name in built_ins.NAMES:
             return tr(built_ins.NAMES[name])
         if kind in ("game variable", "region"):
-            return the(self.word(name)) if is_noun(name) else f"“{self.word(name)}”"
+            return the(self.word(name)) if is_noun(name) else quoted(self.word(name))
         if record := self.content.records.get(kind, {}).get(name):
             return record.name
         return name if kind == "piece" or name.isupper() else self.word(name)
 
     def _text(self, node: Node) -> str:
-        return f"“{unquote(node)}”" if self.reading.type(node).name == "text" else unquote(node)
+        return quoted(unquote(node)) if self.reading.type(node).name == "text" else unquote(node)
 
     def _owned(self, node: Node) -> str:
         return tr(built_ins.NAMES[node.phrase])
@@ -261,7 +265,9 @@ class Formulas:
         """The words for what follows a dot, and what they link to."""
         kind, id = self.kind_of(name), name.text
         if found := self.reading.field(name):
-            self.use("field", found[0].section, id)
+            target = self.use("field", found[0].section, id)
+            if found[1].type.name == "code":
+                return self.word(id), target
         words = tr(built_ins.PARTS[id]) if id in built_ins.PARTS else self.word(id)
         return words, self.use(kind, id) if kind == "value" else ""
 
@@ -289,7 +295,7 @@ class Formulas:
     def _lookup(self, node: Node) -> str:
         gaps = {"a": self.part(node[0]), "b": self.part(node[1])}
         if node[2]:
-            return tr("the entry of {a} in row {b} and column {c}", c=self.part(node[2]), **gaps)
+            return tr("the entry of {a} (row: {b}; column: {c})", c=self.part(node[2]), **gaps)
         if self.is_many(node[0]):
             return tr("item {b} of {a}", **gaps)
         if self.reading.type(node[0]).name == "per":
@@ -484,9 +490,9 @@ class Formulas:
         if name.kind == "field":
             owner, member = name
             words, target = self._member(member)
-            if node.kind == "call" and (found := self.reading.field(member)):
-                what = tr("{owner}'s {what}", owner=self.part(owner), what=f"“{words}”")
-                return self._holds(linked(what, f"field-{found[0].section}-{member.text}"), holds)
+            if node.kind == "call":
+                what = quoted(linked(words, target))
+                return self._holds(tr("{owner}'s {what}", owner=self.part(owner), what=what), holds)
             if self.is_mark(name):
                 gaps = {"a": self.part(owner), "mark": words}
                 if holds:
@@ -505,7 +511,7 @@ class Formulas:
             return self._asked(name, given, holds)
         if name.kind == "NAME":
             is_linked = kind in ("value", "constant", "procedure")
-            return self._holds(f"“{self.link(kind, id) if is_linked else self.word(id)}”", holds)
+            return self._holds(quoted(self.link(kind, id) if is_linked else self.word(id)), holds)
         if node.kind == "conditional":
             a, b = (self.clause(part, holds) for part in node.parts[1:])
             return tr(

@@ -7,7 +7,7 @@ from melthoen.core.api import listed, marked, tr, trn
 from melthoen.core.api.catalogue import Clause, Declaration
 from melthoen.core.api.reading import END, Node
 from melthoen.prose import built_ins
-from melthoen.prose.formulas import Formulas, the
+from melthoen.prose.formulas import Formulas, quoted, the
 from melthoen.prose.marks import capital, plain, uncapitalised
 
 _MODIFIERS = {
@@ -294,7 +294,7 @@ class Steps(Formulas):
         return [replace(step, rule=clause.rule) for step in steps]
 
     def moment(self, clause: Clause) -> str:
-        what = listed((f"“{self.word(name)}”" for name in clause.names), either=True)
+        what = listed((quoted(self.word(name)) for name in clause.names), either=True)
         return tr(_MOMENTS[clause.kind], what=what)
 
     def ban(self, clause: Clause, members: Collection[str] = ()) -> Step:
@@ -348,7 +348,7 @@ class Steps(Formulas):
         for clause in (clause for clause in self.reading.rules.clauses if clause.rule is found):
             kind = "value" if clause.kind in _MODIFIERS else "action"
             names = [self.link(kind, name) for name in clause.names if name != END]
-            heading = capital(listed(names) or tr("ending the phase"))
+            heading = capital(", ".join(names) or tr("ending the phase"))
             if clause.kind in _MOMENTS:
                 steps += self.handler(clause, self.moment(clause))
             elif clause.kind in _MODIFIERS:
@@ -358,7 +358,7 @@ class Steps(Formulas):
             elif clause.kind == "extend":
                 steps += under(heading, self._steps(clause.node[1]))
             else:
-                rules = listed(f"“{self.word(name.text)}”" for name in clause.node[1])
+                rules = listed(quoted(self.word(name.text)) for name in clause.node[1])
                 words = tr("It is allowed despite {rules}", rules=rules)
                 steps += under(heading, [Step(self._provided(words, clause.node[2]))])
         return [replace(step, rule=None) for step in steps]

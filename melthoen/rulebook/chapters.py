@@ -11,6 +11,7 @@ from melthoen.core.api.files import is_rules, stem
 from melthoen.core.api.packs import ENGINE
 from melthoen.modding import briefing
 from melthoen.prose.marks import capital
+from melthoen.prose.winning import special_rules
 from melthoen.rulebook.figures import Figures, titled
 from melthoen.rulebook.mod_changes import pack_name, what_changed
 from melthoen.rulebook.parts import (
@@ -89,8 +90,8 @@ def _scenario(game: Game) -> Iterator[Chapter]:
     state = game.start()
     texts = [*briefing.story(game), " ".join(briefing.set_up(game))]
     blocks: list[Block] = [*map(Paragraph, texts)]
-    for heading, entries in briefing.particulars(game).items():
-        blocks += [Heading(heading), *map(Paragraph, entries)]
+    if special := special_rules(game):
+        blocks += [Heading(tr("Special rules")), *map(Paragraph, special)]
     heads = tr("Piece"), tr("Type"), tr("Strength"), tr("Where"), tr("Notes")
     for at, side in enumerate(game.side_records):
         rows = [

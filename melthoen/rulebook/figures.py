@@ -123,6 +123,7 @@ class Figures:
         """The columns that some steps read, of each kind but those that every step reads."""
         for section, kind in self.content.kinds.items():
             names = [name for name in kind.fields if f"field-{section}-{name}" in uses]
+            names = [name for name in names if kind.fields[name].type.name not in ("code", "area")]
             if names and section not in ("units", "sides", "phases"):
                 table = self.kind(kind, names)
                 rows = tuple(row for row in table.rows if any(c.text for c in row.cells[1:]))

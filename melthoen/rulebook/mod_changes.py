@@ -146,4 +146,4 @@ class _Changes:
         if kind and "." not in id:
             label = f"{label} ({self.new.word(kind.singular)})"
         details = filter(None, [change.note, plain_text(self.game.content, value)])
-        return Row((Cell(label), Cell(" ".join(details))))
+        return Row((Cell(label), Cell(" — ".join(details))))

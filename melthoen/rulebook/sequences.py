@@ -78,7 +78,9 @@ class Sequences:
             words.of(found.lines if found.kind == "value" else ())
             return _Entry([], list(words.uses), found)
         if found.kind == "value":
-            is_plain = not any(n.text.startswith("_") for line in found.lines for n in line.walk())
+            nodes = (node for line in found.lines for node in line.walk())
+            is_plain = not any(node.text.startswith("_") or node.kind == "each" for node in nodes)
+            words.of(found.lines)  # for what they use, even if they are not told
             steps = words.value(found, start=is_own or is_plain)
             steps += (words.ban(clause) for clause in clauses if clause.kind == "forbid")
         elif found.kind == "procedure":
@@ -243,7 +245,8 @@ class Sequences:
             source = found and found.original.span.source
             near = [r for r in roots if r.action and r.action.original.span.source == source]
             if found and found.kind == "value" and found.original.pack.id == ENGINE:
-                near = [root for root in roots if root.action and target in root.uses][:1]
+                asking = {root.action: root for root in roots if target in root.uses}
+                near = [asking[one] for one in self.rules["action"].values() if one in asking][:1]
             if near := [root for root in near if target in reaches[root]]:
                 homes[target] = min(near, key=lambda root: reaches[root][target])
         settled, waiting = set(homes), [(root, root.uses) for root in roots]
@@ -274,7 +277,7 @@ class Sequences:
             blocks = [block for target in group for block in self.entries[target].blocks]
             yield from [Heading(title), *blocks] * bool(blocks)
         own = {*root.uses, *(use for target in root.entries for use in self.entries[target].uses)}
-        if root.action and (extracts := list(self.figures.extracts(own))):
+        if extracts := list(self.figures.extracts(own)):
             yield Heading(tr("Figures"))
             yield from extracts
         for target in code:

@@ -10,7 +10,7 @@ kinds:
       destroy: {type: flag, default: no, description: Counts each point of strength the enemy lost.}
       hold: {type: area, optional: yes, description: Counts each of these hexes that it held last.}
       burn: {type: area, optional: yes, description: Counts each of these hexes burning or in ruins.}
-      save: {type: area, optional: yes, description: Counts each of these hexes that is not.}
+      save: {type: area, optional: yes, description: Counts each of these hexes that is neither burning nor in ruins.}
       capture: {type: flag, default: no, description: Counts each enemy commander captured.}
       lead_off: {type: flag, default: no, description: Counts each of its units that left the map.}
       count:
