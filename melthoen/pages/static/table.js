@@ -263,7 +263,9 @@ export class PlayTable {
 
   /** On a narrow page the point cards cover the desk. */
   revealDesk() {
-    if (this.desk && !byId("right").offsetParent) byId("show-cards").click();
+    if (!this.desk || byId("right").offsetParent) return;
+    byId("show-cards").click();
+    this.screen.hover(null);
   }
 
   /** Only a narrow page folds its menu away. */
