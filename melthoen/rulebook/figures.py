@@ -293,7 +293,9 @@ class Figures:
                     if default
                     else Cell("")
                 )
-                cells = Cell(titled(self.content, name)), start, Cell(field.description)
+                secrecy = tr("It is secret.") if field.secret else ""
+                meaning = Cell(f"{field.description} {secrecy}".strip())
+                cells = Cell(titled(self.content, name)), start, meaning
                 rows.append(Row(cells, added_by=self.added_by(entry)))
             if rows:
                 title = tr(_OWNERS.get(owner, owner))

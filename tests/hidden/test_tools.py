@@ -188,3 +188,9 @@ def test_the_odds_command_does_not_say_what_a_block_is(path_of):
     out = command("odds", path_of("blocks"), "assault r1 b1").out
     assert re.search(r"unknown piece \(b1\) +0.89 of \?", out)
     assert "levy" not in out
+
+
+def test_a_rulebook_says_which_variables_are_secret(tmp_path):
+    command("docs", "dispatches", "--out", "book.md")
+    lines = (tmp_path / "book.md").read_text(encoding="utf-8").lower().splitlines()
+    assert [line.split()[1] for line in lines if "it is secret" in line] == ["deck", "hand"]
