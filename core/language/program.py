@@ -318,10 +318,13 @@ class Program:
     ) -> tuple[Function, Type]:
         """Compile one expression. Raises `PackError` for a fault in it."""
         context = self.context
-        log, uses = Log(), len(context.uses)
+        log, uses, meanings = Log(), len(context.uses), context.meanings
         context.log = context.types.log = log
         context.piece_ids, context.meanings = list(piece_ids), Meanings()
-        routine = compile_formula(context, excerpt, parameters, wanted)
+        try:
+            routine = compile_formula(context, excerpt, parameters, wanted)
+        finally:
+            context.meanings = meanings
         del context.uses[uses:]
         if log.errors or routine.result is None:
             context.definitions = []
