@@ -27,7 +27,17 @@ from melthoen.core.diagnostics.suggestions import did_you_mean, near_miss, neare
 from melthoen.core.hooks import hookimpl
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionType
-from melthoen.core.packs.content import Content, Field, Function, Kind, Pack, Piece, Record, Table
+from melthoen.core.packs.content import (
+    Axis,
+    Content,
+    Field,
+    Function,
+    Kind,
+    Pack,
+    Piece,
+    Record,
+    Table,
+)
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.accounts import Account
 from melthoen.core.play.actions import Action, ChosenRoute, Destinations, LegalActions, OrderGroup
@@ -52,7 +62,16 @@ from melthoen.core.play.odds import Odds, Outcome
 from melthoen.core.play.position import Course, PieceState, Position
 from melthoen.core.play.wording import Words, number_text
 from melthoen.core.runtime.chance import next_random, seed_of
-from melthoen.core.translation.language import listed, marked, suggested, told_mark, tr, trc, trn
+from melthoen.core.translation.language import (
+    listed,
+    marked,
+    suggested,
+    told_mark,
+    told_range,
+    tr,
+    trc,
+    trn,
+)
 from melthoen.core.types import FLAG, NEVER, UNIT, Number, Type, plain_number
 from melthoen.grammar.positions import Excerpt, Source, Span
 
@@ -64,6 +83,7 @@ __all__ = [
     "Account",
     "Action",
     "ActionType",
+    "Axis",
     "Bot",
     "BotFactory",
     "Breach",
@@ -138,6 +158,7 @@ __all__ = [
     "suggested",
     "tidy_label",
     "told_mark",
+    "told_range",
     "tr",
     "tracks_of",
     "trc",

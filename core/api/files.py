@@ -6,7 +6,15 @@ from melthoen.core.diagnostics.errors import Problem
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import files, limits
 from melthoen.core.packs.encoding import decode_text
-from melthoen.core.packs.files import fold, has_manifest, is_rules, is_yaml, shown, stem
+from melthoen.core.packs.files import (
+    fold,
+    has_manifest,
+    is_rules,
+    is_yaml,
+    opening_comment,
+    shown,
+    stem,
+)
 from melthoen.core.packs.keys import check_keys
 from melthoen.core.packs.map_rows import HOLE
 from melthoen.core.packs.yaml_nodes import Document, Node
@@ -25,6 +33,7 @@ __all__ = [
     "is_rules",
     "is_yaml",
     "limits",
+    "opening_comment",
     "parse_yaml",
     "shown",
     "stem",

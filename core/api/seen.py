@@ -7,7 +7,7 @@ from typing import Any
 
 from melthoen.core.api.game import Game, State, Watch
 from melthoen.core.diagnostics.errors import MelthoenError
-from melthoen.core.packs.content import Record
+from melthoen.core.packs.content import Content, Record
 from melthoen.core.play import inspection
 from melthoen.core.play.actions import Action
 from melthoen.core.play.changes import (
@@ -34,6 +34,11 @@ from melthoen.grammar.positions import Excerpt
 
 LOST_SIGHT_OF = "unseen"
 """The status of a piece that is not spotted."""
+
+
+def told_status(content: Content, status: str) -> str:
+    """A piece's status in a player's words."""
+    return tr("unseen") if status == LOST_SIGHT_OF else content.records["statuses"][status].name
 
 
 def seen_by(state: State, side: str | None) -> State:

@@ -7,7 +7,7 @@ from melthoen.core import types
 from melthoen.core.language.declarations import Rulebook
 from melthoen.core.language.symbols import Meanings
 from melthoen.core.packs.content import Content, Field, Record
-from melthoen.core.packs.files import is_rules
+from melthoen.core.packs.files import is_rules, opening_comment, stem
 from melthoen.core.packs.sources import Sources
 from melthoen.core.packs.translations import LABELS
 from melthoen.core.packs.yaml_nodes import Node, parse
@@ -50,9 +50,8 @@ def originals_in(
 
 
 def _word(id: str, span: Span, note: str, description: str = "") -> Iterator[Original]:
-    if not id.startswith("_"):
-        yield Original(WORDS, id.replace("_", " "), span, note)
-        yield Original("", description, span, f"About {note}")
+    yield Original(WORDS, id.replace("_", " "), span, note)
+    yield Original("", description, span, f"About {note}")
 
 
 def _titles(content: Content) -> Iterator[Original]:
@@ -125,17 +124,28 @@ def _declared(content: Content) -> Iterator[Original]:
 
 def _rules(rules: Rulebook, phases: Container[str]) -> Iterator[Original]:
     for found in rules:
-        if found.kind != "type":
-            note = f"the {found.kind} {found.name}"
-            yield from _word(found.name, found.span, note, found.description)
+        note = f"the {found.kind} {found.name}"
+        yield from _word(found.name, found.span, note, found.description)
         for name in found.part("names") if found.kind == "action" else ():
             if name.text not in phases:
                 yield from _word(name.text, name.span, "a tag of phases, or a window")
+    for file in dict.fromkeys(found.span.source for found in rules):
+        if is_rules(file.name):
+            about = opening_comment(file.text)
+            yield from _word(stem(file.name), Span(file), "a chapter of the rulebook", about)
+    for clause in rules.clauses:
+        for name in clause.targets if clause.kind in ("on_start", "on_end") else ():
+            if name.text not in phases:
+                yield from _word(name.text, name.span, "a time at which a rule runs")
+        for word in ("old", "new") if clause.kind == "on_change" else ():
+            yield from _word(word, clause.span, "a value before or after a change")
     lines = [line for action in rules["action"].values() for line in action.lines]
     lines += [clause.node for clause in rules.clauses if clause.kind == "extend"]
     for node in (node for line in lines for node in line.walk() if node.kind.startswith("choose")):
         name = node[1 if node.kind == "choose_group" else 0]
         yield from _word(name.text, name.span, "a choice in an order")
+        for marker in (part for part in node.parts[1:-1] if part.kind == "TEXT"):
+            yield from _word(unquote(marker), marker.span, "the word before a choice in an order")
     for name in _local_names([found.node for found in rules]):
         yield from _word(name.text.lower(), name.span, "a name in the steps of the rulebook")
 

@@ -54,6 +54,12 @@ def stem(name: str) -> str:
     return os.path.splitext(os.path.basename(name))[0]
 
 
+def opening_comment(text: str) -> str:
+    """What the comment at the top of a file says, on one line."""
+    comment = re.match(r"(?:#.*\n)*", text)
+    return " ".join(line.lstrip("# ") for line in (comment[0] if comment else "").splitlines())
+
+
 def shown(path: str) -> str:
     """A path as text that any output can carry, whatever the locale made of its bytes."""
     try:

@@ -68,12 +68,6 @@ def own_phrasebook(code: str) -> Phrasebook:
     )
 
 
-def own_languages() -> list[str]:
-    """The codes of those in which the program can speak."""
-    names = (file.name for file in (resources.files("melthoen") / FOLDER).iterdir())
-    return [ENGLISH, *sorted(name.removesuffix(".po") for name in names if name.endswith(".po"))]
-
-
 def tr(english: str, /, **gaps: object) -> str:
     """A sentence for a player, as in `tr("Victory for {sides}", sides=names)`."""
     return trc("", english, **gaps)
@@ -101,6 +95,13 @@ def told_mark(source: str) -> str:
     word, space, rest = source.partition(" ")
     marks = {"printed": tr("printed"), "inferred": tr("inferred"), "designed": tr("designed")}
     return marks.get(word, word) + space + rest
+
+
+def told_range(label: str) -> str:
+    """The heading of a table's row or column, such as "6 or less", in the language in use."""
+    number, _, rest = label.partition(" ")
+    ends = {"or less": tr("{n} or less", n=number), "or more": tr("{n} or more", n=number)}
+    return ends.get(rest, label)
 
 
 def translation_of(

@@ -20,7 +20,7 @@ from melthoen.core.api import (
 )
 from melthoen.core.api.catalogue import scenario_records, written_at
 from melthoen.core.api.reading import Reading
-from melthoen.core.api.seen import LOST_SIGHT_OF
+from melthoen.core.api.seen import LOST_SIGHT_OF, told_status
 from melthoen.pictures.hands import hands_in
 from melthoen.prose.steps import Steps, in_one
 from melthoen.prose.winning import Winning, ways_to_win
@@ -181,7 +181,11 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
         elif strength and type.get(reported) is not None and in_play:
             strength += f"/{number_text(type[reported] or 0)}"
         group = type[grouping].name if grouping and type[grouping] else ""
-        where = _status(state, piece) if piece.hex is None else content.map.grid.label(piece.hex)
+        where = (
+            told_status(content, piece.status)
+            if piece.hex is None
+            else content.map.grid.label(piece.hex)
+        )
         if piece.status == LOST_SIGHT_OF and piece.last_hex is not None:
             where = tr("last seen in {hex}", hex=content.map.grid.label(piece.last_hex))
         notes = (
@@ -189,14 +193,6 @@ def rows_of(state: State, side: int, *, in_play: bool = True) -> list[Row]:
         )
         rows.append(Row(piece.id, _capital(name), group, type["fights"], strength, where, notes))
     return rows
-
-
-def _status(state: State, piece: PieceState) -> str:
-    return (
-        tr("unseen")
-        if piece.status == LOST_SIGHT_OF
-        else state.words.record("statuses", piece.status)
-    )
 
 
 def _notes(

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from importlib import resources
 from pathlib import Path
 
-from babel.messages.jslexer import unquote_string
 from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
@@ -15,7 +14,7 @@ from melthoen.core.api.originals import FOLDER, Original, Originals
 
 _MARKERS = ("tr", "trn", "trc", "marked")
 _TEXT = r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
-_IN_SCRIPT = re.compile(rf"\b({'|'.join(_MARKERS)})\(\s*{_TEXT}(?:,\s*{_TEXT})?")
+_IN_SCRIPT = re.compile(rf"\b(tr[nc]?)\(\s*{_TEXT}(?:,\s*{_TEXT})?")
 """Babel's own extractors miss a call that stands among another's arguments."""
 
 Call = tuple[str, Sequence[str | None]]
@@ -62,7 +61,7 @@ def _calls(path: Path) -> Iterator[Call]:
     code = path.read_text("utf-8")
     if path.suffix == ".js":
         for marker, *texts in _IN_SCRIPT.findall(re.sub(r"(?m)^\s*(/\*\*|\*|//).*", "", code)):
-            yield marker, [unquote_string(text) for text in texts if text]
+            yield marker, [ast.literal_eval(text) for text in texts if text]
     elif path.suffix == ".html":
         for _, marker, given in extract_from_ast(Environment().parse(code), _MARKERS):
             yield marker, given if isinstance(given, tuple) else [given]

@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from melthoen.core.api import Field, PieceState, Position, Record, Type
+from melthoen.core.api import Content, Field, PieceState, Position, Record, Type
 from melthoen.pictures import counters, marks
 from melthoen.pictures.looks import Looks, look_of, spoken, stands_out
 
@@ -20,8 +20,14 @@ def heading(words: str) -> str:
     return (words[:1].upper() + words[1:]).replace("_", " ")
 
 
-def label_of(variable: Field) -> str:
-    return look_of(variable).label or spoken(variable.name)
+def label_of(content: Content, variable: Field) -> str:
+    return look_of(variable).label or content.spoken(variable.name)
+
+
+def id_words(content: Content, section: str, id: str) -> str:
+    """The id of a record as words, or its name if that has been translated."""
+    found = content.records.get(section, {}).get(id)
+    return found.name if found and found.name != found["name"] else spoken(id)
 
 
 def value_words(looks: Looks, value: Any, type: Type) -> str:
@@ -29,7 +35,8 @@ def value_words(looks: Looks, value: Any, type: Type) -> str:
         parts = {key: value_words(looks, item, type.item) for key, item in value.items()}
         if len(set(parts.values())) == 1:
             return next(iter(parts.values()))
-        return ", ".join(f"{words} ({spoken(key)})" for key, words in parts.items())
+        names = (id_words(looks.content, type.of, key) for key in parts)
+        return ", ".join(map("{} ({})".format, parts.values(), names))
     return looks.words(value, type)
 
 
@@ -42,8 +49,9 @@ def record_card(looks: Looks, record: Record) -> Card:
             continue
         words = value_words(looks, value, field.type) if value else ""
         if words not in ("", "0") and (field.type.name != "number" or value != field.default):
-            facts.append(spoken(name) if value is True else f"{spoken(name)} {words}")
-    about = (record.get("description") or "").strip()
+            label = looks.content.spoken(name)
+            facts.append(label if value is True else f"{label} {words}")
+    about = record.description.strip()
     return {"title": heading(record.name), "about": about, "facts": facts}
 
 

@@ -43,7 +43,14 @@ def conditions(state: State) -> list[Any]:
         with suppress(RuleError):  # it may make sense only where a rule asks for it
             if state.surely(name):
                 about = state.game.rules["value"][name].description
-                found.append({"label": "", "words": heading(name), "about": about, "on": True})
+                found.append(
+                    {
+                        "label": "",
+                        "words": heading(state.game.content.spoken(name)),
+                        "about": about,
+                        "on": True,
+                    }
+                )
     return found
 
 
@@ -59,7 +66,7 @@ def _conditions(game: Game) -> list[str]:
 
 def _gauge(board: Board, state: State, variable: Field, value: Any) -> dict[str, Any]:
     gauge = {
-        "label": heading(label_of(variable)),
+        "label": heading(label_of(state.game.content, variable)),
         "words": state.words.text(value, variable.type),
         "about": variable.description,
         "on": value is True,

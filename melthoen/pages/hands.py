@@ -17,7 +17,7 @@ _PAPER = "#fffdf5"
 def hands(board: Board, state: State, values: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [
         {
-            "label": heading(label_of(hand.variable)),
+            "label": heading(label_of(state.game.content, hand.variable)),
             "cards": [_card(board, c, hand.variable) | {"count": n} for c, n in hand.cards.items()],
             "face_down": hand.face_down,
         }

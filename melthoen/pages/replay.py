@@ -3,14 +3,16 @@
 import base64
 import gzip
 import json
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
 
+from melthoen.core.api import tr
 from melthoen.pages.rendering import render
 from melthoen.pages.scenes import Scene, SceneBuilder
 from melthoen.pages.steps import Step, is_blank, note, replayed_steps
-from melthoen.saves import Match, ReplayError
+from melthoen.saves import Match, ReplayError, player_name
 
 
 class _Film:
@@ -53,8 +55,12 @@ def replay_page(match: Match, viewer: str | None = None) -> str:
     except ReplayError:
         if (rest := match.since_opened()) is None:
             raise
-    why = f"The earlier orders, begun with melthoen {match.begun_by[:40]}, now go otherwise."
-    return _page(rest, viewer, note(f"{why} This starts from the saved position."))
+    why = tr(
+        "The earlier orders, begun with melthoen {version}, now go otherwise. "
+        "This starts from the saved position.",
+        version=match.begun_by[:40],
+    )
+    return _page(rest, viewer, note(why))
 
 
 def _page(match: Match, viewer: str | None, opening: Step | None = None) -> str:
@@ -71,13 +77,17 @@ def _page(match: Match, viewer: str | None, opening: Step | None = None) -> str:
     board = settings[0].pop("board")  # it stands in the page, which shows it even without scripts
     game = {"settings": settings, "values": film.values, "frames": frames}
     packed = gzip.compress(json.dumps(game, separators=(",", ":")).encode(), 6, mtime=0)
+    side = partial(match.state.words.record, "sides")
+    about = tr("Seed {seed}", seed=match.start.seed)
+    if viewer:
+        about = tr("As known to {side}", side=side(viewer))
     return render(
         "replay.html",
-        title=f"{settings[0]['title']}: a replay",
+        title=tr("{title}: a replay", title=settings[0]["title"]),
         styles=["game.css"],
         script="replay.js",
         data={"packed": base64.b64encode(packed).decode()},
         board=Markup(board),
-        about=f"As known to {viewer}" if viewer else f"Seed {match.start.seed}",
-        players=", ".join(f"{side}: {name}" for side, name in match.bots.items()),
+        about=about,
+        players=", ".join(f"{side(id)}: {player_name(name)}" for id, name in match.bots.items()),
     )

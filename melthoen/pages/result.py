@@ -20,7 +20,7 @@ def score_lines(state: State, side: int) -> list[dict[str, Any]]:
     for line in whole.lines if whole else ():
         rule = state.game.rules["rule"].get(line.rule or "")
         if line.amount != "0" and not (aims and rule and "tally(" in rule.text):
-            name, about = (heading(rule.name), rule.description) if rule else (tr("Points"), "")
+            name, about = (heading(line.words), rule.description) if rule else (tr("Points"), "")
             points = line.amount.replace("x", "×").removeprefix("+")
             lines.append({"name": name, "about": about, "working": "", "points": points})
     return lines

@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import Any
 
 from melthoen.core.api import Game, PieceState, Position, Record, State, plain_number, replaced
-from melthoen.core.api.seen import LOST_SIGHT_OF
+from melthoen.core.api.seen import LOST_SIGHT_OF, told_status
 from melthoen.pages import descriptions, status
 from melthoen.pages.gauges import conditions, gauges
 from melthoen.pages.result import score_lines
@@ -183,6 +183,7 @@ class SceneBuilder:
         return {
             "side": piece.side,
             "status": piece.status,
+            "fate": told_status(self.game.content, piece.status),
             "strength": None
             if leader or not piece.has_known_strength
             else plain_number(piece.strength),

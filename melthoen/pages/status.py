@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from melthoen.core.api import Game, Number, Record, State, hexes_of, listing, number_text
+from melthoen.core.api import Game, Number, Record, State, hexes_of, listed, number_text, tr, trn
 from melthoen.pages.descriptions import heading
 from melthoen.pages.gauges import gauges
 from melthoen.pages.hands import hands
 from melthoen.pictures.board import Board
-from melthoen.pictures.looks import spoken
 
 _PLACES_NAMED = 6
 
@@ -18,7 +17,7 @@ def course(state: State) -> dict[str, Any]:
     now, verdict = state.course, ""
     if now.winners is not None:
         names = [state.game.side_records[side].name for side in now.winners]
-        verdict = f"Victory for {listing(names)}" if names else "A draw"
+        verdict = tr("Victory for {sides}", sides=listed(names)) if names else tr("A draw")
     return {
         "turn": now.turn,
         "last": int(min(state.ask("last_turn"), max(now.turn, 10_000))),
@@ -42,7 +41,8 @@ def _window(state: State) -> dict[str, Any] | None:
         elif type.name == "hex" and not type.optional:
             hexes.append(value)
     return {
-        "name": heading(window.name) + (f": {listing(pieces)}" if pieces else ""),
+        "name": heading(state.game.content.spoken(window.name))
+        + (f": {listed(pieces)}" if pieces else ""),
         "about": window.description,
         "hexes": [hex for hex in hexes if hex is not None],
     }
@@ -82,27 +82,33 @@ def _aim(state: State, side: int, aim: Record) -> dict[str, str]:
     for name, field in game.content.kinds["victory"].fields.items():
         value = aim.get(name)
         if field.type.name == "area" and value:
-            words.append(f"{spoken(name)} {_places(state, value)}")
+            words.append(f"{game.content.spoken(name)} {_places(state, value)}")
         elif value is True:
-            words.append(field.description.removeprefix("Counts ").rstrip(".") or spoken(name))
-    about = (aim.get("description") or "").strip() or heading("; ".join(words))
+            words.append(
+                field.description.removeprefix("Counts ").rstrip(".") or game.content.spoken(name)
+            )
+    about = aim.description.strip() or heading("; ".join(words))
     name = "" if aim.name.startswith(("victory_", "victory ")) else heading(aim.name)
     if aim.get("win_when"):
-        named = {"id": aim.id, "name": name or "Sudden victory", "about": about}
-        return named | {"points": "wins", "worth": "wins at once"}
+        named = {"id": aim.id, "name": name or tr("Sudden victory"), "about": about}
+        return named | {"points": tr("wins"), "worth": tr("wins at once")}
     tally, points = state.surely("tally", side, aim), aim["points"]
     worked = _figure(tally) + f" × {number_text(points)}" * (points != 1)
-    named = {"id": aim.id, "name": name or about or "Points", "about": about if name else ""}
+    named = {"id": aim.id, "name": name or about or tr("Points"), "about": about if name else ""}
     total = _figure(None if tally is None else tally * points)
-    return named | {"points": worked, "sum": total, "worth": f"{number_text(points)} for each"}
+    return named | {
+        "points": worked,
+        "sum": total,
+        "worth": tr("{points} for each", points=number_text(points)),
+    }
 
 
 def _places(state: State, area: int) -> str:
     hexes = hexes_of(area)
     if len(hexes) > _PLACES_NAMED:
-        return f"{len(hexes)} marked hexes"
+        return trn("{n} marked hex", "{n} marked hexes", len(hexes))
     texts = map(state.words.hex, hexes)
-    return listing(text.partition(" (")[2][:-1] or text for text in texts)
+    return listed(text.partition(" (")[2][:-1] or text for text in texts)
 
 
 def prizes(game: Game) -> list[int]:

@@ -16,6 +16,8 @@ from melthoen.core.api import (
     VariableSet,
     Watch,
     plain_number,
+    told_mark,
+    tr,
     tracks_of,
 )
 from melthoen.core.api.explanations import Lookup, events_and_lookups
@@ -80,16 +82,19 @@ def _caption(state: State, order: str, action: Action | None) -> str:
     """An order with its pieces and records by name."""
     names, choices = {}, {}
     for choice, item in action.items() if action else ():
-        if choice.type.name in ("unit", "record"):
+        if choice.type.name in ("unit", "record", "side"):
             word = state.words.word(item, choice.type)
             names[word], choices[word] = state.words.text(item, choice.type), choice
     verb, *words = order.split()
-    parts = [heading(verb)]
+    markers = [verb, *(choice.marker for choice, _ in action.items())] if action else [verb]
+    others = {word: state.words.term(word) for word in markers}
+    others |= {"end": tr("end"), "pass": tr("pass"), "via": tr("via")}
+    parts = [heading(others[verb])]
     for earlier, word in zip(["", *words], words, strict=False):
         between = " "
         if earlier in names and word in names:
             between = ", " if choices[earlier] is choices[word] else " · "
-        parts += [between, names.get(word, word)]
+        parts += [between, (others | names).get(word, word)]
     return "".join(parts)
 
 
@@ -103,7 +108,9 @@ def _afterwords(state: State) -> Iterator[dict[str, Any]]:
     if ending := state.ending:
         yield {"kind": "ending", "text": ending.text}
     for breach in state.breaches:
-        text = f"The law {breach.law.name} is broken: {breach.text} ({breach.place})"
+        law = state.words.term(breach.law.name)
+        text = tr("The law {law} is broken: {reason}", law=law, reason=breach.text)
+        text += f" ({breach.place})"
         yield {"kind": "law", "text": text}
 
 
@@ -133,7 +140,14 @@ def _lines(state: State, verb: str) -> list[dict[str, Any]]:
                 form = {"sides": die["sides"], "digits": die["digits"]}
                 if die.id in game.content.faces:
                     form["shows"] = event.gaps["result"]
-                lines.append({"kind": "roll", **form, **event.data})
+                lines.append(
+                    {
+                        "kind": "roll",
+                        **form,
+                        **event.data,
+                        "die": state.words.record("dice", die.id),
+                    }
+                )
                 lines += [cell_line(state, one) for one in lookups.get(id(event), {}).values()]
             elif event.account and rolls and at < rolls[-1] + 3 and tells(event.account):
                 own = is_own and at < rolls[0] + 2
@@ -159,17 +173,17 @@ def working(game: Game, account: Account) -> dict[str, Any]:
     lines = []
     for line in account.lines:
         rule = game.rules["rule"].get(line.rule or "")
-        where = " ".join(filter(None, [f"{line.file}:{line.line}", line.source]))
+        where = " ".join(filter(None, [f"{line.file}:{line.line}", told_mark(line.source)]))
         if rule:
-            lines.append([line.amount, spoken(line.label), f"{rule.description} ({where})".strip()])
+            lines.append([line.amount, spoken(line.words), f"{rule.description} ({where})".strip()])
         elif len(account.lines) > 1 and line.amount != "0":
             named = line.label.replace(" ", "_").isidentifier() and line.label != account.value
-            words = spoken(line.label) if named else "base"
-            lines.append([line.amount, words, f"{line.label} ({where})"])
+            words = spoken(line.words) if named else tr("base")
+            lines.append([line.amount, words, f"{line.words} ({where})"])
     parts = [working(game, part) for part in account.parts]
     amounts = {line[0].lstrip("+-x/=") for line in lines}
     return {
-        "name": heading(account.value),
+        "name": heading(account.words),
         "about": account.about,
         "result": account.result,
         "lines": lines,

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from melthoen.core.api import Record, State, Table
+from melthoen.core.api import Axis, Record, State, Table, told_range
 from melthoen.core.api.explanations import Lookup
-from melthoen.pages.descriptions import heading
-from melthoen.pictures.looks import spoken
+from melthoen.pages.descriptions import heading, id_words
 
 _MOST_ROWS = _MOST_COLUMNS = 12
 _SHORT = 8
@@ -20,17 +19,20 @@ def cell_line(state: State, lookup: Lookup) -> dict[str, Any]:
     cells = _worded(state, table, [[table.cells[row][at] for at in columns] for row in rows])
     found = table.cells[lookup.row][lookup.column]
     values = zip(table.parts, found, strict=True) if table.parts else [("", found)]
+    content = state.game.content
+
+    def label(axis: Axis, at: int) -> str:
+        return told_range(id_words(content, axis.type.of, axis.labels[at]))
+
     return {
         "kind": "cell",
-        "name": heading(table.name or table.id),
+        "name": heading(table.name or content.spoken(table.id)),
         "about": table.description,
-        "columns": [spoken(table.columns.labels[at]) for at in columns] if table.columns else [],
-        "rows": [
-            [spoken(table.rows.labels[at]), *row] for at, row in zip(rows, cells, strict=True)
-        ],
+        "columns": [label(table.columns, at) for at in columns] if table.columns else [],
+        "rows": [[label(table.rows, at), *row] for at, row in zip(rows, cells, strict=True)],
         "at": [lookup.row - rows.start, lookup.column - columns.start],
         "result": ", ".join(
-            f"{spoken(part)} {state.words.text(value, table.type)}".strip()
+            f"{content.spoken(part)} {state.words.text(value, table.type)}".strip()
             for part, value in values
         ),
     }
@@ -47,6 +49,8 @@ def _worded(state: State, table: Table, cells: list[list[Any]]) -> list[list[str
     by_id = table.columns and any(isinstance(v, Record) and len(v.name) > _SHORT for v in values)
 
     def words(value: Any) -> str:
-        return spoken(value.id) if by_id and value else state.words.text(value, table.type)
+        if by_id and value:
+            return id_words(state.game.content, value.section, value.id)
+        return state.words.text(value, table.type)
 
     return [["/".join(map(words, cell)) for cell in row] for row in parted]

@@ -1,13 +1,12 @@
 """A game's packs, set out as chapters."""
 
-import posixpath
 import re
 from collections.abc import Collection, Iterator
 
 from melthoen.core.api import Game, Pack, listed, marked, tr
 from melthoen.core.api.analysis import Analysis
 from melthoen.core.api.catalogue import Catalogue, Declaration
-from melthoen.core.api.files import is_rules, stem
+from melthoen.core.api.files import is_rules, opening_comment, stem
 from melthoen.core.api.packs import ENGINE
 from melthoen.modding import briefing
 from melthoen.prose.marks import capital
@@ -166,13 +165,13 @@ def _rules(game: Game, mods: Collection[str]) -> Iterator[Chapter]:
         if (id == ENGINE or pack.builds_on - {ENGINE}) and sum(
             other == id for other, _ in files
         ) > 1:
-            title = f"{pack_name(pack)}: {posixpath.basename(stem(name)).replace('_', ' ')}"
+            title = f"{pack_name(pack)}: {game.content.spoken(stem(name))}"
         declared = sorted(files[key], key=lambda found: list(_KINDS).index(found.kind))
         working = [d for d in declared if d.is_working and d.kind not in ("action", "rule", "law")]
         articles = [_article(game, found, mods) for found in declared if found not in working]
         articles += [_working(working, number, mods)] if working else []
         part = tr("The rules as written")
-        opening = openings[key][1] * is_rules(name)
+        opening = game.content.phrasebook.text(openings[key][1] * is_rules(name))
         yield Chapter(part, title, f"rules-{number}", opening, [*articles], id in mods)
 
 
@@ -195,8 +194,7 @@ def _working(declared: list[Declaration], chapter: int, mods: Collection[str]) -
 
 def _opening(text: str) -> tuple[tuple[int, ...], str]:
     """The section number in a file's first comment, and that comment."""
-    comment = re.match(r"(?:#.*\n)*", text)
-    said = " ".join(line.lstrip("# ") for line in (comment[0] if comment else "").splitlines())
+    said = opening_comment(text)
     number = re.match(r"[0-9]{1,4}(\.[0-9]{1,4})*", said)
     return tuple(map(int, number[0].split("."))) if number else (10_000,), said
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from melthoen.core.api import Content, Field, Game, Kind, Record, Type, marked, tr, trn
+from melthoen.core.api import Content, Field, Game, Kind, Record, Type, marked, told_range, tr, trn
 from melthoen.core.api.catalogue import Catalogue, Entry, value_text
 from melthoen.prose.marks import capital, linked
 from melthoen.rulebook.parts import Article, Cell, Row, Table, mark_text
@@ -44,7 +44,7 @@ def plain_text(content: Content, value: Any, type: Type | None = None) -> str:
     section = inner and {"side": "sides"}.get(inner.name, inner.of)
     if record := content.records.get(section or "", {}).get(value):
         return record.name
-    return tr("never") if value == "never" else content.spoken(value)
+    return tr("never") if value == "never" else told_range(content.spoken(value))
 
 
 def _is_figure(value: Any) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from melthoen.core.api import Game, MelthoenError, Pack, tr
+from melthoen.core.api import Game, MelthoenError, Pack, Type, tr
 from melthoen.core.api.catalogue import Declaration
 from melthoen.core.api.packs import Checked
 from melthoen.core.api.reading import Reading
@@ -73,7 +73,8 @@ class _Changes:
     def _is_for_players(self, path: str) -> bool:
         keys = path.split(".")
         is_default = keys[0] == "variables" and keys[-1] == "default"
-        is_hidden = keys[0] in _UNTOLD and not is_default
+        is_campaign = keys[0] == "campaigns" and keys[0] not in self.game.content.kinds
+        is_hidden = is_campaign or (keys[0] in _UNTOLD and not is_default)
         return not (
             is_hidden or "look" in keys or keys[-1] == "source" or tuple(keys) in self.hints
         )
@@ -104,7 +105,7 @@ class _Changes:
         if record:
             words[:1] = [record.name]
         elif section not in ("tables", "constants", "variables") or not words:
-            words.insert(0, self.new.word(section))
+            words.insert(0, tr("start") if section == "start" else self.new.word(section))
         return capital(words[0]) + ": " * bool(words[1:]) + ", ".join(words[1:])
 
     def _row(self, change: Change) -> Row:
@@ -122,7 +123,9 @@ class _Changes:
         value = (change.old, change.new)[at]
         if keys[0] == "tables" and isinstance(value, list) and keys[2:3] == ["rows"]:
             return "/".join(plain_text(self.game.content, part) for part in value)
-        return plain_text(self.game.content, value) or tr("none")
+        fields = reading.content.kinds[keys[0]].fields if record else {}
+        field = (reading.content.variables["game"] if keys[0] == "start" else fields).get(keys[-1])
+        return plain_text(reading.content, value, field.type if field else None) or tr("none")
 
     def _code(self, reading: Reading, record: Any, name: str) -> str:
         field = reading.content.kinds[record.section].fields.get(name)
@@ -131,13 +134,17 @@ class _Changes:
         return in_one(Steps(reading, record).code(reading.code(record, name)))
 
     def _listed(self, change: Change) -> Row:
+        content = self.game.content
         section, _, id = change.path.partition(".")
         kind, value = self.game.content.kinds.get(section), change.new
         if section[:-1] in self._kinds:
             return Row((Cell(capital(self.old.word(id))), Cell(change.note)))
+        told = ""
         if kind and isinstance(value, dict):
             code = {name for name, field in kind.fields.items() if field.type.name == "code"}
-            value = {key: part for key, part in value.items() if key not in (*code, "name")}
+            given = {key: part for key, part in value.items() if key not in (*code, "name")}
+            facts = (self._fact(section, key, part) for key, part in given.items())
+            told, value = ", ".join(facts), None
         elif section == "tables" and "." not in id:
             value = None
         elif section == "constants" and isinstance(value, dict):
@@ -145,5 +152,14 @@ class _Changes:
         label = self._label(change.path)
         if kind and "." not in id:
             label = f"{label} ({self.new.word(kind.singular)})"
-        details = filter(None, [change.note, plain_text(self.game.content, value)])
-        return Row((Cell(label), Cell(" — ".join(details))))
+        details = [content.phrasebook.text(change.note), told or plain_text(content, value)]
+        return Row((Cell(label), Cell(" — ".join(filter(None, details)))))
+
+    def _fact(self, section: str, key: str, value: Any) -> str:
+        content = self.game.content
+        if key == "extends":
+            parent = plain_text(content, value, Type("record", section))
+            return tr("extends {record}", record=parent.lower())
+        field = content.kinds[section].fields.get(key)
+        told = plain_text(content, value, field.type if field else None)
+        return f"{plain_text(content, key)} {told}"

@@ -108,7 +108,7 @@ class CampaignTable(Table):
             raise MelthoenError("the files no longer hold a campaign; start the table again")
         self._campaign_on_disk, war = played, self.war
         if not self._follows_files() or played.sources == war.sources:
-            self._keep(self.now, "The files can be loaded.")
+            self._keep(self.now, tr("The files can be loaded."))
         elif len(war.chapters) == 1 and not (war.match.state.decisions or war.match.changes):
             self.restart(war.seed)
             self.news = tr("The rules are reloaded.")

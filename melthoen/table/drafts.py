@@ -20,6 +20,7 @@ from melthoen.core.api import (
     State,
     Watch,
     number_text,
+    quoted,
     tr,
 )
 from melthoen.core.api.explanations import why_refused
@@ -169,7 +170,7 @@ class Drafter:
                 if not question.choice.is_route
             }
             if reason := why_refused(self.state, action.name, piece, given, hex, aimed):
-                found.append([heading(action.name), reason])
+                found.append([_label(action), reason])
         return found
 
     def _questions(self, action: ActionType, piece: int | None, given: Any) -> list[Question]:
@@ -229,7 +230,7 @@ class Drafter:
             options.append(option)
         return {
             "name": choice.name,
-            "label": tr("To") if choice.is_route else heading(choice.name),
+            "label": tr("To") if choice.is_route else heading(self.words.term(choice.name)),
             "kind": "route" if choice.is_route else choice.type.name,
             "group": choice.group,
             "actor": question.names_actor,
@@ -272,7 +273,8 @@ class Drafter:
         except RuleError as error:
             return str(error), False
         except IllegalAction as error:
-            return str(error).partition(" is refused: ")[2] or str(error), False
+            opening = tr("{order} is refused: {reason}", order=quoted(order), reason="")
+            return str(error).removeprefix(opening), False
         return "", view.drew_on_chance
 
 
@@ -284,10 +286,14 @@ def _rank(item: Any) -> Any:
     return item.index if isinstance(item, Record) else item
 
 
+def _label(action: ActionType) -> str:
+    return heading(action.declaration.pack.phrasebook.term(action.name))
+
+
 def _offer(action: ActionType) -> dict[str, Any]:
     return {
         "name": action.name,
-        "label": heading(action.name),
+        "label": _label(action),
         "about": action.declaration.description,
     }
 

@@ -1,19 +1,22 @@
 """The odds of an order, boiled down to what a player weighs before giving it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from operator import mul
 from typing import Any
 
-from melthoen.core.api import Field, Odds, Outcome, State, hexes_of, listed, tr
+from melthoen.core.api import Content, Field, Odds, Outcome, State, hexes_of, listed, tr
 from melthoen.core.api.explanations import area_covered
-from melthoen.pages.descriptions import heading, label_of
+from melthoen.pages.descriptions import heading, id_words, label_of
 from melthoen.pages.steps import tells, working
-from melthoen.pictures.looks import Looks, look_of, spoken
+from melthoen.pictures.looks import Looks, look_of
 
 RARE = 0.05
 """What is less likely than this is folded away."""
 _ROWS = 10
+_LAST_CLAUSE = re.compile(r"(.*), \w{1,3} .*|.*")
+"""It starts with a comma and a short word, such as "and"."""
 
 Losses = tuple[tuple[int, float], ...]
 """Each side that loses strength, with how much."""
@@ -78,7 +81,7 @@ def _sure_story(odds: Odds) -> list[str]:
     found: list[str] = []
     for lines in zip(odds.story, *(outcome.story for outcome in odds.outcomes), strict=False):
         if len(set(lines)) > 1:
-            openings = {line.rpartition(", and ")[0] for line in lines}
+            openings = {_LAST_CLAUSE.sub(r"\1", line) for line in lines}
             found += openings if len(openings) == 1 else ()
             break
         found.append(lines[0])
@@ -90,7 +93,9 @@ def _windows(state: State, outcome: Outcome) -> Iterator[str]:
     game = state.game
     for window in outcome.windows:
         side = game.side_records[game.side_index(window["side"])].name
-        names = [spoken(action.name) for action in game.actions_in_window(window["window"])]
+        names = [
+            game.content.spoken(action.name) for action in game.actions_in_window(window["window"])
+        ]
         gaps = {"side": side, "act": listed(names, either=True)}
         may, must = tr("{side} may {act}", **gaps), tr("{side} must {act}", **gaps)
         choice = heading(may if window["optional"] else must)
@@ -104,31 +109,36 @@ def _effects(state: State, looks: Looks, outcome: Outcome, odds: Odds) -> Iterat
         if id not in state.piece_ids:
             yield tr("{piece} appears", piece=id)
         elif "status" in values:
-            yield f"{id} {values['status']}"
+            yield f"{id} {id_words(content, 'statuses', values['status'])}"
         else:
             if "hex" in values:
                 yield tr("{piece} moves to {hex}", piece=id, hex=values["hex"])
             for name, value in values.items():
                 variable = content.variables["unit"].get(name)
                 if variable and _is_told(looks, variable, id, odds):
-                    named = variable.type.name == "record"
-                    yield f"{id} {spoken(value) if named and value else _change(variable, value)}"
+                    if variable.type.name == "record" and value:
+                        yield f"{id} {id_words(content, variable.type.of, value)}"
+                    else:
+                        yield f"{id} {_change(content, variable, value)}"
     for label, values in changes.get("hexes", {}).items():
         for name, value in values.items():
             if name == "terrain":
-                yield f"{label}: {spoken(value)}"
+                yield f"{label}: {id_words(content, 'terrain', value)}"
             elif (variable := content.variables["hex"][name]) in looks.marks:
-                yield f"{label}: {_change(variable, value)}"
+                yield f"{label}: {_change(content, variable, value)}"
     for pair, id in changes.get("hexsides", {}).items():
-        yield f"{pair.replace(' ', ' – ')}: {spoken(id) if id else tr('nothing between')}"
+        words = id_words(content, "hexsides", id) if id else tr("nothing between")
+        yield f"{pair.replace(' ', ' – ')}: {words}"
     for pair, ids in changes.get("links", {}).items():
-        yield f"{pair.replace(' ', ' – ')}: {', '.join(map(spoken, ids)) or tr('no link')}"
+        words = ", ".join(id_words(content, "links", id) for id in ids) or tr("no link")
+        yield f"{pair.replace(' ', ' – ')}: {words}"
     for name, value in changes.get("game", {}).items():
         variable = content.variables["game"].get(name)
         if name == "winners":
-            yield tr("Victory for {sides}", sides=listed(value)) if value else tr("A draw")
+            sides = [state.words.record("sides", id) for id in value]
+            yield tr("Victory for {sides}", sides=listed(sides)) if value else tr("A draw")
         elif variable and look_of(variable).show != "nowhere" and not isinstance(value, list):
-            yield _change(variable, value)
+            yield _change(content, variable, value)
 
 
 def _is_told(looks: Looks, variable: Field, piece: str, odds: Odds) -> bool:
@@ -140,9 +150,14 @@ def _is_told(looks: Looks, variable: Field, piece: str, odds: Odds) -> bool:
     return not (is_sure or look_of(variable).show or variable.name.startswith("_"))
 
 
-def _change(variable: Field, value: Any) -> str:
-    name = label_of(variable)
+def _change(content: Content, variable: Field, value: Any) -> str:
+    name = label_of(content, variable)
     if value is None or value is False or value == []:
         return tr("no {thing}", thing=name)
-    words = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return name if value is True else f"{name} {spoken(words)}"
+    type = variable.type.item or variable.type
+    section, items = (
+        "sides" if type.name == "side" else type.of,
+        value if isinstance(value, list) else [value],
+    )
+    words = ", ".join(id_words(content, section, str(item)) for item in items)
+    return name if value is True else f"{name} {words}"

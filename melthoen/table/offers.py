@@ -59,7 +59,7 @@ def _campaign(name: str, title: str | None) -> Offer:
     except MelthoenError as error:
         return Offer(name, name, fault=str(error))
     own, packs = pack_of_campaign(sources), [pack.id for pack in sources.packs]
-    told = load_phrasebook(sources).text
+    told = load_phrasebook(sources).value
     about = told(manifest_of(own).description)
     return Offer(name, told(title or heading(name)), own.id, about, tr("Campaigns"), packs)
 

@@ -185,9 +185,9 @@ class Table:
     def person_to_move(self) -> Moment:
         """The moment, if an order may be given in it."""
         if self.now.setup or self.now.bot_to_move or self.now.match.state.finished:
-            raise MelthoenError("no order is wanted from a player now")
+            raise MelthoenError(tr("no order is wanted from a player now"))
         if self.now.next_viewer:
-            raise MelthoenError("the screen must be passed to the next player first")
+            raise MelthoenError(tr("the screen must be passed to the next player first"))
         return self.now
 
     def pass_screen(self) -> None:
@@ -214,8 +214,9 @@ class Table:
 
     def undo(self) -> None:
         if (moment := self._undone()) is None:
-            also = ", or past a chance to learn something" * bool(self.now.viewer)
-            raise MelthoenError(f"nothing can be taken back past a die roll or a random draw{also}")
+            cause = tr("nothing can be taken back past a die roll or a random draw")
+            also = ", " + tr("or past a chance to learn something")
+            raise MelthoenError(cause + also * bool(self.now.viewer))
         self._keep(moment)
 
     def seat(self, players: Sequence[str]) -> None:
@@ -255,8 +256,9 @@ class Table:
         raise MelthoenError("this game is no part of a campaign")
 
     def _loaded(self, name: str, sources: Sources) -> str:
-        same = sources == self._sources_on_disk()
-        return f"Loaded {name}" + ("." if same else ", under the rules that it was saved with.")
+        if sources == self._sources_on_disk():
+            return tr("Loaded {file}.", file=name)
+        return tr("Loaded {file}, under the rules that it was saved with.", file=name)
 
     def _sources_on_disk(self) -> Sources:
         return self._on_disk.sources
@@ -272,7 +274,7 @@ class Table:
             return
         if self.now.viewer:
             raise MelthoenError(
-                "set-up mode would show what is hidden; serve the game with --reveal"
+                tr("set-up mode would show what is hidden; serve the game with --reveal")
             )
         untouched = not match.state.decisions
         setup = SetUp.of(match.state, fresh=untouched and not (match.changes or match.arrival))
@@ -328,7 +330,7 @@ class Table:
         if follows and played.sources != self.now.match.game.sources:
             self._reload(played)
         else:
-            self._keep(self.now, "The files can be loaded.")
+            self._keep(self.now, tr("The files can be loaded."))
 
     def _reload(self, game: Game) -> None:
         now, scenes = self.now, self._scenes(game)
@@ -408,6 +410,6 @@ def _last_steps(match: Match) -> Journals:
         first = 0 if side else match.state.decisions + 1 - _STEPS_KEPT
         with suppress(ReplayError):
             return reduce(_extended, (step for _, step in replayed_steps(match, first, side)), ())
-        return (note("The earlier orders of this save do not play again as they went."),)
+        return (note(tr("The earlier orders of this save do not play again as they went.")),)
 
     return {side: journal(side) for side in _viewers(match.game)}

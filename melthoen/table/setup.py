@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
-from melthoen.core.api import NEVER, Field, MelthoenError, PieceState, Record, State, quoted
+from melthoen.core.api import NEVER, Field, MelthoenError, PieceState, Record, State, quoted, tr
 from melthoen.core.api.supposing import Supposition
 from melthoen.pages.descriptions import heading, label_of
 from melthoen.pictures.looks import Looks
@@ -99,11 +99,16 @@ class SetUp:
             words = (w for w, found in self._options(variable).items() if found == value)
             return next(words, "" if value is None else str(value))
 
+        def told(variable: Field, word: str) -> str:
+            own = {"yes": tr("yes"), "no": tr("no"), "none": tr("none")}
+            return own.get(word) or self.state.words.record(variable.type.of, word)
+
         variables = [
             {
                 "name": variable.name,
-                "label": heading(label_of(variable)),
+                "label": heading(label_of(game.content, variable)),
                 "options": list(self._options(variable)),
+                "labels": [told(variable, word) for word in self._options(variable)],
                 "values": [[piece.id, word(variable, piece)] for piece in pieces],
             }
             for variable in self._editable(looks)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from melthoen.cli.common import Lang, Mods, Settings, report_on, report_start, say
-from melthoen.core.api import MelthoenError
+from melthoen.core.api import MelthoenError, tr
 from melthoen.core.api.campaigns import playable
 from melthoen.saves import is_save
 
@@ -74,7 +74,7 @@ def serve(
         table = table_for(files, game, new_seed() if seed is None else seed, players, reveal=reveal)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
-        say(f"The table is at {address} (Ctrl+C closes it)")
+        say(tr("The table is at {address} (Ctrl+C closes it)", address=address))
         sys.stdout.flush()
         if open_page and _has_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -72,6 +72,8 @@ def translate(
         say_json({"language": lang, "files": reports})
     else:
         say("\n".join(map(_told, reports)))
+        if reports[0]["set_aside"] and name != ENGINE:
+            say("  If those are another pack's, run this again with --also PACK.")
 
 
 def _placed(originals: Originals, pack: Found) -> Originals:
@@ -90,5 +92,4 @@ def _told(report: dict[str, Any]) -> str:
         lines.append(f'  Marked "fuzzy", to be checked before they are used: {count}.')
     if count := report["set_aside"]:
         lines.append(f"  Set aside at its end, as their originals are gone: {count}.")
-        lines.append("  If those are another pack's, run this again with --also PACK.")
     return "\n".join(lines)

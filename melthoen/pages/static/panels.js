@@ -15,7 +15,7 @@ function strengthBoxes({ strength, full }) {
 
 function pieceRow(scene, id) {
   const piece = scene.pieces.get(id);
-  const state = piece.status === "present" ? piece.state : piece.status;
+  const state = piece.status === "present" ? piece.state : piece.fate;
   const row = el(
     `button.unit.${piece.status}`,
     picture(scene.counters.get(id), "-29 -29 58 58", "counter"),
@@ -130,12 +130,12 @@ export function showBriefing(setting) {
     byId("briefing"),
     el("h2", setting.title),
     setting.story.split("\n\n").map((paragraph) => paragraph && el("p.story", paragraph)),
-    setting.mods.length > 0 && el("p.faint", `With ${setting.mods.join(", ")}.`),
+    setting.mods.length > 0 && el("p.faint", tr("With {mods}.", { mods: setting.mods.join(", ") })),
     el("h3", tr("How to win")),
     items(setting.ways_to_win),
     setting.special_rules.length > 0 && el("h3", tr("Special rules")),
     setting.special_rules.length > 0 && items(setting.special_rules),
-    el("h3", "Key"),
+    el("h3", tr("Key")),
     el("ul.key", key),
   );
 }

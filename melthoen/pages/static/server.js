@@ -1,5 +1,7 @@
 // Asking the server that `melthoen serve` runs.
 
+import { tr } from "./words.js";
+
 export async function askServer(command, request) {
   try {
     const response = await fetch(`/api/${command}`, {
@@ -11,7 +13,7 @@ export async function askServer(command, request) {
   } catch {
     return {
       closed: true,
-      error: "The table does not answer. Is “melthoen serve” still running?",
+      error: tr("The table does not answer. Is “melthoen serve” still running?"),
     };
   }
 }

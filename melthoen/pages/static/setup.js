@@ -71,13 +71,14 @@ export class SetUpDesk {
 
   pieceForm() {
     const { piece } = this;
-    const fields = this.table.view.setup.variables.map(({ name, label, options, values }) => {
+    const fields = this.table.view.setup.variables.map((variable) => {
+      const { name, label, options, labels, values } = variable;
       const value = new Map(values).get(piece);
       const change = (word) => this.edit("change", { piece, variable: name, value: word });
       const control = options.length
         ? menu(
             label,
-            options.map((word) => [word, word]),
+            options.map((word, at) => [word, labels[at]]),
             value,
             change,
           )

@@ -2,7 +2,7 @@
 
 import { byId, el, fill, flag, menu, picture } from "./dom.js";
 import { askServer } from "./server.js";
-import { tr } from "./words.js";
+import { playerName, tr } from "./words.js";
 
 class StartScreen {
   constructor({ games, mods, chosen, in_play: inPlay }) {
@@ -99,7 +99,10 @@ class StartScreen {
       const wanted = others.length ? this.players[at] : one;
       const control = menu(
         side.name,
-        bots.map((bot) => [bot, bot === "human" ? tr("a person") : tr("{name} bot", { name: bot })]),
+        bots.map((bot) => [
+          bot,
+          bot === "human" ? tr("a person") : tr("{name} bot", { name: playerName(bot) }),
+        ]),
         bots.includes(wanted) ? wanted : at ? "greedy" : "human",
         () => (this.players = seated()),
       );

@@ -8,7 +8,7 @@ import { spendClick, whenButtonsAreUp } from "./presses.js";
 import { ProblemPanel } from "./problems.js";
 import { GameScreen } from "./screen.js";
 import { SetUpDesk } from "./setup.js";
-import { tr } from "./words.js";
+import { playerName, tr } from "./words.js";
 
 const LOOK_EVERY = 400;
 const BOT_PAUSE = { move: 450, fight: 1800 };
@@ -191,7 +191,8 @@ export class PlayTable {
     if (this.view.setup) heading = [tr("Set-up")];
     else if (side !== null) {
       const who = setting.sides[side].name;
-      const played = player === "human" ? who : tr("{side} ({bot} bot)", { side: who, bot: player });
+      const bot = playerName(player);
+      const played = player === "human" ? who : tr("{side} ({bot} bot)", { side: who, bot });
       heading = [flag(setting.sides[side]), el("span", name, el("small", played))];
     }
     const about = !this.view.setup && pause?.about;
@@ -237,7 +238,7 @@ export class PlayTable {
       const seat = (name) => this.change("seat", { players: this.view.players.with(at, name) });
       const control = menu(
         side.name,
-        bots.map((name) => [name, name]),
+        bots.map((name) => [name, playerName(name)]),
         players[at],
         seat,
       );

@@ -26,3 +26,15 @@ export function trn(one, many, count, gaps = {}) {
   const form = plurals[whole < 200 ? whole : 100 + (whole % 100)];
   return told("", one, +count === 1 ? one : many, { n: count, ...gaps }, form);
 }
+
+/** What a bot, or "human", is called. */
+export function playerName(id) {
+  const names = new Map([
+    ["human", tr("human")],
+    ["idle", tr("idle")],
+    ["random", tr("random")],
+    ["greedy", tr("greedy")],
+    ["search", trc("the name of a bot", "search")],
+  ]);
+  return names.get(id) ?? id;
+}
