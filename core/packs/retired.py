@@ -10,7 +10,7 @@ from dataclasses import replace
 from melthoen.core.packs.sources import PackSource
 from melthoen.grammar.positions import Source
 
-_DECLARED = re.compile(r"^(?:value |rule |  (?=\w+: \{))(\w+)", re.MULTILINE)
+_DECLARED = re.compile(r"^(?:value |rule |type |  (?=\w+: \{))(\w+)", re.MULTILINE)
 _USED = re.compile(
     r"\b(?:\w*_\w+|\w+(?= ?\()|(?:is|not|to|from|value|set|multiply|keep) (?=(\w+)))"
 )

@@ -84,7 +84,7 @@ def test_kept_notes_and_damaged_ones_give_the_same_game(monkeypatch, tmp_path, d
 def test_a_mod_may_still_use_the_name_of_a_retired_hint(tmp_path):
     (mod := tmp_path / "old.yaml").write_text(
         "rules: |\n  remove rule hexes_are_weighed\n"
-        "  rule guarded:\n      add commander_worth to worth when gap(unit) > 3\n"
+        "  rule guarded:\n      add commander_worth to worth when unit is bot_leaving\n"
     )
     (plain := tmp_path / "plain.yaml").write_text(
         "rules: |\n  rule far:\n      on start of game:\n          let gap = 1\n"
