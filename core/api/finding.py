@@ -17,7 +17,16 @@ from typing import Self
 
 from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.packs import installed, plugins
-from melthoen.core.packs.files import Place, fold, has_manifest, is_rules, is_yaml, text_source
+from melthoen.core.packs.files import (
+    YAML,
+    Place,
+    existing,
+    fold,
+    has_manifest,
+    is_rules,
+    is_yaml,
+    text_source,
+)
 from melthoen.core.packs.manifest import Manifest, read_manifest
 from melthoen.core.packs.pack_reader import PackReader, Unsaved
 from melthoen.core.packs.shipped import DEFAULT_PACK
@@ -208,11 +217,20 @@ def current_pack(command: str) -> str:
 def whole_pack(path: str, overlay: Unsaved = None) -> str:
     """For a file that is only a part of a pack, that pack. Anything else stays as it is."""
     exists = os.path.exists(path) or os.path.realpath(path) in map(os.path.realpath, overlay or ())
+    is_translation = exists and path.lower().endswith(".po")
+    if is_translation and (beside := _translated_by(path, overlay)):
+        return beside
     if not exists or has_manifest(path) or not (pack := pack_around(path)):
         return path
     first = fold(Path(os.path.relpath(path, pack)).parts[0])
-    is_part = is_yaml(path) or is_rules(path) or first == "tests"
+    is_part = is_yaml(path) or is_rules(path) or is_translation or first == "tests"
     return pack if is_part and first not in ("scenarios", "maps") else path
+
+
+def _translated_by(path: str, overlay: Unsaved) -> str | None:
+    """The one-file pack to which a file such as `woods.pl.po` belongs."""
+    stem = os.path.splitext(os.path.splitext(path)[0])[0]
+    return next(filter(None, (existing(stem + ending, overlay or {}) for ending in YAML)), None)
 
 
 def _plugin_pack(folder: str) -> str | None:

@@ -193,7 +193,7 @@ def test_a_file_from_windows_reads_the_same(encoding):
 
 def test_a_misnamed_file_and_a_missing_language_are_pointed_out():
     Path("drill.polish.po").write_text(POLISH, "utf-8")
-    assert "gives no language" in problems()[0][3]
+    assert "gives no language" in problems("drill.polish.po")[0][3]
     assert "nothing here is translated into de" in run("--lang", "de").err
     assert run("--lang", "../pl").status == 2
 
@@ -236,4 +236,4 @@ def test_a_folder_has_one_file_for_itself_and_its_scenarios():
     assert "skirmish/locale/de.po" in command("translate", scenario, "--lang", "de").out
     edit("skirmish/locale/de.po", f'"{title}"\nmsgstr ""', f'"{title}"\nmsgstr "Gefecht"')
     assert run("--lang", "de", game=scenario).out.startswith("Gefecht\n")
-    assert problems("skirmish") == []
+    assert problems("skirmish/locale/de.po") == []
