@@ -41,11 +41,13 @@ from melthoen.core.packs.manifest import (
     Manifest,
     Need,
     check_version,
+    is_id,
     manifest_of,
     needs,
     read_manifest,
     top_of,
 )
+from melthoen.core.packs.own_games import game_for_a_mod
 from melthoen.core.packs.shipped import DEFAULT_PACK
 from melthoen.core.packs.sources import ENGINE, NAMESAKE, MapSource, PackSource, Sources
 from melthoen.core.packs.total_size import TotalSize
@@ -314,7 +316,9 @@ class PackReader:
         if problems:
             raise PackError(problems)
         manifest = self.told_apart(read_manifest(files[0], own_name(place)), place)
-        self.take(manifest, files, place, [self.owner(place) or DEFAULT_PACK])
+        is_open = manifest.requires is None and not (manifest.is_scenario or place.shipped)
+        game = game_for_a_mod(self.packs.values()) if is_open else DEFAULT_PACK
+        self.take(manifest, files, place, [self.owner(place) or game])
         if self.owner(place) not in self.packs:
             self.take_translations(manifest.id, place)
         return manifest.id
@@ -377,6 +381,8 @@ class PackReader:
             hint = nearest(need.id, [*known, *plugins.entry_points()])
             if not hint.startswith("did"):
                 hint = f"give it with --mod, put it in a folder on {PATH_VARIABLE}, or install it"
+            if path := _lying_near(need):
+                hint = f"add --mod {command_line(shown(path))}, or install it"
             refuse(need.span, f"the pack {quoted(need.id)} is needed, but was not found", hint)
         if manifest := peek(place):
             id = self.told_apart(manifest, place).id
@@ -500,6 +506,19 @@ def _map_named(files: list[Source]) -> tuple[Node, Node | None] | None:
         if map and (base := map.get("from")):
             return base, map.get("layer")
     return None
+
+
+def _lying_near(need: Need) -> str:
+    """A pack by that name beside the one that needs it, or in the current folder. Or ""."""
+    folder, name = os.path.split(need.span.source.name)
+    folder = os.path.dirname(folder) if fold(stem(name)) == "pack" else folder
+    paths = (os.path.join(near, need.id) for near in (folder, "") if is_id(need.id))
+    for path in paths:
+        if has_manifest(path):
+            return path
+        if file := next(filter(os.path.isfile, (f"{path}.yaml", f"{path}.zip")), ""):
+            return file
+    return ""
 
 
 def _is_save(path: str) -> bool:

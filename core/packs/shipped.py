@@ -7,7 +7,7 @@ from melthoen.core.hooks import hookimpl
 from melthoen.core.packs.files import has_manifest, is_yaml
 
 DEFAULT_PACK = "melthoen"
-"""What a pack or a map builds on when it has no `requires`."""
+"""What a pack or a map builds on when it has no `requires`, but for a mod of another game."""
 
 
 def _folder(name: str) -> Path:

@@ -14,7 +14,7 @@ from melthoen.core.packs.campaign_section import campaigns_in
 from melthoen.core.packs.content import Content
 from melthoen.core.packs.loading import load_content
 from melthoen.core.packs.missing_packs import with_missing_pack
-from melthoen.core.packs.own_games import possible_games
+from melthoen.core.packs.own_games import mixed_games, possible_games
 from melthoen.core.packs.sources import Sources
 from melthoen.core.play.codec import Codec
 from melthoen.core.play.hashing import Hasher
@@ -69,7 +69,14 @@ def _errors_in(problems: Iterable[Problem]) -> int:
 def _with_forgotten_requires(
     problems: tuple[Problem, ...], sources: Sources
 ) -> tuple[Problem, ...]:
-    """If a pack has fewer errors as a game of its own, that is said first. With none, only that."""
+    """If a pack has fewer errors as a game of its own, that is said first. With none, only that.
+
+    Two games that are laid over each other clash all over, so then the cause is said alone.
+    """
+    for alone, mixed in mixed_games(sources):
+        with suppress(PackError):
+            if Checked(alone).rules["action"]:
+                return (mixed,)
     for alone, forgotten in possible_games(sources):
         with suppress(PackError):
             checked = Checked(alone)

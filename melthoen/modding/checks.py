@@ -12,7 +12,7 @@ from melthoen.core.api.campaigns import Campaign, campaigns_in_pack, names_a_cam
 from melthoen.core.api.files import shown
 from melthoen.core.api.finding import Found, Reader, whole_pack
 from melthoen.core.api.installed import installed
-from melthoen.core.api.packs import Checked, PathOrId, Unsaved, manifest_of
+from melthoen.core.api.packs import DEFAULT_PACK, Checked, PathOrId, Unsaved, manifest_of
 from melthoen.modding.campaign_checks import campaign_play_problems, campaign_problems
 from melthoen.modding.play_checks import Setup, play_problems
 from melthoen.modding.translation_checks import translation_problems
@@ -117,6 +117,8 @@ class _Examiner:
                 finder.note(place)
                 self.given.append(_Target(name, place))
         sound = list(filter(None, map(self.studied, self.given)))
+        strays = self.names(self.strays([one for one in sound if one.name not in self.mods]))
+        self.mods, targets = [*strays, *self.mods], [name for name in targets if name not in strays]
         mods = [target for target in sound if target.name in self.mods]
         groups = _groups([target for target in sound if target not in mods])
         for group in groups:
@@ -136,6 +138,26 @@ class _Examiner:
 
     def names(self, targets: Iterable[_Target]) -> list[str]:
         return [target.name for target in targets]
+
+    def strays(self, targets: list[_Target]) -> list[_Target]:
+        """Mods with no `requires` that fit the default game ill, and are named with one other."""
+        unsaid = [
+            target
+            for target in targets
+            if target.place and not (target.place.shipped or target.scenario)
+            if (manifest := target.place.manifest) and manifest.requires is None
+        ]
+        games = {target.game for target in targets if target not in unsaid}
+        if len(games) != 1 or DEFAULT_PACK in games.pop():
+            return []
+        return [target for target in unsaid if not self.loads_alone(target)]
+
+    def loads_alone(self, target: _Target) -> bool:
+        with suppress(MelthoenError):
+            reader = self.reader([target])
+            reader.take_all([target.place])
+            return not Checked(reader.finish(())).errors
+        return False
 
     def is_campaigns_id(self, finder: Reader, name: str) -> bool:
         """One that is no pack's id as well."""
