@@ -10,7 +10,7 @@ from melthoen.core.language.calls import arguments_for, call_routine
 from melthoen.core.language.function_body import Body
 from melthoen.core.language.function_calls import call
 from melthoen.core.language.kept_numbers import kept
-from melthoen.core.language.loops import loop_over
+from melthoen.core.language.loops import loop_over, loop_through
 from melthoen.core.language.symbols import BROKEN, EMPTY, NOTHING, VOID, Expr, Fault, Routine
 from melthoen.core.runtime.credits import credit
 from melthoen.grammar.tree import Node
@@ -128,11 +128,22 @@ def _offer(body: Body, node: Node) -> list[ast.stmt]:
     body.context.use_declared(name, body.context.book["window"][name.text])
     found = arguments_for(body, name, window.parameters, given)
     arguments = [kept(body.context, each.py, each.type) for each in found]
-    side = body.want(node[1], types.SIDE).py
     template = (
         "offer_next(S, name, arguments, side)" if node[2] else "offer(S, name, arguments, side)"
     )
-    return emit.statements(template, name=name.text, arguments=emit.tuple_of(arguments), side=side)
+    whom, told = body.present(node[1], types.SIDE), emit.tuple_of(arguments)
+    if whom.type != types.list_of(types.SIDE):
+        side = body.convert(whom, types.SIDE, node[1]).py
+        return emit.statements(template, name=name.text, arguments=told, side=side)
+    once = emit.name(body.context.fresh())
+    with loop_through(body, whom, node[1]) as loop:
+        body.routine.weight += _WEIGHTS["offer"]
+        inside = emit.statements(template, name=name.text, arguments=once, side=loop.name)
+    template = "for item in items: inside"
+    return [
+        *emit.statements("x = value", x=once, value=told),
+        *emit.statements(template, item=loop.name, items=loop.listed(), inside=inside),
+    ]
 
 
 def _credit(body: Body, node: Node) -> list[ast.stmt]:
