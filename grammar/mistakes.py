@@ -41,7 +41,16 @@ _HABITS = {
 _PHRASES = {
     r"^\s*(elif|elseif|elsif|otherwise +if)\b": 'write "else if"',
     r"^\s*otherwise\b": 'write "else:"',
-    r"\benemy +side\b": 'a side may have several: write "enemy sides", or "first(enemy sides)"',
+    r"\benemy +side\b": 'there may be several: write "enemy sides", or "for foe in enemy sides:"',
+    r"^\s*(while|until|repeat|loop)\b(?! *[-+.=(\[])": (
+        'a loop needs a limit: write "for round in numbers(1, 20):", with an "if" under it'
+    ),
+    r"^\s*for +(each|every) +\w+ +(in|of)\b": 'write it like "for unit in my units:"',
+    r"\b(in|from) +(between +)?[0-9]+ *(to\b|\.\.|and\b)": 'write it like "numbers(1, 3)"',
+    r"^\s*on +(start|end) +of +turn +[0-9]": 'write it like "on start of turn when turn is 3:"',
+    r"^\s*(add|subtract) .* (to|from) +\w+ +(for +(each|every)|per)\b": (
+        'count them, as in "add 2 * count(side.units) to score"'
+    ),
     r"\b(my|enemy) +(?!units\b|pieces\b|sides?\b)\w": (
         'after "my" or "enemy" comes "units" or "pieces": write "my pieces where it is ..."'
     ),

@@ -144,6 +144,8 @@ def _special(
 def _counted(name: Node, given: list[Node], *counts: int) -> list[Node]:
     if len(given) not in counts or any(node.kind == "named" for node in given):
         usage = FUNCTIONS[name.text].usage
+        if name.text == "count" and len(given) == 2:
+            usage += " or, to count one sort of item, occurrences(list, item)"
         raise Fault(name, f'"{name.text}" is not given what it takes', f"write {usage}")
     return given
 

@@ -261,6 +261,8 @@ def _equal(body: Body, subject: Expr, left: Node, right: Node) -> Expr:
             hint = f'ask it of each: "any({left.phrase} where it is {right.phrase})"'
         elif subject.type == types.UNIT and other.type.name == "record":
             hint = f'if you mean where it stands, write "{left.phrase}.hex is {right.phrase}"'
+        elif right.kind == "NUMBER" and subject.type.present() == types.HEX:
+            hint = f'put the label in quotes: "{right.text}"'
         raise Fault(right, message, hint)
     a, b = body.convert(subject, type, left), body.convert(other, type, right)
     template = "a == b"

@@ -180,6 +180,7 @@ class Body:
             return self.convert(place, type, node)
         words = self.context.types.words
         message = f'{words(type)} is needed here, but "{node.phrase}" is {words(found.type)}'
+        quotes = f'put the label in quotes: "{node.text}"' * (node.kind == "NUMBER")
         hints = {
             ("number", "flag"): f'compare it, as in "{node.phrase} > 0"',
             ("flag", "number"): f'write "if {node.phrase} then 1 else 0"',
@@ -188,6 +189,9 @@ class Body:
             ("list", "number"): "use count(...) or sum(...)",
             ("list", "flag"): "use any(...) or all(...)",
             ("list", "unit"): 'take one with first(...), or go through them with "for"',
+            ("list", "side"): f'go through them, as in "for side in {node.phrase}:"',
+            ("number", "hex"): quotes,
+            ("number", "area"): quotes,
             ("record", "unit"): "that is a type of unit, not a piece on the map",
         }
         raise Fault(node, message, hints.get((found.type.name, type.name), ""))

@@ -10,7 +10,7 @@ from melthoen.core.language.context import Context
 from melthoen.core.language.figure_reads import read_field
 from melthoen.core.language.function_body import Body, form
 from melthoen.core.language.loops import loop_through
-from melthoen.core.language.mistaken_names import how_to_read, status_meant
+from melthoen.core.language.mistaken_names import how_to_read, how_to_test, status_meant
 from melthoen.core.language.names import UNITS, read_roster, read_variable, record_value
 from melthoen.core.language.places import as_place
 from melthoen.core.language.symbols import ANYONE, Expr, Fault, Routine
@@ -144,6 +144,8 @@ def member(body: Body, of: Expr, name: Node, node: Node) -> Expr:
         hint = f'write "{node.phrase}.{"pieces" if status == "present" else status}"'
     elif text in (*context.content.constants, *context.layout.variables["game"]):
         hint = how_to_read(context, text)
+    else:
+        hint = how_to_test(context, type, text, node.phrase)
     noun = f"{a(context.types.noun(type))} has no field"
     raise context.unknown(name, noun, member_names(context, type), hint)
 

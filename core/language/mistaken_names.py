@@ -1,7 +1,9 @@
 """Advice for a name that exists, but is not the sort of thing that its place needs."""
 
+from melthoen.core import types
 from melthoen.core.diagnostics.phrases import a, listing
 from melthoen.core.language.context import Context
+from melthoen.core.types import Type
 
 _STATUSES = {
     "eliminated": "dead destroyed killed slain dies died lost fallen wiped_out removed captured",
@@ -40,6 +42,22 @@ def how_to_read(context: Context, name: str, subject: str = "") -> str:
     if section := _section(context, name):
         noun = content.kinds[section].singular
         return f'"{name}" is a field of {a(noun)}: write "{subject or noun}.{name}"'
+    return ""
+
+
+def how_to_test(context: Context, type: Type, name: str, subject: str) -> str:
+    """For a name that was asked of something as if it were a field."""
+    records = context.content.records
+    if type.name == "record" and name in records.get(type.of, ()):
+        return f'write "{subject} is {name}" or, for a list, "{name} in {subject}"'
+    if type == types.HEX and name in records["terrain"]:
+        return f'write "{subject} is {name}"'
+    if type == types.HEX and name in records.get("links", ()):
+        return f'write "{subject} in hexes_on({name})" or, for a step, "{name} in links(a, b)"'
+    if type == types.HEX and name in records["hexsides"]:
+        return f'it lies between two hexes: write "hexside(a, b) is {name}"'
+    if type == types.SIDE and name in ("enemy", "enemies", "opponent", "foe", "other"):
+        return f'a side may have several: write "enemy_sides({subject})"'
     return ""
 
 

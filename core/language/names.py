@@ -184,6 +184,16 @@ def _name(body: Body, node: Node, hint: Type | None) -> Expr:
     raise _unknown(body, node, hint)
 
 
+_HABITS = {
+    "true": 'write "yes"',
+    "false": 'write "no"',
+    "none": 'write "nothing"',
+    "break": 'put the loop in a procedure, and leave that with "stop"',
+    "continue": 'put the rest of the loop under an "if", or give the loop a "where"',
+}
+_GONE_THROUGH = {"unit": "units", "hex": "hexes", "side": "sides"}
+
+
 def _everything(body: Body) -> Iterator[str]:
     context = body.context
     yield from (*body.locals, *BUILT_IN, *context.layout.variables["game"])
@@ -195,9 +205,7 @@ def _everything(body: Body) -> Iterator[str]:
 
 def _unknown(body: Body, node: Node, hint: Type | None) -> Fault:
     context, name = body.context, node.text
-    advice = {"true": 'write "yes"', "false": 'write "no"', "none": 'write "nothing"'}.get(
-        name.lower(), ""
-    )
+    advice = _HABITS.get(name.lower(), "")
     if name in RESERVED:
         return Fault(node, f'"{name}" is a word of the language, and not a value')
     if name in context.content.tables:
@@ -217,6 +225,9 @@ def _unknown(body: Body, node: Node, hint: Type | None) -> Fault:
         advice = f'did you mean "{alike[0]}"?'
     if not advice and body.locals:
         advice = f"here you can speak of {listing(body.locals)}"
+    elif not advice and name in _GONE_THROUGH:
+        advice = f'go through them with "for {name} in {_GONE_THROUGH[name]}:"'
+        advice = 'write "my side" for the one that acts, or ' * (name == "side") + advice
     if _starts_label(body, node):
         advice = "if that is a hex, put its label in quotes"
     return context.unknown(node, "nothing here is called", (), advice)

@@ -14,7 +14,9 @@ def check_keys(log: Log, node: Node, known: Collection[str], owner: str, noun: s
     for key, value in node.entries.items():
         if key not in known and key not in log.broken:
             hint = nearest(key, known)
-            if ":" in key and value.is_null:
+            if owner == '"variables"' and key.removesuffix("s") in ("hexside", "edge", "link"):
+                hint = 'give each hex a "list of hex" instead, to hold the neighbours concerned'
+            elif ":" in key and value.is_null:
                 hint = "put a space after the colon"
             elif value.is_null and not hint.startswith("did") and "{" in value.key.line_text:
                 hint = "inside { }, a value that holds a comma needs quotes"

@@ -20,6 +20,16 @@ MISTAKES = {
     "add 1 to nerve when unit is not alive": 'did you mean "present"?',
     "add 1 to nerve when unit.status is killed": 'did you mean "eliminated"?',
     "add 1 to nerve when unit.destroyed": 'write "unit is eliminated"',
+    "add 1 to nerve when unit.hex.wood": 'write "unit.hex is wood"',
+    "add 1 to nerve when unit.hex has stream": '"hexside(a, b) is stream"',
+    "add 1 to nerve when [weather] has fog": '"fog in [weather]"',
+    "add 1 to nerve when unit.hex is 0203": 'quotes: "0203"',
+    "add distance(unit, 0203) to nerve": 'quotes: "0203"',
+    "add count(units.side, red) to nerve": "occurrences(list, item)",
+    "add count(unit.side.enemy) to nerve": '"enemy_sides(unit.side)"',
+    "add score(enemy sides) to nerve": '"for side in enemy sides:"',
+    "on end of melee when side is red: stop": '"my side"',
+    "on end of turn: break": 'leave that with "stop"',
     "add 1 to nerve when unit is mage": '"requires: [magic]"',
     "add unit.mana to nerve": '"requires: [magic]"',
     "add 1 to casting_chance": '"requires: [magic]"',
@@ -38,6 +48,11 @@ def test_each_mistaken_line_is_told_its_fix():
     text = "rule slips:\n" + "".join(f"    {line}\n" for line in MISTAKES)
     told = {p.span.line_text.strip(): str(p) for p in problems_of(DUEL, rules(text, INNS))}
     assert {line: told[line] for line, fix in MISTAKES.items() if fix not in told[line]} == {}
+
+
+def test_a_variable_of_a_hexside_is_told_what_to_use():
+    (problem,) = problems_of(DUEL, "variables: {hexside: {crossed: {type: flag, default: no}}}")
+    assert '"list of hex"' in problem.hint
 
 
 @pytest.mark.parametrize(
