@@ -15,9 +15,11 @@ def joined(campaign: Campaign, rows: Sequence[Row], last: Sequel) -> Row:
     units: defaultdict[str, defaultdict[str, dict[str, Any]]] = defaultdict(
         lambda: defaultdict(dict)
     )
+    by_side: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     read: defaultdict[str, set[str]] = defaultdict(set)
     for row, result in zip(rows, last.results, strict=True):
         for side, id in campaign.sides_in(result.battle).items():
+            by_side[side] = _added([by_side[side], row["actions_by_side"].get(id, {})])
             for type, figures in row["units"].get(id, {}).items():
                 units[side][type] = _added([units[side][type], figures])
         for holder, names in row["read"].items():
@@ -36,6 +38,7 @@ def joined(campaign: Campaign, rows: Sequence[Row], last: Sequel) -> Row:
         "fallen": {},
         "ending": {"kind": last.outcome.kind, "text": last.outcome.text},
         **uses,
+        "actions_by_side": dict(by_side),
         "passed_over": sorted({path for row in rows for path in row["passed_over"]} - taken),
         "read": {holder: sorted(names) for holder, names in sorted(read.items())},
         "battles": [{"battle": one.battle, "winners": list(one.winners)} for one in last.results],

@@ -164,14 +164,14 @@ class Pairs:
         return {**paired_difference(gained, lost, self.count), **counts}
 
     def _verdict(self, mod: Summary) -> Summary:
-        count, settles = self.count, mod["settle"]
+        count = self.count
         if self.failed:
             seeds = counted(self.failed + count, "seed")
             rest = f" The figures are of the other {count:,}, which may not be typical."
             text = f"No verdict: a game failed with {self.failed:,} of {seeds}. Mend that first."
             advice = "Mend the rule that makes games fail, and compare again."
             return _verdict("games_failed", text + rest * bool(count), advice)
-        unsure = verdicts.cannot_tell("the change matters", settles=settles)
+        unsure = verdicts.cannot_tell("the change matters", mod)
         if not count:
             text = "Too few games to tell: no seed was played to the end twice."
             return _verdict("too_few_games", text, unsure)
@@ -197,7 +197,7 @@ class Pairs:
         text = (
             f"Too few games to tell: {_outcome(mod, name)} could change by"
             f" {points_range(intervals[name])} points."
-            f" To be sure, {verdicts.how_to_settle(settles=settles)}."
+            f" {verdicts.to_be_sure(mod)}"
         )
         return _verdict("too_few_games", text, unsure)
 

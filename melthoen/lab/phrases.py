@@ -83,3 +83,13 @@ def result(batch: Summary) -> str:
     winners = [batch["sides"].get(side, side) for side in game["winners"]]
     when = f"after {game['turns']} turns" if "campaign" in batch else f"in turn {game['turns']}"
     return f"{f'won by {listing(winners)}' if winners else 'drawn'} {when}"
+
+
+def left_to_others(batch: Summary) -> list[str]:
+    """For each side, the actions that the totals would seem to show it taking."""
+    return [
+        f"Legal for {batch['sides'][side]} ({batch['bots'][side]}), but taken only by others: "
+        + ", ".join(names)
+        for side, names in batch.get("left_to_others", {}).items()
+        if names
+    ]

@@ -27,6 +27,7 @@ _FINISHED = {
 _OPTIONAL = {
     "ending": {"kind": str, "text": str},
     "records": {str: int},
+    "actions_by_side": {str: {str: int}},
     "passed_over": [str],
     "read": {str: [str]},
     "luck": {str: float},

@@ -235,7 +235,8 @@ def _verdict(
     batch, named = fairest["batch"], listing(settings_of(fairest["values"]))
     rates = [f"{batch['sides'][s]} {percent(r['value'])}" for s, r in batch["win_rates"].items()]
     text = f"Nearest to a fair game: {named} ({', '.join(rates)})."
-    unsure = f"{named} looks best, but is not sure: {verdicts.how_to_settle(settles=settles)}."
+    next_step = verdicts.how_to_settle(settles=settles, is_at_limit=True)
+    unsure = f"{named} looks best, but is not sure: {next_step}."
     if others and all(point["batch"]["wins"] == batch["wins"] for point in others):
         advice = "Every value gave the same wins, so balance the game by another figure."
         return f"{text} But every value gave the same wins.", advice

@@ -54,6 +54,7 @@ class Tally:
         self.scores: defaultdict[str, Mean] = defaultdict(Mean)
         self.units: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self.actions, self.rules, self.records, self.types = _Uses(), _Uses(), _Uses(), _Uses()
+        self.by_side: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.seen: Counter[Sign] = Counter()
         """In how many games each sign showed."""
         self.knows_uses = False
@@ -92,6 +93,8 @@ class Tally:
         self.types.add(pieces)
         self.fallen.update(row["fallen"])
         self.actions.add(row["actions"])
+        for side, counts in row.get("actions_by_side", {}).items():
+            self.by_side[side].update(counts)
         self.rules.add(row["rules"])
         self.records.add(row.get("records", {}))
         self.seen.update(signs_in(row))
@@ -160,7 +163,13 @@ class Tally:
                 kind: [name for name, use in found.items() if finished and not use["times"]]
                 for kind, found in uses.items()
             },
+            "left_to_others": {side: self._left_to_others(side, uses["actions"]) for side in sides},
         }
+
+    def _left_to_others(self, side: str, actions: Iterable[str]) -> list[str]:
+        """Those that were legal for a side, and that only other sides took."""
+        given = self.by_side[side]
+        return [name for name in actions if given.get(name) == 0 and self.actions.times[name]]
 
     def _gap(self) -> float | None:
         """Of the games that somebody won: a game that is always drawn is not thereby fair."""

@@ -138,6 +138,7 @@ def _batch(batch: Summary, every_rule: bool) -> Iterator[str]:
     never = batch["never_fired"]
     if never["actions"]:
         yield _wrapped(f"Actions never taken: {', '.join(never['actions'])}")
+    yield from map(_wrapped, phrases.left_to_others(batch))
     if unchosen := [path for path, use in batch["records"].items() if not use["times"]]:
         yield _wrapped(f"Never chosen: {', '.join(unchosen)}")
     fired = f"{len(batch['rules']) - len(never['rules'])} of {len(batch['rules'])} rules fired"

@@ -1,6 +1,6 @@
 """What one game made use of: actions, rules, the records that orders chose, and figures."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from melthoen.core.api import ActionType, Game, Record, State
 from melthoen.core.api.explanations import FiguresRead, fired_in_ending_phase, fired_in_listing
@@ -32,14 +32,18 @@ class Uses:
         self._records: Counter[str] = Counter()
         self._may_not_end = bool(state.game.rules.touching("value", "may_end"))
         self._rules = Counter(self._fired(None))
-        self._legal_actions: set[str] = set()
+        self._by_side: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        """How often each side gave each action that was ever legal for it."""
+        self._acting: dict[str, int] = {}
         self._legal_records: set[Record | None] = set()
         self._phase = state.turn, state.course.phases_played
         self._figures.add_last_order()
 
     def before_order(self) -> None:
+        assert self.state.side
+        self._acting = self._by_side[self.state.side]
         for group in self.state.legal_actions().groups():
-            self._legal_actions.add(group.type.name)
+            self._acting.setdefault(group.type.name, 0)
             for at in self._places[group.type.name]:
                 said = {order.arguments[at] for order in group}
                 if group.type.choices[at].group:
@@ -54,6 +58,7 @@ class Uses:
         self._rules.update(self._fired(None if is_opening else action.mover))
         self._figures.add_last_order()
         self._actions[action.name] += 1
+        self._acting[action.name] = self._acting.get(action.name, 0) + 1
         if self._places.get(action.name):
             self._records.update(repr(x) for _, x in action.items() if isinstance(x, Record))
 
@@ -63,10 +68,14 @@ class Uses:
         return {*self.state.rules_fired, *fired_in_listing(self.state, piece), *at_end}
 
     def as_row(self) -> Row:
-        passed_over = {f"actions.{name}" for name in self._legal_actions - self._actions.keys()}
+        legal = {name for counts in self._by_side.values() for name in counts}
+        passed_over = {f"actions.{name}" for name in legal - self._actions.keys()}
         passed_over |= {repr(one) for one in self._legal_records if one} - self._records.keys()
         return {
             "actions": dict(sorted(self._actions.items())),
+            "actions_by_side": {
+                side: dict(sorted(counts.items())) for side, counts in sorted(self._by_side.items())
+            },
             "rules": dict(sorted(self._rules.items())),
             "records": dict(sorted(self._records.items())),
             "passed_over": sorted(passed_over),

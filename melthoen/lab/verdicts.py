@@ -8,14 +8,26 @@ from melthoen.lab.phrases import counted, finished, percent
 POINTS = f"{MARGIN * 100:.0f} points"
 
 
-def how_to_settle(*, settles: bool) -> str:
-    if settles:
-        return "give the same command, with more --games if it played them all"
-    return "add --settle, which plays until the answer is clear"
+def how_to_settle(*, settles: bool, is_at_limit: bool) -> str:
+    if not settles:
+        return "add --settle, which plays until the answer is clear"
+    return (
+        "allow more games with --games"
+        if is_at_limit
+        else "give the command again, and let it finish"
+    )
 
 
-def cannot_tell(what: str, *, settles: bool) -> str:
-    return f"These games cannot tell whether {what}: {how_to_settle(settles=settles)}."
+def _next_step(batch: Summary) -> str:
+    return how_to_settle(settles=batch["settle"], is_at_limit=batch["complete"])
+
+
+def to_be_sure(batch: Summary) -> str:
+    return f"To be sure, {_next_step(batch)}."
+
+
+def cannot_tell(what: str, batch: Summary) -> str:
+    return f"These games cannot tell whether {what}: {_next_step(batch)}."
 
 
 def never_played(summary: Summary) -> str:
@@ -58,8 +70,8 @@ def _balance(batch: Summary) -> tuple[str, str]:
             reach = min(reach, 1 - 1 / max(2, len(names)))
             return (
                 f"No side is clearly ahead, but a share could be {reach * 100:.0f} points from"
-                f" even. To be sure, {how_to_settle(settles=batch['settle'])}.",
-                cannot_tell("the game is fair", settles=batch["settle"]),
+                f" even. {to_be_sure(batch)}",
+                cannot_tell("the game is fair", batch),
             )
     first = max(evidence, key=lambda side: evidence[side]["value"])
     last = min(evidence, key=lambda side: evidence[side]["value"])

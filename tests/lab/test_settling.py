@@ -48,7 +48,7 @@ def test_a_batch_stops_when_it_knows(lab, study, verdict):
 def test_games_is_the_most_to_play(lab):
     summary = lab("compare", "--set", "constants.recoil=1", "--settle", "--games", 5, "--json").json
     assert (summary["games"], summary["verdict"]) == (5, "too_few_games")
-    assert "more --games" in summary["advice"]
+    assert "allow more games with --games" in summary["advice"]
 
 
 @pytest.mark.slow

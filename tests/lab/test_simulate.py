@@ -214,3 +214,12 @@ def test_endings_and_a_typical_game(lab, mod, rows):
 def test_thousands_may_be_set_apart(lab, monkeypatch, text):
     monkeypatch.setattr(Matchup, "play", lambda self, seed: self.failed(seed, "not played"))
     assert lab("simulate", "--games", text, "--json").json["games"] == 1000
+
+
+def test_what_one_side_never_does_is_not_hidden_by_the_other(lab, here):
+    arguments = ("simulate", "--bots", "idle,random", "--games", 4)
+    summary = lab(*arguments, "--json", "--html", "page.html").json
+    assert summary["left_to_others"] == {"red": ["strike"], "blue": []}
+    line = "Legal for red (idle), but taken only by others: strike"
+    assert line in lab(*arguments).out
+    assert line in (here / "page.html").read_text(encoding="utf-8")
