@@ -180,7 +180,8 @@ def test_no_row_is_kept_in_memory(here):
 
     setup = Setup("brawl.yaml")
     plan = Plan(setup, Matchup(setup.load(), ("random", "random")), range(250))
-    plan.matchup.play(0)
+    for seed in plan.seeds:  # fills the caches, and compiles again the rules that are much used
+        plan.matchup.play(seed)
     tracemalloc.start()
     try:
         Lab(Pool(1), Gauge()).play([plan], [here / "out"])
