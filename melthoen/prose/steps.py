@@ -216,6 +216,8 @@ class Steps(Formulas):
 
     def _do_offer(self, line: Node) -> str:
         gaps = {"side": self.part(line[1]), "what": self._named_call(line[0])}
+        if self.reading.type(line[1]).name == "list":
+            return tr("Once this order is over, {side} decide in turn on {what}.", **gaps)
         return tr("Once this order is over, {side} decides on {what}.", **gaps)
 
     def _do_deal(self, line: Node) -> str:
