@@ -123,9 +123,16 @@ class Store(ABC):
         if (found := self.find(path)) is None:
             parent = self.find(posixpath.dirname(path)) or ""
             hint = nearest(posixpath.basename(path), self.names(parent))
+            if twin := self._elsewhere(posixpath.basename(path)):
+                hint = f"did you mean {quoted(posixpath.relpath('/' + twin, '/' + folder))}?"
             hint = self.odd_names * (not path.isascii()) or hint * hint.startswith("did")
             refuse(where, f"there is no file {quoted(reference)}", hint)
         return found
+
+    def _elsewhere(self, name: str) -> str | None:
+        """A file of that name in one of a pack's usual folders."""
+        folders = ("scenarios", "scenarios/mods", "maps")
+        return next(filter(None, (self.find(f"{folder}/{name}") for folder in folders)), None)
 
     def walk(self, skip: tuple[str, ...] = ()) -> Iterator[str]:
         """Every YAML and rules file, less the top folders in `skip`."""

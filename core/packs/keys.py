@@ -8,12 +8,16 @@ from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import near_miss, nearest
 from melthoen.core.packs.yaml_nodes import Node
 
+_TAKEN_FOR = {"title": "name"}
+"""A pack has a title, and all else a name."""
+
 
 def check_keys(log: Log, node: Node, known: Collection[str], owner: str, noun: str = "key") -> None:
     """Report each key of a mapping that is not known."""
     for key, value in node.entries.items():
         if key not in known and key not in log.broken:
-            hint = nearest(key, known)
+            meant = _TAKEN_FOR.get(key, "")
+            hint = nearest(meant if meant in known else key, known)
             if owner == '"variables"' and key.removesuffix("s") in ("hexside", "edge", "link"):
                 hint = 'give each hex a "list of hex" instead, to hold the neighbours concerned'
             elif ":" in key and value.is_null:

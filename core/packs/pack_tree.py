@@ -8,6 +8,7 @@ from melthoen.core.diagnostics.errors import PackError
 from melthoen.core.diagnostics.phrases import quoted
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.packs import limits, manifest
+from melthoen.core.packs.campaign_section import CAMPAIGNS
 from melthoen.core.packs.files import is_rules
 from melthoen.core.packs.foreign_files import ForeignFiles
 from melthoen.core.packs.merging import Path, listed, split_path
@@ -36,7 +37,7 @@ class PackTree:
 def read_tree(pack: PackSource, log: Log, below: Node) -> PackTree:
     top = Span(next(pack.all_files()))
     layer = PackTree(Node({}, top, top, pack.id))
-    foreign = ForeignFiles(pack, below, TOP_KEYS)
+    foreign = ForeignFiles(pack, below, (*TOP_KEYS, CAMPAIGNS))
     for file in pack.files:
         if pack.role == "setting":
             root = _setting(file, pack.id, log, below)

@@ -122,9 +122,11 @@ def load_game(target: str, mods: list[str] | None, settings: list[str] | None) -
     except PackError as error:
         if error.problems[0].span.source.text or not names_a_campaign(target, mods or ()):
             raise
-        played = command_line("melthoen", "campaign", target)
+        given = (word for mod in mods or () for word in ("--mod", mod))
+        played = command_line("melthoen", "campaign", target, *given)
         first = error.problems[0]
-        hint = "; ".join(filter(None, [first.hint, f"to play it as a campaign: {played}"]))
+        others = first.hint if "melthoen run" in first.hint else ""
+        hint = "; ".join(filter(None, [others, f"to play it as a campaign: {played}"]))
         raise PackError([replace(first, hint=hint)]) from None
     report_on(game)
     return game

@@ -161,6 +161,43 @@ def test_an_installed_campaign_is_known_by_its_id(raids):
     assert "as a campaign: melthoen campaign coast" in command("run", "coast").err
 
 
+@pytest.mark.parametrize("pack", ["raids", "forays"])
+def test_the_author_s_copy_is_checked_and_played_and_not_the_installed_one(raids, edit, pack):
+    assert command("install", raids).status == 0
+    for file in raids.rglob("*.yaml"):
+        file.write_text(file.read_text("utf-8").replace("raids", pack), "utf-8")
+    edit("Sails are seen", "Oars are heard")
+    assert command("check", raids, "--json").json["problems"] == []
+    assert "Oars" in command("campaign", "coast", "--mod", raids, "--bots", "idle").out
+    assert "Sails" in command("campaign", "coast", "--bots", "idle").out
+    edit("to: landing", "to: landng")
+    assert "landng" in command("check", raids).err
+
+
+def test_a_mod_with_a_campaign_is_upgraded(raids, mod):
+    assert command("install", raids).status == 0
+    for story in ("Once.", "Twice."):
+        mod(f"campaigns: {{feud: {{story: {story}, battles: [landing]}}}}", "sequel.yaml")
+        assert command("install", "sequel.yaml").status == 0
+        assert story in command("campaign", "feud", "--bots", "idle").out
+
+
+def test_a_campaign_s_id_given_for_a_scenario_is_told_apart(raids):
+    Path("coast.json").write_text("{}")
+    told = command("run", "coast", "--mod", raids).err
+    assert told.endswith("\n  to play it as a campaign: melthoen campaign coast --mod raids\n")
+    assert "that is a campaign" in command("docs", "coast", "--mod", raids).err
+
+
+def test_campaigns_may_have_a_file_of_their_own(raids):
+    (raids / "war.yaml").write_text("campaigns: {feud: {battles: [landing]}}")
+    assert command("check", raids, "--json").json["problems"] == []
+    assert command("campaign", "feud", "--mod", raids, "--bots", "idle").status == 0
+    (raids / "war.yaml").write_text("campaign: {feud: {battles: [landing]}}")
+    (problem,) = command("check", raids, "--json").json["problems"]
+    assert (problem["severity"], problem["hint"]) == ("error", 'did you mean "campaigns"?')
+
+
 BATCH = ("--bots", "random", "--games", 12, "--workers", 1)
 
 

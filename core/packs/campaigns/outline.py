@@ -200,6 +200,14 @@ def _formula(node: Node | None, log: Log) -> Node | None:
     return node
 
 
+def _survivors(node: Node | None, log: Log) -> Node | None:
+    if node and node.text.lower() in ("all", "all units"):
+        hint = 'for every piece that is left, write "survivors: yes"'
+        log.error(node.span, f"{quoted(node.text)} is not a condition on a unit", hint)
+        return None
+    return _formula(node, log)
+
+
 def _battle(
     id: str, node: Node, common: Node, following: str, targets: list[str], log: Log
 ) -> Battle:
@@ -227,7 +235,7 @@ def _battle(
         _mapping(node, "sides", log, "the campaign's side: the scenario's").entries,
         _mapping(node, "deploy", log, "side: area").entries,
         places,
-        _formula(carry.get("survivors"), log),
+        _survivors(carry.get("survivors"), log),
         carried,
         _branches(node, following, targets, log),
     )

@@ -141,11 +141,16 @@ class _Reader(PackReader):
         return list(dict.fromkeys(filter(None, map(self.note, places))))
 
     def find_campaign(self, target: PathOrId) -> tuple[Place, str]:
-        """The pack, and the campaign's id unless the pack is to say which."""
+        """The pack, and the campaign's id unless the pack is to say which.
+
+        A pack that was given comes before an installed one, unless it may be a mod of that.
+        """
         text = os.fspath(target)
         holders = [place for place in self.given.values() if text in _written(place)]
         if holders and text not in installed_campaigns(self.catalogue):
             return next((one for one in holders if not self._builds_on(one)), holders[0]), text
+        if game := next(filter(_is_a_game, holders), None):
+            return game, text
         try:
             place = self.locate(target, ("packs", "scenarios"))
         except PackError:
@@ -156,7 +161,8 @@ class _Reader(PackReader):
             return place, text if text in own_ids else ""
         known = installed_campaigns(self.catalogue)
         if text in known:
-            return known[text][0], text
+            manifest = peek(installed := known[text][0])
+            return self.given.get(manifest.id if manifest else "", installed), text
         if place is None:
             own = [id for given in self.given.values() for id in _written(given)]
             hint = nearest(text, [*own, *known])
@@ -250,6 +256,11 @@ class _Reader(PackReader):
             message = f'{place.name} has the id "{id}", and so has {first.name}'
             refuse(node.span, message, "give one of them another id")
         return id
+
+
+def _is_a_game(place: Place) -> bool:
+    manifest = peek(place)
+    return manifest is not None and manifest.requires == () and bool(place.members("scenarios"))
 
 
 def _where(place: Place) -> str:

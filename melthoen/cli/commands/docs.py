@@ -1,6 +1,7 @@
 """The `docs` and `schema` commands, which describe the loaded packs."""
 
 import os
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
@@ -18,7 +19,8 @@ from melthoen.cli.common import (
     say,
     say_json,
 )
-from melthoen.core.api import Game, MelthoenError, listing
+from melthoen.core.api import Game, MelthoenError, PackError, listing
+from melthoen.core.api.campaigns import names_a_campaign
 from melthoen.core.api.files import is_rules, is_yaml, shown
 from melthoen.core.api.finding import pack_around, read_together, whole_pack
 from melthoen.output_files import Outputs
@@ -36,7 +38,14 @@ Packs = Annotated[
 def _load(packs: list[str] | None, mods: list[str] | None, settings: list[str] | None) -> Game:
     here = None if packs or mods else pack_around("pack.yaml")
     names = [*map(whole_pack, packs or ()), *(mods or ()), *filter(None, [here])]
-    game = Game(read_together(names, settings or ())[0])
+    try:
+        game = Game(read_together(names, settings or ())[0])
+    except PackError as error:
+        first = error.problems[0]
+        if first.span.source.text or not names_a_campaign(first.span.source.name, mods or ()):
+            raise
+        hint = "that is a campaign: name the pack that holds it, or one of its scenarios"
+        raise PackError([replace(first, hint=hint)]) from None
     report(game.warnings)
     return game
 
