@@ -11,8 +11,11 @@ from melthoen.core.packs.content import Content, Record
 from melthoen.core.runtime.chance import OpenRoll
 from melthoen.core.runtime.slots import ID, TYPE, World
 from melthoen.core.translation.gaps import CAPITAL, made_of, tags_of
-from melthoen.core.translation.language import listed, tr, translation_of
+from melthoen.core.translation.language import codes_for, language, listed, tr, translation_of
 from melthoen.core.types import HEX, Number, Type, plain_number
+
+_CAPITAL_NOUNS = ("de", "lb")
+"""The languages in which every noun has a capital."""
 
 
 def number_text(number: Number) -> str:
@@ -37,6 +40,7 @@ class Wording:
             if isinstance(value, Record)
         }
         self._numbered: tuple[Sequence[str], dict[str, int]] = (), {}
+        self._keeps_capitals = codes_for(language())[0] in _CAPITAL_NOUNS
 
     def piece_numbers(self, ids: Sequence[str]) -> dict[str, int]:
         known = self._numbered
@@ -52,7 +56,7 @@ class Wording:
             return name if is_told else made_of([name], lambda form: f"{form[0]} ({id})")
         if id.startswith(type.id) and name == written:
             return str(id)
-        lower = CAPITAL not in tags_of(name)
+        lower = not (self._keeps_capitals or CAPITAL in tags_of(name))
         return made_of([name], lambda form: f"{id} {uncapitalised(form[0]) if lower else form[0]}")
 
     def word(self, world: World, value: Any, type: Type) -> str:

@@ -99,7 +99,11 @@ def read_catalog(source: Source, language: str) -> "Catalog":
         PoFileParser(catalog, abort_invalid=True).parse(lines)
     except PoFileError as error:
         cause = str(error).removesuffix(f" on {error.lineno}")
-        refuse(_line(source, error.lineno + 1), cause[:1].lower() + cause[1:], _ENTRY)
+        at, count = _line(source, error.lineno + 1), catalog.num_plurals
+        if "num_plurals" in cause:
+            cause = f"this entry has more plural forms than the {count} of its language"
+            refuse(at, cause, f"delete msgstr[{count}], and any after it")
+        refuse(at, cause[:1].lower() + cause[1:], _ENTRY)
     catalog.locale = catalog.locale or language
     return catalog
 

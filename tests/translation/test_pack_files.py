@@ -157,6 +157,7 @@ def test_gettext_accepts_a_new_file_and_an_updated_one():
         ('"units"', '"terrain"', "warning", 6, 'with the context "terrain"'),
         ('"Hura"', '"Hura', "error", 10, "not a line of a .po file"),
         ('"Hura"', "„Hura”", "error", 10, "not a line of a .po file"),
+        ("msgstr[2]", 'msgstr[2] ""\nmsgstr[3]', "error", 15, "than the 3 of its language"),
         ('msgstr "Hura"\n', "", "error", 9, "missing msgstr"),
         ('"Hurrah"', '"The drill"', "error", 9, "has an entry already, on line 2"),
     ],
@@ -237,3 +238,9 @@ def test_a_folder_has_one_file_for_itself_and_its_scenarios():
     edit("skirmish/locale/de.po", f'"{title}"\nmsgstr ""', f'"{title}"\nmsgstr "Gefecht"')
     assert run("--lang", "de", game=scenario).out.startswith("Gefecht\n")
     assert problems("skirmish/locale/de.po") == []
+
+
+@pytest.mark.parametrize(("code", "told"), [("de_AT", "r1 Garde"), ("fr", "r1 garde")])
+def test_a_german_name_keeps_its_capital(code, told):
+    Path(f"drill.{code}.po").write_text('msgctxt "units"\nmsgid "Guards"\nmsgstr "Garde"\n')
+    assert told in command("run", "drill.yaml", "--bots", "idle", "--lang", code).out
