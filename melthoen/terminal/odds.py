@@ -151,7 +151,8 @@ def _records(words: Words, section: str, ids: str) -> str:
 def _value(state: State, section: str, name: str, written: str) -> str:
     """A variable's value in the language in use, from how the rules would write it."""
     variable = state.game.content.variables.get(_OWNERS.get(section, ""), {}).get(name)
-    kind = {"status": "statuses", "terrain": "terrain", "side": "sides"}.get(name, section)
+    kinds = {"status": "statuses", "terrain": "terrain", "side": "sides", "phase": "phases"}
+    kind = kinds.get(name, section)
     if variable:
         kind = "sides" if variable.type.name == "side" else variable.type.of
     flags = {"yes": tr("yes"), "no": tr("no"), "nothing": tr("nothing")}

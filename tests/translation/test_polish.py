@@ -98,3 +98,7 @@ def test_a_save_finds_the_polish_of_the_packs_that_are_installed(tmp_path):
 def test_english_does_not_import_babel():
     code = "import sys, melthoen; melthoen.load('tithe').start(); assert 'babel' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_odds_name_a_phase_and_not_its_id():
+    assert "faza = Walka wręcz" in command("odds", "tithe", "end", "--lang", "pl").out
