@@ -88,6 +88,11 @@ def test_choosing_a_game_its_mods_and_its_players(page):  # noqa: F811
             page.click(f'input[value="{name}"]')
             player.settle()
 
+        wide = page.viewport_size
+        page.set_viewport_size({"width": 360, "height": 600})
+        assert page.locator("#begin").bounding_box()["y"] < 560
+        page.set_viewport_size(wide)
+
         click("crossroads")
         assert not page.locator('input[value="winter"]').count()
         click("field")
