@@ -10,7 +10,7 @@ _UNREADABLE = "cannot be read; `melthoen check` says why"
 
 
 def list_installed(as_json: AsJson = False) -> None:
-    """List the installed packs, scenarios, maps, plugins and bots."""
+    """List the installed scenarios, campaigns, packs, maps, plugins and bots."""
     found, bots = inventory(), dict.fromkeys(BUILT_IN, "")
     for name, plugin in found.plugins.items():
         bots = dict.fromkeys(plugin.bots, f"with the plugin {name}") | bots

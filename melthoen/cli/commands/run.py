@@ -55,7 +55,7 @@ Seed = Annotated[
 ]
 Bots = Annotated[
     str | None,
-    typer.Option(metavar="A,B", help="Who plays each side: random, greedy, search or human."),
+    typer.Option(metavar="A,B", help="Who plays each side: idle, random, greedy, search or human."),
 ]
 Orders = Annotated[
     str | None,
