@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from melthoen.core.diagnostics.command_lines import command_line
 from melthoen.core.diagnostics.errors import MelthoenError, Problem
 from melthoen.core.packs import installed, plugins
 from melthoen.core.packs.files import (
@@ -207,7 +208,7 @@ def current_pack(command: str) -> str:
         return found
     names = sorted(name for name in os.listdir() if not name.startswith("."))
     near = [name for name in names if has_manifest(name)] or list(filter(is_yaml, names))
-    example = f"melthoen {command} {near[0] if near else 'my_mod'}"
+    example = f"melthoen {command} {command_line(near[0] if near else 'my_mod')}"
     raise MelthoenError(
         f"there is no pack.yaml in this folder; give a pack's or a scenario's path or id, as in: "
         f"{example}"

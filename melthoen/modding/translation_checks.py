@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from melthoen.core.api import MelthoenError, PackError, Problem, Source, Sources, Span, quoted
+from melthoen.core.api import (
+    MelthoenError,
+    PackError,
+    Problem,
+    Source,
+    Sources,
+    Span,
+    command_line,
+    quoted,
+)
 from melthoen.core.api.finding import Found
 from melthoen.core.api.originals import (
     CAPITAL,
@@ -54,7 +63,8 @@ def translation_problems(
                 also |= texts_of(find_translatable(name, others), others).own
         yield from wrong_gaps(found)
         yield from doubtful_gaps(found, *_grammar(texts.sources, language, found.entries))
-        yield from _stale(found.entries, also, f"melthoen translate {pack.name} --lang {language}")
+        update = command_line("melthoen", "translate", pack.name, "--lang", language)
+        yield from _stale(found.entries, also, update)
 
 
 def _grammar(sources: Sources, language: str, own: Iterable[Entry]) -> tuple[set[str], set[str]]:

@@ -143,7 +143,8 @@ def _show_pack(name: str, as_json: bool) -> None:
     about["requires"] = ", ".join(source.requires)
     lines = [f"{key + ':':<13}{value}" for key, value in about.items() if value]
     command = "diff" if source.requires else "docs"
-    return say("\n".join([*lines, "", f"For what is in it: melthoen {command} {shown(name)}"]))
+    further = f"melthoen {command} {command_line(shown(name))}"
+    return say("\n".join([*lines, "", f"For what is in it: {further}"]))
 
 
 def diff(
