@@ -80,9 +80,16 @@ def hostile(text):
     return text
 
 
+def nearby(path):
+    try:
+        return os.path.relpath(path)
+    except ValueError:  # it is on another drive
+        return os.fspath(path)
+
+
 def table_of(scenario, *mods, players=("human",), seed=1, settings=()):
     """Paths are made relative, so that tests with the same files share one compiled game."""
-    files = Files(os.path.relpath(scenario), [os.path.relpath(mod) for mod in mods], settings)
+    files = Files(nearby(scenario), [nearby(mod) for mod in mods], settings)
     return Table(files, Game(files.read()), seed, players)
 
 
