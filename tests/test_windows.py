@@ -49,7 +49,7 @@ def old_locale(monkeypatch):
         ("my mods\\", '"my mods\\\\"'),
         ('name="A"', '"name=""A"""'),
         ("50%", '"50%"'),
-        ("a%PATH%b", '"a"^%"PATH"^%"b"'),
+        ("a%PATH%b", '"a"%"PATH"%"b"'),
     ],
 )
 def test_a_word_is_quoted_for_cmd(word, typed, monkeypatch):
@@ -89,7 +89,7 @@ def test_the_search_for_a_folder_ends_at_the_root(write, monkeypatch):
         ("run", FERRY, "--save", "{}\\a\\b.json"),
         ("run", FERRY, "--html", "{}b.html"),
         ("simulate", FERRY, "--bots", "random", "--workers", 1, "--out", "{}\\batch"),
-        ("map", FERRY, "--svg", "{}\\a.svg"),
+        ("map", FERRY, "--out", "{}\\a.svg"),
         ("docs", FERRY, "--out", "{}\\a.md"),
         ("schema", "--out", "{}\\schemas"),
         ("new", "mod", "{}\\mine"),

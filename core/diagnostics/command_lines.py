@@ -17,7 +17,7 @@ def _for_cmd(word: str) -> str:
     """`subprocess.list2cmdline` will not do: it leaves & and ^ for cmd.exe to act on."""
     if _PLAIN.fullmatch(word):
         return word
-    # cmd.exe fills in %NAME% even between quotes, so each % stands outside them.
+    # cmd.exe fills in %NAME% even between quotes, so quotes go inside, and spoil the name.
     parts = word.split("%") if _VARIABLE.search(word) else [word]
     doubled = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", part) for part in parts)
-    return "^%".join(f'"{part}"' for part in doubled)
+    return "%".join(f'"{part}"' for part in doubled)

@@ -24,7 +24,7 @@ from melthoen.core.api.files import shown
 from melthoen.lab import FORMAT, Row, Summary
 from melthoen.lab.plan import Plan, Setup, fingerprints
 from melthoen.lab.rows import check_format, csv_heading, csv_row, fits, is_row
-from melthoen.output_files import Outputs, write_file
+from melthoen.output_files import Outputs, check_writable, write_file
 
 BATCH, ROWS, TABLE, SUMMARY = "batch.json", "games.jsonl", "games.csv", "summary.json"
 _SHAPE = {
@@ -240,6 +240,7 @@ class Folder:
 
     def _lock(self) -> None:
         """The lock goes with the process that holds it, however that ends."""
+        check_writable(self.path / ".lock")  # it names the cause better than mkdir would
         self.path.mkdir(parents=True, exist_ok=True)
         file = self._closing.enter_context((self.path / ".lock").open("ab"))
         try:
