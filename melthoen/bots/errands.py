@@ -127,6 +127,8 @@ class Errands:
                 unseen = (self.claims.total(prize) - prize.seen) * (
                     1 if is_plain else weights.WORK / (1 + len(there))
                 )
+                held = any(ahead.sides[p] in self.claims.enemies for p in ahead.pieces_at[hex])
+                unseen *= not (held and self.study.drill.in_the_hex)
                 self.unseen[hex] = max(self.unseen.get(hex, unseen), unseen)
         moves = max([self.clock.moves[side] for side in self.claims.enemies], default=0)
         guards = [p for p in ahead.pieces_at[site.hex] if p != piece and ahead.types[p]["fights"]]

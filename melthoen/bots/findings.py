@@ -27,6 +27,7 @@ def findings(game: Game) -> dict[str, Any]:
         "health": [name.partition(".")[2] for name in worth.wear.health],
         "victory": round(worth.victory, 2),
         "resources": {name: round(price, 3) for name, price in worth.prices.items()},
+        "dues": {name: round(due, 3) for name, due in worth.dues.items()},
         "hints": sorted(hints.given),
         "sides": {id: _of_side(study, side) for side, id in enumerate(game.sides)},
     }
@@ -63,7 +64,7 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         )
     types: dict[str, Any] = {}
     for piece, profile in zip(own, study.profiles.of(ahead, own), strict=True):
-        key = side, ahead.types[piece], *(ahead.read(name, piece) for name in worth.variables)
+        key = side, ahead.types[piece], *(stage.usual(profile.fresh, v) for v in worth.variables)
         arms = {arm.weapon.action.name: [arm.near, arm.far] for arm in profile.arms}
         about = {"worth": round(worth.appraise(key).whole, 2), "pace": profile.pace.points}
         types.setdefault(ahead.types[piece].id, about | {"ranges": arms})
@@ -104,6 +105,8 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
     for name, price in found["resources"].items():
         owner, _, word = name.partition(".")
         yield f"A point of a {owner}'s {word} is worth {price:g}"
+    for name, due in found["dues"].items():
+        yield f"A point of a side's {name.partition('.')[2]} scores {due:g} as the game ends"
     if found["hints"]:
         yield f"The packs give hints by: {', '.join(found['hints'])}"
     for side in game.side_records:

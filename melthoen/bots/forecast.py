@@ -38,7 +38,7 @@ class Forecast:
         self.friends = [force for force in forces if sides[force.piece] not in claims.enemies]
         self.foes = [force for force in forces if sides[force.piece] in claims.enemies]
         self._holders = self._find_holders()
-        """For each place, what each side that has a piece there gains by it."""
+        """For each place, what each side gains that has a piece there and no enemy with it."""
 
     def after(self, changed: Collection[Cell]) -> "Forecast":
         """One for the position as it now is."""
@@ -53,10 +53,13 @@ class Forecast:
 
     def _find_holders(self) -> list[dict[int, float]]:
         ahead, claims, found = self.ahead, self.claims, []
-        occupied = area_of([ahead.last_hexes[force.piece] for force in self.friends + self.foes])
+        ours, theirs = (
+            area_of([ahead.last_hexes[force.piece] for force in camp])
+            for camp in (self.friends, self.foes)
+        )
         for claim in claims.places:
             held: dict[int, float] = {}
-            for hex in hexes_of(area) if (area := claim.site.stands & occupied) else ():
+            for hex in hexes_of(area) if (area := claim.site.stands & (ours ^ theirs)) else ():
                 for piece in ahead.pieces_at[hex]:
                     side = ahead.sides[piece]
                     if prize := claim.every.get(side, {}).get(claims.kind(piece)):
@@ -162,7 +165,7 @@ class Forecast:
                     share, price = share * hope, weights.GARRISON * posts.get(here, 0.0)
                 weapon = arm.weapon if arm.weapon.joint else None
                 if weapon:
-                    amount = arm.power * (arm.far > 1 or outlook.crossing(weapon, target, near))
+                    amount = arm.power * (arm.far != 1 or outlook.crossing(weapon, target, near))
                 else:
                     amount, suffered = outlook.shot_at(threat, target)
                     price += suffered

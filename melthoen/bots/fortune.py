@@ -66,6 +66,11 @@ class Fortunes:
                 stocks += price * float(sum([min(column[piece] or 0, usable) for piece in own]))
             else:
                 stocks += price * self.clock.fade * float(column[side] or 0)
+        for name, due in study.worth.dues.items():
+            stocks += due * float(ahead.read(name, side) or 0)
+        for name in study.worth.hands:
+            held = len(ahead.read(name, side) or ())
+            stocks += weights.CARD * study.worth.piece * self.clock.fade * held
         for haul, gain in study.hauls:
             for piece in own if haul.side == side and self.clock.turns else ():
                 stocks += weights.LADEN * gain * bool(ahead.read(haul.variable, piece))

@@ -14,13 +14,14 @@ def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False)
     attacks = [group for group in item.others if group.type in judge.study.attacks]
     found = with_best_groups(judge, ranked_orders(judge, attacks, count))
     is_urgent = item.moves and count == 1
+    rest = [group for group in item.others if group not in attacks]
     if is_urgent and found and found[0].gain > 0 and _can_still_move(judge, found[0]):
-        return found
+        found += ranked_orders(judge, rest, count, foresee=False)
+        return sorted(found, key=lambda option: -option.gain)
     for group in item.moves:
         assert item.piece is not None
         found += ranked_moves(judge, item.piece, Destinations(group), count, any_gain=any_gain)
     is_busy = any(o.merits and o.gain > weights.PRESSING * judge.study.worth.piece for o in found)
-    rest = [group for group in item.others if group not in attacks]
     others = with_best_groups(judge, ranked_orders(judge, rest, count, foresee=not is_busy))
     if is_urgent and others and others[0].gain > 0 and _is_free(judge, item, others[0]):
         return others

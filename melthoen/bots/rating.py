@@ -69,7 +69,7 @@ class Rating:
         situation = self.situation
         if self.force.profile.fights and not self.force.profile.arms and self.study.attacks:
             return weights.HELPLESS
-        if situation.leads and situation.claims.clock.moves[situation.claims.side] <= 1:
+        if situation.leads and not situation.claims.clock.moves[situation.claims.side]:
             return weights.LAST_WORD
         if situation.leads or self.study.stakes.is_key(self.piece):
             return 1.0

@@ -13,6 +13,9 @@ from melthoen.bots.outlook import Outlook
 from melthoen.core.api import Destinations, area_of
 from melthoen.core.api.lookahead import Cell
 
+_FATAL = 0.9
+"""Ground that is worth nearly all of a sudden win is that win, and there is no taking it back."""
+
 
 class Situation:
     """Make it and ask it only in that position, unless a method says otherwise."""
@@ -96,7 +99,10 @@ class Situation:
         """What a forecast means for the side's pieces, and for its places."""
         harm, ground = forecast.danger(first)
         can_retake = self.claims.clock.moves[self.claims.side]
-        ground *= weights.GUARD if can_retake else 1
+        if ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory:
+            ground /= weights.SUDDEN
+        elif can_retake:
+            ground *= weights.GUARD
         return -weights.FEAR * caution * harm, forecast.tenure() - ground
 
     def security_after(self, theatre: Forecast, changed: Collection[Cell] = ()) -> float:

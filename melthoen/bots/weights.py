@@ -24,6 +24,8 @@ RACE = 1.4
 THRIFT = 0.3
 THRIFT_IN_PIECES = 0.5
 """A point of a stock, against the best attack or the best piece that it buys."""
+CARD = 0.03
+"""An item in a hand, in usual pieces. So the cheaper of two like orders is given."""
 TRIFLE = 0.02
 """The least that spending a stock costs, in usual pieces."""
 
@@ -140,5 +142,5 @@ class Temper(NamedTuple):
     """On both what a place pays and being nearer to a goal."""
 
 
-TEMPERS = (Temper(), Temper(safety=2), Temper(safety=0.5), Temper(safety=1.3, ground=1.7))
-"""Those that `search` tries. The first is greedy's own."""
+TEMPERS = (Temper(), Temper(safety=2), Temper(), Temper(safety=0.6, ground=1.4))
+"""Those that `search` tries. Greedy's own stands twice, since each needs a piece to open it."""

@@ -89,7 +89,12 @@ class Study:
         )
         """Whether places as well as kills bring a sudden win nearer."""
         counted = {*self.worth.variables, *self.stocks, *IDENTITY - {"unit.hex"}}
-        self.felt = aims | counted | {haul.variable for haul, _ in self.hauls}
+        self.felt = (
+            aims
+            | counted
+            | {*self.worth.dues, *self.worth.hands}
+            | {haul.variable for haul, _ in self.hauls}
+        )
         """The variables that a side's fortune rests on."""
         self.telling = {*self.worth.variables, *IDENTITY}
         """The variables whose change calls for a new forecast."""

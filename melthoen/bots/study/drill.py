@@ -57,6 +57,8 @@ class Drill:
         self.marks: dict[ActionType, dict[str, Any]] = {}
         """What using a weapon does to the passing variables: a new value, or a number taken off."""
         self.weapons: list[Weapon] = []
+        self.in_the_hex: set[Weapon] = set()
+        """Those that are used on an enemy in the piece's own hex."""
         self.movers: list[ActionType] = []
         armies = [list(dict.fromkeys(army)) for army in stage.armies]
         self._sorts = [sort for army in armies for sort in army]
@@ -109,9 +111,13 @@ class Drill:
         elif declared or owned_by("unit", writes) or "unit.status" in reading.moments.writes:
             group = any(choice.group and choice.type == UNIT for choice in action.choices)
             for weapon in [Weapon(action, group, False)] + [Weapon(action, True, True)] * declared:
-                if self._is_weapon(weapon):
+                if self._is_weapon(weapon, range(1, min(len(self.stage.lane), 5))):
                     self.weapons.append(weapon)
-                    break
+                    return
+            weapon = Weapon(action, group or not action.starts_with_piece, declared)
+            if self._is_weapon(weapon, [0]):
+                self.weapons.append(weapon)
+                self.in_the_hex.add(weapon)
 
     def _unlockings(self, action: ActionType) -> Iterator[Settings]:
         """Ways to set what the action asks about, if some other rule can."""
@@ -128,9 +134,11 @@ class Drill:
                 values = list(reading.content.records[type.of].values())[:_PLENTY]
             singles += [(name, value) for value in values]
         yield from ((single,) for single in singles)
+        plenty = [one for one in singles if one[1] == _PLENTY]
+        yield from ((one, *plenty) for one in singles if plenty and isinstance(one[1], Record))
         yield from combinations([one for one in singles if one[1] in (True, _PLENTY)][:6], 2)
 
-    def _unlock(self, action: ActionType, distances: Sequence[int]) -> bool:
+    def _unlock(self, action: ActionType, distances: Sequence[int | None]) -> bool:
         """Whether the action has any order, if need be with `keys`."""
         benches = [(s, found[1]) for s in self._sorts if (found := self.ready(s, action))]
         for keys in ((), *self._unlockings(action)):
@@ -139,7 +147,8 @@ class Drill:
                 for distance in distances if not keys else distances[:2]:
                     with scene.trying():
                         scene.dress(self.stage.specimen, keys)
-                        if distance and (target := self.stage.usual_target(sort.side)):
+                        target = self.stage.usual_target(sort.side)
+                        if distance is not None and target:
                             self.face(scene, action, target, distance)
                         if len(scene.ahead.orders_of(action)):
                             return True
@@ -148,7 +157,7 @@ class Drill:
 
     def _is_mover(self, action: ActionType) -> bool:
         ways = any(c.is_route or c.type.name in ("hex", "direction") for c in action.choices)
-        if ways and self._unlock(action, [0]):
+        if ways and self._unlock(action, [None]):
             for sort in self._sorts:
                 if (found := self.ready(sort, action)) and self._moves_itself(found[1], action):
                     return True
@@ -202,8 +211,8 @@ class Drill:
                 paces.append(Pace(total, action.moves_its_piece, len(lengths) > 1))
         return max(paces)
 
-    def _is_weapon(self, weapon: Weapon) -> bool:
-        action, distances = weapon.action, range(1, min(len(self.stage.lane), 5))
+    def _is_weapon(self, weapon: Weapon, distances: Sequence[int]) -> bool:
+        action = weapon.action
         if not self._unlock(action, distances):
             return False
         harming = 0

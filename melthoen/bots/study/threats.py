@@ -66,9 +66,10 @@ class Threats:
     def ranges(self, sort: Sort, weapon: Weapon) -> Sequence[int]:
         def measure() -> list[int]:
             found: list[int] = []
+            distances = [0] if weapon in self.drill.in_the_hex else range(1, len(self.stage.lane))
             targets = self.stage.usual_target(sort.side), *self._foes(sort.side)
             for target in list(dict.fromkeys(filter(None, targets)))[:3]:
-                for distance in range(1, len(self.stage.lane)):
+                for distance in distances:
                     if self.duels.is_legal(
                         Duel(weapon, sort, distance, target, 1 + 2 * weapon.joint)
                     ):

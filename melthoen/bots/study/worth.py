@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from melthoen.bots import weights
 from melthoen.bots.study.duels import Duel, Duels
+from melthoen.bots.study.dues import find_dues, points_in
 from melthoen.bots.study.notes import Notes
+from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.scouting import COUNTERS, LEAD, Measure
 from melthoen.bots.study.sites import Sites
 from melthoen.bots.study.stage import Sort
@@ -41,7 +43,7 @@ class Worth:
     ) -> None:
         """`per_strength` is a pack's hint, if it gives one."""
         self.stage, self.sites, self.stakes = duels.stage, sites, sites.stakes
-        self.wear = Wear(duels, notes)
+        self.wear, reading = Wear(duels, notes), duels.stage.reading
         self.threats = Threats(duels, self.wear, notes, self._plain, self._full)
         self.upkeep = Upkeep(duels, notes, self.wear.health, self._plain)
         self.variables = self.wear.health + self.wear.injuries
@@ -66,6 +68,14 @@ class Worth:
         """What a usual piece is worth in all. Small wishes are measured by it."""
         self.victory = 2 * (ground + self.piece * mass / self.usual_mass)
         self.prices = {name: self._price(uses, name) for name, uses in stocks.items()}
+        self.dues = notes.get("dues", lambda: find_dues(self.stage))
+        self.hands = [
+            name
+            for name in owned_by("side", reading.types)
+            if reading.kind_of(name) == "list"
+            if any(name in reading.needs[a].reads & reading.does[a].writes for a in reading.actions)
+        ]
+        """The lists of a side, such as of cards, whose items an order needs and uses up."""
         self.spent_a_turn = {name: max(use.amount for use in uses) for name, uses in stocks.items()}
 
     def _points_in_ground(self) -> float:
@@ -171,4 +181,6 @@ class Worth:
                 assert isinstance(duel, Duel)
                 dealt, suffered = threats.shot(weapon, duel.striker, duel.distance, duel.target)
                 rates.append(weights.THRIFT * (dealt - suffered) * len(amounts) / fsum(amounts))
+        if name.startswith("side.") and name in stage.reading.scoring:
+            rates = [rate - points_in(stage, name) for rate in rates]
         return max([*rates, weights.TRIFLE * self.piece / max(use.amount for use in uses)])
