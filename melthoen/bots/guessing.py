@@ -8,7 +8,7 @@ has not yet looked.
 from collections.abc import Callable
 from contextlib import suppress
 
-from melthoen.core.api import Action, MelthoenError, State
+from melthoen.core.api import Action, MelthoenError, State, tr
 from melthoen.core.api.seen import guess_for, is_legal, seen_by
 
 Ask = Callable[[State], tuple[Action | str, str]]
@@ -33,4 +33,4 @@ def on_a_guess(state: State, seed: int, ask: Ask) -> tuple[Action | str, str]:
             if is_legal(state, order):
                 return order, reason
     legal = seen.legal_actions()
-    return legal.way_out or legal[0], "no guess at what is hidden could be thought through"
+    return legal.way_out or legal[0], tr("no guess at what is hidden could be thought through")

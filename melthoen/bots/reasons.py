@@ -7,15 +7,24 @@ from melthoen.bots.chains import followed
 from melthoen.bots.greedy import GreedyBot, choice
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.options import options
-from melthoen.core.api import Action, State, listing
+from melthoen.core.api import Action, State, listed, marked, tr
 
 _MERITS = {
-    "opening": ("a chance to attack", "a lost chance to attack"),
-    "safety": ("less danger", "more danger"),
-    "place": ("a place that pays", "leaving a place that pays"),
-    "advance": ("being nearer to its goal", "being farther from its goal"),
-    "care": ("its health or its leader", "its health or its leader"),
-    "hinted": ("the pack's hints", "the pack's hints"),
+    "opening": (
+        marked("{gain} for a chance to attack"),
+        marked("{gain} for a lost chance to attack"),
+    ),
+    "safety": (marked("{gain} for less danger"), marked("{gain} for more danger")),
+    "place": (
+        marked("{gain} for a place that pays"),
+        marked("{gain} for leaving a place that pays"),
+    ),
+    "advance": (
+        marked("{gain} for being nearer to its goal"),
+        marked("{gain} for being farther from its goal"),
+    ),
+    "care": (marked("{gain} for its health or its leader"),) * 2,
+    "hinted": (marked("{gain} for the pack's hints"),) * 2,
 }
 _TOLD = 3
 
@@ -29,7 +38,7 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
     """The order that the bot gives, with what it expects to gain and the next best."""
     legal = view.legal_actions()
     if len(legal) == 1:
-        return legal[0], "nothing else is legal"
+        return legal[0], tr("nothing else is legal")
     judge = bot.judge(view)
     best = bot.best(judge, legal)
     items = list(agenda(judge, legal, afresh=True))
@@ -41,27 +50,30 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
     rival = max(rivals, key=lambda option: option.gain, default=None)
     other = f"{rival.action} ({figure(rival.gain)})" if rival else ""
     if best.action.type and legal.way_out and (rival is None or rival.gain < 0):
-        other = "no order (+0)"
-    next_best = f"; next best: {other}" if other else ""
+        other = tr("no order (+0)")
+    next_best = "; " + tr("next best: {order}", order=other) if other else ""
     if best.action.type is None:
-        return best.action, f"no order is worth giving{next_best}"
+        return best.action, tr("no order is worth giving") + next_best
     parts = [*_outcome(judge, best), *_prospects(best)]
     why = f": {', '.join(parts)}" if parts else ""
-    return best.action, f"expects {figure(best.gain)}{why}{next_best}"
+    return best.action, tr("expects {gain}", gain=figure(best.gain)) + why + next_best
 
 
 def _prospects(option: Option) -> Iterator[str]:
     if option.leads_to:
-        orders = listing([f'"{order}"' for order in option.leads_to[:_TOLD]])
-        yield f"it allows {orders}{' and more' * (len(option.leads_to) > _TOLD)}"
+        orders = listed([f'"{order}"' for order in option.leads_to[:_TOLD]])
+        if len(option.leads_to) > _TOLD:
+            yield tr("it allows {orders} and more", orders=orders)
+        else:
+            yield tr("it allows {orders}", orders=orders)
     if option.later:
-        yield f"{figure(option.later)} for what it changes in the fighting to come"
+        yield tr("{gain} for what it changes in the fighting to come", gain=figure(option.later))
     if abs(option.security) >= 0.005:
-        yield f"{figure(option.security)} for what the enemy can then do"
+        yield tr("{gain} for what the enemy can then do", gain=figure(option.security))
     merits = option.merits._asdict().items() if option.merits else ()
     for name, points in sorted(merits, key=lambda pair: -abs(pair[1])):
         if abs(points) >= 0.005:
-            yield f"{figure(points)} for {_MERITS[name][points < 0]}"
+            yield tr(_MERITS[name][points < 0], gain=figure(points))
 
 
 def _outcome(judge: Judge, option: Option) -> Iterator[str]:
@@ -77,7 +89,8 @@ def _outcome(judge: Judge, option: Option) -> Iterator[str]:
             for name, amount in _readings(judge).items():
                 means[name] = means.get(name, 0) + (amount - before.get(name, 0)) / runs
     if wins:
-        yield "it wins" if wins == runs else f"it wins {wins} times in {runs}"
+        often = tr("it wins {wins} times in {runs}", wins=wins, runs=runs)
+        yield tr("it wins") if wins == runs else often
     yield from (f"{name} {figure(mean)}" for name, mean in means.items() if abs(mean) >= 0.005)
 
 
@@ -85,12 +98,14 @@ def _readings(judge: Judge) -> dict[str, float]:
     state, study, ahead, words = judge.state, judge.study, judge.ahead, judge.state.words
     sides, found = state.game.side_records, {}
     for index, side in enumerate(sides):
-        found[f"score of {side.name}"] = float(state.ask("score", index))
+        found[tr("score of {side}", side=side.name)] = float(state.ask("score", index))
     for name in sorted({*study.worth.wear.health, *study.stocks, *study.sites.counters}):
-        owner, word = name.split(".")
+        owner, id = name.split(".")
+        word = state.game.content.spoken(id)
         if owner == "side":
             found[word] = float(ahead.read(name, judge.side) or 0)
         for piece in range(len(ahead.sides)) if owner == "unit" else ():
             amount = ahead.read(name, piece) if ahead.hex_of(piece) is not None else 0
-            found[f"{word} of {words.piece(piece)}"] = float(amount or 0)
+            label = tr("{figure} of {piece}", figure=word, piece=words.piece(piece))
+            found[label] = float(amount or 0)
     return found

@@ -39,7 +39,7 @@ class SearchBot(GreedyBot):
         if judge.state.window:
             return choice(judge, legal)
         if given := list(judge.ahead.orders_this_phase()):
-            return choice(judge.in_temper(_temper_of(given[-1].piece)), legal)
+            return choice(judge.in_temper(_temper_of(judge, given[-1].piece)), legal)
         usual = choice(judge, legal)
         if usual.leads_to and usual.action.mover is None:
             candidates = list(_openers(judge, legal))
@@ -55,8 +55,10 @@ class SearchBot(GreedyBot):
         return candidates[merits.index(max(merits))].first
 
 
-def _temper_of(piece: int) -> Temper:
-    return TEMPERS[piece % len(TEMPERS)]
+def _temper_of(judge: Judge, piece: int) -> Temper:
+    """The side's first piece stands for the usual one, so greedy's own play is a candidate."""
+    before = sum(other < piece for other in judge.ahead.pieces_of[judge.side])
+    return TEMPERS[before % len(TEMPERS)]
 
 
 def _openers(judge: Judge, legal: LegalActions) -> Iterator[_Candidate]:
@@ -76,10 +78,15 @@ def _tempered(judge: Judge, legal: LegalActions, usual: Option) -> Iterator[_Can
     is_calm = not judge.situation.is_tense
     for temper in TEMPERS:
         tempered = judge.in_temper(temper)
-        own = (item for item in items if item.piece is not None if _temper_of(item.piece) is temper)
+        own = (
+            item
+            for item in items
+            if item.piece is not None
+            if _temper_of(judge, item.piece) is temper
+        )
         firsts = (option for item in own for option in options(tempered, item)[:1])
         if first := next((option for option in firsts if option.gain > 0), None):
-            habit = weights.HABIT * judge.study.worth.piece * (temper == TEMPERS[0])
+            habit = weights.HABIT * judge.study.worth.piece * (temper is TEMPERS[0])
             yield _Candidate(first, temper, habit)
             if is_calm:
                 return

@@ -128,7 +128,7 @@ FLEETING = 0.6
 # How `search` looks ahead.
 FIRST_THOUGHT = 0.5
 """Greedy's own opinion of an order, against how its futures end."""
-HABIT = 0.1
+HABIT = 0.2
 """The head start of the usual temper, in usual pieces."""
 RIPOSTE = 0.6
 """What the side can do in the turn that begins as a future ends."""

@@ -1,4 +1,4 @@
-# Figures that the bots no longer need. They load only for a mod that uses one of these names.
+# Retired hints: the bots no longer need these. They load only for a mod that names one.
 constants:
   # In hundredths of a point.
   commander_worth: {value: 300, description: A commander on the map., source: designed}

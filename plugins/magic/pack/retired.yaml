@@ -1,4 +1,4 @@
-# Figures that the bots no longer need. They load only for a mod that uses one of these names.
+# Retired hints: the bots no longer need these. They load only for a mod that names one.
 constants:
   mana_worth: {value: 45, description: Each point of mana that can still be used., source: designed}
   skin_worth: {value: 55, description: Each point of stone skin near the enemy., source: designed}
