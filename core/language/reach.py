@@ -289,6 +289,8 @@ class Reach:
                 if record := self._record(node[1]):
                     return not self.has(record.section, record.id)
                 use = self._uses.get(node[1].span)
+                if use and use.kind == "phases":  # a tag
+                    return self.records.isdisjoint(self._phases([use.name]))
                 is_trait = use and use.kind in ("value", "field", "unit variable", "hex variable")
                 is_flag = use and (use.kind == "value" or (use.type and use.type.name == "flag"))
                 is_said = node[1].kind == "NAME" and is_trait and is_flag

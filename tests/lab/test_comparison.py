@@ -112,7 +112,8 @@ def test_verdicts(gained, lost, same, verdict):
     pairs = Pairs(["a", "b"])
     for before, after in [("b", "a")] * gained + [("a", "b")] * lost + [("a", "a")] * same:
         pairs.add(row(before, 1), row(after, 2))
-    batch = {"sides": {"a": "A", "b": "B"}, "actions": {}, "rules": {}, "settle": False}
+    batch = {"sides": {"a": "A", "b": "B"}, "actions": {}, "rules": {}}
+    batch |= {"settle": False, "complete": True}
     assert pairs.summary(batch, batch)["verdict"] == verdict
 
 

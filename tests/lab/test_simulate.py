@@ -170,13 +170,14 @@ def test_a_name_cannot_steer_the_terminal(lab):
 
 @pytest.mark.slow
 def test_no_row_is_kept_in_memory(here):
-    held = []
+    held, rows = [], []
 
     class Gauge(Progress):
         def show(self):
             if self.new in (50, 250):
                 gc.collect()
                 held.append(tracemalloc.get_traced_memory()[0])
+                rows.append(sum(type(one) is dict and "winners" in one for one in gc.get_objects()))
 
     setup = Setup("brawl.yaml")
     plan = Plan(setup, Matchup(setup.load(), ("random", "random")), range(250))
@@ -187,7 +188,9 @@ def test_no_row_is_kept_in_memory(here):
         Lab(Pool(1), Gauge()).play([plan], [here / "out"])
     finally:
         tracemalloc.stop()
-    assert held[1] - held[0] < 200 * 100  # a row takes some 2,000 bytes
+    assert rows[1] <= rows[0]
+    # A row takes some 2,000 bytes. Python's own tables grow by up to 100 a game, as they please.
+    assert held[1] - held[0] < 200 * 400
 
 
 def test_a_mod_in_the_wrong_form_gets_a_hint(lab, mod):

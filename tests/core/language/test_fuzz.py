@@ -18,6 +18,7 @@ BASE = Path(__file__).parents[3] / "rules" / "melthoen"
 DECLARATIONS = [
     text
     for path in sorted(BASE.glob("*.rules"))
+    if path.stem != "retired"
     for text in re.split(r"\n\n(?=\w)", path.read_text(encoding="utf-8"))[1:]
 ]
 TOKEN = re.compile(r'"[^"\n]*"|\w+|[^\w\s]')
@@ -118,7 +119,7 @@ def invented(dice):
 
 
 def test_mutated_rules_give_a_game_or_a_clear_error():
-    loaded = [play(mutated(dice), dice) for dice in map(random.Random, range(ROUNDS))]
+    loaded = [play(mutated(dice), dice) for dice in map(random.Random, range(3 * ROUNDS))]
     assert any(loaded) and not all(loaded)
 
 
