@@ -151,6 +151,9 @@ def luck(seeds: int = 100) -> None:
                 plain.append((side in new["winners"]) - (side in old["winners"]))
                 lucks.append(new["luck"][side])
             change = pairs.changes[side]
+            if not any(plain):
+                print(f"{name:10}changed no winner", flush=True)
+                continue
             print(
                 f"{name:10}{fmean(plain):+7.3f}{change.mean:+11.3f}"
                 f"{change.squares / (seeds - 1) / variance(plain):16.2f}"
