@@ -38,6 +38,8 @@ sides:
       - {id: r11, type: javelinmen, regiment: tribe, at: A16-B5}
       - {id: r12, type: slingers, regiment: tribe, at: A16-B5}
       - {id: r13, type: slingers, regiment: tribe, at: A15-B4}
+      - {id: r14, type: barbarians, regiment: tribe, at: A14-B4}
+      - {id: r15, type: barbarians, regiment: tribe, at: A14-B4}
       - {id: rc1, type: commander, name: Captain Gerlach, regiment: company, at: A11-B4, authority: 5}
       - {id: rc2, type: commander, name: Chief Ur-Baal, regiment: tribe, at: A15-B5, tactics: 0, authority: 15}
   villagers:
