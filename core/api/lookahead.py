@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from melthoen.core.api.footprints import HEXSIDE
 from melthoen.core.api.game import Game, State
+from melthoen.core.board.grid import area_of
 from melthoen.core.board.paths import DistanceField
 from melthoen.core.language.program import FAILURES, ActionType
 from melthoen.core.packs.content import Record
@@ -82,6 +83,16 @@ class Lookahead:
     def read(self, variable: str, of: Any = None) -> Any:
         """`of` is a piece, a side, a hex, or the two hexes of a hexside."""
         return self._play.game.store.read(self._world, self._slots[variable], of)
+
+    def hexes_with(self, variable: str, value: Any) -> int:
+        """The area in which a hex variable has a value."""
+        slot, game = self._slots[variable], self._play.game
+        held, grid = self._world[slot], game.store.content.map.grid
+        if slot == slots.TERRAIN:
+            return area_of(hex for hex in grid.hexes if held[hex] is value)
+        if value == game.store.layout.by_slot[slot].default:
+            return grid.area & ~area_of(hex for hex, its in held.items() if its != value)
+        return area_of(hex for hex, its in held.items() if its == value)
 
     def mark(self) -> int:
         """A moment inside a trial, for `changed_since`."""

@@ -86,6 +86,18 @@ class Claims:
             return self
         return Claims(study, self.ahead, self.clock, self.side, self.enemies)
 
+    @cached_property
+    def leads(self) -> bool:
+        ask = self.ahead.state.ask
+        return all(ask("score", self.side) > ask("score", foe) for foe in self.enemies)
+
+    @cached_property
+    def guarding(self) -> float:
+        """How much of a place's worth a guard saves, if an enemy could walk in."""
+        if not self.clock.moves[self.side]:
+            return 1.0
+        return weights.GUARD * (weights.THRIFTY_LEADER if self.leads else 1)
+
     def total(self, prize: Prize) -> float:
         return prize.seen + prize.unseen + prize.income * self._paid
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from melthoen.bots import weights
+from melthoen.bots.chores import Chore
 from melthoen.bots.claims import Claim, Claims
 from melthoen.bots.study import FAR
-from melthoen.bots.study.hauls import Haul
 from melthoen.bots.targets import Force
 from melthoen.core.api import area_of, hexes_of
 
 _PLACES_WEIGHED = 3
-_FETCHERS = 2
 _FREE = 0.45
 """A place with less force than this near it, of either side, is there for the taking."""
 _DOUBT = 0.3
@@ -44,6 +43,8 @@ class Errands:
         self.unseen: dict[int, float] = {}
         self.in_zone: dict[int, float] = {}
         """The part of `unseen` that comes of zones."""
+        self.open_places: dict[int, float] = {}
+        """Each that an enemy could walk into but for this piece, with what a guard saves."""
         self._pulls: list[tuple[list[float], float, float, float]] = []
         self._free: list[tuple[float, list[float]]] = []
         """The places that are there for its taking: what a turn's march earns, and the way."""
@@ -81,30 +82,16 @@ class Errands:
                     self.in_zone |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
                     self.unseen |= self.in_zone
                     self.seen |= dict.fromkeys(hexes_of(site.stands), prize.seen)
-        for haul, gain in self.study.hauls:
-            if haul.side == claims.side and kind in haul.kinds and self._pace:
-                self._haul(haul, gain)
 
-    def _haul(self, haul: Haul, gain: float) -> None:
-        """A laden piece makes for where its load pays. The nearest few that are empty fetch one."""
-        ahead, study, (piece, profile) = self.ahead, self.study, self.force
-        to_source, to_sink = (study.distances(end, profile.fresh) for end in haul[3:5])
-        way, site, stake = to_sink[self.origin], haul.sink, gain * (1 - weights.LADEN)
-        if not ahead.read(haul.variable, piece):
-            way = to_source[self.origin] + to_sink[haul.source.hex]
-            site, stake = haul.source, gain * weights.LADEN
-            nearer = [
-                other
-                for other in ahead.pieces_of[haul.side]
-                if self.claims.kind(other) in haul.kinds and not ahead.read(haul.variable, other)
-                if (to_source[ahead.last_hexes[other]], other) < (to_source[self.origin], piece)
-            ]
-            if profile.arms and len(nearer) >= _FETCHERS:
-                return
-        if way <= self._range + self._pace:
-            self._zones.append((study.distances(site, profile.fresh), gain / max(self._pace, way)))
-            self.in_zone |= dict.fromkeys(hexes_of(site.stands), stake)
-            self.unseen |= self.in_zone
+    def take_on(self, chore: Chore) -> None:
+        """Unless the piece is of more use in battle."""
+        worth, profile = self.study.worth, self.force.profile
+        wage = weights.ERRAND * worth.piece * self._mass * worth.bounty_share
+        if chore.rate > wage or not profile.arms:
+            way = self.study.distances(self.study.spot(chore.hex), profile.fresh)
+            self._zones.append((way, chore.rate / self._pace))
+            self.in_zone[chore.hex] = self.in_zone.get(chore.hex, 0) + chore.rate / 2
+            self.unseen[chore.hex] = self.unseen.get(chore.hex, 0) + chore.rate / 2
 
     @property
     def is_bound(self) -> bool:
@@ -135,10 +122,10 @@ class Errands:
         if moves and self.force.profile.fights and not guards:
             stake = claim.theirs + (claim.ours if site.sticks and prize and is_plain else 0)
             risk = 1.0 if peril & site.stands else weights.WATCH * min(1, 2 * foes) * (moves > 1)
-            share = weights.GUARD * (1 if self.clock.moves[self.claims.side] else 1.8)
-            self.unseen[site.hex] = self.unseen.get(site.hex, 0) + stake * risk * share * (
-                1 if is_plain else 0.3
-            )
+            stake *= self.claims.guarding * (1 if is_plain else 0.3)
+            self.unseen[site.hex] = self.unseen.get(site.hex, 0) + stake * risk
+            if is_plain and stake and peril & site.stands:
+                self.open_places[site.hex] = stake
 
     def _pull(self, claim: Claim, kind: int | None, friends: float, foes: float) -> None:
         swing = self.claims.swing(claim) * weights.PULL

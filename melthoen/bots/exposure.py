@@ -1,12 +1,13 @@
 """What the enemy could do to a piece in each hex, in his next turn."""
 
 from collections.abc import Sequence
+from math import fsum
 from operator import sub
 
 from melthoen.bots import weights
 from melthoen.bots.outlook import Outlook, Threat
 from melthoen.bots.study.drill import Weapon
-from melthoen.bots.targets import Force, Target
+from melthoen.bots.targets import Force, Target, fatal
 
 _OVERRUN = 0.5
 """The share of its worth that a piece which cannot fight risks, alone and within reach."""
@@ -88,9 +89,9 @@ class Exposure:
                     shots[piece] = max(
                         shots.get(piece, 0), sub(*outlook.shot_at(threat, target)) - forgone
                     )
-        total = 0.0
-        for gain in shots.values():
-            total += weights.WARINESS * gain
+        total = weights.WARINESS * fsum(shots.values())
+        if shots:
+            total += weights.DOOM * target.loss * fatal(fsum(shots.values()) / target.loss)
         for weapon, threats in joint.items():
             total += self._ganging_up(weapon, threats, target)
         whole = target.whole * target.weight / target.dilution

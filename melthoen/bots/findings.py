@@ -8,7 +8,8 @@ from melthoen.bots.claims import Claims
 from melthoen.bots.clock import clock_of
 from melthoen.bots.greedy import mind_of
 from melthoen.bots.study import Study
-from melthoen.core.api import Game, hexes_of, listing
+from melthoen.bots.study.ventures import Venture
+from melthoen.core.api import Game, area_of, hexes_of, listing
 
 _NAMED = 6
 
@@ -72,16 +73,34 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
     return {
         "pieces": len(own),
         "goals": goals,
-        "hauls": [
-            {"variable": haul.variable.partition(".")[2], "gain": round(gain, 2)}
-            | {"from": hexes(haul.source.stands), "to": hexes(haul.sink.stands)}
-            for haul, gain in study.hauls
-            if haul.side == side
-        ],
+        "ventures": [_of_venture(study, one) for one in study.ventures if one.side == side],
         "key_pieces": {ids[p]: round(share, 2) for p, share in stakes.precious.items() if p in own},
         "tracks": {t.variable: round(t.share * sudden, 2) for t in stakes.tracks if t.side == side},
         "types": types,
     }
+
+
+def _of_venture(study: Study, venture: Venture) -> dict[str, Any]:
+    """A step's `hexes` are null if it can be done anywhere, or wherever the last one was."""
+    words, everywhere = study.stage.opening.state.words, study.stage.grid.area
+    plan = venture.blueprint
+    steps = [
+        {
+            "action": task.action and task.action.name,
+            "hexes": None if area == everywhere else list(map(words.hex, hexes_of(area))),
+            "beside": task.is_beside,
+        }
+        for task in venture.tasks
+        for area in [area_of(plan.hexes) if plan else task.area]
+    ]
+    about = {"gain": round(venture.pay, 2), "turns": round(venture.turns)}
+    return about | {"steps": steps, "every_hex": plan is not None}
+
+
+def _step(step: dict[str, Any], *, every_hex: bool) -> str:
+    verb, where = step["action"] or "go", _some(step["hexes"] or [])
+    word = "beside" if step["beside"] else "in" if step["action"] else "to"
+    return f"{verb} {word} {'each of ' * every_hex}{where}" if where else verb
 
 
 def _some(items: list[str]) -> str:
@@ -124,10 +143,10 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
             yield f"{verb} {where}: {' '.join(parts)}" + f", and {denies}" * bool(goal["denies"])
         else:
             yield f"Keep the enemy from {where}: {denies}"
-    for haul in side["hauls"]:
-        ends = f"from {_some(haul['from'])} to {_some(haul['to'])}"
-        yield f"Carry {haul['variable']} {ends}: gains {haul['gain']:g}"
-    if not side["goals"] and not side["hauls"]:
+    for venture in side["ventures"]:
+        steps = ", then ".join(_step(s, every_hex=venture["every_hex"]) for s in venture["steps"])
+        yield f"Work for {venture['gain']:g} in about {venture['turns']} turns: {steps}"
+    if not side["goals"] and not side["ventures"]:
         yield "No place was found that pays, so it goes for the enemy"
     for id, share in side["key_pieces"].items():
         yield f"Protect {id}: losing it is {'' if share == 1 else f'{share:.0%} of '}a defeat"

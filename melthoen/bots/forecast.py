@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
 
 from melthoen.bots import weights
 from melthoen.bots.claims import Claims
@@ -15,16 +14,8 @@ from melthoen.core.api.lookahead import Cell
 
 _MELEES = 5
 _SHOTS = 3
-_LEAST_LEFT = 0.2
 _HINDERED = 0.7
 """How much of work beside a place can be done while an enemy is in it."""
-
-
-class Plan(NamedTuple):
-    """The joint attacks and captures that a side can still make in this turn."""
-
-    gain: float
-    jobs: Sequence[Job]
 
 
 class Forecast:
@@ -88,8 +79,11 @@ class Forecast:
                 total += -gain if side in claims.enemies else gain
         return total
 
-    def plan(self, coming: Mapping[int, int], only: Collection[int] | None = None) -> Plan:
-        """`coming` has the hexes to which each piece that has yet to move can go."""
+    def plan(self, coming: Mapping[int, int], only: Collection[int] | None = None) -> list[Job]:
+        """The joint attacks and captures that the side can still make in this turn.
+
+        `coming` has the hexes to which each piece that has yet to move can go.
+        """
         outlook, hexes, side = self.outlook, self.ahead.last_hexes, self.claims.side
         stacks = self.study.stacks[side]
         free = -1 if stacks else ~area_of([hexes[force.piece] for force in self.friends])
@@ -106,18 +100,15 @@ class Forecast:
             for arm in force.profile.arms
             if arm.weapon.joint and outlook.is_ready(force, arm)
         ]
-        jobs = self._attacks(threats, self.foes, weights.HOPE, reaches, {})
+        jobs = self._attacks(threats, self.foes, weights.HOPE, reaches)
         jobs += self._captures(reaches, self.foes, weights.HOPE)
-        harm, ground = share_out(jobs, 1 + stacks)
+        share_out(jobs, 1 + stacks)
         bound = [t.force.piece for t in threats if t.arm.weapon in self.study.compulsory]
-        harm += press_into_service(jobs, [piece for piece in bound if piece not in reaches])
-        return Plan(weights.ZEAL * harm + ground, jobs)
+        press_into_service(jobs, [piece for piece in bound if piece not in reaches])
+        return jobs
 
-    def danger(self, first: Sequence[Job] = ()) -> tuple[float, float]:
-        """The harm that the enemy can do in his next turn, and the ground that he can win.
-
-        `first` are the attacks that he must bear before that.
-        """
+    def danger(self) -> tuple[float, float]:
+        """The harm that the enemy can do in his next turn, and the ground that he can win."""
         outlook, claims, study = self.outlook, self.claims, self.study
         foes = [f for f in self.foes if claims.clock.moves[f.profile.fresh.side]]
         if not foes:
@@ -127,12 +118,7 @@ class Forecast:
         for force in foes if claims.places else ():
             if force.piece not in reaches:
                 reaches[force.piece] = outlook.reach(force)
-        struck = {job.hex: job.harm for job in first if job.harm > 0}
-        left = {
-            hex: max(_LEAST_LEFT, 1 - weights.SPOILING * struck[hex] / target.loss)
-            for hex, target in outlook.targets(foes, area_of(struck)).items()
-        }
-        jobs = self._attacks(threats, self.friends, 1.0, reaches, left)
+        jobs = self._attacks(threats, self.friends, 1.0, reaches)
         jobs += self._captures(reaches, self.friends, 1.0)
         keenness = weights.SHORT_OF_ORDERS if study.is_short_of_orders else weights.KEENNESS
         harm, ground = share_out(jobs, 1 + study.stacks[claims.enemies[0]], keenness)
@@ -145,9 +131,8 @@ class Forecast:
         on: list[Force],
         hope: float,
         movers: Collection[int],
-        left: Mapping[int, float],
     ) -> list[Job]:
-        """One that must move first counts for `hope`. `left` is what remains of those in a hex."""
+        """One that must move first counts for `hope`."""
         outlook, hexes, within = self.outlook, self.ahead.last_hexes, self.grid.within
         area = area_of([hexes[force.piece] for force in on if force.profile.fights])
         aims: dict[int, list[Threat]] = {}
@@ -160,9 +145,9 @@ class Forecast:
             for threat in aims[hex]:
                 (piece, profile), arm, reach, _ = threat
                 here, near = hexes[piece], within(hex, arm.far) & reach
-                share, price = left.get(here, 1.0), 0.0
+                share, price = 1.0, 0.0
                 if not near >> here & 1:
-                    share, price = share * hope, weights.GARRISON * posts.get(here, 0.0)
+                    share, price = hope, weights.GARRISON * posts.get(here, 0.0)
                 weapon = arm.weapon if arm.weapon.joint else None
                 if weapon:
                     amount = arm.power * (arm.far != 1 or outlook.crossing(weapon, target, near))

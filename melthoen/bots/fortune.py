@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from melthoen.bots import weights
 from melthoen.bots.clock import Clock
 from melthoen.bots.hints import Hints, points
+from melthoen.bots.progress import Progress
 from melthoen.bots.study import Study
 from melthoen.bots.study.worth import Appraisal
 from melthoen.core.api.lookahead import Lookahead
@@ -24,7 +25,7 @@ class Fortunes:
         """`riding` is what depends on each piece, beyond its own worth."""
         self.study, self.ahead, self.clock, self.riding = study, ahead, clock, riding
         self._hinted = "prospects" in hints.given
-        worth = study.worth
+        self.progress, worth = Progress(study, ahead, clock.turns), study.worth
         self._columns = [ahead.sides, ahead.types, *map(ahead.column, worth.variables)]
         self._stocks = [
             (name[0] == "u", ahead.column(name), price, worth.spent_a_turn[name] * clock.turns)
@@ -57,7 +58,7 @@ class Fortunes:
             *[[column[piece] for piece in own] for column in self._columns], strict=True
         ):
             pieces += appraise(key).value
-        pieces *= self.clock.fade
+        pieces *= self.clock.use
         for piece, stake in self.riding.items():
             if ahead.sides[piece] == side and (status := ahead.statuses[piece].id) != "eliminated":
                 pieces += stake * (1 if status == "left" else 0.4 + 0.6 * self.health(piece))
@@ -71,9 +72,7 @@ class Fortunes:
         for name in study.worth.hands:
             held = len(ahead.read(name, side) or ())
             stocks += weights.CARD * study.worth.piece * self.clock.fade * held
-        for haul, gain in study.hauls:
-            for piece in own if haul.side == side and self.clock.turns else ():
-                stocks += weights.LADEN * gain * bool(ahead.read(haul.variable, piece))
+        stocks += self.progress.held(side)
         for track in study.stakes.tracks:
             if track.side == side:
                 steps += track.share * float(ahead.read(track.variable, track.of) or 0)
@@ -97,4 +96,6 @@ class Fortunes:
             own -= (max(others) + total / len(others)) / 2
         if winners := self.ahead.winners:
             own += self.study.worth.victory * (1 if side in winners else -1)
+        elif winners is None:
+            own += self.progress.on_the_ground(side, enemies)
         return own

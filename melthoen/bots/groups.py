@@ -64,7 +64,7 @@ def _as_planned(judge: Judge, options: list[Option]) -> list[Option]:
     able = {piece for option in options for piece in _members(option.action)}
     found, plan = [], cache(lambda theatre: theatre.plan({}, able))
     for option in options:
-        jobs = [job for job in plan(judge.theatre(option.action)).jobs if job.weapon]
+        jobs = [job for job in plan(judge.theatre(option.action)) if job.weapon]
         members, aimed = _members(option.action), _aimed_at(judge, option.action)
         taken, forgone = [], 0.0
         for job in (job for job in jobs if job.hex not in aimed):

@@ -67,7 +67,7 @@ class Mind(NamedTuple):
     breadth: int = 1
     """How many times the usual number of dice and orders it tries."""
     is_hasty: bool = False
-    """Whether it moves by the ratings alone, with no forecast."""
+    """Whether it makes no forecast of what an order leaves open to the enemy."""
     temper: Temper = TEMPERS[0]
 
 

@@ -1,12 +1,9 @@
 """Where to move a piece: its destinations are rated by the tables, and only the best are run."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from heapq import nlargest, nsmallest
 from typing import NamedTuple
 
-from melthoen.bots import weights
-from melthoen.bots.forecast import Forecast
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.rating import Merits, Rating
 from melthoen.core.api import Destinations, area_of, hexes_of, nth_hex
@@ -18,6 +15,7 @@ _CHECKS = 6
 _SPARES = 3
 _VARIANTS = 12
 _SPOTS = 8
+_SCREENS = 5
 
 
 class Entry(NamedTuple):
@@ -100,53 +98,17 @@ def _ranked(rating: Rating, hexes: Iterable[int], ends: Destinations) -> list[En
     return sorted(sure, key=lambda found: -found[0])
 
 
-def _is_contested(rating: Rating, area: int) -> bool:
-    stir = rating.exposure.zone | rating.openings.posts | rating.errands.posts
-    return rating.force.profile.fights and bool((area | 1 << rating.start) & stir)
+def _screening(rating: Rating, ranked: list[Entry]) -> tuple[Merits, list[Entry]]:
+    """Staying and the best few, with the places from which each would keep the enemy."""
 
-
-def _finalists(judge: Judge, rating: Rating, ranked: list[Entry]) -> list[Entry]:
-    """The best few, and those that are best for safety and for a place, unless far behind."""
-    few = ranked[: weights.FINALISTS * judge.mind.breadth]
-    few += [max(ranked, key=lambda entry: entry.merits.safety)]
-    few += [max(ranked, key=lambda entry: entry.merits.place)]
-    assert rating.staying
-    staying = rating.staying.total + rating.errands.seen.get(rating.start, 0)
-    least = max(ranked[0].total, staying) - weights.OUTSIDER * judge.study.worth.piece
-    return [entry for entry in dict.fromkeys(few) if entry.total > least]
-
-
-def _foreseen(
-    judge: Judge, rating: Rating, ends: Destinations, ranked: list[Entry]
-) -> tuple[Merits, list[Entry]]:
-    """Staying and the best few, rated again by what the whole position would then promise."""
-    situation, ahead, blend = judge.situation, judge.ahead, weights.BLEND
-    coming = {piece: ways for piece, ways in situation.coming.items() if piece != rating.piece}
-
-    def blended(forecast: Forecast, hex: int, alone: float, merits: Merits) -> Merits:
-        plan = forecast.plan(coming)
-        safety, place = situation.security(forecast, rating.caution, plan.jobs)
-        place = rating.hunger * (place + rating.errands.in_zone.get(hex, 0))
-        return merits._replace(
-            opening=merits.opening + blend * (plan.gain + alone - merits.opening),
-            safety=merits.safety + blend * (safety - merits.safety),
-            place=merits.place + blend * (place - merits.place),
-        )
+    def screened(hex: int, merits: Merits) -> Merits:
+        return merits._replace(place=merits.place + rating.screened(hex))
 
     assert rating.staying
-    if not (few := _finalists(judge, rating, ranked)):
-        return rating.staying, []
-    found, opening = [], partial(rating.openings.at, checked=True, alone=True)
-    for _, hex, merits in few:
-        alone = opening(hex, ends.cost(hex))
-        with judge.state.trial():
-            mark = ahead.mark()
-            judge.play(ends.actions(hex)[0], judge.dice.runs // 2)
-            forecast = rating.theatre.after(ahead.changed_since(mark))
-            merits = blended(forecast, hex, alone, merits)
-        found.append(Entry(merits.total + rating.errands.seen.get(hex, 0), hex, merits))
-    staying = blended(rating.theatre, rating.start, opening(rating.start, 0), rating.staying)
-    return staying, sorted(found, key=lambda entry: -entry.total)
+    few = ranked[:_SCREENS] + sorted(ranked[_SCREENS:], key=lambda e: -e.merits.opening)[:1]
+    rated = [(entry, screened(entry.hex, entry.merits)) for entry in few]
+    found = [Entry(e.total + merits.place - e.merits.place, e.hex, merits) for e, merits in rated]
+    return screened(rating.start, rating.staying), sorted(found, key=lambda entry: -entry.total)
 
 
 def _can_strike(judge: Judge, move: Option) -> bool:
@@ -186,8 +148,8 @@ def ranked_moves(
             judge.play(ends.actions(hexes[0])[0], 0)
             rating.note_what_moving_does()
     ranked, plain = _ranked(rating, hexes, ends), staying
-    if ranked and not judge.mind.is_hasty and _is_contested(rating, ends.area):
-        staying, ranked = _foreseen(judge, rating, ends, ranked)
+    if ranked and rating.errands.open_places:
+        staying, ranked = _screening(rating, ranked)
     for total, hex, merits in ranked:
         promised = total - staying.total - seen.get(rating.start, 0)
         if count <= 0 or not (any_gain or promised > 0):

@@ -91,13 +91,11 @@ def share_out(jobs: Sequence[Job], abreast: int, keenness: float = 1) -> tuple[f
     return harm, ground
 
 
-def press_into_service(jobs: Sequence[Job], pieces: Collection[int]) -> float:
-    """Give a job to each of these pieces that has none and could have one. Gives what that adds."""
-    busy, total = {part.piece for job in jobs for part in job.team}, 0.0
+def press_into_service(jobs: Sequence[Job], pieces: Collection[int]) -> None:
+    """Give a job to each of these pieces that has none and could have one."""
+    busy = {part.piece for job in jobs for part in job.team}
     for piece in (piece for piece in pieces if piece not in busy):
         offers = [(job, p) for job in jobs if job.weapon for p in job.pool if p.piece == piece]
         if offers:
             job, part = max(offers, key=lambda offer: offer[0].change_by(offer[1].amount))
-            total += job.change_by(part.amount)
             job.take([part])
-    return total

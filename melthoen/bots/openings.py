@@ -43,13 +43,11 @@ class Openings:
         *,
         checked: bool = False,
         spent: bool = False,
-        alone: bool = False,
     ) -> float:
         """Unless it is `checked` with the rules, range and sight are all that an attack needs.
 
         What it can do from its own hex in this very phase is left out: that is tried for real.
-        If it is `spent`, it can do nothing more in this phase from any hex. If it is `alone`,
-        this turn's joint attacks are left out.
+        If it is `spent`, it can do nothing more in this phase from any hex.
         """
         if not self.posts >> hex & 1:
             return 0.0
@@ -58,7 +56,7 @@ class Openings:
             action = arm.weapon.action
             at_once = self.ahead.phase in action.phases
             is_due = is_due and cost <= arm.stride and not (spent and at_once)
-            if is_due and ((at_once and hex == self.origin) or (alone and arm.weapon.joint)):
+            if is_due and at_once and hex == self.origin:
                 continue
             area = self.grid.within(hex, arm.far) & self._enemies
             if area and arm.near > 1:
@@ -122,7 +120,7 @@ class Openings:
 
     @cached_property
     def _teams(self) -> dict[tuple[int, Weapon | None], list[Part]]:
-        return {(job.hex, job.weapon): job.team for job in self._theatre.plan(self._coming).jobs}
+        return {(job.hex, job.weapon): job.team for job in self._theatre.plan(self._coming)}
 
     def _share(self, arm: Arm, target: Target, crossing: float) -> float:
         """Its part in a joint attack: by its power, or by the difference that it makes."""

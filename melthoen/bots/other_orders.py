@@ -109,10 +109,12 @@ def _selection(judge: Judge, type: ActionType, orders: list[Action]) -> list[Act
     records = [at for at, kind in single if kind == "record"]
     hexes = [at for at, kind in single if kind == "hex"]
     pieces_at, salt = judge.ahead.pieces_at, judge.salt | 1
+    wanted = judge.fortunes.progress.wanted
 
     def priority(entry: tuple[int, Action]) -> tuple[bool, int]:
         nth, arguments = entry[0], entry[1].arguments
-        empty = any(arguments[at] is not None and not pieces_at[arguments[at]] for at in hexes)
+        named = [arguments[at] for at in hexes if arguments[at] is not None]
+        empty = any(not pieces_at[hex] and not wanted >> hex & 1 for hex in named)
         return empty, (nth + 1) * salt % (1 << 64)
 
     sorts: dict[tuple[Any, ...], list[Action]] = {}

@@ -2,9 +2,11 @@
 
 from functools import cached_property
 from heapq import nsmallest
+from math import fsum
 from typing import NamedTuple
 
 from melthoen.bots import weights
+from melthoen.bots.chores import Chores
 from melthoen.bots.errands import Errands
 from melthoen.bots.exposure import Exposure
 from melthoen.bots.hints import points
@@ -56,6 +58,9 @@ class Rating:
             if self.origin is None:
                 edit.put(piece, start)
             self.errands = Errands(claims, self.force, forces[0], forces[1], self.exposure.reach)
+            pace = self.force.profile.pace.points if self.study.ventures else 0
+            if pace and (chore := Chores(outlook.fortunes, claims, piece, float(pace)).best()):
+                self.errands.take_on(chore)
             self.goals = self._goals()
         self.openings = Openings(theatre, situation.coming, self.force)
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
@@ -126,6 +131,18 @@ class Rating:
         for hex in self.theatre.targets if not self.force.profile.fights else ():
             front |= self.grid.within(hex, _FRONT)
         return troops & front or troops
+
+    def screened(self, hex: int) -> float:
+        """What it saves of other places by standing in the enemy's way."""
+        outlook, places, reach = self.situation.outlook, self.errands.open_places, 1 << hex
+        area = area_of(places) & ~reach
+        movers = {threat.force: None for threat in self.exposure.threats if threat.reach & area}
+        with self.ahead.state.trial():
+            Supposition(self.ahead.state, in_place=True).put(self.piece, hex)
+            for force in movers:
+                reach |= outlook.reach(force)
+        saved = (stake for place, stake in places.items() if not reach >> place & 1)
+        return self.hunger * weights.SCREEN * fsum(saved)
 
     def march(self, hex: int) -> float:
         total = 0.0

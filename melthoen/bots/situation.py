@@ -1,6 +1,6 @@
 """What is the same for all the pieces of a side, in the position in which it must decide."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 from heapq import nsmallest
 
@@ -8,7 +8,6 @@ from melthoen.bots import weights
 from melthoen.bots.claims import Claims
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.hints import Hints
-from melthoen.bots.offensive import Job
 from melthoen.bots.outlook import Outlook
 from melthoen.core.api import Destinations, area_of
 from melthoen.core.api.lookahead import Cell
@@ -29,8 +28,7 @@ class Situation:
             self._camps[side in claims.enemies] += ahead.pieces_of[side]
         units = [piece for side in claims.enemies for piece in ahead.units_of[side]]
         self.foes_area = area_of([ahead.last_hexes[piece] for piece in units])
-        ask = ahead.state.ask
-        self.leads = all(ask("score", claims.side) > ask("score", foe) for foe in claims.enemies)
+        self.leads = claims.leads
         self.caution = weights.CAUTION * (1 if self.leads else weights.BEHIND)
         self._theatres: dict[Hashable, Forecast] = {}
         self._securities: dict[Hashable, float] = {}
@@ -93,26 +91,19 @@ class Situation:
                 areas[hostile] |= within(hexes[piece], int(profile.pace.points) + far // 2 + 1)
         return bool(areas[0] & areas[1])
 
-    def security(
-        self, forecast: Forecast, caution: float, first: Sequence[Job] = ()
-    ) -> tuple[float, float]:
-        """What a forecast means for the side's pieces, and for its places."""
-        harm, ground = forecast.danger(first)
-        can_retake = self.claims.clock.moves[self.claims.side]
-        if ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory:
-            ground /= weights.SUDDEN
-        elif can_retake:
-            ground *= weights.GUARD
-        return -weights.FEAR * caution * harm, forecast.tenure() - ground
-
     def security_after(self, theatre: Forecast, changed: Collection[Cell] = ()) -> float:
-        """Both in one figure. It may be asked in a trial, given all that has changed in it."""
+        """What a forecast means for the side's pieces and places.
+
+        It may be asked in a trial, given all that has changed in it.
+        """
         ahead, telling = self.outlook.ahead, self.outlook.study.telling
         if ahead.winners is not None:
             return 0.0
         cells = frozenset([(*cell, ahead.read(*cell)) for cell in changed if cell[0] in telling])
         if (key := (theatre, cells)) not in self._securities:
             forecast = theatre.after(changed) if changed else theatre
-            safety, place = self.security(forecast, self.caution)
-            self._securities[key] = weights.AFTERMATH * (safety + place)
+            harm, ground = forecast.danger()
+            is_fatal = ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory
+            ground *= 1 / weights.SUDDEN if is_fatal else self.claims.guarding
+            self._securities[key] = forecast.tenure() - ground - weights.FEAR * self.caution * harm
         return self._securities[key]

@@ -33,8 +33,8 @@ class Target:
         if len(units) > 1 and (own := first.profile.mass * (_COVERED if self.ground else 1)):
             second = max(force.profile.mass for force in units if force is not first)
             self.dilution = own / (own + second)
-        self.weight = 1.0
-        """What harm to it counts for, against harm to a piece on which nothing rides."""
+        self.weight = self._harm = fortunes.clock.harm
+        """What harm to it counts for, against the tables. It is more if anything rides on it."""
         for force in units:
             if stake := fortunes.riding.get(force.piece):
                 self.weight += stake * 0.8 / (fortunes.whole(force.piece) or 1) / len(units)
@@ -53,7 +53,7 @@ class Target:
             curve, factor = self._threats.shelter(weapon, self.first.profile.target, self.ground)
             shelter = self._shelters[weapon] = curve, factor * self.dilution
         gain = shelter[0].at(power * shelter[1])
-        return gain * self.weight if gain > 0 else gain
+        return gain * (self.weight if gain > 0 else self._harm)
 
     def alone(self, striker: Profile, weapon: Weapon, distance: int) -> tuple[float, float]:
         """What one piece's attack deals, and what it suffers."""
@@ -61,24 +61,25 @@ class Target:
             threats, own = self._threats, self.first.profile
             dealt, suffered = threats.shot(weapon, striker.striker, distance, own.fresh)
             softness, bite = threats.softness(weapon, own.target, self.ground)
-            found = self._shots[key] = dealt * softness * self.weight, suffered * bite
+            found = self._shots[key] = dealt * softness * self.weight, suffered * bite * self._harm
         return found
 
     def shot_from(self, gap: int, striker: Profile, arm: Arm) -> tuple[float, float]:
         """The same for a piece that is so far away, from as near as it cares to come."""
         if arm.far == 1:
             return self.alone(striker, arm.weapon, 1)
-        stride = min(arm.stride, striker.pace.points)
-        distance = int(min(arm.far, max(arm.near, gap - stride, min(gap, (arm.far + 1) // 2))))
+        nearest = int(min(arm.far, max(arm.near, gap - min(arm.stride, striker.pace.points))))
+        if nearest == 1:
+            return self.alone(striker, arm.weapon, 1)
+        distance = max(nearest, min(gap, (arm.far + 1) // 2))
         dealt, suffered = self.alone(striker, arm.weapon, distance)
-        share = weights.LONG_SHOT if distance > 1 else 1
-        return dealt * share, suffered * share
+        return dealt * weights.LONG_SHOT, suffered * weights.LONG_SHOT
 
     def stormed(self, weapon: Weapon, stake: float, power: float) -> tuple[float, float]:
         """The harm that a joint attack does, and how much it wins of a stake on the hex."""
         harm = self.together(weapon, power)
         if self._crown and harm > 0:
-            harm += self._crown * _fatal(harm / self.loss)
+            harm += self._crown * fatal(harm / self.loss)
         if not stake:
             return harm, 0.0
         curve = self._threats.ousting(weapon, self.first.profile.target, self.ground)
@@ -87,11 +88,11 @@ class Target:
     def pelted(self, stake: float, dealt: float) -> tuple[float, float]:
         """The same for attacks that pieces make alone, by the sum of what each would deal."""
         part = dealt / self.loss
-        harm, fatal = dealt / sqrt(sqrt(1 + part * part * part * part)), _fatal(part)
-        return harm + self._crown * fatal, stake * self.dilution * fatal
+        harm, chance = dealt / sqrt(sqrt(1 + part * part * part * part)), fatal(part)
+        return harm + self._crown * chance, stake * self.dilution * chance
 
 
-def _fatal(part: float) -> float:
+def fatal(part: float) -> float:
     """The chance of destroying a piece, by the share of it that attacks take on average."""
     cube = part * part * part
     return cube / (cube + 0.7)

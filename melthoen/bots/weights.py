@@ -7,8 +7,12 @@ ARMY = 0.25
 """A whole army, against all the points that places can swing."""
 FIGHTING_ON = 0.25
 """A piece's use in later fights, against the points that its enemies score by destroying it."""
-LEAST_ARMY = 0.45
+LEAST_ARMY = 1.0
 """The least that an army is worth in all, by the same measure."""
+USE = 1.0
+"""What a piece is worth to its side while the game has long to run, against those."""
+HORIZON = 4
+"""That falls to nothing over so many last turns."""
 HEAD_MONEY = 0.5
 """How much of the points for a kill are counted as a piece wears down."""
 REMNANT = 0.35
@@ -30,9 +34,9 @@ TRIFLE = 0.02
 """The least that spending a stock costs, in usual pieces."""
 
 # How a hex is rated.
-BOLDNESS = 1.8
+BOLDNESS = 2.2
 """A piece's part in a joint attack in this turn."""
-AIM = 1.7
+AIM = 2.2
 """A clear shot, from a hex that is likely to offer more."""
 PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
@@ -40,8 +44,10 @@ HOPE = 0.8
 """Friends who are to join an attack, but have yet to move."""
 CAUTION = 0.55
 """What the enemy can do to a piece by ganging up on it."""
-WARINESS = 0.4
+WARINESS = 0.65
 """Against that, attacks that his pieces make alone, and will make on somebody anyway."""
+DOOM = 0.6
+"""And such attacks, as far as together they would destroy it."""
 HELPLESS = 1.6
 """How many times that caution a unit has that cannot strike back."""
 LAST_WORD = 1.9
@@ -56,21 +62,27 @@ PRIZE = 0.3
 """How much of a place's worth rides on the piece that stands in it."""
 BOUND = 0.5
 """How much of what a piece will earn in a zone rides on it on the way."""
-LADEN = 0.4
-"""How much of what a load will pay is counted once a piece carries it."""
+PROMISED = 0.8
+"""How much of what a venture will pay is counted when all but its last deed is done."""
+BLOCKING = 0.7
+"""Spoiling a hex that an enemy's work needs, against what that hex is worth to him."""
 HASTE = 0.25
 """A turn's march towards a zone, against what it pays, while there is time to spare."""
 REMOTENESS = 1.0
 """How quickly a piece counts for less at a place, with each turn's march."""
-GUARD = 0.55
+GUARD = 0.5
 """How much of a place's worth a guard saves, if an enemy could walk in."""
+THRIFTY_LEADER = 1.5
+"""How many times that it saves for a side that leads, and needs only to keep what it has."""
+SCREEN = 0.8
+"""How much of that is saved by standing in the enemy's way."""
 WATCH = 0.25
-"""How much of that it saves if the enemy is near, but needs longer."""
-PULL = 0.55
+"""How much of it a guard saves if the enemy is near, but needs longer."""
+PULL = 0.35
 """Being near a place, for the part that the piece may play in winning it."""
 ERRAND = 0.25
 """The least that a lone piece must earn for each turn's march to a place, against its worth."""
-MASSING = 0.5
+MASSING = 0.3
 """How much more than their sum two pieces count for at one place."""
 MARCH = 0.13
 """A turn's march towards the enemy, in usual pieces."""
@@ -84,7 +96,7 @@ ESCORT = 0.5
 """A leader's help to each unit at the front, which may not fight."""
 KEEPING = 3.5
 """What a leader spares a unit in a turn, with the points that the enemy would score by it."""
-LASTING = 1.5
+LASTING = 0.9
 """A change to how pieces fight, against what it does in the coming turn."""
 PRESSING = 0.15
 """A piece with a move that gains so much, in usual pieces, does not think of such changes."""
@@ -98,22 +110,10 @@ OPEN_DOOR = 0.1
 """Of what a place pays: having a piece within a move of it."""
 
 # How a whole position is forecast.
-BLEND = 0.7
-"""The forecast's share in the judging of a move. The rest is the hex's rating."""
 THEATRE = 11
 """How many of each side's pieces a forecast takes into account."""
-FINALISTS = 5
-"""For how many of a piece's best destinations a forecast is made."""
-OUTSIDER = 0.6
-"""None is made for one that is this far behind the best, in usual pieces."""
-ZEAL = 1.3
-"""The harm that the side's joint attacks will do in this turn."""
 FEAR = 1.1
 """The harm that the enemy's best plan will do, against `CAUTION`."""
-AFTERMATH = 1.0
-"""What an order other than a move changes in that plan."""
-SPOILING = 0.7
-"""How much of the harm that an enemy is about to suffer comes off his attack."""
 KEENNESS = 0.95
 """How much each further piece in his plan counts, against the one before."""
 SHORT_OF_ORDERS = 0.75

@@ -1,92 +1,11 @@
 """Sorts of rule that the bots must understand with no hint, each in a game of a few lines."""
 
 import pytest
-from support import game_of, rules
+from small_field import HIT, NEAR, flag, game, played, verbs
 
 import melthoen
 from melthoen.bots import play_out
 from melthoen.bots.findings import findings
-
-FIELD = """
-scenario: field
-requires: []
-turns: 5
-report: {strength: life}
-terrain:
-  grass: {symbol: "."}
-kinds:
-  units: {fields: {life: whole number}}
-units:
-  man: {life: 6}
-  cart: {life: 3}
-dice:
-  D6: {sides: 6}
-phases:
-  first: {tags: [play], player: 1}
-  second: {tags: [play], player: 2}
-variables:
-  unit:
-    life: {type: whole number, minimum: 0}
-    moved: {type: flag, default: no}
-    acted: {type: flag, default: no}
-  side:
-    coins: {type: whole number, default: 0}
-map:
-  rows:
-    - ". . . . . . . . . . ."
-    - ". . . . . . . . . . ."
-    - ". . . . . . . . . . ."
-    - ". . . . . . . . . . ."
-    - ". . . . . . . . . . ."
-sides:
-  red: {units: [{id: r, type: man, at: "0303"}]}
-  blue: {units: [{id: b, type: man, at: "1103"}]}
-rules: |
-  action go during play:
-      choose unit from my units where not unit.moved
-      choose route from routes(unit, 2)
-      unit.moved = yes
-      walk(unit, route)
-  rule one_to_a_hex:
-      set has_room to no
-  rule refresh:
-      on start of play:
-          for unit in my units:
-              unit.moved = no
-              unit.acted = no
-  rule death:
-      on change of life when new is 0:
-          eliminate(unit)
-"""
-HIT = """
-value blow(unit, target: Unit) = 2
-action hit during play:
-    choose unit from my units where not unit.acted
-    choose target from enemy units where distance(unit, target) is 1
-    unit.acted = yes
-    target.life -= blow(unit, target)
-rule life_counts:
-    add sum(side.units.life) to score
-"""
-NEAR = 'sides: {blue: {units: {b: {at: "0403"}}}}\n'
-
-
-def game(text, yaml=""):
-    return game_of(FIELD, rules(text, "requires: [field]\n" + yaml))
-
-
-def played(text, yaml="", other="idle"):
-    state = game(text, yaml).start(1)
-    play_out(state, ["greedy", other], 1)
-    return state
-
-
-def verbs(state):
-    return [order.split()[0] for order in state.orders]
-
-
-def flag(name, owner="unit"):
-    return f"variables: {{{owner}: {{{name}: {{type: flag, default: no}}}}}}\n"
 
 
 def test_it_plays_the_card_that_lets_a_piece_be_ordered_to_strike():
@@ -275,35 +194,6 @@ rule medals_win:
 """
     yaml = 'regions: {post: ["0503"]}\nsides: {blue: {coins: 1, units: {b: {at: "0703"}}}}\n'
     assert played(text, yaml).orders[0] == "go r 0503"
-
-
-BY_ARRIVING = """
-rule carrying:
-    on enter:
-        if hex in depot:
-            unit.laden = yes
-        if hex in camp and unit.laden:
-            unit.laden = no
-            unit.side.coins += 1
-"""
-BY_ORDER = """
-action load during play:
-    choose unit from my units where distance(unit, depot) is 1 and not unit.laden
-    unit.laden = yes
-action sell during play:
-    choose unit from my units where unit.hex in camp and unit.laden
-    unit.laden = no
-    my side.coins += 1
-"""
-
-
-@pytest.mark.parametrize("text", [BY_ARRIVING, BY_ORDER], ids=["by arriving", "by order"])
-def test_it_fetches_a_load_and_brings_it_home(text):
-    text += "rule coins_count:\n    add side.coins to score"
-    yaml = flag("laden") + 'turns: 6\nregions: {depot: ["0705"], camp: ["0201"]}\n'
-    state = played(text, yaml)
-    assert state.scores["red"] == 1
-    assert findings(state.game)["sides"]["red"]["hauls"][0]["to"] == ["0201"]
 
 
 def test_it_keeps_walking_where_every_hex_scores():

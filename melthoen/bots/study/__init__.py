@@ -11,16 +11,17 @@ from typing import Any, NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.duels import Duels
-from melthoen.bots.study.hauls import find_hauls
 from melthoen.bots.study.leaders import Leaders
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.profiles import Profile, Profiles
 from melthoen.bots.study.reading import IDENTITY, Reading
+from melthoen.bots.study.recipes import find_recipes
 from melthoen.bots.study.scouting import VERDICT
 from melthoen.bots.study.sites import Site, Sites
 from melthoen.bots.study.stage import Ground, Sort, Stage
 from melthoen.bots.study.stakes import Stakes
 from melthoen.bots.study.stocks import find_stocks
+from melthoen.bots.study.ventures import find_ventures
 from melthoen.bots.study.worth import Worth
 from melthoen.core.api import Action, ActionType, Game, Record, hexes_of
 from melthoen.core.api.footprints import HEXSIDE
@@ -54,13 +55,9 @@ class Study:
         self.stocks = find_stocks(self.drill)
         self.sites = Sites(self.drill, self.stakes, self.stocks, self.notes)
         per_strength = self.stage.opening.state.ask("strength_worth") / 100 if hinted else None
-        self.worth = Worth(Duels(self.drill), self.sites, self.stocks, self.notes, per_strength)
-        self.hauls = [
-            (haul, gain)
-            for haul in find_hauls(self.sites, self.notes)
-            if (gain := self.worth.priced(haul.pay, haul.side)) > 0
-        ]
-        """Each with what a load pays."""
+        recipes, marking = find_recipes(self.sites)
+        self.worth = Worth(Duels(self.drill), self.sites, self.stocks, recipes, per_strength)
+        self.ventures = find_ventures(self.worth, recipes, marking)
         self.pays_anywhere = any(map(self.sites.pays_anywhere, self.stage.sides))
         self.threats = self.worth.threats
         self.profiles = Profiles(self.threats)
@@ -69,6 +66,8 @@ class Study:
         self.prizes = cache(self._prizes)
         self.distances = cache(self._distances)
         self.kind_of = cache(self._kind_of)
+        self.spot = cache(lambda hex: Site(hex, 1 << hex))
+        """A site for any hex, by which to ask the way there."""
         self.widened = lru_cache(maxsize=_AREAS_KEPT)(self._widened)
         self._fields: dict[Any, list[float]] = {}
         drill, stage = self.drill, self.stage
@@ -93,7 +92,7 @@ class Study:
             aims
             | counted
             | {*self.worth.dues, *self.worth.hands}
-            | {haul.variable for haul, _ in self.hauls}
+            | {name for venture in self.ventures for name in venture.variables}
         )
         """The variables that a side's fortune rests on."""
         self.telling = {*self.worth.variables, *IDENTITY}

@@ -92,7 +92,7 @@ class Duels:
     def left_of(self, scene: Scene, piece: int) -> Sort:
         """A piece as attacks have left it."""
         ahead = scene.ahead
-        fresh = Sort(ahead.sides[piece], self.stage.reading.unit_types[ahead.types[piece]])
+        fresh = self.stage.sort_of(ahead, piece)
         return fresh._replace(settings=tuple([(v, ahead.read(v, piece)) for v in self.wounds]))
 
     def fight(self, duel: Duel, price: Price) -> list[float]:

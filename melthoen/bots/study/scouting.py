@@ -1,14 +1,14 @@
 """Finding what a hex pays, by putting pieces in it on an empty field and letting the rules run."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.reading import owned_by
-from melthoen.bots.study.stage import Scene, Sort, middling, quiet_round
+from melthoen.bots.study.stage import Scene, middling, quiet_round
 from melthoen.bots.study.stakes import Stakes
 from melthoen.core.api import Action, ActionType, ChosenRoute
 
@@ -44,6 +44,7 @@ class Scouting:
         """The numbers that are worth something in themselves."""
         self._aims = self.reading.scoring | self.reading.deciding | {*self.counters}
         self._fields: dict[int, Scene] = {}
+        self.camp = cache(self._camp)
         self.kinds = self._kinds()
         """For each piece of the scenario, the first that the aims cannot tell from it."""
 
@@ -101,7 +102,7 @@ class Scouting:
             if not keeps:
                 scene.edit.take_off(piece, "left")
         for piece in scene.pieces():
-            scene.edit.put(piece, self._camp(ahead.sides[piece]))
+            scene.edit.put(piece, self.camp(ahead.sides[piece]))
         phases = list(self.stage.bench(self.stage.armies[side][0]))
         moving = [p for p in phases if any(p in mover.phases for mover in self.drill.movers)]
         if phases:
@@ -127,7 +128,11 @@ class Scouting:
             found.setdefault((self.stage.plainest(ground), named), []).append(hex)
         return sorted(found.values(), key=len, reverse=True)
 
-    def _measure(self, scene: Scene, side: int, scouts: Sequence[int]) -> Measure:
+    @cached_property
+    def class_numbers(self) -> dict[int, int]:
+        return {hex: at for at, hexes in enumerate(self.classes) for hex in hexes}
+
+    def measure(self, scene: Scene, side: int, scouts: Sequence[int]) -> Measure:
         ask, ahead = scene.state.ask, scene.ahead
         rivals = self.stage.enemies[side]
         lead = float(ask("score", side) * len(rivals or [0]) - sum(ask("score", s) for s in rivals))
@@ -147,10 +152,9 @@ class Scouting:
         with scene.trying():
             mark = ahead.mark()
             for piece in scouts:
-                scene.edit.put(piece, self._camp(side) if depth else hex)
-                scene.edit.arrive(piece, hex)
-                self._finish_move(scene, piece, hex)
-            now = self._measure(scene, side, scouts)
+                scene.edit.put(piece, self.camp(side) if depth else hex)
+                self.bring(scene, piece, hex)
+            now = self.measure(scene, side, scouts)
             found = Payoff(now, zero, zero, zero, *self._traces(scene, scouts, mark))
             if depth:
                 found = self._worked(scene, side, scouts, found)
@@ -176,8 +180,9 @@ class Scouting:
                         break
         return found
 
-    def _finish_move(self, scene: Scene, piece: int, hex: int) -> None:
-        """Give such orders, for a route of no steps."""
+    def bring(self, scene: Scene, piece: int, hex: int) -> None:
+        """As a move would: it arrives, and such orders are given for a route of no steps."""
+        scene.edit.arrive(piece, hex)
         for order in self._last_steps if scene.ahead.hex_of(piece) == hex else ():
             assert order.type
             pairs = zip(order.type.choices[1:], order.arguments[1:], strict=True)
@@ -196,7 +201,7 @@ class Scouting:
         for action in self.work:
             with scene.trying():
                 for piece in scouts:
-                    self._make_ready(scene, piece, action)
+                    self.make_ready(scene, piece, action)
                 orders: dict[Any, Any] = {}
                 for order in islice(ahead.orders_of(action), 200):
                     orders.setdefault(order.arguments[order.mover is not None :], order)
@@ -207,7 +212,7 @@ class Scouting:
                             mark = ahead.mark()
                             dice.begin(run)
                             ahead.apply_with(ahead.trusted(order), dice.choose)
-                            gains.append(less(self._measure(scene, side, scouts), found.at_once))
+                            gains.append(less(self.measure(scene, side, scouts), found.at_once))
                             traces = max(traces, self._traces(scene, scouts, mark))
                         if not dice.rolled:
                             break
@@ -217,9 +222,8 @@ class Scouting:
                         found = found._replace(by_work=gain, subject=traces[0], leaves=traces[1])
         return found
 
-    def _make_ready(self, scene: Scene, piece: int, action: ActionType) -> None:
-        sort = Sort(scene.ahead.sides[piece], self.reading.unit_types[scene.ahead.types[piece]])
-        if ready := self.drill.ready(sort, action):
+    def make_ready(self, scene: Scene, piece: int, action: ActionType) -> None:
+        if ready := self.drill.ready(self.stage.sort_of(scene.ahead, piece), action):
             for name in owned_by("unit", self.drill.passing & self.reading.portable):
                 scene.set(name, piece, ready[1].ahead.read(name, self.stage.specimen))
         for keys in self.drill.keys.values():
@@ -227,13 +231,13 @@ class Scouting:
 
     def _after_a_turn(self, scene: Scene, side: int, scouts: Sequence[int], turn: int) -> Measure:
         """What the enemy scores by a scout's wasting away is no pay of the place."""
-        found, verdict = self._measure(scene, side, scouts), 0.0
+        found, verdict = self.measure(scene, side, scouts), 0.0
         with scene.trying():
             scene.set("game.turn", None, turn)
             mark, before = scene.ahead.mark(), scene.state.ask("score", side)
             for _ in quiet_round(scene.ahead, middling):
                 verdict = verdict or self.stakes.verdicts(scene)[side]
-            lead, found = found[LEAD], self._measure(scene, side, scouts)
+            lead, found = found[LEAD], self.measure(scene, side, scouts)
             if any(name in self.drill.wounds for name, _ in scene.ahead.changed_since(mark)):
                 found[LEAD] = lead + float(scene.state.ask("score", side) - before)
         found[VERDICT] = verdict or found[VERDICT]
@@ -245,10 +249,10 @@ class Scouting:
         with scene.trying():
             for piece in scouts:
                 scene.edit.put(piece, common[len(common) // 2])
-            before = self._measure(scene, side, scouts)
+            before = self.measure(scene, side, scouts)
             for piece in scouts:
                 scene.edit.arrive(piece, common[len(common) // 2 - 1])
-            return self._measure(scene, side, scouts)[LEAD] > before[LEAD]
+            return self.measure(scene, side, scouts)[LEAD] > before[LEAD]
         return False
 
     @cached_property

@@ -104,7 +104,7 @@ class Sites(Scouting):
         army = self.stage.armies[side]
         sort = max(army, key=lambda sort: (sort.type["fights"], army.count(sort)))
         for hex in hexes:
-            scene.edit.arrive(scene.add(sort, self._camp(side)), hex)
+            scene.edit.arrive(scene.add(sort, self.camp(side)), hex)
 
     def _merged(self, surveys: list[dict[str, Any]]) -> list[Site]:
         sites: dict[Any, Site] = {}

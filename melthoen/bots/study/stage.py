@@ -56,10 +56,11 @@ def _models(game: Game) -> dict[Record, Settings]:
 
 
 class Scene:
-    """A position that can be edited, and in which no side wins or is out before the end."""
+    """A position that can be edited. Unless it `ends`, no side wins or is out before the end."""
 
-    def __init__(self, edit: Supposition) -> None:
-        edit.without_sudden_ends()
+    def __init__(self, edit: Supposition, *, ends: bool = False) -> None:
+        if not ends:
+            edit.without_sudden_ends()
         self.edit, self.state, self.ahead = edit, edit.state, Lookahead(edit.state)
 
     def copy(self) -> "Scene":
@@ -88,6 +89,14 @@ class Scene:
 
     def pieces(self) -> list[int]:
         return [piece for own in self.ahead.pieces_of for piece in own]
+
+
+def having(ahead: Lookahead, settings: Settings) -> int:
+    """The hexes whose variables have all these values. With none, it is -1: every hex."""
+    area = -1
+    for variable, value in settings:
+        area &= ahead.hexes_with(variable, value)
+    return area
 
 
 def quiet_round(ahead: Lookahead, choose: Callable[[int], int] = middling) -> Iterator[None]:
@@ -129,6 +138,10 @@ class Stage:
     def name(self, sort: Sort) -> str:
         """For the key of a note."""
         return f"{sort.side}.{self.reading.type_numbers[sort.type]}{sort.settings!r}"
+
+    def sort_of(self, ahead: Lookahead, piece: int) -> Sort:
+        """A fresh one."""
+        return Sort(ahead.sides[piece], self.reading.unit_types[ahead.types[piece]])
 
     def ground(self, ahead: Lookahead, hex: int) -> Ground:
         return tuple([ahead.read(variable, hex) for variable in self.reading.land])

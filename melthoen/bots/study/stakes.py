@@ -15,20 +15,30 @@ _MOST_OF = 0.7
 _LARGEST_SET = 12
 
 
-def decisive(
-    items: Sequence[Item], decides: Callable[[Sequence[Item]], bool], spares: Sequence[Item] = ()
-) -> tuple[list[Item], list[Item]]:
-    """A least set of the items that decides the game, and each other that could stand in it."""
+Decides = Callable[[Sequence[Item]], bool]
+
+
+def least_set(items: Sequence[Item], decides: Decides[Item], most: int) -> list[Item]:
+    """Some items that decide, with none to spare. The first are preferred."""
     if not decides(items) or decides([]):
-        return [], []
+        return []
     needed: list[Item] = []
     left = items
     while not decides(needed):
         count = bisect_left(range(len(left)), True, key=lambda n: decides([*needed, *left[:n]]))
-        if len(needed) == _LARGEST_SET or not count:
-            return [], []
+        if len(needed) == most or not count:
+            return []
         needed.insert(0, left[count - 1])
         left = left[: count - 1]
+    return needed
+
+
+def decisive(
+    items: Sequence[Item], decides: Decides[Item], spares: Sequence[Item] = ()
+) -> tuple[list[Item], list[Item]]:
+    """A least set of the items that decides the game, and each other that could stand in it."""
+    if not (needed := least_set(items, decides, _LARGEST_SET)):
+        return [], []
     others = (item for item in dict.fromkeys([*items, *spares]) if item not in needed)
     return needed, [item for item in others if decides([*needed[1:], item])]
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.study.duels import Duel, Duels
 from melthoen.bots.study.dues import find_dues, points_in
-from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.reading import owned_by
+from melthoen.bots.study.recipes import Recipe
 from melthoen.bots.study.scouting import COUNTERS, LEAD, Measure
 from melthoen.bots.study.sites import Sites
 from melthoen.bots.study.stage import Sort
@@ -20,6 +20,8 @@ from melthoen.bots.study.wear import Wear
 
 _PLAIN_STRENGTH = 0.5
 _PLAIN_PIECE = 1.5
+_HANDS = 4
+_LONG_GAME = 20
 
 
 class Appraisal(NamedTuple):
@@ -38,11 +40,12 @@ class Worth:
         duels: Duels,
         sites: Sites,
         stocks: Mapping[str, list[Use]],
-        notes: Notes,
+        recipes: list[Recipe],
         per_strength: float | None,
     ) -> None:
         """`per_strength` is a pack's hint, if it gives one."""
         self.stage, self.sites, self.stakes = duels.stage, sites, sites.stakes
+        notes = sites.notes
         self.wear, reading = Wear(duels, notes), duels.stage.reading
         self.threats = Threats(duels, self.wear, notes, self._plain, self._full)
         self.upkeep = Upkeep(duels, notes, self.wear.health, self._plain)
@@ -55,10 +58,9 @@ class Worth:
         mass = fsum(map(self.threats.mass, sorts)) / len(self.stage.sides) or 1.0
         bounty = fsum(map(self.wear.bounty, sorts)) / len(self.stage.sides)
         self.usual_mass = mass * len(self.stage.sides) / max(1, len(sorts))
-        ground = self._points_in_ground()
+        ground = self._points_in_ground() + self._points_in_work(recipes)
         plain = _PLAIN_STRENGTH if self.stage.reading.strength else _PLAIN_PIECE
-        is_sudden = self.stakes.tracks or any(site.partners for site in sites.all)
-        at_least = weights.LEAST_ARMY * ground * (2 if is_sudden else 1) - bounty
+        at_least = weights.LEAST_ARMY * ground - bounty
         self.per_mass = (
             max(weights.ARMY * ground + weights.FIGHTING_ON * bounty, at_least) / mass or plain
         )
@@ -66,6 +68,8 @@ class Worth:
             self.per_mass = per_strength * plain / _PLAIN_STRENGTH
         self.piece = (self.per_mass + bounty / mass) * self.usual_mass or plain
         """What a usual piece is worth in all. Small wishes are measured by it."""
+        self.bounty_share = bounty / mass * self.usual_mass / self.piece
+        """How much of that is the points that its enemies score by destroying it."""
         self.victory = 2 * (ground + self.piece * mass / self.usual_mass)
         self.prices = {name: self._price(uses, name) for name, uses in stocks.items()}
         self.dues = notes.get("dues", lambda: find_dues(self.stage))
@@ -94,6 +98,14 @@ class Worth:
                 swings.append(fsum(gains) if site.is_zone else max(gains, default=0.0))
             total += fsum(swings) * 2 / len(stage.sides)
         return total
+
+    def _points_in_work(self, recipes: list[Recipe]) -> float:
+        """What an average side could earn by its best venture, with half its time on the road."""
+        stage, rates = self.stage, dict[int, float]()
+        for recipe in recipes:
+            rates[recipe.side] = max(rates.get(recipe.side, 0), recipe.lead / len(recipe.deeds))
+        hands = [rate * min(_HANDS, len(stage.armies[side])) for side, rate in rates.items()]
+        return fsum(hands) * min(stage.last_turn, _LONG_GAME) / 2 / len(stage.sides)
 
     def priced(self, measure: Measure, side: int) -> float:
         lead, verdict, left, made = measure[:COUNTERS]
