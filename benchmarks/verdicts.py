@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from pathlib import Path
 from statistics import fmean, median, variance
 
@@ -25,10 +26,12 @@ from melthoen.lab.pool import Pool
 
 GAMES, MOST = 100, 10_000
 DRAWN = 0.1
+UNTUNED = 70_001
+"""The first seed of `luck`. Tune nothing on these."""
 SMALL_MODS = {
     "pikes": "units: {pikemen: {strength: 10}}",
     "granaries": "victory: {granaries: {points: 9}}",
-    "woods": "rules: |\n  rule r:\n      add 2 to defence when unit.hex.terrain is wood",
+    "bows": "rules: |\n  rule r:\n      add 1 to aim when unit is archers",
 }
 
 
@@ -128,7 +131,7 @@ def real(trials: int = 400) -> None:
             setup = Setup(written(folder, "highest", dice_game(sides)))
             mod = written(folder, name, idle if name == "idle" else edge)
             plans = [plan_of(one, "idle", range(0)) for one in (setup, setup.plus([mod]))]
-            count, verdicts = trials // 10 if settles else trials, Counter[str]()
+            count, verdicts = max(1, trials // 10) if settles else trials, Counter[str]()
             for first in range(0, count * MOST, MOST):
                 seeds = range(first, first + (MOST if settles else GAMES))
                 old, new = (Plan(p.setup, p.matchup, seeds, bool(settles)) for p in plans)
@@ -136,30 +139,57 @@ def real(trials: int = 400) -> None:
             print(f"{len(sides):5}  {name:6}{settles:6}{count:8}  {dict(verdicts)}", flush=True)
 
 
-def luck(seeds: int = 100) -> None:
+def spread(pairs: Sequence[tuple[float, float]], chance: random.Random) -> str:
+    """The second's variance against the first's, with a 95% interval by resampling."""
+
+    def ratio(some: Sequence[tuple[float, float]]) -> float:
+        plain, corrected = map(variance, zip(*some, strict=True))
+        return float(corrected / plain) if plain else inf
+
+    ratios = sorted(ratio(chance.choices(pairs, k=len(pairs))) for _ in range(1000))
+    return f"{ratio(pairs):.2f} ({ratios[25]:.2f} to {ratios[-26]:.2f})"
+
+
+def redrawn(
+    chance: random.Random, sides: Sequence[str], rows: Sequence[Row]
+) -> Iterator[Callable[[], Finding]]:
+    """Both halves are drawn from the same games, so there is no true change."""
+    pairs = Pairs(sides)
+    while True:
+        pairs.add(*chance.choices(rows, k=2))
+        yield lambda: pairs.evidence.finding
+
+
+def luck(seeds: int = 100, trials: int = 200) -> None:
     """The first release took the plain difference of each pair, so that is the yardstick."""
-    played, setup = range(1, seeds + 1), Setup("tithe")
-    base = list(map(plan_of(setup, "greedy", played).matchup.play, played))
-    print("mod         plain  corrected  variance ratio  mean luck  its standard error")
+    played, setup, chance = range(UNTUNED, UNTUNED + seeds), Setup("tithe"), random.Random(1)
+    plan = plan_of(setup, "greedy", played)
+    sides, base = plan.game.sides, list(map(plan.matchup.play, played))
+    side, every = sides[0], list(base)
+    print("mod         other winners  plain  corrected  variance ratio")
     with tempfile.TemporaryDirectory() as folder:
         for name, text in SMALL_MODS.items():
             plan = plan_of(setup.plus([written(folder, name, text)]), "greedy", played)
-            side = plan.game.sides[0]
-            pairs, plain, lucks = Pairs(plan.game.sides), [], []
+            pairs, found = Pairs(sides), list[tuple[float, float]]()
             for old, new in zip(base, map(plan.matchup.play, played), strict=True):
+                plain = (side in new["winners"]) - (side in old["winners"])
+                found.append((plain, pairs.luck.wins(new)[side] - pairs.luck.wins(old)[side]))
                 pairs.add(old, new)
-                plain.append((side in new["winners"]) - (side in old["winners"]))
-                lucks.append(new["luck"][side])
-            change = pairs.changes[side]
-            if not any(plain):
-                print(f"{name:10}changed no winner", flush=True)
-                continue
+                every.append(new)
+            plains = [plain for plain, _ in found]
             print(
-                f"{name:10}{fmean(plain):+7.3f}{change.mean:+11.3f}"
-                f"{change.squares / (seeds - 1) / variance(plain):16.2f}"
-                f"{fmean(lucks):+11.3f}{(variance(lucks) / seeds) ** 0.5:20.3f}",
+                f"{name:10}{sum(map(bool, plains)):15}{fmean(plains):+7.3f}"
+                f"{pairs.changes[side].mean:+11.3f}  {spread(found, chance)}",
                 flush=True,
             )
+    print(f"Played again at the end: {fmean(bool(row['reruns']) for row in every):.0%} of games")
+    bare: list[Row] = [row | {"luck": {}, "reruns": []} for row in every]
+    for name, rows in (("plain", bare), ("corrected", every)):
+        results = [findings(redrawn(chance, sides, rows)) for _ in range(trials)]
+        print(
+            f"No true change, {name}: {fmean(one[1] == 'gap' for one in results):.1%} false"
+            f" with --settle, which takes a median of {median(one[2] for one in results):.0f} seeds"
+        )
 
 
 if __name__ == "__main__":

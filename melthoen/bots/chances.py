@@ -8,30 +8,28 @@ from melthoen.bots.clock import clock_of
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.fortune import Fortunes
 from melthoen.bots.greedy import mind_of
-from melthoen.core.api import Action, Game, RuleError, State, seed_of
+from melthoen.core.api import Action, RuleError, State, seed_of
 from melthoen.core.api.lookahead import Lookahead
 
 _RUNS = 10
 
 
 class LuckGauge:
-    """Follows a game that is watched for changes.
+    """Follows a game, and adds up the luck of its orders.
 
     An order's luck is the chance of winning after it, less the mean of that over other rolls. So
     luck has a mean of 0, however poor the judgement.
     """
 
-    def __init__(self, game: Game, bots: Sequence[str], seed: int) -> None:
-        self._seed = seed
-        is_studied = {"greedy", "search"}.intersection(bots)
-        self.luck = dict.fromkeys(game.sides if is_studied else (), 0.0)
-        """By side. It is empty unless a bot has to study the game anyway."""
+    def __init__(self, sides: Sequence[str], seed: int) -> None:
+        """`sides` are all the game's, or none if nothing is to be measured."""
+        self._seed, self.luck = seed, dict.fromkeys(sides, 0.0)
 
     def apply(self, state: State, order: Action | str) -> None:
         """Give an order, and measure its luck."""
         before = state.sandbox() if self.luck else None
         state.apply(order)
-        if before and state.drew_on_chance:
+        if before and not state.has_same_dice(before):
             with suppress(RuleError):  # another roll fails, which the game that makes it will tell
                 for side, luck in zip(self.luck, self._luck_of(before, order), strict=True):
                     self.luck[side] += luck
@@ -48,6 +46,11 @@ class LuckGauge:
         state.apply(order)
         pairs = zip(chances.now(), zip(*others, strict=True), strict=True)
         return [real - fsum(usual) / _RUNS for real, usual in pairs]
+
+
+def chances_of(state: State) -> list[float]:
+    """Each side's, roughly."""
+    return _Chances(Lookahead(state)).now()
 
 
 class _Chances:

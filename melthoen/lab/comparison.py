@@ -12,7 +12,7 @@ from melthoen.lab.changes import parts_of
 from melthoen.lab.evidence import MARGIN, Evidence
 from melthoen.lab.folder import check_free, has_summary, write_summary
 from melthoen.lab.intervals import Mean, corrected_difference, paired_difference
-from melthoen.lab.luck import Luck
+from melthoen.lab.luck import Luck, share_drawn
 from melthoen.lab.phrases import counted, percent, points, points_range
 from melthoen.lab.plan import Plan, fingerprints
 from melthoen.lab.shifts import Shifts
@@ -120,7 +120,7 @@ class Pairs:
         self.gained.update(after - before)
         self.lost.update(before - after)
         self.held.update(before & after)
-        old, new = (self.luck.wins(row) | {DRAWS: not row["winners"]} for row in (base, mod))
+        old, new = (self.luck.wins(row) | {DRAWS: share_drawn(row)} for row in (base, mod))
         for name, mean in self.changes.items():
             mean.add(new[name] - old[name])
         for row in (base, mod):
@@ -159,7 +159,7 @@ class Pairs:
         counts = {"base": held + lost, "mod": held + gained, "gained": gained, "lost": lost}
         if settles:  # an interval for a fixed number of games would not hold
             return {**self.evidence.intervals[outcome], **counts}
-        if self.luck.is_known and outcome != DRAWS and self.count > 1:
+        if self.luck.is_known and self.count > 1:
             return {**corrected_difference(self.changes[outcome]), **counts}
         return {**paired_difference(gained, lost, self.count), **counts}
 

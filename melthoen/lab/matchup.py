@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from melthoen.bots import decide, make_bots
-from melthoen.bots.chances import LuckGauge
 from melthoen.broken_laws import BrokenLaws
 from melthoen.core.api import MelthoenError, State, Watch
 from melthoen.core.api.campaigns import Campaign, Playable
 from melthoen.lab import FORMAT, Row
 from melthoen.lab.campaigns import joined
 from melthoen.lab.losses import Losses
+from melthoen.lab.reruns import Reruns
 from melthoen.lab.uses import Uses
 from melthoen.saves.campaign import players_of
 
@@ -51,6 +51,12 @@ class Matchup:
     def _heading(self, seed: int) -> Row:
         return {"format": FORMAT, "seed": seed, "bots": list(self.bots)}
 
+    @property
+    def _measures_luck(self) -> bool:
+        """Only if a bot has to study the game anyway. A battle's luck is not a campaign's."""
+        is_studied = not {"greedy", "search"}.isdisjoint(self.bots)
+        return is_studied and not isinstance(self.game, Campaign)
+
     def players(self, campaign: Campaign, battle: str) -> list[str]:
         return players_of(campaign, battle, dict(zip(campaign.sides, self.bots, strict=True)))
 
@@ -69,12 +75,12 @@ class Matchup:
     def _played(self, state: State, names: Sequence[str], seed: int, laws: BrokenLaws) -> Row:
         """The loop of `play_out`, with counting added."""
         bots, losses, uses = make_bots(state.game, names, seed), Losses(state), Uses(state)
-        gauge = LuckGauge(state.game, names, seed)
+        reruns = Reruns(state.game.sides if self._measures_luck else (), bots, names, seed)
         laws.add(state.breaches)
         while (side := state.side) is not None:
             order = decide(bots[side], state, seed)
             uses.before_order()
-            gauge.apply(state, order)
+            reruns.apply(state, order)
             uses.after_order()
             assert state.last_action is not None
             losses.after(state.last_action)
@@ -95,7 +101,8 @@ class Matchup:
             "fallen": dict(losses.fallen),
             "ending": state.ending._asdict(),
             **uses.as_row(),
-            "luck": {side: figure(luck) for side, luck in gauge.luck.items()},
+            "luck": {side: figure(luck) for side, luck in reruns.luck.items()},
+            "reruns": reruns.winners,
         }
 
 

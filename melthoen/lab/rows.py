@@ -31,6 +31,7 @@ _OPTIONAL = {
     "passed_over": [str],
     "read": {str: [str]},
     "luck": {str: float},
+    "reruns": [[str]],
     "battles": [{"battle": str, "winners": [str]}],
 }
 """What a row of the first release lacks."""

@@ -34,7 +34,16 @@ def folder(tmp_path, monkeypatch):
     Path("busy.yaml").write_text(BUSY)
 
 
-@pytest.mark.parametrize("words", [["run"], ["simulate", "--games", "2"]])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["run"],
+        ["simulate", "--games", "2"],
+        ["compare", "--games", "4"],
+        ["sweep", "--games", "2", "--set", "units.pikemen.strength=8,9"],
+    ],
+    ids=lambda words: words[0],
+)
 def test_the_costly_line_is_named_and_the_output_is_the_same(words):
     asked = *words, "duel.yaml", "--mod", "busy.yaml", "--bots", "idle", "--json"
     before = threading.active_count(), sys.getswitchinterval()
@@ -44,12 +53,13 @@ def test_the_costly_line_is_named_and_the_output_is_the_same(words):
     line = next(at for at, text in enumerate(BUSY.splitlines(), 1) if "a * b" in text)
     assert (result.status, shares[0][1]) == (0, f"busy.yaml:{line}  rule long_thought")
     assert sum(float(share) for share, _ in shares) == pytest.approx(100, abs=1)
-    plain = command(*asked, *["--workers", "1"] * (words[0] == "simulate"))
+    plain = command(*asked, *["--workers", "1"] * (words[0] != "run"))
     assert json.loads(result.out) == json.loads(plain.out)
 
 
-def test_a_batch_in_other_processes_cannot_be_profiled():
-    result = command("simulate", "duel.yaml", "--profile", "--workers", "2")
+@pytest.mark.parametrize("study", ["simulate", "compare", "sweep"])
+def test_a_batch_in_other_processes_cannot_be_profiled(study):
+    result = command(study, "duel.yaml", "--profile", "--workers", "2")
     assert result.status == 2
     assert "one process" in result.err
 

@@ -5,12 +5,9 @@ import random
 from pathlib import Path
 
 import pytest
-from support import command, game_of, rules
+from support import command, rules
 
 from melthoen.lab.fairness import Fairness
-from melthoen.lab.intervals import Mean
-from melthoen.lab.luck import Luck
-from melthoen.lab.matchup import Matchup
 from melthoen.lab.settling import in_the_running
 
 STRENGTH = "units.blues.strength"
@@ -76,19 +73,6 @@ def test_a_sweep_spends_its_games_on_the_values_in_the_running(lab):
     assert lab(*arguments, "--workers", 2).json == summary
     assert command("sweep", "out", "--json").json == summary
     assert json.loads(Path("out/summary.json").read_text()) == summary
-
-
-@pytest.mark.slow
-def test_luck_averages_nothing_and_explains_results(here):
-    matchup = Matchup(game_of((here / "brawl.yaml").read_text()), ("greedy", "greedy"))
-    luck, (lucks, plain, corrected) = Luck(["red", "blue"]), (Mean() for _ in range(3))
-    for row in map(matchup.play, range(100)):
-        lucks.add(row["luck"]["red"])
-        plain.add(row["winner"] == "red")
-        corrected.add(luck.wins(row)["red"])
-        luck.learn(row)
-    assert abs(lucks.mean) < 3 * lucks.squares**0.5 / 100
-    assert corrected.squares < 0.8 * plain.squares
 
 
 def test_no_games_are_spent_on_a_tie_between_uneven_values():

@@ -139,11 +139,8 @@ def simulate(
     lang: ReportLang = None,
 ) -> None:
     """Play many games between bots: who wins, at what cost, and which rules never fire."""
-    if profile and (scheduler is not None or (workers or 1) > 1):
-        raise typer.BadParameter("--profile plays in one process: give no --workers or --scheduler")
-    workers = 1 if profile else workers
     options = _Options(
-        workers, scheduler, out, html, force, as_json, second_opinion, rules, lang=lang
+        workers, scheduler, out, html, force, as_json, second_opinion, profile, lang, rules
     )
     if holds_results(scenario, "simulate"):
         plan = _again(
@@ -152,8 +149,7 @@ def simulate(
     else:
         refuse_ranges(settings or ())
         plan = _plan(_setup(scenario, mods, settings), bots, seed, games, settle)
-    with profiled(profile):
-        options.run(lambda lab, out, plan: lab.play([plan], [out])[0], [plan])
+    options.run(lambda lab, out, plan: lab.play([plan], [out])[0], [plan])
 
 
 def compare(
@@ -178,11 +174,12 @@ def compare(
     out: Out = None,
     html: Html = None,
     force: Force = False,
+    profile: Profile = False,
     as_json: AsJson = False,
     lang: ReportLang = None,
 ) -> None:
     """Play the same seeds without and with a change, and say whether it makes a difference."""
-    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, lang=lang)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, profile, lang)
     if holds_results(scenario, "compare"):
         folder = options.reopen(scenario, mods, settings, base_mods, base_settings)
         changed = _again(stored_plan(folder / "mod"), bots, seed, games, settle)
@@ -219,11 +216,12 @@ def sweep(
     out: Out = None,
     html: Html = None,
     force: Force = False,
+    profile: Profile = False,
     as_json: AsJson = False,
     lang: ReportLang = None,
 ) -> None:
     """Play a batch for each value of a figure, and name the one nearest to a fair game."""
-    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, lang=lang)
+    options = _Options(workers, scheduler, out, html, force, as_json, second_opinion, profile, lang)
     if holds_results(scenario, "sweep"):
         stored = stored_sweep(options.reopen(scenario, mods, settings))
         wanted = Sweep(_again(stored.base, bots, seed, games, settle), stored.swept)
@@ -286,10 +284,15 @@ class _Options:
     force: bool
     as_json: bool
     second_opinion: bool
+    profile: bool
+    lang: str | None
     every_rule: bool = False
-    lang: str | None = None
 
     def __post_init__(self) -> None:
+        if self.profile and (self.scheduler is not None or (self.workers or 1) > 1):
+            raise typer.BadParameter(
+                "--profile plays in one process: give no --workers or --scheduler"
+            )
         if self.workers and self.scheduler is not None:
             raise typer.BadParameter("--workers is for this machine; leave it out with --scheduler")
 
@@ -303,11 +306,15 @@ class _Options:
         """`study` is given the lab, any folder, and the plans. It makes `batches` of each."""
         if self.second_opinion and set(plans[0].matchup.bots) == {BOT}:
             raise typer.BadParameter(f"--second-opinion asks {BOT}, so give --bots another bot")
+        with profiled(self.profile):
+            self._run(study, plans, batches)
+
+    def _run(self, study: Callable[..., Summary], plans: list[Plan], batches: int) -> None:
         outputs = Outputs(self.force).spare(*(plan.game.sources for plan in plans))
         if self.html:
             outputs.check_page(self.html, REPORT_PAGE)
         interrupts, began, settles = Interrupts(), time.monotonic(), plans[0].settles
-        pool = Pool(self.workers or cores())
+        pool = Pool(1 if self.profile else self.workers or cores())
         lab = Lab(pool, outputs=outputs, note=note, undisturbed=interrupts.held)
         games = (game for plan in plans for game in games_of(plan.game))
         if not any(game.is_observed for game in games):  # which may hold unflushed files
