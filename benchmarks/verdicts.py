@@ -1,8 +1,8 @@
 """How often the lab's verdicts are wrong, and how many games they take.
 
-    python benchmarks/verdicts.py made-up [TRIALS]   results drawn at random, judged by the lab
-    python benchmarks/verdicts.py real [TRIALS]      whole commands, on a game of one roll a side
-    python benchmarks/verdicts.py luck [SEEDS]       what taking off luck saves in `tithe`
+    python benchmarks/verdicts.py made-up [TRIALS]        results drawn at random, judged by the lab
+    python benchmarks/verdicts.py real [TRIALS]           whole commands, on a game of a roll a side
+    python benchmarks/verdicts.py luck [SEEDS [TRIALS]]   what taking off luck saves in `tithe`
 
 All of it is seeded, so a run gives the same figures on any machine.
 """
