@@ -44,6 +44,70 @@ sides:
       - {id: b1, type: pikemen, at: A2-B3}
 """
 
+FIELD = """
+scenario: field
+requires: []
+turns: 9
+phases: {first: {player: 1, tags: [march]}, second: {player: 2, tags: [march]}}
+kinds: {terrain: {fields: {cost: {type: whole number, default: 1}}}}
+terrain: {open: {symbol: "."}, wood: {symbol: w, cost: 2}}
+units: {soldier: {}, herald: {fights: no}}
+variables: {unit: {points: {type: number, default: 0}, tired: {type: flag, default: no}}}
+map:
+  rows:
+    - ". . w . . . ."
+    - ". w . . . w ."
+    - ". . . w . . ."
+    - "w . . . . . ."
+    - ". . w . w . ."
+    - ". . . . . . w"
+sides:
+  red:
+    units:
+      - {id: r1, type: soldier, at: "0202"}
+      - {id: r2, type: soldier, at: "0103"}
+      - {id: r3, type: herald, at: "0205"}
+  blue:
+    units:
+      - {id: b1, type: soldier, at: "0602"}
+      - {id: b2, type: soldier, at: "0505"}
+      - {id: b3, type: herald, at: "0704"}
+rules: |
+  rule ground priority -1:
+      set step_cost to hex.terrain.cost
+      on start of march:
+          for unit in my pieces:
+              unit.points = 4
+      on enter:
+          unit.points -= cost
+  action move during march:
+      choose unit from my pieces
+      choose route from routes(unit, unit.points)
+      walk(unit, route)
+  action tire during march:
+      choose unit from my pieces
+      unit.tired = not unit.tired
+  action fell during march:
+      choose unit from my pieces where it.hex.terrain is wood
+      unit.hex.terrain = open
+  action split during march:
+      choose unit from my pieces where it.tired and count(pieces) < 8
+      let made = create(soldier, my side, unit.hex)
+  action leave during march:
+      choose unit from my pieces where it.tired and count(my pieces) > 3
+      withdraw(unit)
+  value zone(unit) gives Area:
+      return if unit.tired then [] else area(neighbours(unit))
+  value enemy_zone(side):
+      return area(zone(unit) for unit in enemy_units(side))
+  value watched(unit, hex):
+      let foes = enemy_units(unit.side)
+      if unit is herald:
+          return no
+      return any(foes where distance(it, hex) < 2)
+"""
+"""A game of its own, in which pieces walk, come, go and change the land."""
+
 
 def rules(text, yaml=""):
     """A one-file mod that holds these rules."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from melthoen.core.api.footprints import HEXSIDE
@@ -101,7 +102,9 @@ class Lookahead:
     def changed_since(self, mark: int) -> dict[Cell, Any]:
         """The value that each variable had then, if it has another now."""
         world, names, read = self._world, self._names, self._play.game.store.read
-        first = {(slot, of): old for slot, of, old in reversed(world[slots.JOURNAL][mark:])}
+        # By slot, since the order of a walk's writes depends on what happens to be cached.
+        writes = sorted(world[slots.JOURNAL][mark:], key=itemgetter(0))
+        first = {(slot, of): old for slot, of, old in reversed(writes)}
         return {
             (names[slot], of): old
             for (slot, of), old in first.items()

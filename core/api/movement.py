@@ -44,4 +44,4 @@ def patches(grid: Grid, area: int) -> list[tuple[int, ...]]:
 def _exits(state: State, piece: int) -> Sequence[Exits]:
     play = state._play
     with play.running():
-        return play.game.program.pathfinder.cost_map(play.world, piece).exits.whole()
+        return play.game.program.pathfinder.cost_map(play.world, piece).all_exits()

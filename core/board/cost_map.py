@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from typing import Any
 
 from melthoen.core.board.grid import Grid, area_of
@@ -21,20 +20,6 @@ _KEPT_WAYS = 3_000
 _KEPT_FIELDS = 500
 
 
-@lru_cache(maxsize=8)
-def _shape(grid: Grid) -> tuple[int, int, int, int]:
-    """All but the first column, all but the last, the shifted hexes, and the others."""
-    hexes, columns = range(grid.size), grid.columns
-    lines = (hex // columns if grid.pointy else hex % columns for hex in hexes)
-    shifted = area_of(h for h, line in enumerate(lines) if line % 2 == (grid.shifted == "even"))
-    return (
-        area_of(hex for hex in hexes if hex % columns),
-        area_of(hex for hex in hexes if (hex + 1) % columns),
-        shifted,
-        (1 << grid.size) - 1 ^ shifted,
-    )
-
-
 @dataclass(slots=True, eq=False)
 class Ground:
     """The first of a line of cost maps. What is found here holds wherever the others agree."""
@@ -43,8 +28,8 @@ class Ground:
     entry: list[Number]
     """The cost of the cheapest step into each hex."""
     cheapest: Number
-    floods: dict[int, Any] = field(default_factory=dict)
-    """By start, the widest flood that met nothing in its way."""
+    floods: list[Any]
+    """By start, the widest flood that met nothing in its way, or None."""
     ways_around: tuple[dict[int, Ways], ...] = field(default_factory=lambda: ({}, {}))
     """By `whole` and hex, its exits, counted from one row and one hex before it."""
     ways_in: dict[tuple[int, int], tuple[tuple[Number, int], ...]] = field(default_factory=dict)
@@ -52,27 +37,11 @@ class Ground:
     ways: tuple[dict[int, Ways], ...] = field(default_factory=lambda: ({}, {}))
     """By `whole`, the answers of `ways_out` on a small map, where the same areas come again."""
 
-
-class _Patch(dict[int, Any]):
-    """A few items laid over a list. Copying the whole list would take longer than all the rest."""
-
-    __slots__ = ("under",)
-
-    def __init__(self, under: list[Any], items: Any = ()) -> None:
-        super().__init__(items)
-        self.under = under
-
-    def __missing__(self, hex: int) -> Any:
-        return self.under[hex]
-
-    def lay(self, hex: int, item: Any) -> None:
-        if item == self.under[hex]:
-            self.pop(hex, None)
-        else:
-            self[hex] = item
-
-    def whole(self) -> list[Any]:
-        return list(map(self.get, range(len(self.under)), self.under))
+    def way_in(self, hex: int, floor: int) -> tuple[tuple[Number, int], ...]:
+        """Add one to `ways_in`."""
+        entries = {origin: self.exits[origin][hex] for origin in self.exits[hex]}
+        found = self.ways_in[hex, floor] = ways_into(entries, floor, False)[3]
+        return found
 
 
 class CostMap:
@@ -84,11 +53,14 @@ class CostMap:
 
     def __init__(self, grid: Grid, ground: Ground | None = None) -> None:
         self.grid = grid
-        self.ground = ground or Ground([{}] * grid.size, [NEVER] * grid.size, NEVER)
-        self.exits, self._entry = _Patch(self.ground.exits), _Patch(self.ground.entry)
+        size = grid.size
+        self.ground = ground or Ground([{}] * size, [NEVER] * size, NEVER, [None] * size)
+        self.exits, self._entry = self.ground.exits, self.ground.entry
         self.drift = 0
         """The hexes whose exits are not those of its ground."""
         self.cheapest: Number = NEVER
+        self.least: Number = NEVER
+        """No step is cheaper than this, here or on its ground."""
         self.is_whole = True
         """False if any cost is a fraction, or was in a map that this was made from."""
         self._fields: dict[int, DistanceField] = {}
@@ -98,32 +70,34 @@ class CostMap:
 
     def changed(self, exits: Mapping[int, Exits]) -> "CostMap":
         """A copy with other exits for some hexes, or itself if none differs."""
-        new, entered = CostMap(self.grid, self.ground), set[int]()
-        new.exits.update(self.exits)
-        new.is_whole = self.is_whole
-        for origin, found in exits.items():
-            if found != (old := self.exits[origin]):
-                entered.update([hex for hex in found if found[hex] != old.get(hex)])
-                new.exits.lay(origin, found)
-                new.is_whole &= are_whole(found)
-        if not entered:
+        differing = {origin: its for origin, its in exits.items() if its != self.exits[origin]}
+        if not differing:
             return self
+        new, entered, usual = CostMap(self.grid, self.ground), set[int](), self.ground.exits
+        new.exits, new.is_whole = self.exits.copy(), self.is_whole
+        for origin, found in differing.items():
+            old = self.exits[origin]
+            entered.update([hex for hex in found if found[hex] != old.get(hex)])
+            new.exits[origin] = usual[origin] if found == usual[origin] else found
+            new.is_whole &= are_whole(found)
         new._sort_out(self, entered)
-        if new.cheapest < self.ground.cheapest or len(new.exits) > 20 + self.grid.size // 3:
-            ground = new.ground = Ground(new.exits.whole(), new._entry.whole(), new.cheapest)
-            new.exits, new._entry = _Patch(ground.exits), _Patch(ground.entry)
-        new.drift = area_of(new.exits)
+        drifted = area_of(origin for origin in differing if new.exits[origin] is not usual[origin])
+        new.drift = self.drift & ~area_of(differing) | drifted
+        size = self.grid.size
+        if new.cheapest < self.ground.cheapest or new.drift.bit_count() > 20 + size // 3:
+            new.ground, new.drift = Ground(new.exits, new._entry, new.cheapest, [None] * size), 0
+        new.least = new.ground.cheapest
         return new
 
     def _sort_out(self, old: "CostMap", entered: set[int]) -> None:
         """Find the ordinary costs and the unusual hexes, given where steps differ from a map's."""
-        exits, entry, neighbours = self.exits, self._entry, self.grid.neighbours
-        entry.update(old._entry)
+        entry = self._entry = old._entry.copy()
+        exits, neighbours = self.exits, self.grid.neighbours
         by_cost: dict[Number, list[int]] = {}
         for hex in entered:
             cost = min([exits[origin][hex] for origin in neighbours[hex]])
             if cost != entry[hex]:
-                entry.lay(hex, cost)
+                entry[hex] = cost
                 by_cost.setdefault(cost, []).append(hex)
         others = ~area_of(hex for hexes in by_cost.values() for hex in hexes)
         areas = {cost: area & others for cost, area in old._by_cost.items()}
@@ -134,23 +108,26 @@ class CostMap:
         }
         self.cheapest = min(self._by_cost, default=NEVER)
         doubtful = set().union(*map(neighbours.__getitem__, entered))
-        unusual, first = [], entry.under
+        unusual = []
         for origin in doubtful:
             for hex, cost in exits[origin].items():
-                if cost != (entry[hex] if hex in entry else first[hex]):
+                if cost != entry[hex]:
                     unusual.append(origin)
                     break
         self._unusual = old._unusual & ~area_of(doubtful) | area_of(unusual)
 
-    @cached_property
+    def without_pieces(self) -> "CostMap":
+        """The map that prices most steps, for one that is pieced together."""
+        return self
+
     def all_exits(self) -> list[Exits]:
-        return self.exits.whole() if self.exits else self.ground.exits
+        return self.exits
 
     def distance_field(self, goals: int) -> DistanceField:
         if goals not in self._fields:
             if len(self._fields) * self.grid.weight > _KEPT_FIELDS:
                 self._fields.clear()
-            self._fields[goals] = DistanceField(self.grid, goals, self.all_exits, 3 * self.cheapest)
+            self._fields[goals] = DistanceField(self.grid, goals, self.exits, 3 * self.cheapest)
         return self._fields[goals]
 
     def masks(self, offset: int, whole: bool) -> tuple[Any, ...]:
@@ -158,7 +135,7 @@ class CostMap:
         found = self._masks.get((offset, whole))
         if found is None:
             entries = _ways({cost: area >> offset for cost, area in self._by_cost.items()}, whole)
-            areas = [area >> offset for area in (self._unusual, self.drift, *_shape(self.grid))]
+            areas = [area >> offset for area in (self._unusual, self.drift, *self.grid.shape)]
             found = self._masks[offset, whole] = (*entries, self.ground.ways[whole], *areas)
         return found
 

@@ -18,47 +18,65 @@ _HEXES_A_FLOOD = 8
 
 
 class Flood:
-    """The least cost of every hex within a budget of a start, as one area for each cost."""
+    """The least cost of every hex within a budget of a start, as one area for each cost.
+
+    It goes round the hexes where a piece `stops`. Whether those may be entered is left to its user.
+    """
 
     __slots__ = (
-        *("_drift", "_exits", "_grid", "_ground", "_layers", "_shut", "_stops"),
-        *("_tried", "area", "areas", "budget", "first", "floor", "start"),
+        *(
+            "_grid",
+            "_ground",
+            "_is_whole",
+            "areas",
+            "budget",
+            "is_hindered",
+            "drift",
+            "exits",
+            "first",
+        ),
+        *("floor", "layers", "start", "stops"),
     )
 
     def __init__(
-        self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
+        self, costs: CostMap, start: int, budget: Number, first: Exits, stops: int
     ) -> None:
+        self.start, self.budget, self.first, self.stops = start, budget, first, stops
         grid, offset = costs.grid, 0
         columns, pointy = grid.columns, grid.pointy
         if grid.size > SMALL_MAP:
             rows_away = min(int(budget // costs.cheapest) + 1, grid.rows)
             offset = max(0, start // columns - rows_away & -4) * columns
             window = (1 << start + (rows_away + 1) * columns - offset) - 1
-            barred, halting = barred >> offset & window, halting >> offset & window
-        is_usual = first is costs.ground.exits[start] and not costs.drift >> start & 1
+            stops = stops >> offset & window
+        is_usual = first is costs.exits[start]
         whole = costs.is_whole and (is_usual or are_whole(first))
         masks = costs.masks(offset, whole)
         ones, twos, threes, dearer, known, unusual, drift, lefts, rights, shifted, level = masks
         here = 1 << start - offset
-        if is_usual:
-            opening = known.get(here) or costs.ways_out(here, offset, whole)
-        else:
-            opening = ways_into(first, offset, whole)
+        spent: Number = 0
+        seen, opening = here, known.get(here) if first is costs.ground.exits[start] else None
+        if opening is None:
+            if is_usual and drift & here and not unusual & here:  # it is spread like any other
+                spent, seen, opening = -1, 0, (here, 0, 0, ())
+            elif is_usual:
+                opening = costs.ways_out(here, offset, whole)
+            else:
+                opening = ways_into(first, offset, whole)
         # What has been stepped into and is due 1, 2 and 3 points on. All else waits in `later`.
         in_one, in_two, in_three, others = opening
         later: dict[Number, int] = {}
         if others:
             later.update(others)
-        stops = barred | halting
+        if stops & here:
+            stops ^= here
         special, last = stops | unusual, budget - costs.cheapest
-        layers: dict[Number, int] = {}
-        spent: Number = 0
-        seen = here
+        layers: dict[Number, int] = {0: 0}
         while True:
             if in_one or in_two or in_three:
                 spent += 1
                 front, in_one, in_two, in_three = in_one, in_two, in_three, 0
-                if spent in later:
+                if later and spent in later:
                     front |= later.pop(spent)
             elif later:
                 spent = min(later)
@@ -69,7 +87,7 @@ class Flood:
                 break
             front |= seen
             front, seen = front ^ seen, front
-            layers[spent] = front
+            layers[spent] = seen ^ here
             if spent > last or not front:
                 continue
             if met := front & special:
@@ -88,122 +106,117 @@ class Flood:
             else:
                 near |= (front | near & level) << columns | (front | near & shifted) >> columns
             in_one |= near & ones
-            if spent + 2 <= budget:
-                in_two |= near & twos
-                in_three = in_three | near & threes if in_three else near & threes
-            for cost, area in dearer:
-                if spent + cost <= budget and (entered := near & area):
-                    later[spent + cost] = later.get(spent + cost, 0) | entered
-        self.start, self.budget, self.first = start, budget, first
-        self._grid, self._ground = grid, costs.ground
+            in_two |= near & twos
+            in_three = in_three | near & threes if in_three else near & threes
+            if dearer:
+                for cost, area in dearer:
+                    if spent + cost <= budget and (entered := near & area):
+                        later[spent + cost] = later.get(spent + cost, 0) | entered
+        self._grid, self._ground, self._is_whole = grid, costs.ground, whole
+        self.is_hindered = bool(stops & seen)
         self.floor = offset
-        """No hex before this one is reached, and its own areas leave those hexes out."""
-        self._layers = layers
-        """They include the barred hexes that it ran into, and so does `_tried`."""
-        self._tried = seen = seen ^ here
-        self._shut, self._stops = seen & barred, seen & stops
-        self._drift = drift and seen & drift
-        self._exits: Any = costs.exits if self._drift else costs.ground.exits
-        self.area = (seen ^ self._shut) << offset if offset else seen ^ self._shut
-        self.areas = {budget: self.area}
-        """The answers of `within` so far."""
+        """No hex before this one is reached, and its layers leave those hexes out."""
+        self.layers = layers
+        """By cost, the cheapest first: every hex that so much reaches, but for the start."""
+        self.areas = {} if offset else layers
+        """The same on the whole map: with a floor, only those that have been asked for."""
+        self.drift = costs.drift and costs.drift & self.within(budget - costs.least)
+        """The hexes that it stepped out of at other costs than its ground's."""
+        self.exits: Any = costs.exits if self.drift else costs.ground.exits
 
     def within(self, budget: Number) -> int:
-        """The hexes that a smaller budget reaches, for a flood that is settled."""
-        area = self.areas.get(budget)
+        """The hexes that a budget reaches, if that is no more than its own."""
+        area = self.layers.get(budget)
         if area is None:
             area = 0
-            for spent, layer in self._layers.items():
-                if spent <= budget:
-                    area |= layer
+            for spent, layer in self.layers.items():
+                if spent > budget:
+                    break
+                area = layer
+        if self.floor:
             area = self.areas[budget] = area << self.floor
         return area
 
-    def settle(self) -> bool:
-        """If nothing was in its way, keep it with its ground, for any later map or position."""
-        usual = self._ground.exits[self.start]
-        if self._stops or self._drift or self.first != usual:
-            return False
-        self.first, self._ground.floods[self.start] = usual, self
-        return True
-
     def bytes(self) -> int:
-        """About how much memory it will come to hold."""
-        layer, area = self._tried.bit_length() // 8, self.area.bit_length() // 8
-        return 600 + len(self._layers) * (100 + layer + area // 4)
+        """About how much memory it holds."""
+        widest = next(reversed(self.layers.values())).bit_length()
+        return 500 + len(self.layers) * (80 + widest // 8 + (widest + self.floor) // 32)
 
-    def holds(self, costs: CostMap, first: Exits, barred: int, halting: int) -> bool:
+    def holds(self, costs: CostMap, first: Exits, stops: int) -> bool:
         """Whether a flood from the same start with the same budget would come out as this did."""
-        tried, offset = self._tried, self.floor
-        shut = tried & barred >> offset
-        if shut != self._shut or shut | tried & halting >> offset != self._stops:
-            return False
         if first != self.first or costs.ground is not self._ground:
             return False
-        return costs.exits is self._exits or not (self._drift or tried & costs.drift >> offset)
+        changed = stops ^ self.stops
+        if costs.exits is not self.exits:
+            changed |= costs.drift | self.drift
+        return not changed & self.within(self.budget - costs.least)
 
     def cost(self, hex: int) -> Number | None:
-        """Of a hex in its area."""
+        """Of a hex that it reaches."""
         if hex >= self.floor:
             bit = 1 << hex - self.floor
-            for spent, area in self._layers.items():
+            for spent, area in self.layers.items():
                 if area & bit:
                     return spent
         return None
 
     def route(self, goal: int) -> FoundRoute:
         """As `Search.route`. Most are the first shortest path, so that is tried."""
-        grid, exits = self._grid, self._exits
-        around, origin, ways = grid.around, self.start, self.first
+        exits, origin, ways = self.exits, self.start, self.first
+        around, stops = self._grid.around, self.stops if self.is_hindered else 0
         path: list[Step] = []
         spent: Number = 0
-        for direction in grid.course(origin, goal):
+        for direction in self._grid.course(origin, goal):
             hex = around[origin][direction]
-            if hex is None:
+            if hex is None or (stops and path and stops >> origin & 1):
                 break
             cost = ways[hex]
             spent += cost
             path.append((origin, hex, cost))
             origin, ways = hex, exits[hex]
         else:
-            is_cheapest = self._layers.get(spent, 0) >> goal - self.floor & 1
-            if is_cheapest and not (self._stops and self._is_hindered(path)):
+            cheaper = self.layers.get(spent - 1) if self._is_whole else None
+            if (
+                self.cost(goal) == spent
+                if cheaper is None
+                else not cheaper >> goal - self.floor & 1
+            ):
                 return goal, spent, tuple(path), ()
-        path = self._best_path(goal)
-        return goal, sum(map(_cost_of, path)), tuple(path), ()
+        return self._best_route(goal)
 
-    def _is_hindered(self, path: list[Step]) -> bool:
-        obstacles = self._stops << self.floor
-        for origin, _, _ in path[1:]:  # noqa: SIM110 (a generator takes twice as long)
-            if obstacles >> origin & 1:
-                return True
-        return False
-
-    def _best_path(self, goal: int) -> list[Step]:
+    def _best_route(self, goal: int) -> FoundRoute:
         """Go back from the goal along every cheapest path, one step at a time, to the start."""
-        layers, offset, exits, first = self._layers, self.floor, self._exits, self.first
-        passed, neighbours = self._tried ^ self._stops, self._grid.neighbours
-        known = {} if self._drift else self._ground.ways_in
-        costs: dict[int, Any] = {goal: self.cost(goal)}
-        rounds = [costs]
+        layers, offset, exits, first = self.layers, self.floor, self.exits, self.first
+        stops = self.stops >> offset if self.is_hindered else 0
+        neighbours, known = self._grid.neighbours, self._ground.ways_in
+        drifted = self.drift and self._grid.spread(self.drift)
+        total: Any = self.cost(goal)
+        costs, rounds = {goal: total}, []
         while True:
+            rounds.append(costs)
             earlier = {}
             for hex, spent in costs.items():
                 if hex in first and first[hex] == spent:
                     break
-                ways = known.get((hex, offset))
-                if ways is None:
-                    entries = {origin: exits[origin][hex] for origin in neighbours[hex]}
-                    ways = known[hex, offset] = ways_into(entries, offset, False)[3]
-                for cost, origins in ways:
+                if drifted and drifted >> hex & 1:
+                    for origin in neighbours[hex]:
+                        before = spent - exits[origin][hex]
+                        if before in layers and origin >= offset:
+                            bit = 1 << origin - offset
+                            if layers[before] & bit and not stops & bit:
+                                earlier[origin] = before
+                    continue
+                for cost, origins in known.get((hex, offset)) or self._ground.way_in(hex, offset):
                     if (before := spent - cost) in layers:
-                        origins &= layers[before] & passed
+                        origins &= layers[before]
+                        if stops:
+                            origins ^= origins & stops
                         while origins:
                             origin = origins.bit_length() - 1
                             origins ^= 1 << origin
                             earlier[origin + offset] = before
             else:
-                rounds.append(costs := earlier)
+                costs = earlier
                 continue
             break
         path: list[Step] = []
@@ -214,7 +227,7 @@ class Flood:
                     break
             path.append((origin, hex, onward[hex]))
             origin, onward, spent = hex, exits[hex], costs[hex]
-        return path
+        return goal, sum(map(_cost_of, path)), tuple(path), ()
 
 
 class Floods:
@@ -229,26 +242,25 @@ class Floods:
         self, costs: CostMap, start: int, budget: Number, first: Exits, barred: int, halting: int
     ) -> tuple[Flood, int]:
         """The hexes within a budget, and a flood that has the best route to each. It may go on."""
-        ground = costs.ground
-        wide: Flood | None = ground.floods.get(start)
-        if wide and budget > wide.budget:
-            wide = None
-        if wide and first == wide.first:
-            passed = wide.within(budget - min(ground.cheapest, costs.cheapest))
-            if not passed & (barred | halting | costs.drift):
-                area = wide.within(budget)
-                return wide, area ^ area & barred
-        latest = self._latest
-        flood = latest.get((start, budget))
-        if flood is None or not flood.holds(costs, first, barred, halting):
-            flood = Flood(costs, start, budget, first, barred, halting)
-            if not wide and flood.settle():
-                self._count(flood, ground)
-            else:
-                if len(latest) > min(16 + costs.grid.size // _HEXES_A_FLOOD, 2_000):
-                    latest.clear()
-                latest[start, budget] = flood
-        return flood, flood.area
+        stops, ground = barred | halting, costs.ground
+        is_usual, flood = first is ground.exits[start], ground.floods[start]
+        is_known = flood is not None and budget <= flood.budget
+        if not (is_usual and is_known) or (stops | costs.drift) & flood.within(
+            budget - costs.least
+        ):
+            flood = self._latest.get((start, budget))
+            if flood is None or not flood.holds(costs, first, stops):
+                flood = Flood(costs, start, budget, first, stops)
+                if is_usual and not (is_known or flood.is_hindered or flood.drift):
+                    ground.floods[start], flood.stops = flood, 0
+                    self._count(flood, ground)
+                else:
+                    if len(self._latest) > min(16 + costs.grid.size // _HEXES_A_FLOOD, 2_000):
+                        self._latest.clear()
+                    self._latest[start, budget] = flood
+        area = flood.within(budget)
+        shut = area & barred
+        return flood, area ^ shut if shut else area
 
     def _count(self, flood: Flood, ground: Ground) -> None:
         """Forget them all when they have grown too large."""
@@ -258,5 +270,5 @@ class Floods:
             self._grounds.add(ground)
         if self._bytes > _KEPT_BYTES:
             for each in self._grounds:
-                each.floods.clear()
+                each.floods[:] = [None] * len(each.floods)
             self._grounds, self._bytes = set(), 0

@@ -14,6 +14,9 @@ POINTY_DIRECTIONS = ("NE", "E", "SE", "SW", "W", "NW")
 _FLAT_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 _POINTY_STEPS = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
 _DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
+_WIDE = 1_000
+"""The bits from which it pays to shift the empty start of an area away."""
+_KEPT_COURSES = 2_000
 _BITS_OF_BYTE = [tuple(bit for bit in range(8) if byte >> bit & 1) for byte in range(256)]
 
 
@@ -24,9 +27,11 @@ def hexes_of(area: int) -> tuple[int, ...]:
         for at, byte in enumerate(area.to_bytes((area.bit_length() + 7) // 8, "little")):
             found += [at * 8 + bit for bit in _BITS_OF_BYTE[byte]]
         return tuple(found)
+    lowest = (area & -area).bit_length() - 1 if area.bit_length() > _WIDE else 0
+    area >>= lowest
     while area:
         top = area.bit_length() - 1
-        found.append(top)
+        found.append(lowest + top)
         area ^= 1 << top
     return tuple(reversed(found))
 
@@ -101,6 +106,9 @@ class Grid:
         self._at = {self.axial[hex]: hex for hex in self.hexes}
         self._within: dict[tuple[int, int], int] = {}
         self._edges: dict[str, int] = {}
+        self._codes = [q * 4 * (rows + columns) + r for q, r in self.axial]
+        """Two pairs of hexes lie alike if their codes differ by as much."""
+        self._courses: dict[int, tuple[int, ...]] = {}
 
     def _axial(self, row: int, column: int) -> tuple[int, int]:
         odd = self.shifted == "odd"
@@ -120,9 +128,13 @@ class Grid:
         return [tuple(hex for hex in six if hex is not None) for six in self.around]
 
     def distance(self, a: int, b: int) -> int:
-        (q, r), (other_q, other_r) = self.axial[a], self.axial[b]
-        q, r = q - other_q, r - other_r
-        return (abs(q) + abs(r) + abs(q + r)) >> 1
+        q, r = self.axial[a]
+        other_q, other_r = self.axial[b]
+        if q < other_q:
+            q, r = other_q - q, other_r - r
+        else:
+            q, r = q - other_q, r - other_r
+        return q + r if r >= 0 else q if q + r > 0 else -r
 
     def within(self, centre: int, radius: int) -> int:
         """The area no farther than `radius` from a hex."""
@@ -148,19 +160,28 @@ class Grid:
 
     def spread(self, area: int) -> int:
         """An area and the hexes next to it."""
-        found = area
-        for shift, origins in self._shifts.items():
-            found |= (area & origins) << shift if shift > 0 else (area & origins) >> -shift
-        return found
+        lefts, rights, shifted, level = self.shape
+        given, area = area, area & self.area
+        left, right, columns = (area & lefts) >> 1, (area & rights) << 1, self.columns
+        near = left | right
+        if self.pointy:
+            below = above = area | right & shifted | left & level
+        else:
+            below, above = area | near & level, area | near & shifted
+        return given | (near | below << columns | above >> columns) & self.area
 
     @cached_property
-    def _shifts(self) -> dict[int, int]:
-        """By how much a step changes the number of a hex, the hexes that have such a step."""
-        found: dict[int, list[int]] = {}
-        for hex in self.hexes:
-            for other in self.neighbours[hex]:
-                found.setdefault(other - hex, []).append(hex)
-        return {shift: area_of(origins) for shift, origins in found.items()}
+    def shape(self) -> tuple[int, int, int, int]:
+        """All but the first column, all but the last, the shifted hexes, and the others."""
+        hexes, columns = range(self.size), self.columns
+        lines = (hex // columns if self.pointy else hex % columns for hex in hexes)
+        shifted = area_of(h for h, line in enumerate(lines) if line % 2 == (self.shifted == "even"))
+        return (
+            area_of(hex for hex in hexes if hex % columns),
+            area_of(hex for hex in hexes if (hex + 1) % columns),
+            shifted,
+            (1 << self.size) - 1 ^ shifted,
+        )
 
     def direction(self, a: int, b: int) -> int:
         """The direction that points most nearly from one hex to another; the first of equals."""
@@ -169,8 +190,14 @@ class Grid:
 
     def course(self, a: int, b: int) -> tuple[int, ...]:
         """The directions of the steps of a shortest path, in order. There are at most two."""
-        (q, r), (to_q, to_r) = self.axial[a], self.axial[b]
-        return _course(to_q - q, to_r - r, self.pointy)
+        offset = self._codes[b] - self._codes[a]
+        found = self._courses.get(offset)
+        if found is None:
+            (q, r), (to_q, to_r) = self.axial[a], self.axial[b]
+            if len(self._courses) > _KEPT_COURSES:
+                self._courses.clear()
+            found = self._courses[offset] = _course(to_q - q, to_r - r, self.pointy)
+        return found
 
     def ray(self, start: int, direction: int, length: int) -> tuple[int, ...]:
         """Up to `length` hexes in a straight row, not counting the start."""
@@ -246,7 +273,6 @@ def _direction(q: int, r: int, pointy: bool) -> int:
     return along.index(max(along))
 
 
-@lru_cache(maxsize=2_000)
 def _course(q: int, r: int, pointy: bool) -> tuple[int, ...]:
     steps = _POINTY_STEPS if pointy else _FLAT_STEPS
     for one, other in pairwise([*range(6), 0]):

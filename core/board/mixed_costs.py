@@ -24,6 +24,7 @@ class MixedCosts(CostMap):
             for _, costs in row:
                 self.is_whole &= costs.is_whole
                 self.cheapest = min(costs.cheapest, self.cheapest)
+        self.least = min(self.cheapest, base.least)
         unusual = others = self.grid.area ^ rows[0][0]
         by_cost: dict[Number, int] = {}
         for area, costs in usual:
@@ -35,6 +36,12 @@ class MixedCosts(CostMap):
         self.drift = base.drift | others | self.grid.spread(self.grid.area ^ usual[0][0])
         self.exits: Any = _MixedExits(rows, self.drift)
 
+    def without_pieces(self) -> CostMap:
+        return self._base
+
+    def all_exits(self) -> list[Exits]:
+        return [self.exits[hex] for hex in range(self.grid.size)]
+
     def distance_field(self, goals: int) -> DistanceField:
         """By the costs of most of the map, since the pieces will have moved on."""
         return self._base.distance_field(goals)
@@ -45,9 +52,6 @@ class _MixedExits(dict[int, Exits]):
 
     def __init__(self, rows: Sequence[tuple[int, Row]], drift: int) -> None:
         self._rows, self._drift = rows, drift
-
-    def whole(self) -> list[Exits]:
-        return [self[hex] for hex in range(self._rows[0][1][0][1].grid.size)]
 
     def __missing__(self, origin: int) -> Exits:
         row = self._rows[0][1]

@@ -39,6 +39,8 @@ class CompiledAction:
     """Takes the reader of a typed order, and gives its arguments or raises `Refusal`."""
     run: Routine
     """Takes the arguments."""
+    lists_routes: bool
+    """Whether `options` gives the routes of one search as they are, in a `Moves`."""
 
 
 def _during(context: Context, action: Declaration) -> tuple[set[Record], list[Routine]]:
@@ -111,7 +113,7 @@ def compile_action(context: Context, action: Declaration, taken: set[str]) -> Co
 class _Assembly:
     def __init__(self, header: Header, opening: list[ast.stmt]) -> None:
         self.context, self.header, self.opening = header.context, header, opening
-        self.steps = header.steps
+        self.steps, self.lists_routes = header.steps, False
         self.given = emit.names(step.given for step in header.choices)
 
     def build(
@@ -134,7 +136,16 @@ class _Assembly:
         choices = tuple(step.choice for step in steps if step.choice)
         during = frozenset(window.name for window in windows)
         return CompiledAction(
-            action, choices, frozenset(phases), during, firsts, options, search, bind, run
+            action,
+            choices,
+            frozenset(phases),
+            during,
+            firsts,
+            options,
+            search,
+            bind,
+            run,
+            self.lists_routes,
         )
 
     def _listing(self, firsts: Routine, options: Routine) -> Routine | None:
@@ -197,7 +208,8 @@ class _Assembly:
             lazy = step.is_plain and step.choice.is_route and not (checked or wide)
             if outermost and lazy and not any(c.listed or c.group for c in rest):
                 earlier = emit.tuple_of(self.given.elts[: -1 - len(rest)])  # type: ignore[attr-defined]
-                kind = emit.name("moves" if seeks_routes(self.context, step.source) else "Spread")
+                self.lists_routes = seeks_routes(self.context, step.source)
+                kind = emit.name("moves" if self.lists_routes else "spread")
                 parts = {"earlier": earlier, "items": step.source, "later": (None,) * len(rest)}
                 return lines + emit.statements("return f(earlier, items, later)", f=kind, **parts)
             inside = [*_resolved(step), *_guards(step.checks, emit.statements("continue"))]

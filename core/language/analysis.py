@@ -9,6 +9,7 @@ from melthoen.core.language.context import Context, circle_fault
 from melthoen.core.language.symbols import ANYONE, IDENTITY, Origin, Routine
 from melthoen.core.packs.content import Record
 from melthoen.core.runtime import slots
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.memo import Reads
 from melthoen.core.runtime.slots import TYPE, World
 from melthoen.core.runtime.step_costs import Key, Tuning
@@ -143,9 +144,7 @@ class Analysis:
     def _fields(self, root: Routine) -> dict[int, list[str]]:
         """By slot, the fields that a value reads of each record that it uses in no other way."""
         found: dict[int, set[str]] = {}
-        routines = [root]
-        for routine in routines:
-            routines += {callee for callee, _ in routine.calls}.difference(routines)
+        for routine in with_callees([root]):
             for _, slot, name in routine.records.values():
                 found.setdefault(slot, set()).add(name)
         return {slot: sorted(names) for slot, names in found.items() if IDENTITY not in names}
@@ -169,6 +168,8 @@ class Analysis:
         sorts = _Sorts(fields)
         if not (columns or listed or kinds):
             return _short_key(sorts, plain)
+        if len(columns) == 1 and not (listed or kinds):
+            return _with_column(_short_key(sorts, plain), columns[0])
         return lambda world, unit: (
             sorts[world[slots.TYPE][unit]],
             *[world[slot][unit] for slot in columns],
@@ -178,10 +179,22 @@ class Analysis:
         )
 
 
+def with_callees(routines: Iterable[Routine]) -> set[Routine]:
+    """Some routines, and all that they can lead to."""
+    waiting = list(routines)
+    found = set(waiting)
+    for routine in waiting:
+        waiting += (new := {callee for callee, _ in routine.calls} - found)
+        found |= new
+    return found
+
+
 def _short_key(sorts: "_Sorts", plain: list[int]) -> Key:
+    @inlined
     def sort(world: World, unit: int) -> Hashable:
         return sorts[world[TYPE][unit]]
 
+    @inlined
     def sort_and_values(world: World, unit: int) -> Hashable:
         return sorts[world[TYPE][unit]], values(world)
 
@@ -189,6 +202,14 @@ def _short_key(sorts: "_Sorts", plain: list[int]) -> Key:
         return sort
     values = itemgetter(*plain)
     return sort_and_values
+
+
+def _with_column(short: Key, slot: int) -> Key:
+    @inlined
+    def key(world: World, unit: int) -> Hashable:
+        return short(world, unit), world[slot][unit]
+
+    return key
 
 
 class _Sorts(dict[Record, int]):

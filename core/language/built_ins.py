@@ -462,6 +462,8 @@ _template(HIDDEN, "_take_off(unit, status)", [UNIT, _STATUS], VOID, "take_off(S,
 _template(HIDDEN, "_create(type, side)", [UNIT_TYPE, SIDE], UNIT, "create(S, type, side)")
 _template(HIDDEN, "_halt(unit)", [UNIT], VOID, "S[HALTED].add(unit)")
 _template(HIDDEN, "_set_off(unit, route)", [UNIT, ROUTE], _WALK, "walker.set_off(S, unit, route)")
+_template(HIDDEN, "_stride(way, route)", [_WALK, ROUTE], list_of(_STEP),
+    "walker.stride(S, way, route[2])")
 _template(HIDDEN, "_may_take(way, step)", [_WALK, _STEP], FLAG, "walker.may_take(S, way, step)")
 _template(HIDDEN, "_is_full(way, hex)", [_WALK, HEX], FLAG, "walker.is_full(S, way, hex)")
 _template(HIDDEN, "_haven(way)", [_WALK], HEX.or_nothing(), "walker.haven(S, way)")

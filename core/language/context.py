@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.diagnostics.suggestions import nearest
@@ -26,6 +26,15 @@ Mode = Literal["fast", "count", "trace"]
 `trace` records every working, and uses no cache."""
 
 Located = TypeVar("Located", ast.expr, ast.stmt)
+
+
+class Handler(NamedTuple):
+    """A line of a rule that runs on, before or after something."""
+
+    kind: str
+    names: list[str]
+    test: ast.expr
+    """Its `when`."""
 
 
 class Context:
@@ -51,6 +60,7 @@ class Context:
         self.piece_ids = [piece.id for piece in content.pieces]
         self.uses: list[Use] = []
         self.meanings = Meanings()
+        self.handlers: dict[Routine, Handler] = {}
         self.writes: list[tuple[Clause, int]] = []
         """The variables that each handler sets outright."""
         self.watched: dict[int, list[Clause]] = {}
@@ -81,7 +91,8 @@ class Context:
         return f"{prefix}{self._count}"
 
     def constant(self, value: Any) -> ast.expr:
-        if value is None or type(value) in (bool, str) or (type(value) is int and value < 1 << 62):
+        is_small = type(value) is int and value < 1 << 62
+        if is_small or value is None or value is ... or type(value) in (bool, str):
             return ast.Constant(value)
         if id(value) not in self._constants:
             self._constants[id(value)] = identifier = self.fresh("k")

@@ -8,12 +8,11 @@ parameters, and reads only the piece's sort and the land.
 import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from inspect import getmodule
 from itertools import takewhile
 from typing import Any
 
 from melthoen.core import types
-from melthoen.core.language import built_ins, emit
+from melthoen.core.language import emit
 from melthoen.core.language.analysis import Analysis, Read
 from melthoen.core.language.context import Context
 from melthoen.core.language.lines import Line
@@ -25,11 +24,11 @@ from melthoen.core.language.substitution import (
     substituted,
 )
 from melthoen.core.language.symbols import ANYONE, IDENTITY
+from melthoen.core.language.tree_reads import HERE, PERSONAL, TreeReads
 from melthoen.core.language.whole_map import Unsupported, WholeMap, is_test
-from melthoen.core.packs.content import FIELD_PREFIX
+from melthoen.core.runtime.memo import Entry
 from melthoen.core.runtime.piece_costs import ENTERED, LEFT, STANDING, PieceCosts, Term
 from melthoen.core.runtime.slots import (
-    ACTING,
     HEX,
     PIECES_AT,
     PIECES_OF,
@@ -38,20 +37,8 @@ from melthoen.core.runtime.slots import (
     TYPE,
 )
 
-_HERE = "here"
-"""Stands for the hex of the moving piece."""
 _OTHER = "other"
-_ONLY_SPEND = ("tick", "scanned", "joined", "without", "flattened", "numbers")
-_HELPERS: dict[str, tuple[int, ...]] = {
-    **dict.fromkeys(_ONLY_SPEND, ()),
-    **dict.fromkeys(("roster", "rosters", "with_status"), (PIECES_OF,)),
-    **dict.fromkeys(("pieces_at", "units_at"), (PIECES_AT,)),
-    "area_of_pieces": (HEX,),
-    "my_side": (ACTING,),
-}
-"""What each reads of the world that it is given. Any other is taken to read everything."""
 _FAR = {(PIECES_OF, None), (ANYONE, None)}
-_PERSONAL: set[Read] = {(IDENTITY, 0), (HEX, 0)}
 _MOST_NODES = 20_000
 
 
@@ -66,6 +53,7 @@ class _Found:
     reads: set[Read]
     minds: ast.expr | None
     """A test that each piece passes which can matter to it."""
+    is_count: bool
 
 
 def taken_apart(analysis: Analysis) -> "CostTerms | Line":
@@ -101,7 +89,8 @@ class CostTerms:
         definition = self._definitions[self._routine.identifier]
         self._parameters = [parameter.arg for parameter in definition.args.args[1:]]
         self._unit, origin, hex = self._parameters
-        self._hexes = {hex: ENTERED, origin: LEFT, _HERE: STANDING}
+        self._reads = TreeReads(analysis, self._routine, self._parameters).of
+        self._hexes = {hex: ENTERED, origin: LEFT, HERE: STANDING}
         self._whole_map, self._nodes = WholeMap(context, self._opened), 0
         self._found: dict[str, _Found] = {}
         lines = definition.body
@@ -126,7 +115,7 @@ class CostTerms:
         match tree:
             case ast.Subscript(ast.Subscript(ast.Name("S"), ast.Constant(slot)), ast.Name(name)):
                 if slot == HEX and name == self._unit:
-                    return emit.name(_HERE)
+                    return emit.name(HERE)
             case ast.Call(ast.Name(name)) if name in self._definitions:
                 reads = self._reads(tree)
                 is_placed = (HEX, 0) in reads or mentions(tree, *self._hexes)
@@ -149,28 +138,32 @@ class CostTerms:
         return made
 
     def _term(self, tree: ast.expr, reads: set[Read]) -> _Found | None:
-        hexes = [name for name in self._hexes if mentions(tree, name)] or [_HERE]
+        hexes = [name for name in self._hexes if mentions(tree, name)] or [HERE]
         outer = self._locals - bound_in(tree)
-        if isinstance(tree, ast.Name) or mentions(tree, *outer) or len({*hexes} - {_HERE}) > 1:
+        if isinstance(tree, ast.Name) or mentions(tree, *outer) or len({*hexes} - {HERE}) > 1:
             return None
         if (key := ast.dump(tree)) in self._found:
             return self._found[key]
         hex, by_hex = hexes[0], None
-        if hex == _HERE:
-            reads = self._reads(substituted(tree, {_HERE: ast.Constant(0)}))
+        if hex == HERE:
+            reads = self._reads(substituted(tree, {HERE: ast.Constant(0)}))
         if not (mentions(tree, hex) or self._is_figure(tree)):
             return None
         is_local = mentions(tree, hex) and self._is_local(tree, reads)
         try:
-            if is_local and any(what == PIECES_AT for what, _ in reads):
-                raise Unsupported(tree)
             formula = self._whole_map.partition(tree, hex)
+            looks_in_hexes = _looks_in_hexes(self._reads(formula))
+            if is_local and _looks_in_hexes(reads) and (looks_in_hexes or reads & PERSONAL):
+                raise Unsupported(tree)
         except Unsupported:
             if not is_local:
                 return None
             formula, by_hex = tree, hex
+        if hex == HERE:  # it is asked of that hex alone
+            formula, by_hex = tree, None
         minds = self._minded(tree)
-        found = _Found(self._context.fresh(), self._hexes[hex], formula, by_hex, reads, minds)
+        name, about = self._context.fresh(), self._hexes[hex]
+        found = _Found(name, about, formula, by_hex, reads, minds, _is_count(tree))
         return self._found.setdefault(key, found)
 
     def _is_figure(self, tree: ast.expr) -> bool:
@@ -218,7 +211,7 @@ class CostTerms:
             return rebuilt(node, hidden)
 
         left = self._reads(hidden(tree))
-        if self._reads_anyone or left & _FAR or any(what == PIECES_AT for what, _ in left):
+        if self._reads_anyone or left & _FAR or _looks_in_hexes(left):
             return None
         return ast.BoolOp(ast.Or(), [ast.Constant(False), ast.Constant(False), *tests])
 
@@ -243,66 +236,16 @@ class CostTerms:
 
     def _has_pieces(self, reads: set[Read]) -> bool:
         columns = self._context.layout.piece_slots
-        return bool(reads & (_FAR | _PERSONAL)) or any(
+        return bool(reads & (_FAR | PERSONAL)) or any(
             what == PIECES_AT or (what in columns and origin != 0) for what, origin in reads
         )
-
-    def _origin(self, tree: ast.expr) -> int | None:
-        is_given = isinstance(tree, ast.Name) and tree.id in self._parameters
-        return self._parameters.index(tree.id) if is_given else None  # type: ignore[attr-defined]
-
-    def _reads(self, tree: ast.AST) -> set[Read]:
-        """As `Analysis.reads` has them for a whole routine."""
-        match tree:
-            case ast.Name(name):
-                if name == self._unit:
-                    return {(IDENTITY, 0)}
-                return {(HEX, 0)} if name == _HERE else set()
-            case ast.Attribute(
-                ast.Subscript(ast.Subscript(ast.Name("S"), ast.Constant(slot)), of), field
-            ) if slot == TYPE and self._origin(of) == 0:
-                is_field = field.startswith(FIELD_PREFIX)
-                return {(field.removeprefix(FIELD_PREFIX) if is_field else TYPE, 0)}
-            case ast.Subscript(ast.Subscript(ast.Name("S"), ast.Constant(int(slot))), of):
-                return self._read_of(slot, [of])
-            case ast.Call(
-                ast.Attribute(ast.Subscript(ast.Name("S"), ast.Constant(int(slot))), "get"),
-                [of, *_],
-            ):
-                return self._read_of(slot, of.elts if isinstance(of, ast.Tuple) else [of])
-            case ast.Subscript(ast.Name("S"), ast.Constant(int(slot))):
-                is_area = slot - 1 in {variable.slot for variable in self._context.layout.of("hex")}
-                return {(slot - is_area, None)}
-            case ast.Call(function, [ast.Name("S"), *given]):
-                return self._reads_of_call(function, given)
-        return set().union(*map(self._reads, ast.iter_child_nodes(tree)))
-
-    def _read_of(self, slot: int, owners: list[ast.expr]) -> set[Read]:
-        found: set[Read] = {(slot, self._origin(of)) for of in owners}
-        return found.union(*(self._reads(of) for of in owners if self._origin(of) is None))
-
-    def _reads_of_call(self, function: ast.expr, given: list[ast.expr]) -> set[Read]:
-        name, origins = getattr(function, "id", ""), [self._origin(each) for each in given]
-        if routine := self._routines.get(name):
-            reads = self._analysis.reads[routine]
-            found = {(what, at if at is None else origins[at]) for what, at in reads}
-            given = [each for each in given if self._origin(each) is None]
-        elif name in self._definitions:  # some lines of a routine, which has the same parameters
-            names = [parameter.arg for parameter in self._definitions[name].args.args[1:]]
-            lines = substituted(self._definitions[name], dict(zip(names, given, strict=True)))
-            return self._reads(lines)
-        elif name in _HELPERS or getmodule(self._context.namespace.get(name)) is built_ins:
-            found = {(slot, None) for slot in _HELPERS.get(name, ())}
-        else:
-            found = {(what, None) for what, _ in self._analysis.reads[self._routine]} | _PERSONAL
-        return found.union(*map(self._reads, given))
 
     def define(self) -> None:
         """Add the functions to those that wait to be linked."""
         names = [*self._parameters, *(found.name for found in self._found.values())]
         self._define("remainder", names, self._lines)
         for found in self._found.values():
-            given = [self._unit, found.by_hex or _HERE]
+            given = [self._unit, found.by_hex or HERE]
             self._define(found.name, given, [ast.Return(found.formula)])
             if found.minds:
                 self._define(f"{found.name}_minds", [self._unit, _OTHER], [ast.Return(found.minds)])
@@ -318,6 +261,30 @@ class CostTerms:
         nodes = (node for found in dear for node in ast.walk(found.formula))
         return any(isinstance(node, ast.ListComp) for node in nodes)
 
+    @property
+    def bar_nothing(self) -> bool:
+        """Whether the same steps cost `never`, whatever the terms come to."""
+        names = [found.name for found in self._found.values()]
+        counts = [found.name for found in self._found.values() if found.is_count]
+
+        def only_adds(line: ast.stmt) -> bool:
+            match line:
+                case ast.If(_, lines, []):
+                    return all(map(only_adds, lines))
+                case ast.AugAssign(ast.Name("v"), ast.Add() | ast.Sub(), ast.Constant(int())):
+                    return True
+                case ast.AugAssign(ast.Name("v"), ast.Add() | ast.Sub(), ast.Name(name)):
+                    return name in counts
+            return False
+
+        return all(only_adds(line) for line in self._lines if mentions(line, *names))
+
+    @property
+    def own_columns(self) -> int:
+        """One bit for each variable of the moving piece that the remainder reads."""
+        reads = set().union(*map(self._reads, self._lines))
+        return sum(1 << what for what, at in reads if at == 0 and isinstance(what, int))
+
     def linked(self) -> PieceCosts:
         analysis, context, layout = self._analysis, self._context, self._context.layout
         space = context.namespace
@@ -326,14 +293,16 @@ class CostTerms:
                 space[f"step_cost_{found.name}"],
                 found.about,
                 is_by_hex=bool(found.by_hex),
-                is_personal=bool(found.reads & _PERSONAL),
+                is_personal=bool(found.reads & PERSONAL) or found.about == STANDING,
                 minds=space.get(f"step_cost_{found.name}_minds"),
             )
             for found in self._found.values()
         ]
         reads = set().union(*(found.reads for found in self._found.values()))
-        key = analysis.key(reads - _FAR - _PERSONAL, by_value=True)
+        key = analysis.key(reads - _FAR - PERSONAL, by_value=True)
         assert key
+        masks = analysis.masks(self._routine)
+        masks = replace(masks, own=masks.own | 1 << STATUS)
         columns = {what for what, at in reads if what in layout.piece_slots and at != 0}
         return PieceCosts(
             context.content.map.grid,
@@ -344,4 +313,16 @@ class CostTerms:
             columns=(HEX, SIDE, TYPE, *sorted({STATUS, *columns} - {HEX, SIDE, TYPE})),
             reads_land=any(what in layout.hex_slots for what, _ in reads),
             reads_anyone=self._reads_anyone,
+            entries=[Entry(context.store, masks) for _ in range(context.store.sides)],
         )
+
+
+def _looks_in_hexes(reads: set[Read]) -> bool:
+    return any(what == PIECES_AT for what, _ in reads)
+
+
+def _is_count(tree: ast.expr) -> bool:
+    match tree:
+        case ast.Call(ast.Name("len") | ast.Attribute(_, "bit_count")):
+            return True
+    return False

@@ -7,7 +7,7 @@ from functools import partial
 from melthoen.core import types
 from melthoen.core.diagnostics.phrases import listing
 from melthoen.core.language import emit
-from melthoen.core.language.context import Context
+from melthoen.core.language.context import Context, Handler
 from melthoen.core.language.declarations import END, Clause
 from melthoen.core.language.figure_reads import read_field
 from melthoen.core.language.function_body import Body
@@ -43,16 +43,18 @@ def handler(context: Context, clause: Clause, parameters: tuple[Parameter, ...])
     if clause.kind == "before":
         body.on_stop = emit.names(names)
     lines: list[ast.stmt] = []
+    when: ast.expr = ast.Constant(True)
     with context.reporting(clause.span):
         if clause.node[1]:
             test = body.condition(clause.node[1], clause)
-            body.facts |= test.if_true
+            body.facts, when = body.facts | test.if_true, test.py
             (guard,) = emit.statements("if not test: return x", test=test.py, x=body.on_stop)
             lines.append(body.at(guard, clause.node))
         if context.mode == "trace":
             lines.append(ast.Expr(body.noted(clause, ast.Constant(None))))
         lines += block(body, clause.node[2].parts)
     lines.append(ast.Return(body.on_stop))
+    context.handlers[routine] = Handler(clause.kind, names, when)
     if clause.kind not in ("before", "on_change"):
         lines = reacting(context, routine, names, lines)
     if context.mode == "count":

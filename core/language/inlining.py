@@ -15,7 +15,7 @@ from typing import Any
 
 from melthoen.core.language import emit
 from melthoen.core.language.context import Context
-from melthoen.core.language.substitution import bound_in, rebuilt
+from melthoen.core.language.substitution import bound_in, mentions, rebuilt
 from melthoen.core.runtime.inlined import INLINED
 from melthoen.core.runtime.slots import READ, SEEN
 
@@ -65,7 +65,7 @@ class Inliner:
                 return
             case ast.If() | ast.For() | ast.While():
                 if isinstance(line, ast.If):
-                    line.test = self._lowered(line.test, out)
+                    line.test = self._lowered(_as_test(line.test), out)
                 elif isinstance(line, ast.For):
                     line.iter = self._lowered(line.iter, out)
                 line.body = self._block(line.body)
@@ -76,8 +76,13 @@ class Inliner:
                     return
             case ast.Assign(value=value) | ast.Return(ast.expr() as value):
                 line.value = self._lowered(value, out)
-            case ast.AugAssign(ast.Name(), _, value):
+            case ast.AugAssign(ast.Name(name), operator, value):
                 line.value = self._lowered(value, out)
+                match out[-1:], operator:  # which saves copying an area
+                    case [ast.Assign([ast.Name(its)], ast.Constant(0))], ast.BitOr() if its == name:
+                        if not mentions(line.value, name):
+                            out.pop()
+                            line = ast.Assign([line.target], line.value, lineno=line.lineno)
         out.append(line)
 
     def _lowered(self, tree: ast.expr, out: Lines, *, is_wanted: bool = True) -> ast.expr:
@@ -287,6 +292,19 @@ def _leaving(lines: Lines, result: ast.expr) -> Lines:
             line.body, line.orelse = _leaving(line.body, result), _leaving(line.orelse, result)
         made.append(line)
     return made
+
+
+def _as_test(tree: ast.expr) -> ast.expr:
+    """Where only its truth matters, `area >> hex & 1` need not be compared with 1."""
+    match tree:
+        case ast.Compare(
+            ast.BinOp(_, ast.BitAnd(), ast.Constant(1)), [ast.Eq()], [ast.Constant(1)]
+        ):
+            tree.left.lineno = tree.lineno
+            return tree.left
+        case ast.BoolOp() | ast.UnaryOp(ast.Not()):
+            return rebuilt(tree, _as_test)
+    return tree
 
 
 def _is_loop(tree: ast.AST) -> bool:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from types import FrameType
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import built_ins
 from melthoen.core.language.action_heads import Choice
-from melthoen.core.language.analysis import Analysis
+from melthoen.core.language.analysis import Analysis, with_callees
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.consequences import changes_by
 from melthoen.core.language.context import Context, Mode
@@ -22,6 +22,7 @@ from melthoen.core.language.declarations import Clause, Declaration, Rulebook
 from melthoen.core.language.first_call import CallCounter, Finish, define
 from melthoen.core.language.lines import FILE, TABLE, running_lines
 from melthoen.core.language.lines import Line as Line
+from melthoen.core.language.strides import strides_of
 from melthoen.core.language.symbols import Meanings, Message, Parameter, Routine
 from melthoen.core.language.values import FIRST_STEPS
 from melthoen.core.packs.content import Content, Record
@@ -31,7 +32,7 @@ from melthoen.core.runtime.choices import Refusal
 from melthoen.core.runtime.figures import having_read
 from melthoen.core.runtime.limits import FAILURES as FAILURES
 from melthoen.core.runtime.limits import Failure
-from melthoen.core.runtime.memo import Reads, remembered
+from melthoen.core.runtime.memo import Entry, Reads, remembered
 from melthoen.core.runtime.reactions import ReactionFailure, Reactions
 from melthoen.core.runtime.routes import Pathfinder
 from melthoen.core.runtime.slots import SIDE, STATUS, TYPE, World
@@ -110,6 +111,10 @@ class ActionCode(ActionType):
     run: Function
     first_reads: Reads
     option_reads: Reads
+    leaves_reactions: bool
+    """Whether it can end with rules `on change of` a variable still to run."""
+    weighs_routes: bool
+    """Whether listing it can seek routes for more than to offer them all."""
 
 
 class Reason(NamedTuple):
@@ -170,6 +175,8 @@ class Program:
         )
         if self._cost_terms:
             self._cost_terms.define()
+        at_hand = self._cost_maps_at_hand()
+        strides = strides_of(analysis) if at_hand else None
         self._finish = CallCounter(context).finish if self._may_inline() else None
         self._define()
         self._finish = None
@@ -188,7 +195,7 @@ class Program:
         for routine in context.named["value"].values():
             space[routine.identifier] = self._wrapped(routine)
         self.values = {name: space[r.identifier] for name, r in context.named["value"].items()}
-        self.pathfinder = Pathfinder(context.content.map.grid, self.values, self._tuning)
+        self.pathfinder = Pathfinder(context.content.map.grid, self.values, self._tuning, at_hand)
         self.pathfinder.first_steps = space.get(FIRST_STEPS)
         if fast and context.mode == "count":
             self.pathfinder.share_costs(fast.pathfinder)
@@ -196,7 +203,9 @@ class Program:
             context.store.land_slots = frozenset(self._tuning.land_slots)
         self.pathfinder.slow_line = (fast or self)._slow_step_cost
         if terms := self._cost_terms:
-            self.pathfinder.keep_costs_among_pieces(terms.linked(), walks=terms.go_through_sides)
+            costs = terms.linked()
+            self.pathfinder.keep_costs_among_pieces(costs, for_steps=terms.go_through_sides)
+            space[context.named["value"]["step_cost"].identifier] = self.pathfinder.step_cost
         space[context.named["function"]["_routes"].identifier] = self.pathfinder.finder()
         self.moments = {key: space[r.identifier] for key, r in self.compiled.moments.items()}
         self.passes = {name: space[r.identifier] for name, r in context.named["window"].items()}
@@ -208,7 +217,19 @@ class Program:
         handlers = {slot: space[r.identifier] for slot, r in context.reactions.items()}
         self.react = space["react"] = Reactions(context.store, handlers).react
         space["detours"] = self.pathfinder.detours
-        space["walker"] = Walker(self.pathfinder)
+        space["walker"] = Walker(self.pathfinder, at_hand, *(space[name] for name in strides or ()))
+
+    def _cost_maps_at_hand(self) -> Entry | None:
+        """Rules that count or trace must be asked for each step."""
+        store, terms = self.context.store, self._cost_terms
+        if self.context.mode != "fast" or store.has_worlds:
+            return None
+        if not (self._tuning.cost_key or (terms and terms.bar_nothing)):
+            return None
+        reads = self.reads_of("step_cost")
+        entry = Entry(store, replace(reads, own=terms.own_columns) if terms else reads)
+        entry.rest_on(-1)
+        return entry
 
     def _note_replacements(self) -> None:
         """A value or a procedure that replaces another is counted as a figure is."""
@@ -281,13 +302,25 @@ class Program:
 
     def _link_actions(self) -> dict[str, ActionCode]:
         context, space, analysis = self.context, self.context.namespace, self._analysis
+        routes, values = context.named["function"]["_routes"], context.named["value"]
+        unreacting = {
+            routine
+            for routine, handler in context.handlers.items()
+            if handler.kind == "before" and not routine.writes.isdisjoint(context.watched)
+        }
+        kept = set(filter(self._is_remembered, values.values()))
+
+        @cache
+        def searches(routine: Routine) -> int:
+            calls = (searches(callee) for callee, _ in routine.calls if callee not in kept)
+            return 1 if routine is routes else sum(calls)
+
         if self._tuning.room_key:
             analysis = Analysis(context)
-            routes, values = context.named["function"]["_routes"], context.named["value"]
             room = self._analysis.reads[values["has_room"]]
             own = {(what, origin) for what, origin in room if origin == 0}
             calls = [(values[name], origins) for name, origins in ROUTE_VALUES.items()]
-            analysis.adopt(filter(self._is_remembered, values.values()), self._analysis)
+            analysis.adopt(kept, self._analysis)
             # The listing watches the full hexes itself, so `routes` need not be said to read them.
             analysis.stand_in(routes, replace(routes, reads=routes.reads | own, calls=calls))
             analysis.study(action.options for action in self.compiled.actions)
@@ -305,6 +338,8 @@ class Program:
                 run=space[action.run.identifier],
                 first_reads=self._analysis.masks(action.firsts),
                 option_reads=analysis.masks(action.options),
+                leaves_reactions=not unreacting.isdisjoint(with_callees([action.run])),
+                weighs_routes=searches(action.options) > action.lists_routes,
             )
             for action in self.compiled.actions
         }

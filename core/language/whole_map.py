@@ -10,9 +10,10 @@ from collections.abc import Callable
 from melthoen.core.language import built_ins, emit
 from melthoen.core.language.context import Context
 from melthoen.core.language.substitution import mentions, substituted
-from melthoen.core.runtime import areas
+from melthoen.core.runtime import areas, slots
 
 _MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
+_ROSTERS = {"units_at": slots.UNITS_OF, "pieces_at": slots.PIECES_OF}
 _BY_DISTANCE = {
     ast.LtE: "near(grid, x, n)",
     ast.Gt: "~near(grid, x, n)",
@@ -182,7 +183,26 @@ class WholeMap:
             case ast.Call(ast.Name("tick"), [_, ast.Call(ast.Name("hexes_in"), [inner]), _]):
                 if isinstance(inner, ast.BinOp) and all(map(_is_true, tests)):
                     return self._each(inner, hex)
+            case ast.Call(ast.Name("tick"), [_, ast.Call(ast.Name("flattened"), [_, lists]), _]):
+                return self._about_pieces(lists, hex, item, tests)
         return self._about_each(loop.iter, hex, self._all(tests, item))
+
+    def _about_pieces(
+        self, lists: ast.expr, hex: str, item: str, tests: list[ast.expr]
+    ) -> ast.expr:
+        """For a loop over the pieces that are in a shape: the shape about each that passes."""
+        match lists:
+            case ast.Call(_, [ast.ListComp(ast.Call(ast.Name(finder), [_, ast.Name(at)]), [loop])]):
+                if finder in _ROSTERS and _is(loop.target, at) and not loop.ifs:
+                    piece = emit.name(item)
+                    return self._made(
+                        "[x for each in rosters(S, slot, all_sides) if passes]",
+                        x=self._around(loop.iter, hex, emit.expression("S[HEX][x]", x=piece)),
+                        each=piece,
+                        slot=_ROSTERS[finder],
+                        passes=emit.all_of(tests),
+                    )
+        raise Unsupported(lists)
 
     def _names(self, function: ast.expr, *wanted: object) -> bool:
         found = isinstance(function, ast.Name) and self._context.namespace.get(function.id)

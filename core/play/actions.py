@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, overload
 
-from melthoen.core.board.grid import area_of
+from melthoen.core.board.grid import area_of, nth_hex
 from melthoen.core.language.action_heads import Choice
 from melthoen.core.language.program import ActionCode, ActionType
 from melthoen.core.play.order_writer import order_text
@@ -17,6 +17,7 @@ from melthoen.core.types import HEX, UNIT, Number
 
 Verb = ActionCode | str
 """A declared action, or "end" or "pass"."""
+_new = object.__new__
 
 
 class Moment:
@@ -230,7 +231,10 @@ class LegalActions(Sequence[Action]):
         sizes: Sequence[int],
         moment: Moment,
     ) -> None:
-        self._verbs, self._blocks, self._moment = verbs, blocks, moment
+        """A block may be empty."""
+        self._verbs = verbs
+        self._blocks = blocks
+        self._moment = moment
         self._starts = [0, *accumulate(sizes)]
 
     def __len__(self) -> int:
@@ -252,9 +256,14 @@ class LegalActions(Sequence[Action]):
         block, index = self._blocks[at], index - starts[at]
         if type(block) is not Moves:
             return Action(self._verbs[at], block[index], self._moment)
-        action = Action.__new__(Action)
-        action._verb, action._moment = self._verbs[at], self._moment
-        action._arguments, action._brief = block.pick(index)
+        # Its steps are found now, since an order that is picked will most likely be given.
+        routes, earlier, later = block.last, block.earlier, block.later
+        hex = nth_hex(routes.area, index)
+        action = _new(Action)
+        action._verb = self._verbs[at]
+        action._moment = self._moment
+        action._arguments = earlier + (routes.found.route(hex),) + later  # noqa: RUF005
+        action._brief = earlier + (hex,) + later  # noqa: RUF005
         return action
 
     def __iter__(self) -> Iterator[Action]:

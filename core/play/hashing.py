@@ -1,7 +1,8 @@
 """The hash of a position, which a save holds for every order.
 
 It is the `digest` of the position's JSON. The text of each piece, lasting change and layer of the
-map is kept from the position hashed before, so only what differs is written again.
+map is kept from the position hashed before, so only what differs is written again. So is the
+state of SHA-256 after the map, which sorts before all that each order changes.
 """
 
 import hashlib
@@ -12,13 +13,24 @@ from typing import Any, NamedTuple
 from melthoen.core.play.codec import Codec
 from melthoen.core.play.differences import Columns, changed_pieces
 from melthoen.core.runtime.effects import Effect
-from melthoen.core.runtime.slots import EFFECTS, HEXSIDES, ID, LINKS, TERRAIN, Variable, World
+from melthoen.core.runtime.memo import Entry, Reads
+from melthoen.core.runtime.slots import (
+    EFFECTS,
+    HEXSIDES,
+    ID,
+    LINKS,
+    MEMO,
+    TERRAIN,
+    VALID,
+    Variable,
+    World,
+)
 
 _text = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def digest(data: Any) -> str:
-    return _digest_of(_text(data))
+    return hashlib.sha256(_text(data).encode()).hexdigest()[:16]
 
 
 def hash_of(position: Mapping[str, Any]) -> str:
@@ -26,12 +38,8 @@ def hash_of(position: Mapping[str, Any]) -> str:
     return digest({key: part for key, part in position.items() if key != "ending"})
 
 
-def _digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def _object(texts: Mapping[str, str]) -> str:
-    return "{" + ",".join([f"{_text(key)}:{texts[key]}" for key in sorted(texts)]) + "}"
+def _members(texts: Mapping[str, str]) -> str:
+    return ",".join([f"{_text(key)}:{texts[key]}" for key in sorted(texts)])
 
 
 class _Layer(NamedTuple):
@@ -41,47 +49,79 @@ class _Layer(NamedTuple):
     """For a hex variable: by hex, its label and its part of the text."""
 
 
+class _Map(NamedTuple):
+    layers: Mapping[int, _Layer]
+    texts: Mapping[str, str]
+    """Its parts of the position."""
+
+
 class _Written(NamedTuple):
     """It is never altered, so any thread may start from it."""
 
     columns: Columns
-    pieces: list[str]
-    layers: Mapping[int, _Layer]
+    pieces: list[bytes]
+    map: _Map
     effects: Mapping[int, tuple[Effect, str]]
     """By `id`, since a value in one may have no hash."""
+    head: Mapping[str, str]
+    """The parts that come before the count of orders."""
+    after_head: Any
+
+
+_NOTHING = _Written({}, [], _Map({}, {}), {}, {}, None)
 
 
 class Hasher:
     def __init__(self, codec: Codec) -> None:
-        self._codec, self._last = codec, _Written({}, [], {}, {})
+        self._codec, self._last = codec, _NOTHING
+        of_map = Reads(shared=sum(1 << slot for slot in codec.layout.hex_slots))
+        self._own_map = Entry(codec.context.store, of_map)
+        """A world holds its `_Map` until the map is written, which saves comparing it."""
 
     def hash(self, world: World) -> str:
         """The same as `hash_of` gives for its JSON."""
         codec, last, count = self._codec, self._last, len(world[ID])
         changed, columns = changed_pieces(last.columns, world, codec.layout.piece_slots)
         if world[ID][: len(last.pieces)] != last.columns.get(ID):  # any value may name a piece
-            last = _Written({}, [], {}, {})
-        pieces = last.pieces + [""] * (count - len(last.pieces))
+            last = _NOTHING
+        pieces = last.pieces + [b""] * (count - len(last.pieces))
         for at in changed:
-            pieces[at] = _text(codec.piece(world, at))
+            pieces[at] = _text(codec.piece(world, at)).encode()
         effects = {
             id(each): last.effects.get(id(each)) or (each, _text(codec.effect(world, each)))
             for each in world[EFFECTS]
         }
-        layers = {
-            slot: self._layer(world, slot, last.layers.get(slot)) for slot in codec.layout.hex_slots
-        }
-        self._last = _Written(columns, pieces, layers, effects)
+        if not world[VALID] & self._own_map.bit:
+            self._own_map.hold(world, self._map(world, last.map))
+        map = world[MEMO][self._own_map.at]
 
-        texts = {key: _text(part) for key, part in codec.small_parts(world).items()}
-        texts["pieces"] = f"[{','.join(pieces)}]"
+        texts = {key: _text(part) for key, part in codec.small_parts(world).items()} | map.texts
         texts["effects"] = f"[{','.join([effects[id(each)][1] for each in world[EFFECTS]])}]"
-        hexes = {variable.name: layers[variable.slot].text for variable in codec.layout.of("hex")}
-        texts["hexes"] = _object(hexes | {"terrain": layers[TERRAIN].text})
-        texts["hexsides"] = layers[HEXSIDES].text
+        head = {key: text for key, text in texts.items() if key < "orders_given"}
+        middle = {key: text for key, text in texts.items() if "orders_given" <= key < "pieces"}
+        tail = {key: text for key, text in texts.items() if key > "pieces"}
+        after_head = last.after_head
+        if head != last.head:
+            after_head = hashlib.sha256(f"{{{_members(head)},".encode())
+        self._last = _Written(columns, pieces, map, effects, head, after_head)
+
+        found = after_head.copy()
+        found.update(f'{_members(middle)},"pieces":['.encode())
+        found.update(b",".join(pieces))
+        found.update(f"],{_members(tail)}}}".encode())
+        return str(found.hexdigest()[:16])
+
+    def _map(self, world: World, last: _Map) -> _Map:
+        layout = self._codec.layout
+        layers = {
+            slot: self._layer(world, slot, last.layers.get(slot)) for slot in layout.hex_slots
+        }
+        hexes = {variable.name: layers[variable.slot].text for variable in layout.of("hex")}
+        hexes["terrain"] = layers[TERRAIN].text
+        texts = {"hexes": f"{{{_members(hexes)}}}", "hexsides": layers[HEXSIDES].text}
         if layers[LINKS].text != "[]":
             texts["links"] = layers[LINKS].text
-        return _digest_of(_object(texts))
+        return _Map(layers, texts)
 
     def _layer(self, world: World, slot: int, old: _Layer | None) -> _Layer:
         codec = self._codec

@@ -6,17 +6,18 @@ The journal says what has changed since.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+from melthoen.core.board.grid import area_of
 from melthoen.core.language.program import ActionCode
 from melthoen.core.play.actions import Verb
 from melthoen.core.play.planning import Plan, Planner
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
-from melthoen.core.runtime.piece_costs import SURVEYED, Survey
-from melthoen.core.runtime.routes import Moves, Room
+from melthoen.core.runtime.piece_costs import SURVEYED, Prospect, Survey
+from melthoen.core.runtime.routes import Moves, Room, Routes
 from melthoen.core.runtime.slots import (
     HEX,
     JOURNAL,
@@ -27,12 +28,13 @@ from melthoen.core.runtime.slots import (
     ROOMS,
     SEEN,
     SIDE,
-    SOUGHT,
     STEPS,
     World,
 )
 from melthoen.core.runtime.unusual_orders import Effort
 from melthoen.core.types import Number
+
+_slot_of = itemgetter(0)
 
 
 def plain_blocks(
@@ -88,23 +90,29 @@ def ways_on(world: World, actions: Sequence[ActionCode], window: Arguments) -> W
 
 
 class Listing:
-    def __init__(self, planner: Planner, world: World) -> None:
+    def __init__(self, planner: Planner, world: World, earlier: "Listing | None") -> None:
+        """The journal holds what has been written since the `earlier` one was up to date."""
         self._planner, self._phase = planner, world[PHASE]
         self._opened = [self._open(world, action) for action in planner.actions]
-        self._layout = planner.layout(tuple([firsts for firsts, _ in self._opened]))
-        size = len(self._layout.firsts)
-        self.verbs: list[Verb] = ["end"]
-        self.blocks: list[Sequence[Arguments]] = [((),)]
-        """Those that hold any order. `verbs`, `sizes` and `_places` run beside it."""
-        self.sizes, self._places, self._is_listed = [1], [size], [False] * size
-        self._sides_read, self._read = [0] * size, 0
+        self._layout = layout = planner.layout(tuple([firsts for firsts, _ in self._opened]))
+        self._sides_read, self._read = [0] * len(layout.blocks), 0
         """All that each block has put in READ, and all that any has."""
-        self._watchers: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
+        self._watchers: dict[int, tuple[int, ...]] = {}
         """By hex, the blocks that have looked at its pieces."""
-        self._searchers: set[int] = set()
-        """The blocks that have sought routes for more than to list them."""
         self._rooms: dict[Any, Room] | None = {} if planner.keeps_rooms else None
-        self._work_out(world, range(size))
+        if earlier and planner.room_slots.isdisjoint(map(_slot_of, world[JOURNAL])):
+            self._rooms = earlier._rooms
+        self.blocks: list[Sequence[Arguments]] = []
+        """Those that have held any order. `verbs`, `sizes` and `_places` run beside it."""
+        self.sizes: list[int] = []
+        self._places: list[int] = []
+        self._list_all(world)
+        self.verbs: list[Verb] = [*map(layout.verbs.__getitem__, self._places), "end"]
+        """It is never altered, so a list of orders can share it."""
+        self.blocks.append(((),))
+        self.sizes.append(1)
+        self._listed = set(self._places)
+        self._places.append(len(layout.blocks))
 
     def _open(self, world: World, action: ActionCode) -> tuple[tuple[Any, ...], int]:
         """An action's first choices, and the sides whose pieces were looked at for them."""
@@ -112,48 +120,69 @@ class Listing:
         firsts = tuple(action.firsts(world, ()))
         return firsts, -1 if world[READ] & NEARBY or action.first_reads.anyone else world[READ]
 
-    def _work_out(self, world: World, places: Iterable[int]) -> None:
-        options, firsts = self._layout.options, self._layout.firsts
-        is_listed, sides_read, seen = self._is_listed, self._sides_read, world[SEEN]
-        seen.clear()
-        world[ROOMS] = self._rooms
-        world[READ] = world[SOUGHT] = 0
+    def _list_all(self, world: World) -> None:
+        world[SEEN].clear()
+        world[ROOMS], world[READ] = self._rooms, 0
         try:
-            for at in places:
-                block = options[at](world, (), firsts[at])
-                if type(block) is Moves:  # it stays listed when empty, since room may be made
-                    world[SOUGHT] -= self._rooms is not None
-                    self._enter(at, block, block.last.area.bit_count())
+            for at, options, first in self._layout.blocks:
+                block = options(world, (), first)
+                if type(block) is Moves:  # it is listed even when empty, since room may be made
+                    self.sizes.append(block.last.area.bit_count())
+                    self.blocks.append(block)
+                    self._places.append(at)
                 elif block:
-                    self._enter(at, block, len(block))
-                elif is_listed[at]:
-                    self._drop(at)
-                if world[READ]:
-                    sides_read[at] |= world[READ]
-                    self._read |= world[READ]
+                    self.sizes.append(len(block))
+                    self.blocks.append(block)
+                    self._places.append(at)
+                if read := world[READ]:
                     world[READ] = 0
-                    if world[SOUGHT]:
-                        world[SOUGHT] = 0
-                        self._searchers.add(at)
-                    while seen:
-                        self._watchers[seen.pop()] += (at,)
+                    self._sides_read[at] = read
+                    self._read |= read
+                    if world[SEEN]:
+                        self._watch(world[SEEN], at)
         finally:
             world[ROOMS] = None
 
-    def _enter(self, at: int, block: Sequence[Arguments], size: int) -> None:
-        index = bisect_left(self._places, at)
-        if self._is_listed[at]:
-            self.blocks[index], self.sizes[index] = block, size
-        else:
-            self._is_listed[at] = True
-            self._places.insert(index, at)
-            self.verbs.insert(index, self._layout.verbs[at])
-            self.blocks.insert(index, block)
-            self.sizes.insert(index, size)
+    def _list_again(self, world: World, stale: Iterable[int]) -> None:
+        known, places = self._layout.blocks, self._places
+        world[SEEN].clear()
+        world[ROOMS] = self._rooms
+        world[READ] = 0
+        try:
+            for at in stale:
+                _, options, first = known[at]
+                block = options(world, (), first)
+                if at in self._listed:
+                    index = bisect_left(places, at)
+                    self.blocks[index] = block
+                    is_moves = type(block) is Moves
+                    self.sizes[index] = block.last.area.bit_count() if is_moves else len(block)
+                elif type(block) is Moves or block:
+                    self._insert(at, block)
+                if read := world[READ]:
+                    world[READ] = 0
+                    if read != self._sides_read[at]:
+                        self._sides_read[at] |= read
+                        self._read |= read
+                    if world[SEEN]:
+                        self._watch(world[SEEN], at)
+        finally:
+            world[ROOMS] = None
 
-    def _drop(self, at: int) -> None:
-        index, self._is_listed[at] = bisect_left(self._places, at), False
-        del self._places[index], self.verbs[index], self.blocks[index], self.sizes[index]
+    def _watch(self, seen: set[int], at: int) -> None:
+        watchers, block = self._watchers, (at,)
+        for hex in seen:
+            watchers[hex] = watchers[hex] + block if hex in watchers else block
+        seen.clear()
+
+    def _insert(self, at: int, block: Sequence[Arguments]) -> None:
+        index = bisect_left(self._places, at)
+        self._listed.add(at)
+        self.verbs = self.verbs.copy()
+        self.verbs.insert(index, self._layout.verbs[at])
+        self._places.insert(index, at)
+        self.blocks.insert(index, block)
+        self.sizes.insert(index, len(block))
 
     def update(self, world: World) -> bool:
         """Take in the journal. False means that too much has changed, and a new one is needed."""
@@ -168,6 +197,7 @@ class Listing:
         hexes: Collection[Any]
         if plan.is_narrow and keys.count(piece) == plan.of_pieces:
             sides, hex = 2 << world[SIDE][piece], world[HEX][piece]
+            pieces: Collection[int] = (piece,)
             stale = {*self._layout.of_piece[piece]} if plan.own else set()
             hexes = (hex, olds[plan.moves[0]]) if plan.moves else (hex,)
             if None in hexes:
@@ -175,28 +205,28 @@ class Listing:
         elif plan.afresh:
             return False
         else:
-            hexes, sides, stale = self._touched(world, plan)
+            pieces, hexes, sides, stale = self._touched(world, plan)
         is_wide = sides & self._read or not plan.is_narrow
         if is_wide and not self._widen(world, plan, sides, stale):
             return False
         for hex in hexes:
             if hex in self._watchers:
                 stale.update(self._watchers.pop(hex))
-        if self._read >> SURVEYED & sides:
-            self._update_costs(world, hexes, stale)
+        if self._planner.piece_costs and self._read >> SURVEYED & area_of(pieces):
+            self._update_costs(world, area_of(pieces), hexes, stale)
         if self._rooms and plan.fills:
             self._update_rooms(world, hexes, stale)
-        self._work_out(world, stale)
+        self._list_again(world, stale)
         return True
 
-    def _touched(self, world: World, plan: Plan) -> tuple[set[int], int, set[int]]:
-        """The hexes, the sides and the blocks of the pieces that were written."""
+    def _touched(self, world: World, plan: Plan) -> tuple[set[int], set[int], int, set[int]]:
+        """The pieces that were written, and their hexes, sides and blocks."""
         journal = world[JOURNAL]
         pieces = {key for slot, key, _ in journal if slot in self._planner.piece_slots}
         hexes = {world[HEX][piece] for piece in pieces} | {journal[at][2] for at in plan.moves}
         sides = sum({2 << world[SIDE][piece] for piece in pieces})
         own = {at for piece in pieces if plan.own for at in self._layout.of_piece[piece]}
-        return hexes - {None}, sides, own
+        return pieces, hexes - {None}, sides, own
 
     def _widen(self, world: World, plan: Plan, sides: int, stale: set[int]) -> bool:
         """Add the blocks that a write touches beyond its own piece. False if the choices change."""
@@ -215,42 +245,58 @@ class Listing:
         if plan.resizes and self._rooms:
             self._rooms.clear()
             listed = zip(self._places, self.blocks, strict=True)
-            stale.update(self._searchers, [at for at, block in listed if type(block) is Moves])
+            moves = [at for at, block in listed if type(block) is Moves]
+            stale.update(self._layout.searchers, moves)
         return True
 
-    def _update_costs(self, world: World, hexes: Collection[int], stale: set[int]) -> None:
+    def _update_costs(
+        self, world: World, pieces: int, hexes: Collection[int], stale: set[int]
+    ) -> None:
         """A block of routes is touched only if a step that it could take now costs otherwise."""
-        stale |= self._searchers
-        known: dict[Survey, tuple[Survey, int, Number]] = {}
+        stale.update(self._layout.searchers)
+        costs = self._planner.piece_costs
+        known: dict[Survey, tuple[Prospect | None, int, Number]] = {}
         for at, block in zip(self._places, self.blocks):  # noqa: B905
             if type(block) is Moves and at not in stale and (old := block.last.survey):
                 routes = block.last
                 if old not in known:
-                    known[old] = self._planner.piece_costs.outdated(world, routes.unit, old, hexes)
-                    self._read |= known[old][0].sides << SURVEYED
-                routes.survey, origins, cheapest = known[old]
-                if origins and routes.steps_out_of(origins, cheapest):
+                    known[old] = costs.outdated(world, routes.unit, old, hexes)
+                prospect, origins, cheapest = known[old]
+                if (
+                    not prospect
+                    or (origins and routes.steps_out_of(origins, cheapest))
+                    or (prospect.personal & pieces and not self._is_same(world, routes, prospect))
+                ):
                     stale.add(at)
+                else:
+                    routes.survey = prospect.survey
+        for prospect, _, _ in known.values():
+            self._read |= prospect.minded << SURVEYED if prospect else 0
+
+    def _is_same(self, world: World, routes: Routes, prospect: Prospect) -> bool:
+        """Whether a piece's own map is as it was. The same answers give the very same one."""
+        return self._planner.piece_costs.own_map(world, routes.unit, prospect) is routes.costs
 
     def _update_rooms(self, world: World, hexes: Collection[int], stale: set[int]) -> None:
         """A block of routes is touched only if a hex in its reach has filled or emptied."""
         has_room, pieces_at = self._planner.has_room, world[PIECES_AT]
         for room in self._rooms.values():  # type: ignore[union-attr]
-            piece, full = room
-            changed = 0
+            full, changed = room.hexes, 0
             for hex in hexes:
-                if pieces_at[hex] and not has_room(world, piece, hex):
-                    if not full >> hex & 1:
+                if pieces_at[hex] and not has_room(world, room.piece, hex):
+                    if hex not in full:
+                        full.add(hex)
                         changed |= 1 << hex
-                elif full and full >> hex & 1:
+                elif hex in full:
+                    full.remove(hex)
                     changed |= 1 << hex
             if changed:
-                room[1] ^= changed
+                room.area ^= changed
                 self._refill(room, changed, stale)
 
     def _refill(self, room: Room, changed: int, stale: set[int]) -> None:
         """The routes themselves stay as they were, so a block of them needs no new search."""
-        stale |= self._searchers
+        stale.update(self._layout.searchers)
         for index, block in enumerate(self.blocks):
             if type(block) is Moves and block.last.room is room:
                 routes = block.last

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 from melthoen.core.language.program import ActionCode, Program
@@ -43,17 +44,18 @@ class Layout:
     def __init__(
         self, actions: tuple[ActionCode, ...], firsts: tuple[tuple[Any, ...], ...]
     ) -> None:
-        self.options: list[Any] = []
-        """For each block, what lists it. The next two hold its first choice and its action."""
-        self.firsts: list[Any] = []
+        self.blocks: list[tuple[int, Any, Any]] = []
+        """For each: its place, what lists it, and its first choice."""
         self.verbs: list[Verb] = []
         self.places: list[range] = []
         self.of_piece: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
+        self.searchers: list[int] = []
+        """The blocks that can seek routes for more than to list them."""
         for action, choices in zip(actions, firsts, strict=True):
-            self.places.append(range(len(self.firsts), len(self.firsts) + len(choices)))
-            self.options += [action.options] * len(choices)
-            self.firsts += choices
+            self.places.append(range(len(self.blocks), len(self.blocks) + len(choices)))
+            self.blocks += zip(self.places[-1], repeat(action.options), choices)
             self.verbs += [action] * len(choices)
+            self.searchers += self.places[-1] if action.weighs_routes else ()
             if action.starts_with_piece:
                 for piece, place in zip(choices, self.places[-1], strict=True):
                     self.of_piece[piece] += (place,)
@@ -66,6 +68,10 @@ class Planner:
         self.has_room = program.pathfinder.has_room
         self.piece_costs = program.pathfinder.piece_costs
         self.keeps_rooms = bool(program.pathfinder.room_key)
+        reads = program.room_reads
+        filling = reads.shared | reads.own | 1 << ID | 1 << TYPE | 1 << SIDE
+        self.room_slots = frozenset(s for s in range(filling.bit_length()) if filling >> s & 1)
+        """Those whose writing can fill or empty a hex."""
         self.plans: dict[tuple[int, ...], Plan] = {}
         self._layouts: dict[tuple[Any, ...], Layout] = {}
         self._entries = 0
@@ -81,7 +87,7 @@ class Planner:
         found = self._layouts.get(firsts)
         if found is None:
             found = Layout(self.actions, firsts)
-            self._make_room(len(found.firsts))
+            self._make_room(len(found.blocks))
             self._layouts[firsts] = found
         return found
 

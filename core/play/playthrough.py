@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from melthoen.core.diagnostics.errors import MalformedOrder, MelthoenError
 from melthoen.core.diagnostics.phrases import quoted
@@ -35,8 +35,10 @@ from melthoen.core.runtime.slots import (
     MEMORIES,
     ORDERS_GIVEN,
     PHASE,
+    SCANNED,
     STEPS,
     TRACE,
+    UNTOLD,
     WINDOWS,
     WINNERS,
     World,
@@ -47,13 +49,17 @@ from melthoen.core.translation.language import suggested, tr
 _LONG_JOURNAL = 2_000
 
 
+History = tuple[Verb, Arguments | None, tuple[str, ...], "History | None"]
+"""A `PastOrder` as a plain tuple, which takes far less time to make."""
+
+
 class PastOrder(NamedTuple):
     """A link in the chain of orders. One from a save has its text for a verb, and no arguments."""
 
     verb: Verb
     arguments: Arguments | None
     piece_ids: tuple[str, ...]
-    earlier: "PastOrder | None"
+    earlier: History | None
 
     def text(self, wording: Wording) -> str:
         if self.arguments is None:
@@ -64,40 +70,29 @@ class PastOrder(NamedTuple):
 class Step:
     """One order and all that followed from it. The start of a game is a step with no order."""
 
-    __slots__ = (
-        "action",
-        "breaches",
-        "decisions",
-        "earlier",
-        "history",
-        "known",
-        "legal",
-        "log",
-        "moment",
-        "told",
-        "writes",
-    )
+    breaches: Sequence[Breach] = ()
+    told: Sequence[Told] = ()
+    """In a game that hides something, what each side was told of it."""
+    known: "dict[int, Playthrough] | None" = None
+    """By side, what `as_known` has given."""
 
     def __init__(
         self,
         moment: Moment,
-        history: PastOrder | None,
+        history: History | None,
         decisions: int,
         action: Action | None,
         log: list[tuple[Any, Any]],
         writes: list[Write] | None,
     ) -> None:
-        self.moment, self.history, self.decisions = moment, history, decisions
-        self.action, self.log, self.writes = action, log, writes
-        self.breaches: Sequence[Breach] = ()
-        self.earlier: Moment | None = None
-        """The position that its `writes` started from."""
+        self.moment = moment
+        self.history = history
+        self.decisions = decisions
+        self.action = action
+        self.log = log
+        self.writes = writes
         self.legal: LegalActions | None = None
         """The orders that can follow, once they have been listed."""
-        self.told: Sequence[Told] = ()
-        """In a game that hides something, what each side was told of it."""
-        self.known: dict[int, Playthrough] | None = None
-        """By side, what `as_known` has given."""
 
 
 class Playthrough:
@@ -135,9 +130,10 @@ class Playthrough:
 
     @classmethod
     def of(cls, game: CompiledGame, world: World, orders: Iterable[str] = ()) -> "Playthrough":
-        history, count = None, 0
+        history: History | None = None
+        count = 0
         for order in orders:
-            history, count = PastOrder(order, None, (), history), count + 1
+            history, count = (order, None, (), history), count + 1
         moment = Moment(game.wording, world[ID])
         return cls(game, world, Step(moment, history, count, None, [], []))
 
@@ -151,8 +147,8 @@ class Playthrough:
         """The latest first."""
         link = self.step.history
         while link:
-            yield link
-            link = link.earlier
+            yield PastOrder._make(link)
+            link = link[-1]
 
     def as_known(self, side: int) -> "Playthrough":
         """A game that hides something, as one side knows it. Ask it things, but give no order."""
@@ -169,7 +165,7 @@ class Playthrough:
             known[side].mask = mask
         return known[side]
 
-    def _own_orders(self, side: int) -> PastOrder | None:
+    def _own_orders(self, side: int) -> History | None:
         """Those of this phase, as bare text: the ids that a link holds would tell of others."""
         bits, history = self.world[MEMORIES][side].own_orders, None
         recent = zip(range(bits.bit_length()), self.past_orders(), strict=False)
@@ -233,16 +229,18 @@ class Playthrough:
             if world[WINDOWS][0][0] in turns.optional:
                 verbs, blocks = [*verbs, "pass"], [*blocks, ((),)]
             return LegalActions(verbs, blocks, list(map(len, blocks)), moment)
-        if world[ORDERS_GIVEN] >= order_limit(world):
+        if world[ORDERS_GIVEN] >= limits.ORDERS_A_PIECE and world[ORDERS_GIVEN] >= order_limit(
+            world
+        ):
             return LegalActions(("end",), (((),),), (1,), moment)
         listing = None if self.trials else self.listing
         if listing is None or not listing.update(world):
-            listing = Listing(turns.planners[world[PHASE]], world)
+            listing = Listing(turns.planners[world[PHASE]], world, listing)
         if not self.trials:
             self.listing = listing
             world[JOURNAL].clear()
         if turns.may_end(world):
-            return LegalActions(listing.verbs.copy(), listing.blocks.copy(), listing.sizes, moment)
+            return LegalActions(listing.verbs, listing.blocks.copy(), listing.sizes, moment)
         if sum(listing.sizes) == 1:
             verbs, blocks, _ = turns.ways_on(world)
             if not blocks:
@@ -255,25 +253,60 @@ class Playthrough:
         self._take_step(None)
 
     def apply(self, order: Action | str) -> None:
-        if not isinstance(order, (Action, str)):
-            raise MalformedOrder(f"an order is an Action or a text, and this is {order!r:.60}")
-        self._take_step(order)
+        last, world, turns = self.step, self.world, self.turns
+        is_listed = type(order) is Action and order._moment is last.moment
+        if (
+            not is_listed
+            or self.records
+            or self.observed
+            or world[MEMORIES]
+            or turns.mode != "fast"
+        ):
+            if not isinstance(order, (Action, str)):
+                raise MalformedOrder(f"an order is an Action or a text, and this is {order!r:.60}")
+            self._take_step(order)
+            return
+        assert isinstance(order, Action)
+        length = self._clear_working_space()
+        try:
+            carry_out(turns, world, order)
+        except BaseException as error:
+            self._take_back(length, error)
+        ids = last.moment.piece_ids
+        history = order._verb, order._brief, ids, last.history
+        moment = Moment(last.moment.wording, world[ID])
+        self.step = Step(moment, history, last.decisions + 1, order, world[LOG], None)
+
+    def _clear_working_space(self) -> int:
+        """For a new step. It gives the length of the journal."""
+        world = self.world
+        length = len(world[JOURNAL])
+        if length and not self.trials and (self.listing is None or length > _LONG_JOURNAL):
+            self.listing, length = None, 0
+            world[JOURNAL].clear()
+        world[LOG] = []
+        world[STEPS] = limits.STEPS
+        world[DEPTH] = world[FIRED] = 0
+        world[SCANNED] = length
+        world[UNTOLD] = {}
+        return length
+
+    def _take_back(self, length: int, error: BaseException) -> NoReturn:
+        self.game.store.undo(self.world, length)
+        if isinstance(error, FAILURES):
+            raise self.turns.program.failure(error) from None
+        raise error
 
     def _take_step(self, order: Action | str | None) -> None:
         game, world, turns, last = self.game, self.world, self.turns, self.step
         journal, mode = world[JOURNAL], turns.mode
         out = way_out(str(order), self.legal_actions) if world[MEMORIES] else None
         told: Sequence[Told] = ()
-        if not self.trials and (self.listing is None or len(journal) > _LONG_JOURNAL):
-            self.listing = None
-            journal.clear()
-        length = len(journal)
-        log: list[tuple[Any, Any]] = []
+        length = self._clear_working_space()
+        log = world[LOG]
         writes: list[Write] | None = None
-        world[LOG], world[STEPS], world[DEPTH], world[FIRED] = log, limits.STEPS, 0, 0
         if mode == "trace":
             world[TRACE] = Recorder()
-        start_afresh(world)
         laws = None
         if self.records:
             world[JOURNAL] = WriteRecorder(world, writes := [], turns.program)
@@ -304,16 +337,13 @@ class Playthrough:
                         observe(event)
         except BaseException as error:
             world[JOURNAL], world[LAWS] = journal, None
-            game.store.undo(world, length)
-            if isinstance(error, FAILURES):
-                raise turns.program.failure(error) from None
-            raise
+            self._take_back(length, error)
         history, count = last.history, last.decisions
         if action is not None:
-            history = PastOrder(action._verb, action._brief, action._moment.piece_ids, history)
+            history = action._verb, action._brief, action._moment.piece_ids, history
             count += 1
         self.step = Step(Moment(game.wording, world[ID]), history, count, action, log, writes)
-        self.step.earlier, self.step.told = last.moment, told
+        self.step.told = told
         if laws:
             self.law_looks = self.step.moment, laws.looks
             self.step.breaches = [

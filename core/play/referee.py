@@ -22,6 +22,7 @@ from melthoen.core.runtime.slots import (
     ID,
     JOURNAL,
     LOG,
+    MEMORIES,
     ORDERS_GIVEN,
     PHASE,
     TRACE,
@@ -50,7 +51,10 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
         name, window, _ = world[WINDOWS][0]
         if name not in turns.repeating:
             turns.close_window(world)
-    turns.perform(world, verb.run, window, *action._arguments)
+    if verb.leaves_reactions or world[MEMORIES]:  # where things are hidden, a move can raise `meet`
+        turns.perform(world, verb.run, window, *action._arguments)
+    else:
+        verb.run(world, window, *action._arguments)
     if not turns.goes_on(world):
         turns.settle(world)
 

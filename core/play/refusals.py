@@ -138,7 +138,7 @@ class Obstacles:
             return blame(
                 tr("{piece} cannot step into {hex}", **gaps), first, lambda cost: cost == NEVER
             )
-        exits = fast.pathfinder.cost_map(world, unit).exits
+        exits = fast.pathfinder.cost_map(world, unit).all_exits()
         field = distance_field(grid, [hex], exits.__getitem__)
         if (least := field.get(start)) is None:
             return tr("{piece} has no way to {hex}", **gaps)
@@ -148,9 +148,7 @@ class Obstacles:
                 cost=number_text(least),
                 **gaps,
             )
-            line = _dearest_line(
-                self._ask("step_cost", *_dearest_step(exits.whole(), field, start))
-            )
+            line = _dearest_line(self._ask("step_cost", *_dearest_step(exits, field, start)))
             if line.kind == "base":
                 return cited(reason, line.rule, line.rule.span)
             rule = self.wording.content.phrasebook.term(line.rule.name)

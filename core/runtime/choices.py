@@ -19,8 +19,9 @@ class Spread(Sequence[Arguments]):
 
     __slots__ = ("earlier", "last", "later")
 
-    def __init__(self, earlier: Arguments, last: Sequence[Any], later: Arguments) -> None:
-        self.earlier, self.last, self.later = earlier, last, later
+    earlier: Arguments
+    last: Sequence[Any]
+    later: Arguments
 
     def __len__(self) -> int:
         return len(self.last)
@@ -30,6 +31,12 @@ class Spread(Sequence[Arguments]):
 
     def __iter__(self) -> Any:
         return ((*self.earlier, item, *self.later) for item in self.last)
+
+
+def spread(earlier: Arguments, last: Sequence[Any], later: Arguments) -> Spread:
+    made = Spread()
+    made.earlier, made.last, made.later = earlier, last, later
+    return made
 
 
 def members(items: Sequence[Any], wanted: Iterable[Any]) -> Arguments:

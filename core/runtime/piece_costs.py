@@ -17,10 +17,13 @@ from melthoen.core.board.grid import Grid, area_of, hexes_of
 from melthoen.core.board.mixed_costs import MixedCosts
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.areas import Partition
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.limits import FAILURES
+from melthoen.core.runtime.memo import Entry
 from melthoen.core.runtime.slots import (
     HEX,
     LAND,
+    MEMO,
     NEARBY,
     PIECES_OF,
     READ,
@@ -28,6 +31,8 @@ from melthoen.core.runtime.slots import (
     SEEN,
     SIDE,
     STEPS,
+    TYPE,
+    VALID,
     World,
 )
 from melthoen.core.runtime.step_costs import Key, StepCosts, Tuning
@@ -36,7 +41,7 @@ from melthoen.core.types import NEVER, Number
 ENTERED, LEFT, STANDING = range(3)
 """The hex that a term is about."""
 SURVEYED = 64
-"""In READ: how far up the sides are shifted that only a `Survey` has looked at."""
+"""In READ: where the bits start, one for each piece, of those that only a `Prospect` rests on."""
 
 Columns = tuple[list[Any], ...]
 _MOST_MAPS = 60
@@ -47,7 +52,10 @@ _UNSOUND = 10 * limits.NUMBER
 
 class Term(NamedTuple):
     ask: Callable[[World, int, int], Any]
-    """Given the piece and a hex: the value there, or else a `Partition`, given the piece's hex."""
+    """Given the piece and a hex: the value there, or else a `Partition`, given the piece's hex.
+
+    One about where the piece stands gives the value there.
+    """
     about: int
     is_by_hex: bool
     """Such a term looks only at the pieces of some hexes, and is asked again when those change."""
@@ -69,7 +77,22 @@ class Survey:
     """By hex, where a term has ever looked at its pieces. Later surveys share it."""
     sides: int
     """All whose pieces can matter."""
-    maps: dict[Hashable, MixedCosts] = field(default_factory=dict)
+    maps: dict[Hashable, CostMap] = field(default_factory=dict)
+
+
+@dataclass(slots=True, eq=False)
+class Prospect:
+    """A survey as one world holds it, until a piece is written on a side that can matter."""
+
+    survey: Survey
+    costs: CostMap | None
+    """None if that can differ between two pieces of the sort."""
+    key: Hashable
+    """What the remainder reads."""
+    minded: int
+    """One bit for each piece that can matter, but for those that a personal term notes itself."""
+    personal: int
+    """Those of them that matter to a personal term."""
 
 
 class PieceCosts:
@@ -84,17 +107,24 @@ class PieceCosts:
         columns: tuple[int, ...],
         reads_land: bool,
         reads_anyone: bool,
+        entries: Sequence[Entry],
     ) -> None:
-        """`columns` are the pieces' variables that matter, starting with hex, side and type."""
+        """`columns` are the pieces' variables that matter, starting with hex, side and type.
+
+        `entries` are for the prospects of each side.
+        """
         self._grid, self._remainder, self._tuning, self._terms = grid, remainder, tuning, terms
         self._key, self._columns = key, itemgetter(*columns)
         self._reads_land, self._reads_anyone = reads_land, reads_anyone
         self._tells_pieces_apart = any(term.is_by_hex and term.is_personal for term in terms)
         self._is_by_hex = any(term.is_by_hex for term in terms)
-        self._varies = any(
-            t.about == STANDING or (t.is_personal and not t.is_by_hex) for t in terms
-        )
-        """Whether two pieces with one survey can have different maps."""
+        assert tuning.cost_key
+        self._entries, self._cost_key = entries, tuning.cost_key
+        self._personal = [
+            (at, term) for at, term in enumerate(terms) if term.is_personal and not term.is_by_hex
+        ]
+        """Those because of which two pieces with one survey can have different maps."""
+        self._minded: dict[Hashable, tuple[Any, tuple[int, int, int]]] = {}
         self._latest: dict[Hashable, tuple[Survey, Columns, int]] = {}
         """For each sort: its survey, the columns when that was last right, and for which piece."""
         self._prices: dict[tuple[Any, ...], StepCosts] = {}
@@ -103,41 +133,108 @@ class PieceCosts:
         self._minds_friends = False
         self._cheapest: Number = NEVER
 
-    def find(self, world: World, unit: int) -> tuple[Survey, MixedCosts] | None:
-        """None if a part fails, or the values are too many. Then each step is to be asked for.
+    @inlined
+    def prospect(self, world: World, unit: int) -> Prospect | None:
+        """None if a part fails, or the values are too many. Then each step is to be asked for."""
+        entry = self._entries[world[SIDE][unit]]
+        key = self._key(world, unit), self._cost_key(world, unit), self._tells_pieces_apart and unit
+        known = world[MEMO][entry.at].get(key) if world[VALID] & entry.bit else None
+        return known or self._new_prospect(world, unit, entry, key)
 
-        Personal terms note what they read. The rest is in the survey's `sides`.
-        """
-        key = self._key(world, unit)
-        if key in self._given_up:
+    def _new_prospect(
+        self, world: World, unit: int, entry: Entry, key: tuple[Hashable, ...]
+    ) -> Prospect | None:
+        if key[0] in self._given_up:
             return None
         left, world[STEPS] = world[STEPS], limits.STEPS
+        sort, cost_key = (
+            (key[0], world[LAND]) if self._reads_land else key[0],
+            (key[1], world[LAND]),
+        )
         try:
-            survey = self._survey(world, unit, (key, world[LAND]) if self._reads_land else key)
-            return survey, self._map(world, unit, survey)
+            survey = self._survey(world, unit, sort)
+            costs = None if self._personal else self._map(world, unit, survey, cost_key, {})
+            sides, surveyed, personal = self._whom_it_minds(world, unit, sort, survey)
         except FAILURES:
-            self._given_up.add(key)
+            self._given_up.add(key[0])
+            return None
+        finally:
+            world[STEPS] = left
+        entry.rest_on(sides)
+        if not world[VALID] & entry.bit:
+            entry.hold(world, {})
+        found = world[MEMO][entry.at][key] = Prospect(
+            survey, costs, cost_key, surveyed | personal, personal
+        )
+        return found
+
+    def _whom_it_minds(
+        self, world: World, unit: int, sort: Hashable, survey: Survey
+    ) -> tuple[int, int, int]:
+        """The sides and the pieces that can matter to a survey, and those to a personal term."""
+        sides, rests_on = world[SIDE], [survey.reads, world[SIDE], world[TYPE]]
+        known = self._minded.get(sort)
+        if known is None or known[0] != rests_on:
+            surveyed = personal = 0
+            for term, read in zip(self._terms, survey.reads, strict=True):
+                minds = None if self._tells_pieces_apart else term.minds
+                minded = [p for p in range(len(sides)) if not minds or minds(world, unit, p)]
+                if term.is_by_hex or not term.is_personal:
+                    surveyed |= area_of(p for p in minded if term.is_by_hex or read & 2 << sides[p])
+                elif term.minds:
+                    personal |= area_of(minded)
+            if len(self._minded) > _KEPT:
+                self._minded.clear()
+            found = area_of(sides[piece] + 1 for piece in hexes_of(surveyed)), surveyed, personal
+            known = self._minded[sort] = list(map(list.copy, rests_on)), found
+        return known[1]
+
+    def own_map(self, world: World, unit: int, prospect: Prospect) -> CostMap | None:
+        """Where a prospect has none. While orders are listed, a term that `minds` only some pieces
+        leaves it to the prospect to say which. Any other notes what it reads.
+        """
+        left, world[STEPS], answers = world[STEPS], limits.STEPS, {}
+        try:
+            for at, term in self._personal:
+                read = world[READ]
+                answers[at] = term.ask(world, unit, world[HEX][unit])
+                if term.minds and world[ROOMS] is not None:
+                    world[READ] = read | world[READ] & NEARBY
+            return self._map(world, unit, prospect.survey, prospect.key, answers)
+        except FAILURES:
+            self._given_up.add(self._key(world, unit))
             return None
         finally:
             world[STEPS] = left
 
-    def step_cost(self, world: World, unit: int, origin: int, hex: int) -> Number | None:
-        """From a map, if one lasts while the piece walks. That saves going through its enemies."""
-        if self._varies or self._minds_friends or not (found := self.find(world, unit)):
+    def find(self, world: World, unit: int) -> CostMap | None:
+        """A piece's map, with the sides that it rests on noted."""
+        if not (prospect := self.prospect(world, unit)):
             return None
-        self._minds_friends = bool(found[0].sides & 2 << world[SIDE][unit])
-        return found[1].exits[origin].get(hex)  # type: ignore[no-any-return]
+        rooms, world[ROOMS] = world[ROOMS], None
+        costs = prospect.costs or self.own_map(world, unit, prospect)
+        world[ROOMS] = rooms
+        world[READ] |= prospect.survey.sides
+        return costs
+
+    def step_cost(self, world: World, unit: int, origin: int, hex: int) -> Number | None:
+        """From a map, if one lasts while its side moves. That saves going through its enemies."""
+        if self._personal or self._minds_friends or not (found := self.prospect(world, unit)):
+            return None
+        self._minds_friends = bool(found.minded >> unit & 1)
+        world[READ] |= found.survey.sides
+        return found.costs.exits[origin].get(hex)  # type: ignore[union-attr]
 
     def outdated(
         self, world: World, unit: int, old: Survey, hexes: Iterable[int]
-    ) -> tuple[Survey, int, Number]:
-        """The survey now that the pieces of some hexes have changed, the hexes out of which a step
-        may cost otherwise, and the least that any step costs.
+    ) -> tuple[Prospect | None, int, Number]:
+        """Now that the pieces of some hexes have changed: the prospect, the hexes out of which a
+        step may cost otherwise by its survey, and the least that any step costs.
         """
-        found = self.find(world, unit)
-        if found is None or found[0].watchers is not old.watchers:
-            return old, -1, 0
-        new, changed = found[0], 0
+        found = self.prospect(world, unit)
+        if found is None or found.survey.watchers is not old.watchers:
+            return found, -1, 0
+        new, changed = found.survey, 0
         if self._tells_pieces_apart:
             for hex in hexes:
                 changed |= old.watchers.get(hex, 0)
@@ -145,7 +242,8 @@ class PieceCosts:
             for before, after in zip(old.partitions, new.partitions, strict=True):
                 for value, area in after.items():
                     changed |= area ^ before.get(value, 0)
-        return new, changed and self._grid.spread(changed), 0 if self._varies else self._cheapest
+        cheapest = 0 if self._personal else self._cheapest
+        return found, changed and self._grid.spread(changed), cheapest
 
     def _survey(self, world: World, unit: int, key: Hashable) -> Survey:
         columns, known = self._columns(world), self._latest.get(key)
@@ -210,28 +308,25 @@ class PieceCosts:
             sides |= read
         return Survey(partitions, reads, watchers, sides)
 
-    def _map(self, world: World, unit: int, survey: Survey) -> MixedCosts:
-        partitions = survey.partitions
-        key: Hashable = self._tuning.cost_key(world, unit), world[LAND]  # type: ignore[misc]
-        if self._varies:
-            here, partitions = world[HEX][unit], partitions.copy()
-            for at, (ask, about, is_by_hex, is_personal, _) in enumerate(self._terms):
-                if is_personal and not is_by_hex:
-                    partitions[at] = ask(world, unit, here)
-                if about == STANDING:
-                    value = next(v for v, area in partitions[at].items() if area >> here & 1)
-                    partitions[at] = {value: self._grid.area}
-                if partitions[at] is not survey.partitions[at]:
-                    key = key, *partitions[at].items()
+    def _map(
+        self, world: World, unit: int, survey: Survey, key: Hashable, answers: dict[int, Any]
+    ) -> CostMap:
+        """`answers` are those of the personal terms."""
+        for answer in answers.values():
+            key = key, tuple(answer.items()) if type(answer) is dict else answer
         found = survey.maps.get(key)
         if found is None:
+            partitions = survey.partitions.copy()
+            for at, answer in answers.items():
+                is_value = self._terms[at].about == STANDING
+                partitions[at] = {answer: self._grid.area} if is_value else answer
             if len(survey.maps) > _KEPT:
                 survey.maps.clear()
             found = survey.maps[key] = self._mixed(world, unit, partitions)
             self._cheapest = min(self._cheapest, found.cheapest)
         return found
 
-    def _mixed(self, world: World, unit: int, partitions: list[Partition]) -> MixedCosts:
+    def _mixed(self, world: World, unit: int, partitions: list[Partition]) -> CostMap:
         """The largest area comes first, so that a flood far from all pieces can be kept."""
         whole = self._grid.area
         classes: list[tuple[int, int, tuple[Any, ...]]] = [(whole, whole, ())]
@@ -254,7 +349,7 @@ class PieceCosts:
                 if origins & left and hexes & entered:
                     raise ValueError
             rows.setdefault(left, []).append((entered, costs))
-        return MixedCosts(list(rows.items()))
+        return costs if len(classes) == 1 else MixedCosts(list(rows.items()))
 
     def _new_prices(self, values: tuple[Any, ...]) -> StepCosts:
         if len(self._prices) >= _MOST_MAPS:
@@ -273,7 +368,7 @@ class PieceCosts:
 @lru_cache(_MOST_MAPS)
 def _unsound_steps(costs: CostMap) -> tuple[int, int]:
     """Where they start, and where they end."""
-    exits = enumerate(costs.all_exits)
+    exits = enumerate(costs.exits)
     steps = [(origin, hex) for origin, its in exits for hex in its if its[hex] == _UNSOUND]
     return area_of(origin for origin, _ in steps), area_of(hex for _, hex in steps)
 

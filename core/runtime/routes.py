@@ -5,24 +5,25 @@ from typing import Any
 
 from melthoen.core.board.cost_map import CostMap
 from melthoen.core.board.flood import Flood, Floods
-from melthoen.core.board.grid import Grid, hexes_of, nth_hex
+from melthoen.core.board.grid import Grid, area_of, hexes_of, nth_hex
 from melthoen.core.board.paths import DistanceField, Exits, FoundRoute, Search, Step
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments, Spread
 from melthoen.core.runtime.inlined import inlined
+from melthoen.core.runtime.memo import Entry
 from melthoen.core.runtime.operations import spend
 from melthoen.core.runtime.piece_costs import SURVEYED, PieceCosts, Survey
 from melthoen.core.runtime.slots import (
     HEX,
-    NEARBY,
+    MEMO,
     PIECES_AT,
     PIECES_OF,
     READ,
     ROOMS,
     SEEN,
-    SOUGHT,
     STEPS,
     TRACE,
+    UNKNOWN,
     World,
 )
 from melthoen.core.runtime.step_costs import CostRuleCounter, StepCosts, Tuning
@@ -30,8 +31,15 @@ from melthoen.core.types import Number
 
 _MOST = limits.NUMBER
 
-Room = list[int]
-"""A piece that stands for its sort, and the hexes that are full for that sort."""
+
+class Room:
+    """The hexes that are full for one sort of piece."""
+
+    __slots__ = ("area", "hexes", "piece")
+
+    def __init__(self, piece: int, hexes: set[int]) -> None:
+        """The piece stands for its sort."""
+        self.piece, self.hexes, self.area = piece, hexes, area_of(hexes)
 
 
 class Route:
@@ -59,17 +67,19 @@ class Route:
 class Routes(Sequence[Any]):
     """The best route to each hex of an area, by row and then column."""
 
-    __slots__ = ("area", "budget", "found", "reach", "room", "survey", "unit")
+    __slots__ = ("area", "budget", "costs", "found", "reach", "room", "survey", "unit")
 
-    def __init__(
-        self, found: Flood | Search, reach: int, room: Room, unit: int, budget: Number
-    ) -> None:
-        """`reach` is all that is within the budget. `found` may know of hexes beyond it."""
-        self.found, self.reach, self.room = found, reach, room
-        self.unit, self.budget = unit, budget
-        self.survey: Survey | None = None
-        """Where step costs depend on pieces: what the routes rest on."""
-        self.area = reach ^ full if (full := reach & room[1]) else reach
+    area: int
+    budget: Number
+    costs: CostMap
+    """It is set only with a `survey`."""
+    found: Flood | Search
+    reach: int
+    """All that is within the budget. `found` may know of hexes beyond it."""
+    room: Room
+    survey: Survey | None
+    """Where step costs depend on pieces: what the routes rest on."""
+    unit: int
 
     def __len__(self) -> int:
         return self.area.bit_count()
@@ -91,6 +101,21 @@ class Routes(Sequence[Any]):
         return bool(area & self.reach and area & found.within(self.budget - cheapest))
 
 
+@inlined
+def _routes(found: Flood | Search, reach: int, room: Room, unit: int, budget: Number) -> Routes:
+    """Calling a class that has an `__init__` takes over twice as long."""
+    made = Routes()
+    made.found = found
+    made.reach = reach
+    made.room = room
+    made.unit = unit
+    made.budget = budget
+    made.survey = None
+    full = reach & room.area
+    made.area = reach ^ full if full else reach
+    return made
+
+
 class Moves(Spread):
     """The orders that take each route of one call of `routes`, which nothing else has seen."""
 
@@ -100,25 +125,24 @@ class Moves(Spread):
     def __len__(self) -> int:
         return self.last.area.bit_count()
 
-    def pick(self, index: int) -> tuple[Arguments, Arguments]:
-        """An order with its steps found, as it will most likely be given, and one with its hex."""
-        routes = self.last
-        floor = routes.found.floor
-        hex = floor + nth_hex(routes.area >> floor, index) if floor else nth_hex(routes.area, index)
-        earlier, later = self.earlier, self.later
-        return earlier + (routes.found.route(hex),) + later, earlier + (hex,) + later  # noqa: RUF005
-
-    def refilled(self) -> "Moves":
+    def refilled(self) -> Sequence[Arguments]:
         """The same routes, to the hexes that have room now."""
         old = self.last
-        routes = Routes(old.found, old.reach, old.room, old.unit, old.budget)
-        routes.survey = old.survey
-        return Moves(self.earlier, routes, self.later)
+        routes = _routes(old.found, old.reach, old.room, old.unit, old.budget)
+        if old.survey:
+            routes.survey, routes.costs = old.survey, old.costs
+        return moves(self.earlier, routes, self.later)
 
 
 @inlined
 def moves(earlier: Arguments, routes: Sequence[Any], later: Arguments) -> Sequence[Arguments]:
-    return Moves(earlier, routes, later) if type(routes) is Routes else ()
+    if type(routes) is not Routes:
+        return ()
+    made = Moves()
+    made.earlier = earlier
+    made.last = routes
+    made.later = later
+    return made
 
 
 def nameable(routes: Sequence[Any], passes: Callable[[Any], bool]) -> Sequence[Any]:
@@ -132,8 +156,13 @@ def nameable(routes: Sequence[Any], passes: Callable[[Any], bool]) -> Sequence[A
 
 
 class Pathfinder:
-    def __init__(self, grid: Grid, rules: Mapping[str, Any], tuning: Tuning) -> None:
-        self.grid, self.tuning = grid, tuning
+    def __init__(
+        self, grid: Grid, rules: Mapping[str, Any], tuning: Tuning, at_hand: Entry | None
+    ) -> None:
+        """`at_hand` is for a world's cost maps, by piece. Where costs read pieces, all that holds
+        of such a map is which steps cost `never`.
+        """
+        self.grid, self.tuning, self._at_hand = grid, tuning, at_hand
         self.prices, self.floods = StepCosts(grid, rules["step_cost"], tuning), Floods()
         self.first_step_cost, self.has_room = rules["first_step_cost"], rules["has_room"]
         self.step_cost = rules["step_cost"]
@@ -163,8 +192,8 @@ class Pathfinder:
             recorder.quiet -= 1
         return routes
 
-    def keep_costs_among_pieces(self, piece_costs: PieceCosts, *, walks: bool) -> None:
-        """For a `step_cost` that reads pieces. With `walks`, those use the maps too."""
+    def keep_costs_among_pieces(self, piece_costs: PieceCosts, *, for_steps: bool) -> None:
+        """For a `step_cost` that reads pieces. With `for_steps`, it answers from the maps too."""
         self.piece_costs, asked = piece_costs, self.step_cost
 
         def step_cost(world: World, unit: int, origin: int, hex: int) -> Any:
@@ -172,36 +201,59 @@ class Pathfinder:
                 world, unit, origin, hex
             )
 
-        self.step_cost = step_cost if walks else asked
+        self.step_cost = step_cost if for_steps else asked
 
     def finder(self) -> Callable[[World, int, Number], Sequence[Any]]:
         """The quickest form of `routes` that these rules allow."""
-        if self.first_steps and (self.prices.key or self.piece_costs):
+        if self.first_steps and (self._at_hand or self.piece_costs):
             return self._quick_routes if self.prices.key else self._routes_among_pieces
         return self.routes
 
+    @inlined
     def _routes_among_pieces(self, world: World, unit: int, budget: Number) -> Sequence[Any]:
-        """While actions are listed, the listing watches the survey itself."""
-        found = budget > 0 and world[HEX][unit] is not None and self.piece_costs.find(world, unit)
-        if not found:
+        """While actions are listed, the listing watches the prospect itself."""
+        if world[HEX][unit] is None or not budget > 0:
+            return ()
+        prospect = self.piece_costs.prospect(world, unit)
+        costs = prospect and (prospect.costs or self.piece_costs.own_map(world, unit, prospect))
+        if not costs:
             return self.routes(world, unit, budget)
-        survey, costs = found
-        world[READ] |= survey.sides if world[ROOMS] is None else survey.sides << SURVEYED
+        if world[ROOMS] is None:
+            world[READ] |= prospect.survey.sides
+        else:
+            world[READ] |= prospect.minded << SURVEYED
+        if self._at_hand:
+            maps = world[MEMO][self._at_hand.at]
+            if maps is UNKNOWN or unit not in maps:
+                self._put_at_hand(world, unit, costs.without_pieces())
         routes: Any = self._quick_routes(world, unit, budget, costs)
-        routes.survey = survey
+        routes.survey = prospect.survey
+        routes.costs = costs
         return routes  # type: ignore[no-any-return]
 
     def _kept(self, world: World, unit: int) -> CostMap | None:
         """Every step's cost to a piece, unless each has to be asked for."""
         if self.prices.key:
             return self.prices.kept(world, unit)
-        if self.piece_costs and (found := self.piece_costs.find(world, unit)):
-            world[READ] |= found[0].sides
-            return found[1]  # type: ignore[no-any-return]
-        return None
+        return self.piece_costs and self.piece_costs.find(world, unit)  # type: ignore[no-any-return]
 
     def cost_map(self, world: World, unit: int) -> CostMap:
         return self._kept(world, unit) or self.prices.priced(world, unit)
+
+    @inlined
+    def _map_at_hand(self, world: World, unit: int) -> CostMap:
+        maps = world[MEMO][self._at_hand.at]  # type: ignore[union-attr]
+        if maps is not UNKNOWN and unit in maps:
+            return maps[unit]  # type: ignore[no-any-return]
+        return self._put_at_hand(world, unit, self.prices.kept(world, unit))
+
+    def _put_at_hand(self, world: World, unit: int, costs: CostMap) -> CostMap:
+        """Copies of a world share the maps, for as long as those are right for each."""
+        assert self._at_hand
+        if (maps := world[MEMO][self._at_hand.at]) is UNKNOWN:
+            self._at_hand.hold(world, maps := {})
+        maps[unit] = costs
+        return costs
 
     @inlined
     def _quick_routes(
@@ -210,17 +262,18 @@ class Pathfinder:
         start = world[HEX][unit]
         if start is None or not budget > 0:
             return ()
-        barred, halting = self.barred(world, unit), self.halting(world, unit)
-        costs = costs or self.prices.kept(world, unit)
-        ground, drift = costs.ground, costs.drift
-        usual = costs.exits[start] if drift and drift >> start & 1 else ground.exits[start]
+        barred = self.barred(world, unit)
+        halting = self.halting(world, unit)
+        if costs is None:
+            costs = self._map_at_hand(world, unit)
+        usual = costs.exits[start]
         first = self.first_steps(world, unit, usual)
         if first is not usual:
             self.prices.sound(first, world, "first_step_cost", unit)
         world[STEPS] -= self._flood_weight
-        found = ground.floods.get(start)
+        found = costs.ground.floods[start]
         reach = found.areas.get(budget) if found is not None and found.first is first else None
-        if reach is None or reach & (barred | halting | drift):
+        if reach is None or reach & (barred | halting | costs.drift):
             most = budget if budget < _MOST else _MOST
             found, reach = self.floods.reach(costs, start, most, first, barred, halting)
         return self._with_room(world, unit, budget, found, reach)
@@ -312,18 +365,16 @@ class Pathfinder:
 
     @inlined
     def _with_room(self, world: World, unit: int, budget: Number, found: Any, reach: int) -> Routes:
-        """While actions are listed, the listing keeps the full hexes and hears of each search."""
+        """While actions are listed, the listing keeps the full hexes."""
         rooms = world[ROOMS]
         if rooms is None:
-            room = [unit, self._full_in(world, unit, reach)]
+            room = Room(unit, self._full_in(world, unit, reach))
         else:
             key = self.room_key(world, unit)
-            room = rooms.get(key) or self._room(world, unit, key)
-            world[SOUGHT] += 1
-            world[READ] |= NEARBY
-        return Routes(found, reach, room, unit, budget)
+            room = rooms[key] if key in rooms else self._room(world, unit, key)
+        return _routes(found, reach, room, unit, budget)
 
-    def _full_in(self, world: World, unit: int, area: int) -> int:
+    def _full_in(self, world: World, unit: int, area: int) -> set[int]:
         world[READ] |= (1 << len(world[PIECES_OF])) - 1 << 1
         hexes = world[HEX]
         if area.bit_count() < len(hexes):
@@ -331,15 +382,12 @@ class Pathfinder:
         held = {hex for hex in hexes if hex is not None and area >> hex & 1}
         return self._full_among(world, unit, sorted(held))
 
-    def _full_among(self, world: World, unit: int, hexes: Iterable[int]) -> int:
-        area, pieces_at, has_room = 0, world[PIECES_AT], self.has_room
-        for hex in hexes:
-            if pieces_at[hex] and not has_room(world, unit, hex):
-                area |= 1 << hex
-        return area
+    def _full_among(self, world: World, unit: int, hexes: Iterable[int]) -> set[int]:
+        pieces_at, has_room = world[PIECES_AT], self.has_room
+        return {hex for hex in hexes if pieces_at[hex] and not has_room(world, unit, hex)}
 
     def _room(self, world: World, unit: int, key: Hashable) -> Room:
         read, seen, world[SEEN] = world[READ], world[SEEN], set()
-        room = [unit, self._full_among(world, unit, set(world[HEX]) - {None})]
+        room = Room(unit, self._full_among(world, unit, set(world[HEX]) - {None}))
         world[READ], world[SEEN], world[ROOMS][key] = read, seen, room
         return room

@@ -21,55 +21,55 @@ DICE: Final = 2  # the source of chance
 STEPS: Final = 3  # what is left of the step budget
 DEPTH: Final = 4  # how many rules that can lead back to themselves are running
 VALID: Final = 5  # one bit for each entry of MEMO that still holds
-MEMO: Final = 6
+MEMO: Final = 6  # a list, with UNKNOWN for each entry that does not
 READ: Final = 7  # NEARBY, and 2 << side for each side whose pieces were looked at
 SEEN: Final = 8  # the hexes whose pieces were looked at
-SOUGHT: Final = 9  # while actions are listed: how many searches for routes were made
-ROOMS: Final = 10  # while actions are listed: the full hexes, for each sort of piece
-FIRED: Final = 11  # one bit for each rule that took effect
-TRACE: Final = 12
-HALTED: Final = 13
-LAND: Final = 14  # a `Land`, which is replaced whenever the cost of a step may have changed
+ROOMS: Final = 9  # while actions are listed: the full hexes, for each sort of piece
+FIRED: Final = 10  # one bit for each rule that took effect
+TRACE: Final = 11
+HALTED: Final = 12
+LAND: Final = 13  # a `Land`, which is replaced whenever the cost of a step may have changed
 
 # Indexes of where the pieces are.
-PIECES_AT: Final = 15
-PIECES_OF: Final = 16
-UNITS_OF: Final = 17
+PIECES_AT: Final = 14
+PIECES_OF: Final = 15
+UNITS_OF: Final = 16
 
 # The position.
-TURN: Final = 18
-PHASE: Final = 19
-STAGE: Final = 20
-ACTING: Final = 21
-WINDOWS: Final = 22
-EFFECTS: Final = 23
-WINNERS: Final = 24
-RANDOM: Final = 25
-FACES: Final = 26
-ORDERS_GIVEN: Final = 27  # in this phase
-PHASES_PLAYED: Final = 28  # in this turn
-TERRAIN: Final = 29
-HEXSIDES: Final = 30
-ID: Final = 31
-TYPE: Final = 32
-SIDE: Final = 33
-HEX: Final = 34
-STATUS: Final = 35
-ENDING: Final = 36  # the grounds on which the game ended
+TURN: Final = 17
+PHASE: Final = 18
+STAGE: Final = 19
+ACTING: Final = 20
+WINDOWS: Final = 21
+EFFECTS: Final = 22
+WINNERS: Final = 23
+RANDOM: Final = 24
+FACES: Final = 25
+ORDERS_GIVEN: Final = 26  # in this phase
+PHASES_PLAYED: Final = 27  # in this turn
+TERRAIN: Final = 28
+HEXSIDES: Final = 29
+ID: Final = 30
+TYPE: Final = 31
+SIDE: Final = 32
+HEX: Final = 33
+STATUS: Final = 34
+ENDING: Final = 35  # the grounds on which the game ended
 
 # More working space.
-UNTOLD: Final = 37  # the changes that no `on change` has been told of, each with its old value
-SCANNED: Final = 38  # how much of the journal has been looked through for those
-LAWS: Final = 39  # while an order is watched for broken laws: what watches it
-CREDIT: Final = 40  # only for its entries in the journal: who lost, and who dealt it
+UNTOLD: Final = 36  # the changes that no `on change` has been told of, each with its old value
+SCANNED: Final = 37  # how much of the journal has been looked through for those
+LAWS: Final = 38  # while an order is watched for broken laws: what watches it
+CREDIT: Final = 39  # only for its entries in the journal: who lost, and who dealt it
 
 # More of the position.
-LINKS: Final = 41
-MEMORIES: Final = 42  # of each side, in a world that hides something; in any other it is None
-FIXED: Final = 43
+LINKS: Final = 40
+MEMORIES: Final = 41  # of each side, in a world that hides something; in any other it is None
+FIXED: Final = 42
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""
+UNKNOWN: Final = ...
 
 
 @dataclass(frozen=True)

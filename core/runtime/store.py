@@ -9,6 +9,7 @@ from melthoen.core.packs import limits as pack_limits
 from melthoen.core.packs.content import Content, Record
 from melthoen.core.packs.links import in_order
 from melthoen.core.runtime import limits, slots
+from melthoen.core.runtime.inlined import inlined
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.operations import fit, round_down
 from melthoen.core.runtime.slots import (
@@ -28,6 +29,7 @@ from melthoen.core.runtime.slots import (
     TERRAIN,
     TYPE,
     UNITS_OF,
+    UNKNOWN,
     VALID,
     Layout,
     Variable,
@@ -95,7 +97,9 @@ class Store:
         self._outdated_by_moving = self.outdates[HEX]
         self.numbers_by_side = False
         """Where pieces are hidden, a new one's id must not tell of its type, or of the enemy's."""
-        self.memo_size = 0
+        self.blank_memo: list[Any] = []
+        self.has_worlds = False
+        """If so, an entry that is added to MEMO now will be missing from some."""
         self.watched: set[int] = set()
         """The slots that any entry of MEMO can rest on."""
         self.land_slots: frozenset[int] = frozenset()
@@ -114,11 +118,12 @@ class Store:
         """The scenario as it is written, before any rule has run."""
         content, pieces = self.content, self.content.pieces
         world: World = [None] * self.layout.size
-        for slot in (slots.DEPTH, VALID, slots.READ, slots.FIRED, slots.TURN):
+        self.has_worlds = True
+        for slot in (slots.DEPTH, slots.READ, slots.FIRED, slots.TURN):
             world[slot] = 0
         world[slots.ORDERS_GIVEN] = world[slots.PHASES_PLAYED] = world[slots.RANDOM] = 0
         world[slots.WINDOWS] = world[slots.EFFECTS] = world[slots.FACES] = ()
-        world[slots.STEPS], world[MEMO] = limits.STEPS, {}
+        world[slots.STEPS] = limits.STEPS
         for slot in self.layout.hex_slots:
             world[slot] = self._as_written(slot)
         world[ID] = tuple(piece.id for piece in pieces)
@@ -160,7 +165,8 @@ class Store:
     def index(self, world: World) -> None:
         """Work out again all that follows from the position."""
         grid = self.content.map.grid
-        world[LAND], world[VALID] = self._land_of(world), 0
+        world[LAND] = self._land_of(world)
+        self._forget_all(world)
         world[PIECES_AT] = [()] * grid.size
         world[PIECES_OF], world[UNITS_OF] = [()] * self.sides, [()] * self.sides
         for unit in range(len(world[ID])):
@@ -185,10 +191,17 @@ class Store:
 
     def rewind(self, world: World, mark: Mark) -> None:
         """Undo every write since a mark."""
-        self.undo(world, mark[0])
+        self._unwrite(world, mark[0])
         world[VALID], world[MEMO] = mark[1], mark[2].copy()
 
     def undo(self, world: World, length: int) -> None:
+        self._unwrite(world, length)
+        self._forget_all(world)
+
+    def _forget_all(self, world: World) -> None:
+        world[VALID], world[MEMO] = 0, self.blank_memo.copy()
+
+    def _unwrite(self, world: World, length: int) -> None:
         journal = world[JOURNAL]
         for slot, key, old in reversed(journal[length:]):
             if key is None:
@@ -203,13 +216,13 @@ class Store:
             else:
                 self._alter(world, slot, key, old)
         del journal[length:]
-        world[VALID] = 0
 
     def set(self, world: World, slot: int, value: Any) -> None:
         """Write a slot that holds one value."""
         world[JOURNAL].append((slot, None, world[slot]))
         world[slot] = value
-        world[VALID] ^= world[VALID] & self.outdates[slot][0]
+        if outdated := world[VALID] & self.outdates[slot][0]:
+            _drop(world, outdated)
 
     def fitted(self, slot: int, value: Any) -> Any:
         """A value as a variable would hold it."""
@@ -236,6 +249,7 @@ class Store:
             if world[slot] != value:
                 self.set(world, slot, value)
 
+        @inlined
         def write_column(world: World, key: int, value: Any) -> None:
             old = world[slot][key]
             if old != value:
@@ -244,6 +258,7 @@ class Store:
                 if slot in watched:
                     _forget(world, outdates[world[SIDE][key] if of_piece else 0])
 
+        @inlined
         def write_fitted(world: World, key: int, value: Any) -> None:
             if type(value) is not int or value < low or value > high:
                 value = fitted(value)  # type: ignore[misc]
@@ -258,7 +273,7 @@ class Store:
 
         def write_identity(world: World, unit: int, value: Any) -> None:
             self._change(world, slot, unit, value)
-            world[VALID] = 0
+            self._forget_all(world)
 
         of_piece, (low, high) = variable.owner == "unit", _plain_range(variable)
         watched, write = self.watched, write_fitted if fitted else write_column
@@ -284,16 +299,22 @@ class Store:
         self._write_land(world, slot, pair, value)
         self._write_land(world, slot, pair[::-1], value)
 
+    @inlined
     def place(self, world: World, unit: int, hex: int) -> None:
+        if hex is None or world[STATUS][unit] is not self.present:
+            self._bring_on(world, unit, hex)
+        else:
+            old = world[HEX][unit]
+            if old != hex:
+                world[JOURNAL].append((HEX, unit, old))
+                _shift(world, unit, old, hex)
+                _forget(world, self._outdated_by_moving[world[SIDE][unit]])
+
+    def _bring_on(self, world: World, unit: int, hex: int | None) -> None:
         if hex is None:
             raise Failure("this puts a piece where another stands that is not on the map")
-        if world[STATUS][unit] is not self.present:
-            self._change(world, HEX, unit, hex)
-            self._change(world, STATUS, unit, self.present)
-        elif (old := world[HEX][unit]) != hex:
-            world[JOURNAL].append((HEX, unit, old))
-            _shift(world, unit, old, hex)
-            _forget(world, self._outdated_by_moving[world[SIDE][unit]])
+        self._change(world, HEX, unit, hex)
+        self._change(world, STATUS, unit, self.present)
 
     def take_off(self, world: World, unit: int, status: Record) -> None:
         """A piece that is taken off remembers its last hex."""
@@ -327,7 +348,7 @@ class Store:
         for slot, value in (values | self.starting_values(type)).items():
             world[slot].append(value)
         world[JOURNAL].append((ID, unit, None))
-        world[VALID] = 0
+        self._forget_all(world)
         return unit
 
     def _change(self, world: World, slot: int, unit: int, value: Any) -> None:
@@ -349,9 +370,19 @@ class Store:
                 world[UNITS_OF][side] = edit(world[UNITS_OF][side], unit)
 
 
+@inlined
 def _forget(world: World, entries: int) -> None:
     if world[VALID] & entries:
-        world[VALID] &= ~entries
+        _drop(world, world[VALID] & entries)
+
+
+def _drop(world: World, entries: int) -> None:
+    world[VALID] ^= entries
+    memo = world[MEMO]
+    while entries:
+        entry = entries.bit_length() - 1
+        entries ^= 1 << entry
+        memo[entry] = UNKNOWN
 
 
 def _with(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
@@ -363,6 +394,7 @@ def _less(pieces: tuple[int, ...], unit: int) -> tuple[int, ...]:
     return pieces[:at] + pieces[at + 1 :]
 
 
+@inlined
 def _shift(world: World, unit: int, old: int, hex: int) -> None:
     at = world[PIECES_AT]
     at[old] = () if len(at[old]) == 1 else _less(at[old], unit)

@@ -1,14 +1,30 @@
 """Checking a route again as it is walked, since a rule may change the world at any step."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from melthoen.core.board.paths import Step
 from melthoen.core.runtime.inlined import inlined
+from melthoen.core.runtime.limits import FAILURES
+from melthoen.core.runtime.memo import Entry
 from melthoen.core.runtime.routes import Pathfinder
-from melthoen.core.runtime.slots import HALTED, HEX, LAND, PIECES_AT, TRACE, World
+from melthoen.core.runtime.slots import (
+    HALTED,
+    HEX,
+    JOURNAL,
+    LAND,
+    LOG,
+    MEMO,
+    PIECES_AT,
+    READ,
+    SIDE,
+    TRACE,
+    UNKNOWN,
+    World,
+)
 from melthoen.core.types import NEVER
 
-Walk = tuple[int, list[Step], Any, list[Step], int, int | None]
+Walk = tuple[int, list[Step], Any, Sequence[Step], int, int | None]
 """One piece on its way: the piece, its steps so far, the land when it set off, the steps that are
 excused, where it started, and a full hex in which it may end all the same.
 """
@@ -21,13 +37,19 @@ class OwnRoute(tuple[Any, ...]):
 
 
 class Walker:
-    def __init__(self, rules: Pathfinder) -> None:
-        self._rules = rules
+    def __init__(
+        self, rules: Pathfinder, at_hand: Entry | None, eventful: Any = None, take: Any = None
+    ) -> None:
+        """The cost maps that are `at_hand` tell which steps cost `never`. For the two functions,
+        see `language/strides.py`.
+        """
+        self._rules, self._at_hand = rules, at_hand.at if at_hand else None
+        self._eventful, self._take = eventful, take
 
     @inlined
     def set_off(self, world: World, unit: int, route: Any) -> Walk:
         world[HALTED].discard(unit)
-        walk: Walk = unit, [], world[LAND], [], world[HEX][unit], None
+        walk: Walk = unit, [], world[LAND], (), world[HEX][unit], None
         return self._excusing(world, walk, route[2]) if type(route) is OwnRoute else walk
 
     def _excusing(self, world: World, walk: Walk, steps: tuple[Step, ...]) -> Walk:
@@ -37,13 +59,36 @@ class Walker:
         crowded = next((s[1] for s in steps[-1:] if self.is_full(world, walk, s[1])), None)
         return unit, taken, land, shut, start, crowded
 
+    def stride(self, world: World, walk: Walk, steps: Sequence[Step]) -> Sequence[Step]:
+        """Take the first steps at once if they are uneventful, and nobody is told of each.
+
+        It gives those that are left.
+        """
+        if not self._take or type(world[JOURNAL]) is not list or type(world[LOG]) is not list:
+            return steps
+        unit, maps = walk[0], world[MEMO][self._at_hand]
+        if maps is UNKNOWN or unit not in maps or unit not in world[PIECES_AT][walk[4] or 0]:
+            return steps
+        world[READ] = 0
+        try:
+            eventful = self._eventful(world, unit)
+        except FAILURES:  # if the walk ever comes to that line, it fails there
+            return steps
+        if world[READ] & 2 << world[SIDE][unit]:
+            return steps
+        taken = self._take(world, unit, steps, eventful, maps[unit].exits)
+        if taken == len(steps):
+            return ()
+        walk[1].extend(steps[:taken])
+        return steps[taken:]
+
     @inlined
     def may_take(self, world: World, walk: Walk, step: Step) -> bool:
         """Whether the walk goes on with this step. Once it has stopped, it takes no other."""
         unit, taken, land, excused, _, _ = walk
         if unit in world[HALTED]:
             return False
-        if step not in excused:  # noqa: SIM102 (inlined, the two tests run faster apart)
+        if not excused or step not in excused:  # noqa: SIM102 (inlined, the two run faster apart)
             if not self._is_open(world, unit, land, step, not taken):
                 world[HALTED].add(unit)
                 return False
@@ -52,6 +97,22 @@ class Walker:
 
     @inlined
     def _is_open(self, world: World, unit: int, land: Any, step: Step, is_first: bool) -> bool:
+        origin, hex, _ = step
+        maps = UNKNOWN if self._at_hand is None else world[MEMO][self._at_hand]
+        if (
+            maps is UNKNOWN
+            or unit not in maps
+            or world[LAND] is not land
+            or maps[unit].exits[origin].get(hex, NEVER) == NEVER
+        ):
+            return self._is_open_when_asked(world, unit, land, step, is_first)
+        if not is_first and self._rules.halting(world, unit) >> origin & 1:
+            return False
+        return not self._rules.barred(world, unit) >> hex & 1
+
+    def _is_open_when_asked(
+        self, world: World, unit: int, land: Any, step: Step, is_first: bool
+    ) -> bool:
         origin, hex, planned = step
         if world[TRACE]:
             world[TRACE].quiet += 1

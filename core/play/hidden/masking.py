@@ -77,7 +77,7 @@ class Masker:
         is_over = real[slots.ORDERS_GIVEN] >= order_limit(real)
         given = order_limit(world) if is_over else memory.own_orders.bit_count()
         world[slots.ORDERS_GIVEN], world[MEMORIES] = given, None
-        world[slots.RANDOM], world[slots.FACES], world[slots.MEMO] = 0, (), {}
+        world[slots.RANDOM], world[slots.FACES] = 0, ()
         sight.store.index(world)
         return mask
 

@@ -52,6 +52,7 @@ def test_discs_and_courses_agree_with_distance(pointy, shifted):
         away = {b: grid.distance(a, b) for b in grid.hexes}
         for radius in range(6):
             assert grid.within(a, radius) == area_of(b for b in away if away[b] <= radius)
+        assert grid.spread(1 << a) == grid.within(a, 1)
         for b in grid.hexes:
             course, hex = grid.course(a, b), a
             assert (len(course), list(course)) == (away[b], sorted(course))

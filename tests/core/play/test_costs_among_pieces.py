@@ -3,75 +3,12 @@
 import random
 
 import pytest
-from support import game_of, problems_of, rules
+from support import FIELD, game_of, problems_of, rules
 
-from melthoen.core.api import RuleError
+from melthoen.core.api import RuleError, Watch
 from melthoen.core.play.listing import plain_blocks
 from melthoen.core.runtime import slots
 from melthoen.core.runtime.trace import Recorder
-
-FIELD = """
-scenario: field
-requires: []
-turns: 9
-phases: {first: {player: 1, tags: [march]}, second: {player: 2, tags: [march]}}
-kinds: {terrain: {fields: {cost: {type: whole number, default: 1}}}}
-terrain: {open: {symbol: "."}, wood: {symbol: w, cost: 2}}
-units: {soldier: {}, herald: {fights: no}}
-variables: {unit: {points: {type: number, default: 0}, tired: {type: flag, default: no}}}
-map:
-  rows:
-    - ". . w . . . ."
-    - ". w . . . w ."
-    - ". . . w . . ."
-    - "w . . . . . ."
-    - ". . w . w . ."
-    - ". . . . . . w"
-sides:
-  red:
-    units:
-      - {id: r1, type: soldier, at: "0202"}
-      - {id: r2, type: soldier, at: "0103"}
-      - {id: r3, type: herald, at: "0205"}
-  blue:
-    units:
-      - {id: b1, type: soldier, at: "0602"}
-      - {id: b2, type: soldier, at: "0505"}
-      - {id: b3, type: herald, at: "0704"}
-rules: |
-  rule ground priority -1:
-      set step_cost to hex.terrain.cost
-      on start of march:
-          for unit in my pieces:
-              unit.points = 4
-      on enter:
-          unit.points -= cost
-  action move during march:
-      choose unit from my pieces
-      choose route from routes(unit, unit.points)
-      walk(unit, route)
-  action tire during march:
-      choose unit from my pieces
-      unit.tired = not unit.tired
-  action fell during march:
-      choose unit from my pieces where it.hex.terrain is wood
-      unit.hex.terrain = open
-  action split during march:
-      choose unit from my pieces where it.tired and count(pieces) < 8
-      let made = create(soldier, my side, unit.hex)
-  action leave during march:
-      choose unit from my pieces where it.tired and count(my pieces) > 3
-      withdraw(unit)
-  value zone(unit) gives Area:
-      return if unit.tired then [] else area(neighbours(unit))
-  value enemy_zone(side):
-      return area(zone(unit) for unit in enemy_units(side))
-  value watched(unit, hex):
-      let foes = enemy_units(unit.side)
-      if unit is herald:
-          return no
-      return any(foes where distance(it, hex) < 2)
-"""
 
 KEPT = [
     "add 1 to step_cost when hex.units is not empty",
@@ -93,6 +30,10 @@ KEPT = [
     "add 1 to step_cost when not any(my pieces where it is not unit and distance(it, unit) < 3)",
     "add 1 to step_cost when r3 is present and distance(r3, hex) < 2 and unit is not r1",
     "add 1 to step_cost when watched(unit, hex) or count(enemy_units(unit.side)) > 2",
+    "add 1 to step_cost when any(neighbours(hex).units where it.side is not unit.side)",
+    "add count(within(origin, 1).pieces where it.tired) to step_cost",
+    "add 1 to step_cost when not any(my pieces where it is herald and distance(it, unit) <= 2)",
+    "set step_cost to never when any(hex.pieces where it is herald) and unit.hex is not wood",
     "subtract 1 from step_cost when hex is wood and hex.units is not empty",
 ]
 TWO_HEXES = "add 1 to step_cost when any(units where distance(it, hex) < distance(it, origin))"
@@ -124,7 +65,11 @@ def play_and_compare(game, orders):
         actions = list(state.legal_actions())
         assert in_full(action.arguments for action in actions[:-1]) == asked_step_by_step(state)
         name = dice.choice(["move"] * 4 + sorted({action.name for action in actions}))
-        state.apply(dice.choice([a for a in actions if a.name == name] or actions[-1:]))
+        action = dice.choice([a for a in actions if a.name == name] or actions[-1:])
+        traced = state.sandbox(Watch.WORKINGS)
+        state.apply(action)
+        traced.apply(action)
+        assert state.hash == traced.hash
 
 
 @pytest.mark.slow
@@ -134,6 +79,20 @@ def test_the_kept_costs_give_the_routes_that_each_step_does(line):
     play_and_compare(game, 30)
     assert game._compiled.program.pathfinder.piece_costs._latest
     assert not game._compiled.program.pathfinder.piece_costs._given_up
+
+
+def test_a_rule_that_asks_for_one_step_gets_its_cost_as_the_enemy_moves():
+    asks = rules("""
+        rule crowd:
+            add count(enemy_units(unit.side) where hex in zone(it)) to step_cost
+        value way_east(unit):
+            return step_cost(unit, "0402", "0502") + 10 * step_cost(unit, "0402", "0702")
+    """)
+    state = game_of(FIELD, asks).start()
+    assert state.ask("way_east", 0) == 22
+    for order in ("end", "move b1 0701"):
+        state.apply(order)
+    assert state.ask("way_east", 0) == 21
 
 
 def test_a_step_that_costs_nothing_is_still_an_error():
