@@ -19,13 +19,11 @@ class Item(NamedTuple):
     others: list[OrderGroup]
 
 
-def agenda(
-    judge: Judge, legal: LegalActions, *, afresh: bool = False, once: bool = False
-) -> Iterator[Item]:
+def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterator[Item]:
     """The side's own orders, the piece last dealt with, the other pieces, and the joint attacks.
 
     Pieces that do not fight come after those that do. Unless `afresh`, a piece moves only once.
-    A piece that was passed over gets one second look when the rest have acted, or none if `once`.
+    A piece that was passed over gets one second look when the rest have acted.
     """
     items: dict[int | None, Item] = {}
     for group in legal.groups():
@@ -56,7 +54,7 @@ def agenda(
         pieces = [piece for piece in pieces if piece not in done and piece != last]
         ranks = [rank(piece) for piece, _ in recent]
         second_round = any(later < earlier for later, earlier in pairwise(ranks))
-        if once or second_round or ranks[0][0] > ranks[-1][0]:
+        if second_round or ranks[0][0] > ranks[-1][0]:
             pieces = [piece for piece in pieces if rank(piece) > rank(last)]
         pieces.sort(key=lambda piece: (not types[piece]["fights"], rank(piece) < rank(last)))
     yield from (items[piece] for piece in pieces)

@@ -21,11 +21,6 @@ def _share(own: float, foes: float) -> float:
     return own / (own + foes)
 
 
-def chance_to_hold(own: float, foes: float) -> float:
-    """By the forces near a place, whoever has it now."""
-    return _share(own + _DOUBT / 2, foes + _DOUBT / 2)
-
-
 class Errands:
     def __init__(
         self,

@@ -13,24 +13,22 @@ from melthoen.core.api.lookahead import Lookahead
 
 
 class GreedyBot:
-    breadth = 1
-
     def __init__(self, seed: int, *, hints: bool = True) -> None:
         self.seed, self.hints = seed, hints
 
     def choose(self, view: State) -> Action:
         legal = view.legal_actions()
-        return legal[0] if len(legal) == 1 else self.best(self.judge(view), legal).action
+        return legal[0] if len(legal) == 1 else choice(self.judge(view), legal).action
 
-    def best(self, judge: Judge, legal: LegalActions) -> Option:
-        return choice(judge, legal)
+    def mind(self, game: Game) -> Mind:
+        return mind_of(game, hints=self.hints)
 
     def judge(self, view: State) -> Judge:
         """Its dice are the same all through a phase, so a second look is never a luckier one."""
-        ahead, mind = Lookahead(view), mind_of(view.game, hints=self.hints)
+        ahead, mind = Lookahead(view), self.mind(view.game)
         salt = seed_of(self.seed, view.turn, ahead.phases_played)
-        dice = EvenDice(salt, mind.study.reading.runs * self.breadth)
-        return Judge(mind._replace(breadth=self.breadth), ahead, dice, salt)
+        dice = EvenDice(salt, mind.study.reading.runs * mind.breadth)
+        return Judge(mind, ahead, dice, salt)
 
 
 def _hinted_study(game: Game) -> Study:
@@ -42,18 +40,12 @@ def mind_of(game: Game, *, hints: bool = True) -> Mind:
     return Mind(game.study(_hinted_study if "strength_worth" in heeded.given else Study), heeded)
 
 
-def choice(
-    judge: Judge,
-    legal: LegalActions,
-    *,
-    once: bool = False,
-    depth: int = 0,
-) -> Option:
+def choice(judge: Judge, legal: LegalActions, *, depth: int = 0) -> Option:
     """The first piece's best order that gains anything."""
     out = legal.way_out
     if out is None or judge.state.window:
         return every_option(judge, legal, depth)[0]
-    items = list(agenda(judge, legal, once=once))
+    items = list(agenda(judge, legal))
     idle: list[Option] = []
     for at, item in enumerate(items):
         found = options(judge, item)

@@ -1,6 +1,6 @@
 """What an order gains, found by running it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
@@ -15,7 +15,6 @@ from melthoen.bots.outlook import Outlook
 from melthoen.bots.rating import Merits, Rating
 from melthoen.bots.situation import Situation
 from melthoen.bots.study import Study
-from melthoen.bots.weights import TEMPERS, Temper
 from melthoen.core.api import NEVER, Action
 from melthoen.core.api.lookahead import Cell, Lookahead
 
@@ -66,9 +65,8 @@ class Mind(NamedTuple):
     hints: Hints
     breadth: int = 1
     """How many times the usual number of dice and orders it tries."""
-    is_hasty: bool = False
-    """Whether it makes no forecast of what an order leaves open to the enemy."""
-    temper: Temper = TEMPERS[0]
+    reconsider: Callable[..., tuple[Merits, list[Any]]] | None = None
+    """Rates staying and the best destinations of a piece again, with more care."""
 
 
 class Judge:
@@ -92,14 +90,9 @@ class Judge:
 
     def afresh(self) -> "Judge":
         """One for the position as it now is."""
-        other = Judge(self.mind, self.ahead, self.dice, self.salt)
+        other = Judge(self.mind._replace(reconsider=None), self.ahead, self.dice, self.salt)
         other.chains = self.chains
         return other
-
-    def in_temper(self, temper: Temper) -> "Judge":
-        if temper == self.mind.temper:
-            return self
-        return Judge(self.mind._replace(temper=temper), self.ahead, self.dice, self.salt)
 
     def enemies_of(self, side: int) -> list[int]:
         ask = self.state.ask
@@ -132,7 +125,7 @@ class Judge:
         if piece not in self._ratings:
             hex = self.ahead.hex_of(piece)
             start = hex if hex is not None else near or 0
-            self._ratings[piece] = Rating(self.situation, piece, start, self.mind.temper)
+            self._ratings[piece] = Rating(self.situation, piece, start)
         return self._ratings[piece]
 
     def weigh(
@@ -149,7 +142,6 @@ class Judge:
         placing = placing and action.type is not None
         theatre = self.theatre(action) if placing else None
         later = self._later(theatre) if theatre and foresee and not is_declared else None
-        theatre = None if self.mind.is_hasty else theatre
         done: list[_Run] = []
         while len(done) < count and (not done or dice.rolled):
             done.append(self._run(action, len(done) * dice.runs // count, later, theatre))
@@ -235,7 +227,7 @@ class Judge:
         merits = rating.merits(hex, 1 if rating.origin is not None else NEVER)
         before = rating.staying or rating.merits(rating.start, NEVER)
         gain = merits.total - before.total
-        if rating.force.profile.fights and not self.mind.is_hasty:
+        if rating.force.profile.fights:
             gain -= merits.safety + merits.place - before.safety - before.place
             gain += rating.errands.in_zone.get(hex, 0) - rating.errands.in_zone.get(rating.start, 0)
         return gain if rating.staying else _ENTRY * gain

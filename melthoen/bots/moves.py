@@ -148,7 +148,9 @@ def ranked_moves(
             judge.play(ends.actions(hexes[0])[0], 0)
             rating.note_what_moving_does()
     ranked, plain = _ranked(rating, hexes, ends), staying
-    if ranked and rating.errands.open_places:
+    if ranked and judge.mind.reconsider:
+        staying, ranked = judge.mind.reconsider(judge, rating, ends, ranked)
+    elif ranked and rating.errands.open_places:
         staying, ranked = _screening(rating, ranked)
     for total, hex, merits in ranked:
         promised = total - staying.total - seen.get(rating.start, 0)

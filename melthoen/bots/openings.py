@@ -43,11 +43,13 @@ class Openings:
         *,
         checked: bool = False,
         spent: bool = False,
+        alone: bool = False,
     ) -> float:
         """Unless it is `checked` with the rules, range and sight are all that an attack needs.
 
         What it can do from its own hex in this very phase is left out: that is tried for real.
-        If it is `spent`, it can do nothing more in this phase from any hex.
+        If it is `spent`, it can do nothing more in this phase from any hex. If it is `alone`,
+        this turn's joint attacks are left out.
         """
         if not self.posts >> hex & 1:
             return 0.0
@@ -56,7 +58,7 @@ class Openings:
             action = arm.weapon.action
             at_once = self.ahead.phase in action.phases
             is_due = is_due and cost <= arm.stride and not (spent and at_once)
-            if is_due and at_once and hex == self.origin:
+            if is_due and ((at_once and hex == self.origin) or (alone and arm.weapon.joint)):
                 continue
             area = self.grid.within(hex, arm.far) & self._enemies
             if area and arm.near > 1:

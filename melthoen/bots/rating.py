@@ -13,7 +13,6 @@ from melthoen.bots.hints import points
 from melthoen.bots.openings import Openings
 from melthoen.bots.situation import Situation
 from melthoen.bots.targets import Force
-from melthoen.bots.weights import Temper
 from melthoen.core.api import Number, area_of
 from melthoen.core.api.lookahead import DistanceField
 from melthoen.core.api.supposing import Supposition
@@ -41,7 +40,7 @@ class Merits(NamedTuple):
 
 
 class Rating:
-    def __init__(self, situation: Situation, piece: int, start: int, temper: Temper) -> None:
+    def __init__(self, situation: Situation, piece: int, start: int) -> None:
         """`start` is where the piece is or, if it is not on the map, near where it may come on."""
         self.situation, self.piece, self.start = situation, piece, start
         outlook, claims = situation.outlook, situation.claims
@@ -64,8 +63,7 @@ class Rating:
             self.goals = self._goals()
         self.openings = Openings(theatre, situation.coming, self.force)
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
-        self.caution = weights.CAUTION * is_feared * self._patience() * temper.safety
-        self.hunger = temper.ground
+        self.caution = weights.CAUTION * is_feared * self._patience()
         is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
 
@@ -142,7 +140,7 @@ class Rating:
             for force in movers:
                 reach |= outlook.reach(force)
         saved = (stake for place, stake in places.items() if not reach >> place & 1)
-        return self.hunger * weights.SCREEN * fsum(saved)
+        return weights.SCREEN * fsum(saved)
 
     def march(self, hex: int) -> float:
         total = 0.0
@@ -198,7 +196,7 @@ class Rating:
         """`cost` is that of the move: 0 for staying, and `never` for coming some other way."""
         stays, piece = hex == self.origin, self.study.worth.piece
         risk = self.exposure.at(self.force if stays else self.moved, hex) if self.caution else 0.0
-        advance = self.hunger * self._leisure * (self.march(hex) + self.errands.draw(hex))
+        advance = self._leisure * (self.march(hex) + self.errands.draw(hex))
         advance -= 0 if stays else weights.STIR * piece
         hinted = 0.0
         if "standing" in self.situation.hints.given:
@@ -207,7 +205,7 @@ class Rating:
         return Merits(
             opening,
             -self.caution * risk,
-            self.hunger * self.errands.unseen.get(hex, 0.0),
+            self.errands.unseen.get(hex, 0.0),
             advance,
             self._care(hex),
             hinted,

@@ -40,7 +40,7 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
     if len(legal) == 1:
         return legal[0], tr("nothing else is legal")
     judge = bot.judge(view)
-    best = bot.best(judge, legal)
+    best = choice(judge, legal)
     items = list(agenda(judge, legal, afresh=True))
     if best.action.type and not view.window and not best.leads_to:
         items = [item for item in items if item.piece == best.action.mover]

@@ -91,19 +91,21 @@ class Situation:
                 areas[hostile] |= within(hexes[piece], int(profile.pace.points) + far // 2 + 1)
         return bool(areas[0] & areas[1])
 
-    def security_after(self, theatre: Forecast, changed: Collection[Cell] = ()) -> float:
-        """What a forecast means for the side's pieces and places.
+    def security(self, forecast: Forecast) -> tuple[float, float]:
+        """The harm that the enemy can do, and what the places then come to."""
+        harm, ground = forecast.danger()
+        is_fatal = ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory
+        ground *= 1 / weights.SUDDEN if is_fatal else self.claims.guarding
+        return harm, forecast.tenure() - ground
 
-        It may be asked in a trial, given all that has changed in it.
-        """
+    def security_after(self, theatre: Forecast, changed: Collection[Cell] = ()) -> float:
+        """Both in one figure. It may be asked in a trial, given all that has changed in it."""
         ahead, telling = self.outlook.ahead, self.outlook.study.telling
         if ahead.winners is not None:
             return 0.0
         cells = frozenset([(*cell, ahead.read(*cell)) for cell in changed if cell[0] in telling])
         if (key := (theatre, cells)) not in self._securities:
             forecast = theatre.after(changed) if changed else theatre
-            harm, ground = forecast.danger()
-            is_fatal = ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory
-            ground *= 1 / weights.SUDDEN if is_fatal else self.claims.guarding
-            self._securities[key] = forecast.tenure() - ground - weights.FEAR * self.caution * harm
+            harm, place = self.security(forecast)
+            self._securities[key] = place - weights.FEAR * self.caution * harm
         return self._securities[key]

@@ -1,7 +1,5 @@
 """The bots' temperament: how much each consideration counts. None of it is about one game."""
 
-from typing import NamedTuple
-
 # What things are worth.
 ARMY = 0.25
 """A whole army, against all the points that places can swing."""
@@ -40,11 +38,11 @@ AIM = 2.2
 """A clear shot, from a hex that is likely to offer more."""
 PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
-HOPE = 0.8
+HOPE = 0.7
 """Friends who are to join an attack, but have yet to move."""
 CAUTION = 0.55
 """What the enemy can do to a piece by ganging up on it."""
-WARINESS = 0.65
+WARINESS = 0.55
 """Against that, attacks that his pieces make alone, and will make on somebody anyway."""
 DOOM = 0.6
 """And such attacks, as far as together they would destroy it."""
@@ -58,7 +56,7 @@ DISTRACTION = 0.7
 """What an enemy gives up elsewhere to attack it."""
 LONG_SHOT = 0.6
 """An enemy's attack from afar, for which it may have no clear line."""
-PRIZE = 0.3
+PRIZE = 0.22
 """How much of a place's worth rides on the piece that stands in it."""
 BOUND = 0.5
 """How much of what a piece will earn in a zone rides on it on the way."""
@@ -126,21 +124,11 @@ FLEETING = 0.6
 """How much less a place counts, while the game has long to run, if it pays only while held."""
 
 # How `search` looks ahead.
-FIRST_THOUGHT = 0.5
-"""Greedy's own opinion of an order, against how its futures end."""
-HABIT = 0.2
-"""The head start of the usual temper, in usual pieces."""
-RIPOSTE = 0.6
-"""What the side can do in the turn that begins as a future ends."""
-
-
-class Temper(NamedTuple):
-    """Factors on the merits of a hex."""
-
-    safety: float = 1
-    ground: float = 1
-    """On both what a place pays and being nearer to a goal."""
-
-
-TEMPERS = (Temper(), Temper(safety=2), Temper(), Temper(safety=0.6, ground=1.4))
-"""Those that `search` tries. Greedy's own stands twice, since each needs a piece to open it."""
+BLEND = 0.75
+"""The forecast's share in the judging of a move. The rest is the hex's rating."""
+ZEAL = 1.2
+"""What the side's joint attacks will gain in this turn."""
+MARKSMAN = 0.6
+"""A piece's own attack, against what the hex's rating makes of it."""
+DREAD = 0.9
+"""The harm that the enemy's best plan will do."""

@@ -71,7 +71,7 @@ class Study:
         self.widened = lru_cache(maxsize=_AREAS_KEPT)(self._widened)
         self._fields: dict[Any, list[float]] = {}
         drill, stage = self.drill, self.stage
-        self.phases = [list(stage.bench(army[0])) for army in stage.armies]
+        self.phases = [[p for s in army[:1] for p in stage.bench(s)] for army in stage.armies]
         """Each side's own phases."""
         self.move_phases = [
             [phase.index for phase in own if any(phase in mover.phases for mover in drill.movers)]

@@ -103,7 +103,7 @@ class Scouting:
                 scene.edit.take_off(piece, "left")
         for piece in scene.pieces():
             scene.edit.put(piece, self.camp(ahead.sides[piece]))
-        phases = list(self.stage.bench(self.stage.armies[side][0]))
+        phases = [p for sort in self.stage.armies[side][:1] for p in self.stage.bench(sort)]
         moving = [p for p in phases if any(p in mover.phases for mover in self.drill.movers)]
         if phases:
             scene.edit.move_to_phase((moving or phases)[0], side)
