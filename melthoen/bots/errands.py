@@ -1,6 +1,7 @@
 """What draws a piece to a hex: places to take or guard, a zone to reach, an enemy to close with."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from melthoen.bots import weights
 from melthoen.bots.chores import Chore
@@ -10,6 +11,9 @@ from melthoen.bots.targets import Force
 from melthoen.core.api import area_of, hexes_of
 
 _PLACES_WEIGHED = 3
+_LEISURE = 4
+"""With so many turns to spare, a piece that could leave is of its full use on the map."""
+_IN_GOOD_TIME = 0.6
 _FREE = 0.45
 """A place with less force than this near it, of either side, is there for the taking."""
 _DOUBT = 0.3
@@ -19,6 +23,23 @@ _DOUBT = 0.3
 def _share(own: float, foes: float) -> float:
     own, foes = own * (1 + weights.MASSING * own), foes * (1 + weights.MASSING * foes)
     return own / (own + foes)
+
+
+class _Way(NamedTuple):
+    """To a zone or a chore."""
+
+    distances: list[float]
+    urgency: float
+    """What each point of it is worth."""
+    farthest: float = FAR
+    """From how far the piece can still come in time."""
+    gain: float = 0.0
+
+    def worth(self, hex: int) -> float:
+        """What is at stake is lost by degrees as a piece falls behind, since it may be held up."""
+        distance = min(FAR, self.distances[hex])
+        late = (distance / self.farthest - _IN_GOOD_TIME) if self.farthest else bool(distance)
+        return -distance * self.urgency - self.gain * max(0.0, min(1.0, 2 * late))
 
 
 class Errands:
@@ -43,7 +64,7 @@ class Errands:
         self._pulls: list[tuple[list[float], float, float, float]] = []
         self._free: list[tuple[float, list[float]]] = []
         """The places that are there for its taking: what a turn's march earns, and the way."""
-        self._zones: list[tuple[list[float], float]] = []
+        self._zones: list[_Way] = []
         self.origin = self.ahead.last_hexes[force.piece]
         self._pace = float(force.profile.pace.points)
         self._mass = claims.might(force.profile)
@@ -62,18 +83,15 @@ class Errands:
         self._free = sorted(self._free, key=lambda free: -free[0])[:1]
         for site, side, prizes in claims.zones:
             if side == claims.side and (prize := prizes.get(kind)) and self._pace:
-                lost = (
-                    self.study.worth.per_mass * force.profile.mass * self.clock.fade * prize.leaves
-                )
-                gain, distances = (
-                    claims.total(prize) - lost,
-                    self.study.distances(site, force.profile.fresh),
-                )
-                slack = moves + 1 - distances[self.origin] / self._pace
+                distances = self.study.distances(site, force.profile.fresh)
+                slack = moves + 1 - prize.is_late - distances[self.origin] / self._pace
+                use = min(self.clock.fade, (slack - 1) / _LEISURE) * prize.leaves
+                lost = self.study.worth.per_mass * force.profile.mass * max(0.0, use)
+                gain = claims.total(prize) - lost
                 if gain > 0 and slack >= 0:
-                    self._zones.append(
-                        (distances, gain * (weights.HASTE + 0.6 / (1 + slack)) / self._pace)
-                    )
+                    urgency = gain * (weights.HASTE + 0.6 / (1 + slack)) / self._pace
+                    farthest = max(0, moves - prize.is_late) * self._pace
+                    self._zones.append(_Way(distances, urgency, farthest, claims.total(prize)))
                     self.in_zone |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
                     self.unseen |= self.in_zone
                     self.seen |= dict.fromkeys(hexes_of(site.stands), prize.seen)
@@ -84,7 +102,7 @@ class Errands:
         wage = weights.ERRAND * worth.piece * self._mass * worth.bounty_share
         if chore.rate > wage or not profile.arms:
             way = self.study.distances(self.study.spot(chore.hex), profile.fresh)
-            self._zones.append((way, chore.rate / self._pace))
+            self._zones.append(_Way(way, chore.rate / self._pace))
             self.in_zone[chore.hex] = self.in_zone.get(chore.hex, 0) + chore.rate / 2
             self.unseen[chore.hex] = self.unseen.get(chore.hex, 0) + chore.rate / 2
 
@@ -152,7 +170,7 @@ class Errands:
         for _, distances in self._free:
             best -= weights.MARCH * self.study.worth.piece * min(FAR, distances[hex]) / self._pace
         if self._zones:
-            best += max([-min(FAR, distances[hex]) * urgency for distances, urgency in self._zones])
+            best += max([way.worth(hex) for way in self._zones])
         return best
 
     def wanted(self) -> list[list[float]]:

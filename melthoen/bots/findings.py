@@ -18,6 +18,8 @@ def findings(game: Game) -> dict[str, Any]:
     """As plain JSON. Every figure is in the points of the game's score."""
     study, hints, *_ = mind_of(game)
     worth, drill = study.worth, study.drill
+    tasks = (task.action for venture in study.ventures for task in venture.tasks)
+    planned = {*drill.movers, *study.attacks, *tasks}
     return {
         "scenario": game.content.scenario,
         "moves": [action.name for action in drill.movers],
@@ -25,6 +27,8 @@ def findings(game: Game) -> dict[str, Any]:
             {"action": w.action.name, "joint": w.joint, "declared": w.declared}
             for w in drill.weapons
         ],
+        "unplanned": [a.name for a in study.reading.actions if a.phases and a not in planned],
+        "hazards": study.has_hazards,
         "health": [name.partition(".")[2] for name in worth.wear.health],
         "victory": round(worth.victory, 2),
         "resources": {name: round(price, 3) for name, price in worth.prices.items()},
@@ -119,6 +123,10 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
     yield ""
     yield f"Pieces move by: {', '.join(found['moves']) or 'no order that was found'}"
     yield f"They attack by: {', '.join(attacks) or 'no order that was found'}"
+    if found["unplanned"]:
+        yield f"They give these only if trying one shows a gain: {', '.join(found['unplanned'])}"
+    if found["hazards"]:
+        yield "Some ground turns deadly as the turns go by, so they look before each move"
     if found["health"]:
         yield f"Harm shows in:  {', '.join(found['health'])}"
     for name, price in found["resources"].items():
@@ -128,6 +136,8 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
         yield f"A point of a side's {name.partition('.')[2]} scores {due:g} as the game ends"
     if found["hints"]:
         yield f"The packs give hints by: {', '.join(found['hints'])}"
+    if not attacks and not any(s["goals"] or s["ventures"] for s in found["sides"].values()):
+        yield "They found no attack and no aim, so they may play this game aimlessly"
     for side in game.side_records:
         yield from ("", side.name, *(f"  {line}" for line in _side_lines(found["sides"][side.id])))
 

@@ -15,6 +15,7 @@ from melthoen.core.api.lookahead import Cell
 from melthoen.core.api.supposing import Supposition
 
 _FARTHEST = 9
+_MOST_REPEATS = 3
 _MOST_PIECES = 3
 """No passing of a turn is believed to gain or lose more than this."""
 
@@ -29,6 +30,8 @@ class Later:
         self.before, self.claims = before, before.claims
         self.study, self.ahead = before.outlook.study, before.outlook.ahead
         self._gains: dict[Changes, float] = {}
+        self._aims: dict[tuple[str, Any, Any], tuple[int, int]] = {}
+        """For a change that is only a step, the value that it leads to and the further steps."""
 
     def lasting(self, changed: dict[Cell, Any]) -> Changes:
         """Ask after an order: the changes that may pay later, unless it has done its harm."""
@@ -42,7 +45,19 @@ class Later:
             or (name in study.ripening and self._ripened(name, of))
             or (name in study.subtle and name[:5] != "unit.")
             or (name in study.subtle and study.profiles.matters(ahead, name, of, old))
+            or (name in study.subtle and self._repeats(name, of, old))
         )
+
+    def _repeats(self, variable: str, piece: int, old: Any) -> int:
+        """How often a piece's number must change so again before it matters, as in training."""
+        new, profiles = self.ahead.read(variable, piece), self.study.profiles
+        if type(new) is int and type(old) is int and variable not in self.study.stocks:
+            fresh = profiles.of(self.ahead, [piece])[0].fresh
+            for count in range(1, min(_MOST_REPEATS, self.claims.clock.turns - 1) + 1):
+                if True in profiles.tells(fresh, (variable, value := new + count * (new - old))):
+                    self._aims[variable, piece, new] = value, count
+                    return count
+        return 0
 
     def gain(self, changes: Changes, give: Callable[[], None]) -> float:
         """Ask before the order. `give` gives it again, with the dice that made these changes."""
@@ -59,9 +74,9 @@ class Later:
                     turns = min(self.claims.clock.turns + 1, weights.RIPENING)
                     gain += (self._after_a_round() - usual) * turns
                 if fights:
-                    self._ripen(changes)
+                    steps = self._ripen(changes)
                     after = self._balance(Outlook(self.before.outlook.fortunes))
-                    gain += weights.LASTING * (after - start)
+                    gain += weights.LASTING * (after - start) / steps
             self._gains[changes] = gain if abs(gain) > weights.SLIGHT * study.worth.piece else 0.0
         return self._gains[changes]
 
@@ -83,11 +98,17 @@ class Later:
         ripe = self.study.upkeep.ripened(fresh.having(setting)) if self.claims.clock.turns else ()
         return tuple(pair for pair in ripe if pair != setting)
 
-    def _ripen(self, changes: Changes) -> None:
-        edit = Supposition(self.ahead.state, in_place=True)
+    def _ripen(self, changes: Changes) -> int:
+        """Gives how many orders it takes to come so far."""
+        edit, steps = Supposition(self.ahead.state, in_place=True), 1
+        for change in sorted(changes & self._aims.keys()):
+            value, more = self._aims[change]
+            edit.set("unit", change[1], change[0].removeprefix("unit."), value)
+            steps = max(steps, 1 + more)
         for variable, piece, _ in sorted(c for c in changes if c[0] in self.study.ripening):
             for name, value in self._ripened(variable, piece):
                 edit.set("unit", piece, name.removeprefix("unit."), value)
+        return steps
 
     def _may_ripen(self, variable: str, of: Any) -> bool:
         """An obstacle in an empty hex, such as a fire, does too little, and that by chance."""

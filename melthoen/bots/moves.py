@@ -15,6 +15,7 @@ _CHECKS = 6
 _SPARES = 3
 _VARIANTS = 12
 _SPOTS = 8
+_SURVEYED = 20
 _SCREENS = 5
 
 
@@ -71,6 +72,8 @@ def _shortlist(judge: Judge, rating: Rating, area: int) -> Iterable[int]:
         found += friends if not rating.force.profile.fights else []
     if judge.study.pays_anywhere:
         found += _some(area, _SPOTS, salt)
+    if judge.study.has_hazards:
+        found += _some(area, _SURVEYED, salt)
     if "posts" in judge.hints.given:
         found += _some(judge.state.ask("posts", rating.piece) & area, _POSTS, salt)
     return dict.fromkeys(found)
@@ -140,15 +143,17 @@ def ranked_moves(
     One on to an enemy piece always is.
     """
     rating = judge.rating(piece)
+    hexes, options, spare = list(_shortlist(judge, rating, ends.area)), [], _SPARES
+    if judge.study.has_hazards:
+        rating.survey(hexes)
     staying, seen = rating.staying, rating.errands.seen
     assert staying
-    hexes, options, spare = list(_shortlist(judge, rating, ends.area)), [], _SPARES
     if hexes and rating.force.profile.has_conditions:
         with judge.state.trial():
             judge.play(ends.actions(hexes[0])[0], 0)
             rating.note_what_moving_does()
     ranked, plain = _ranked(rating, hexes, ends), staying
-    if ranked and judge.mind.reconsider:
+    if ranked and judge.mind.reconsider and not judge.study.is_short_of_orders:
         staying, ranked = judge.mind.reconsider(judge, rating, ends, ranked)
     elif ranked and rating.errands.open_places:
         staying, ranked = _screening(rating, ranked)

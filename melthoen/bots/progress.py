@@ -1,7 +1,9 @@
 """How far each side has come with its ventures: its loads, its crops, its half-built line."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import fsum
 from typing import Any
 
 from melthoen.bots import weights
@@ -10,6 +12,8 @@ from melthoen.bots.study.stage import having
 from melthoen.bots.study.ventures import Milestone, Venture
 from melthoen.core.api import hexes_of
 from melthoen.core.api.lookahead import Lookahead
+
+_PLENTY = 6
 
 
 class Progress:
@@ -37,9 +41,18 @@ class Progress:
         owners = {"unit": ahead.pieces_of[side], "side": [side], "game": [None]}
         for owner, holders in owners.items() if self._ladders else ():
             for names, ladder in self._ladders.get((side, owner), {}).items():
-                for of in holders:
-                    total += _height(ladder, [ahead.read(name, of) for name in names])
+                alike = Counter(tuple([ahead.read(name, of) for name in names]) for of in holders)
+                for values, count in alike.items():
+                    if found := _reached(ladder, values):
+                        total += found[1] * self._wanted(found[0], side, count)
         return total
+
+    def _wanted(self, step: Milestone, side: int, holders: int) -> float:
+        """For how many of its holders a milestone counts."""
+        if not step.is_ingredient:
+            return holders
+        stock = max(0, int(self.ahead.read(step.feeds, side) or 0)) if step.feeds else 0
+        return _less_and_less(stock + holders) - _less_and_less(stock)
 
     def on_the_ground(self, side: int, enemies: Sequence[int]) -> float:
         """A side counts as its own what anybody could reap."""
@@ -70,8 +83,8 @@ class Progress:
         ahead = self.ahead
         for names, ladder in self._ladders.get((side, "hex"), {}).items():
             for hex in hexes_of(self._touched(names)):
-                if worth := _height(ladder, [ahead.read(name, hex) for name in names]):
-                    yield hex, worth
+                if found := _reached(ladder, tuple([ahead.read(name, hex) for name in names])):
+                    yield hex, found[1]
 
     def _touched(self, names: Sequence[str]) -> int:
         """The hexes in which some of these variables are not as on open ground."""
@@ -91,18 +104,25 @@ class Progress:
         return area
 
 
-def _height(ladder: Sequence[Milestone], values: Sequence[Any]) -> float:
-    """The worth of the milestone that some values are at, or of the last that they have passed."""
-    best = 0.0
+def _reached(
+    ladder: Sequence[Milestone], values: tuple[Any, ...]
+) -> tuple[Milestone, float] | None:
+    """The milestone that some values are at, or the best that they have passed, and their worth."""
+    passed = []
     for step in ladder:
-        wanted = [value for _, value in step.settings]
+        wanted = tuple([value for _, value in step.settings])
         if wanted == values:
-            return step.worth
+            return step, step.worth
         if step.adds_up and values[0]:
-            best = max(best, step.worth * float(values[0] / wanted[0]))
+            passed.append((step, step.worth * float(values[0] / wanted[0])))
         elif all(map(_has_passed, values, wanted)):
-            best = max(best, step.worth)
-    return best
+            times = values[0] // wanted[0] if step.keeps and step is ladder[-1] else 1
+            passed.append((step, step.worth * _less_and_less(times)))
+    return max(passed, key=lambda pair: pair[1], default=None)
+
+
+def _less_and_less(count: int) -> float:
+    return fsum(1 / nth for nth in range(1, min(count, _PLENTY) + 1))
 
 
 def _has_passed(value: Any, wanted: Any) -> bool:

@@ -1,7 +1,9 @@
 """What each hex is worth to one piece."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from heapq import nsmallest
+from itertools import islice
 from math import fsum
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from melthoen.bots.exposure import Exposure
 from melthoen.bots.hints import points
 from melthoen.bots.openings import Openings
 from melthoen.bots.situation import Situation
+from melthoen.bots.study.hazards import losses
+from melthoen.bots.study.stage import Scene
 from melthoen.bots.targets import Force
 from melthoen.core.api import Number, area_of
 from melthoen.core.api.lookahead import DistanceField
@@ -20,6 +24,7 @@ from melthoen.core.api.supposing import Supposition
 _LOST_WAY = 200
 _FRONT = 6
 _BONDS = 25
+_TURNS_SURVEYED = 3
 
 
 class Merits(NamedTuple):
@@ -47,6 +52,7 @@ class Rating:
         self.ahead, self.study, self.grid = outlook.ahead, outlook.study, outlook.grid
         self.origin = self.ahead.hex_of(piece)
         self.force = self.moved = self._as_it_is()
+        self._hazards: dict[int, float] = {}
         self.theatre = theatre = situation.theatre(start)
         edit = Supposition(self.ahead.state, in_place=True)
         forces = situation.forces
@@ -177,6 +183,18 @@ class Rating:
                 found.append((self.grid.within(hexes[other.piece], radius), worth))
         return found
 
+    def survey(self, hexes: Sequence[int]) -> None:
+        """Find what it would lose in each of some hexes as the next turns go by."""
+        ahead, fortunes = self.ahead, self.situation.outlook.fortunes
+        scene, hexes = Scene(Supposition(ahead.state)), [self.start, *hexes]
+        sort, share = self.study.stage.sort_of(ahead, self.piece), fortunes.whole(self.piece)
+        with scene.trying():
+            for lost in islice(losses(self.study.worth, scene, sort, hexes), _TURNS_SURVEYED):
+                for hex, loss in zip(hexes, lost, strict=True):
+                    self._hazards[hex] = self._hazards.get(hex, 0.0) + share * loss
+                share *= weights.LOOMING
+        self.staying = self.merits(self.start, 0)
+
     def _care(self, hex: int) -> float:
         upkeep, total = self.study.upkeep, 0.0
         for area, worth in self._bonds:
@@ -207,7 +225,7 @@ class Rating:
             -self.caution * risk,
             self.errands.unseen.get(hex, 0.0),
             advance,
-            self._care(hex),
+            self._care(hex) - self._hazards.get(hex, 0.0),
             hinted,
         )
 

@@ -99,6 +99,8 @@ def _readings(judge: Judge) -> dict[str, float]:
     sides, found = state.game.side_records, {}
     for index, side in enumerate(sides):
         found[tr("score of {side}", side=side.name)] = float(state.ask("score", index))
+        if not study.worth.wear.health:
+            found[tr("pieces of {side}", side=side.name)] = len(ahead.pieces_of[index])
     for name in sorted({*study.worth.wear.health, *study.stocks, *study.sites.counters}):
         owner, id = name.split(".")
         word = state.game.content.spoken(id)

@@ -90,6 +90,8 @@ DEAR_ORDERS = 0.35
 """How much is left of marching, near the enemy, where only some pieces get an order."""
 STIR = 0.01
 """Moving at all, in usual pieces."""
+LOOMING = 0.35
+"""Ground that will harm a piece one turn later, against that which will in this."""
 ESCORT = 0.5
 """A leader's help to each unit at the front, which may not fight."""
 KEEPING = 3.5
@@ -132,3 +134,5 @@ MARKSMAN = 0.6
 """A piece's own attack, against what the hex's rating makes of it."""
 DREAD = 0.9
 """The harm that the enemy's best plan will do."""
+REPLY = 0.7
+"""What an enemy expects of his best card, or the like, after the side's own."""

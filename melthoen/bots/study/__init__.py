@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.duels import Duels
+from melthoen.bots.study.hazards import has_hazards
 from melthoen.bots.study.leaders import Leaders
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.profiles import Profile, Profiles
@@ -42,6 +43,8 @@ class Prize(NamedTuple):
     income: float
     """And for each turn."""
     leaves: bool
+    is_late: bool
+    """Whether it takes an order that cannot follow a move in the same turn."""
 
 
 class Study:
@@ -58,6 +61,7 @@ class Study:
         recipes, marking = find_recipes(self.sites)
         self.worth = Worth(Duels(self.drill), self.sites, self.stocks, recipes, per_strength)
         self.ventures = find_ventures(self.worth, recipes, marking)
+        self.has_hazards = self.notes.get("hazards", lambda: has_hazards(self.worth))
         self.pays_anywhere = any(map(self.sites.pays_anywhere, self.stage.sides))
         self.threats = self.worth.threats
         self.profiles = Profiles(self.threats)
@@ -207,7 +211,8 @@ class Study:
             )
             at_once -= pay.at_once[VERDICT] * self.worth.victory * weights.SUDDEN
             income -= pay.each_turn[VERDICT] * self.worth.victory * weights.SUDDEN
-            prize = Prize(at_once, sudden + by_work + at_the_end, income, pay.leaves)
+            is_late = by_work > 0 and site.is_zone and self.sites.takes_a_turn(side, kind, site.hex)
+            prize = Prize(at_once, sudden + by_work + at_the_end, income, pay.leaves, is_late)
             if prize.seen + prize.unseen + prize.income > 1e-9:
                 found[kind] = prize
         return found

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.reading import IDENTITY, owned_by
-from melthoen.bots.study.stage import Scene, Settings, Sort, Stage, middling, quiet_round
+from melthoen.bots.study.stage import Scene, Settings, Sort, Stage, middling, quiet_round, run_round
 from melthoen.core.api import (
     UNIT,
     Action,
@@ -24,6 +24,7 @@ _ORDERS_SEEN = 3_000
 _WINDOWS = 6
 _STEPS = 12
 _PLENTY = 9
+_SORTS_UNLOCKED = 12
 
 
 class Weapon(NamedTuple):
@@ -66,7 +67,23 @@ class Drill:
             if action.phases:
                 self._learn(action)
         self.wounds -= self.passing
+        for action in (weapon.action for weapon in self.weapons):
+            self.keys[action] = tuple(key for key in self.keys[action] if not self._lasts(key))
         self.passing |= {name for keys in self.keys.values() for name, _ in keys}
+
+    def _lasts(self, key: tuple[str, Any]) -> bool:
+        """Whether it is a state of the piece, such as being loaded, and not leave for one turn."""
+        name, piece = key[0], self.stage.specimen
+        is_given = any(name in does.writes for does in self.reading.does.values())
+        for scene in islice(self.stage.bench(self._sorts[0]).values(), name[:5] == "unit."):
+            with scene.trying():
+                had = scene.ahead.read(name, piece)
+                run_round(scene.ahead)
+                is_still = scene.ahead.read(name, piece) == had
+                scene.dress(piece, (key,))
+                run_round(scene.ahead)
+                return is_given and is_still and scene.ahead.read(name, piece) == key[1]
+        return False
 
     def ready(self, sort: Sort, action: ActionType) -> tuple[Record, Scene] | None:
         """The first phase in which a sort's side is offered an action."""
@@ -143,7 +160,9 @@ class Drill:
         benches = [(s, found[1]) for s in self._sorts if (found := self.ready(s, action))]
         for keys in ((), *self._unlockings(action)):
             self.keys[action] = keys
-            for sort, scene in benches if not keys else benches[:: 1 + len(benches) // 3]:
+            for sort, scene in (
+                benches if not keys else benches[:: 1 + len(benches) // _SORTS_UNLOCKED]
+            ):
                 for distance in distances if not keys else distances[:2]:
                     with scene.trying():
                         scene.dress(self.stage.specimen, keys)

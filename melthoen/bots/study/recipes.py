@@ -113,7 +113,7 @@ class _Search:
                     self.marking.append(result.deed)
                 if depth and extra > _NOISE and result.value > self._idle[depth].value:
                     found.setdefault(result.deed.action or result.deed.hex, deeds)
-                elif novelty and depth + 1 < longest:
+                if novelty and depth + 1 < longest:
                     is_dull = not self._may_unlock(facts - node.facts)
                     onward = _Node(is_dull, novelty + paid, depth, next(ties), deeds, facts, paid)
                     if not (is_dull and paid):

@@ -222,6 +222,20 @@ class Scouting:
                         found = found._replace(by_work=gain, subject=traces[0], leaves=traces[1])
         return found
 
+    def takes_a_turn(self, side: int, kind: int, hex: int) -> bool:
+        """Whether a piece that has moved to a hex must wait a turn for the work it can do there."""
+        scene, drill, counts = self.field(side), self.drill, []
+        with scene.trying():
+            scene.edit.put(kind, hex)
+            for action in self.work:
+                self.make_ready(scene, kind, action)
+            for _ in range(2):
+                counts.append(sum(len(scene.ahead.orders_of(a)) > 0 for a in self.work))
+                for mover in drill.movers[:1]:
+                    marks = drill.marks.get(mover, {}).items()
+                    scene.dress(kind, tuple(mark for mark in marks if type(mark[1]) is bool))
+        return counts[1:] == [0] != counts[:1]
+
     def make_ready(self, scene: Scene, piece: int, action: ActionType) -> None:
         if ready := self.drill.ready(self.stage.sort_of(scene.ahead, piece), action):
             for name in owned_by("unit", self.drill.passing & self.reading.portable):

@@ -56,15 +56,9 @@ def means_of(scouting: Scouting) -> tuple[frozenset[str], list[ActionType]]:
     return frozenset(means), [a for a in actions if reading.does[a].writes & wanted]
 
 
-def _roughly(measure: Measure, side: int) -> float:
-    """Enough to tell a gain from a loss. Spending a stock for anything is a gain."""
-    lead, verdict, left, made = measure[:COUNTERS]
-    return lead + made + _DECISIVE * (verdict + left) + fsum(measure[COUNTERS:]) / _DECISIVE
-
-
 class Solitaire:
-    def __init__(self, scouting: Scouting, side: int, priced: Priced = _roughly) -> None:
-        self.scouting, self.side, self._priced = scouting, side, priced
+    def __init__(self, scouting: Scouting, side: int, priced: Priced | None = None) -> None:
+        self.scouting, self.side, self._priced = scouting, side, priced or self._roughly
         self.reading: Reading = scouting.reading
         self.scene = scouting.field(side)
         self.ahead, self.camp = self.scene.ahead, scouting.camp(side)
@@ -124,6 +118,14 @@ class Solitaire:
 
     def value(self) -> float:
         return self._priced(self.measure(), self.side)
+
+    def _roughly(self, measure: Measure, side: int) -> float:
+        """Enough to tell a gain from a loss. A stock is only a means."""
+        lead, verdict, left, made = measure[:COUNTERS]
+        counts = dict(zip(self.scouting.counters, measure[COUNTERS:], strict=True))
+        tracks = (track for track in self.scouting.stakes.tracks if track.side == side)
+        steps = fsum(track.share * counts[track.variable] for track in tracks)
+        return lead + made + _DECISIVE * (verdict + left + steps)
 
     def measure(self) -> Measure:
         return self.scouting.measure(self.scene, self.side, self.scouts)

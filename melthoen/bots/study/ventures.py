@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ _AFTER = 2
 """For how many turns after its last deed a venture's pay is counted."""
 _WAITING = 0.15
 """A turn that only has to pass, against one of work."""
+_RAW = 0.8
+"""Deeds count alike while ingredients are gathered, and for more and more after that."""
 _BULK = 3
 _MOST = 4
 
@@ -33,6 +35,12 @@ class Milestone(NamedTuple):
     """How many more it needs."""
     adds_up: bool = False
     """Whether twice the number is worth twice as much."""
+    keeps: bool = False
+    """Whether a number's surplus is at least left for another time."""
+    is_ingredient: bool = False
+    """Whether it needs other things to go with it, so that a side can have too many."""
+    feeds: str = ""
+    """The side's number that it turns into."""
 
     @property
     def owner(self) -> str:
@@ -137,6 +145,8 @@ class _Account:
         surplus = min(paid[-1], *(paid[-1] - so_far for so_far in paid[:ends]))
         if surplus <= 0 or not any(needed):
             return None
+        mixtures = (at for at, cells in enumerate(needed) if len({of[0][:4] for of in cells}) > 1)
+        self._last_mixture = max(mixtures, default=-1)
         tasks, lengths = list[Task](), []
         for at, deed in enumerate(deeds):
             before = needed[2 * at - 1] if at else {}
@@ -149,7 +159,7 @@ class _Account:
         done, milestones = list(accumulate(lengths)), list[Milestone]()
         for at, cells in enumerate(needed):
             share = done[at // 2] / (done[-1] + (len(needed) == 2 * len(deeds)))
-            share = min(share, 1.0) * sqrt(sqrt(share)) * weights.PROMISED
+            share *= weights.PROMISED * (sqrt(sqrt(share)) if at > self._last_mixture else _RAW)
             spent = max(0.0, -paid[at])
             turns = round(done[-1] - done[at // 2] + (len(deeds) - at // 2 - 1) / 2) // 2
             milestones += self._milestones(at, cells, spent + share * surplus, turns, milestones)
@@ -183,7 +193,24 @@ class _Account:
             new |= {} if settings in prices else {settings: own}
         for settings, own in new.items():
             adds_up = len(own) == 1 and self._adds_up(at, *next(iter(own.items())))
-            yield Milestone(settings, max(0.0, worth) / len(new), turns, adds_up)
+            keeps = len(own) == 1 and self._keeps(at, *next(iter(own.items())))
+            price, feeds = max(0.0, worth) / len(new), self._fed_by(at, next(iter(own)))
+            yield Milestone(settings, price, turns, adds_up, keeps, at <= self._last_mixture, feeds)
+
+    def _fed_by(self, at: int, cell: Cell) -> str:
+        """The side's number that rises as a piece's variable loses the value that it has."""
+        for (_, now), (_, then) in pairwise(self.course[at:]) if cell[0][:4] == "unit" else ():
+            if then.get(cell) != now.get(cell):
+                numbers = [of for of in then if of[0][:4] == "side" and type(then[of]) is int]
+                return min((of[0] for of in numbers if then[of] > now.get(of, 0)), default="")
+        return ""
+
+    def _keeps(self, at: int, cell: Cell, value: Any) -> bool:
+        if type(value) is not int or cell[0][:4] == "hex.":
+            return False
+        halves = self.halves.copy()
+        halves.insert(at + 1, lambda: self.game.scene.set(*cell, 2 * value))
+        return bool(self._course(halves)[-1][1].get(cell))
 
     def _adds_up(self, at: int, cell: Cell, value: Any) -> bool:
         if self.game.reading.kind_of(cell[0]) != "number" or cell[0][:4] == "hex.":

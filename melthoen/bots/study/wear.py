@@ -1,23 +1,40 @@
 """How a piece wears out and what its enemies score by that, found by attacking it to its end."""
 
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.duels import Duel, Duels
 from melthoen.bots.study.notes import Notes
-from melthoen.bots.study.stage import Scene, Sort
+from melthoen.bots.study.stage import Scene, Sort, run_round
 
 _BLOWS = 40
+_DOSE = 3
 
 
 class Wear:
     def __init__(self, duels: Duels, notes: Notes) -> None:
         self.duels, self.notes, self.stage = duels, notes, duels.stage
         reading = self.stage.reading
-        self.health = [name for name in duels.wounds if reading.kind_of(name) == "number"]
+        numbers = [name for name in duels.wounds if reading.kind_of(name) == "number"]
+        self.health = [name for name in numbers if not self._festers(name, numbers)]
         """The numbers that say how much of a piece is left."""
         self.injuries = [name for name in duels.wounds if name not in self.health]
+
+    def _festers(self, name: str, numbers: list[str]) -> bool:
+        """Whether a number, such as of poison, wears others down as a turn goes by."""
+        stage, ends = self.stage, set[Any]()
+        sort, others = stage.usual_target(0), [other for other in numbers if other != name]
+        benches = stage.bench(sort).values() if sort and name != stage.reading.strength else ()
+        for scene in islice(benches, 1):
+            for more in (0, _DOSE):
+                with scene.trying():
+                    read, piece = scene.ahead.read, stage.specimen
+                    scene.set(name, piece, (read(name, piece) or 0) + more)
+                    run_round(scene.ahead)
+                    ends.add(tuple(read(other, piece) for other in others))
+        return len(ends) > 1
 
     def health_of(self, sort: Sort) -> float:
         """1 for a fresh piece, and 0 for one at its end."""
