@@ -23,6 +23,8 @@ _KNOWN = (ast.Assign, ast.AugAssign, ast.Expr, ast.For, ast.If, ast.Pass, ast.Re
 class MergingProgram(Program):
     """A program whose functions that roll follow plans. Its dice must be those of a `Merger`."""
 
+    skips_lines = True
+
     def link(self, fast: Program | None = None) -> None:
         super().link(fast)
         space = self.context.namespace

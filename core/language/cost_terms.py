@@ -159,8 +159,8 @@ class CostTerms:
             if not is_local:
                 return None
             formula, by_hex = tree, hex
-        if hex == HERE:  # it is asked of that hex alone
-            formula, by_hex = tree, None
+        if hex == HERE and (by_hex or reads & PERSONAL):  # it is asked of that hex alone
+            formula, by_hex, reads = tree, None, reads | {(HEX, 0)}
         minds = self._minded(tree)
         name, about = self._context.fresh(), self._hexes[hex]
         found = _Found(name, about, formula, by_hex, reads, minds, _is_count(tree))
@@ -293,7 +293,7 @@ class CostTerms:
                 space[f"step_cost_{found.name}"],
                 found.about,
                 is_by_hex=bool(found.by_hex),
-                is_personal=bool(found.reads & PERSONAL) or found.about == STANDING,
+                is_personal=bool(found.reads & PERSONAL),
                 minds=space.get(f"step_cost_{found.name}_minds"),
             )
             for found in self._found.values()

@@ -22,8 +22,6 @@ from melthoen.core.language.substitution import rebuilt
 Finish = Callable[[FunctionType, ast.FunctionDef], FunctionType]
 MUCH_USED = 3_000
 """The calls after which what a function calls is inlined. About as many more repay the work."""
-_A_LOOP = 5
-"""How many calls one counts for, if the function has a loop."""
 UNFIT: tuple[type[Exception], ...] = (Exception,)
 """A function that cannot be inlined, as when its loops would lie too deep, stays as it is."""
 
@@ -50,9 +48,7 @@ class CallCounter:
 
     def finish(self, function: FunctionType, definition: ast.FunctionDef) -> FunctionType:
         """Compile a function so that it counts its calls."""
-        has_loop = any(isinstance(line, ast.For) for line in definition.body)
-        calls = repeat(None, -(-MUCH_USED // _A_LOOP) if has_loop else MUCH_USED)
-        constant = self._context.constant
+        calls, constant = repeat(None, MUCH_USED), self._context.constant
         self._counted[function] = definition, calls
         again = constant(partial(self._again, function))
         counting = rebuilt(definition, lambda node: node)

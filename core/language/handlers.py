@@ -52,7 +52,10 @@ def handler(context: Context, clause: Clause, parameters: tuple[Parameter, ...])
             lines.append(body.at(guard, clause.node))
         if context.mode == "trace":
             lines.append(ast.Expr(body.noted(clause, ast.Constant(None))))
-        lines += block(body, clause.node[2].parts)
+        own = block(body, clause.node[2].parts)
+        if clause.kind == "before" and not routine.writes.isdisjoint(context.watched):
+            lines += emit.statements("S[UNREACTED] = True")
+        lines += own
     lines.append(ast.Return(body.on_stop))
     context.handlers[routine] = Handler(clause.kind, names, when)
     if clause.kind not in ("before", "on_change"):

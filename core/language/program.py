@@ -13,7 +13,7 @@ from melthoen.core.diagnostics.errors import PackError, Problem, RuleError
 from melthoen.core.diagnostics.problem_log import Log
 from melthoen.core.language import built_ins
 from melthoen.core.language.action_heads import Choice
-from melthoen.core.language.analysis import Analysis, with_callees
+from melthoen.core.language.analysis import Analysis
 from melthoen.core.language.compiler import ROUTE_VALUES, compile_all, compile_formula
 from melthoen.core.language.consequences import changes_by
 from melthoen.core.language.context import Context, Mode
@@ -111,8 +111,6 @@ class ActionCode(ActionType):
     run: Function
     first_reads: Reads
     option_reads: Reads
-    leaves_reactions: bool
-    """Whether it can end with rules `on change of` a variable still to run."""
     weighs_routes: bool
     """Whether listing it can seek routes for more than to offer them all."""
 
@@ -143,6 +141,9 @@ def _was_given_sound_values(frame: FrameType) -> bool:
 
 class Program:
     """Checks the rules, reporting to the log. If that finds no error, `link` makes them run."""
+
+    skips_lines = False
+    """Whether it can recall what some lines did in place of running them."""
 
     def __init__(self, content: Content, book: Rulebook, store: Store, log: Log, mode: Mode):
         self.context = context = Context(content, book, store, log, mode)
@@ -303,11 +304,6 @@ class Program:
     def _link_actions(self) -> dict[str, ActionCode]:
         context, space, analysis = self.context, self.context.namespace, self._analysis
         routes, values = context.named["function"]["_routes"], context.named["value"]
-        unreacting = {
-            routine
-            for routine, handler in context.handlers.items()
-            if handler.kind == "before" and not routine.writes.isdisjoint(context.watched)
-        }
         kept = set(filter(self._is_remembered, values.values()))
 
         @cache
@@ -338,7 +334,6 @@ class Program:
                 run=space[action.run.identifier],
                 first_reads=self._analysis.masks(action.firsts),
                 option_reads=analysis.masks(action.options),
-                leaves_reactions=not unreacting.isdisjoint(with_callees([action.run])),
                 weighs_routes=searches(action.options) > action.lists_routes,
             )
             for action in self.compiled.actions

@@ -16,7 +16,7 @@ from melthoen.core.play.actions import Verb
 from melthoen.core.play.planning import Plan, Planner
 from melthoen.core.runtime import limits
 from melthoen.core.runtime.choices import Arguments
-from melthoen.core.runtime.piece_costs import SURVEYED, Prospect, Survey
+from melthoen.core.runtime.piece_costs import SURVEYED, Outdated, Prospect, Survey
 from melthoen.core.runtime.routes import Moves, Room, Routes
 from melthoen.core.runtime.slots import (
     HEX,
@@ -32,7 +32,6 @@ from melthoen.core.runtime.slots import (
     World,
 )
 from melthoen.core.runtime.unusual_orders import Effort
-from melthoen.core.types import Number
 
 _slot_of = itemgetter(0)
 
@@ -255,22 +254,23 @@ class Listing:
         """A block of routes is touched only if a step that it could take now costs otherwise."""
         stale.update(self._layout.searchers)
         costs = self._planner.piece_costs
-        known: dict[Survey, tuple[Prospect | None, int, Number]] = {}
+        known: dict[Survey, Outdated] = {}
         for at, block in zip(self._places, self.blocks):  # noqa: B905
             if type(block) is Moves and at not in stale and (old := block.last.survey):
                 routes = block.last
                 if old not in known:
                     known[old] = costs.outdated(world, routes.unit, old, hexes)
-                prospect, origins, cheapest = known[old]
+                prospect, starts, origins, cheapest = known[old]
                 if (
                     not prospect
+                    or (starts and starts >> routes.found.start & 1)
                     or (origins and routes.steps_out_of(origins, cheapest))
                     or (prospect.personal & pieces and not self._is_same(world, routes, prospect))
                 ):
                     stale.add(at)
                 else:
                     routes.survey = prospect.survey
-        for prospect, _, _ in known.values():
+        for prospect, *_ in known.values():
             self._read |= prospect.minded << SURVEYED if prospect else 0
 
     def _is_same(self, world: World, routes: Routes, prospect: Prospect) -> bool:

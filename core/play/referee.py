@@ -22,10 +22,10 @@ from melthoen.core.runtime.slots import (
     ID,
     JOURNAL,
     LOG,
-    MEMORIES,
     ORDERS_GIVEN,
     PHASE,
     TRACE,
+    UNREACTED,
     WINDOWS,
     WINNERS,
     World,
@@ -51,10 +51,12 @@ def carry_out(turns: Turns, world: World, action: Action) -> None:
         name, window, _ = world[WINDOWS][0]
         if name not in turns.repeating:
             turns.close_window(world)
-    if verb.leaves_reactions or world[MEMORIES]:  # where things are hidden, a move can raise `meet`
-        turns.perform(world, verb.run, window, *action._arguments)
-    else:
-        verb.run(world, window, *action._arguments)
+    since = len(world[JOURNAL])
+    world[UNREACTED] = False
+    verb.run(world, window, *action._arguments)
+    # Any other line that writes a watched variable has been reacted to by now.
+    if world[UNREACTED] or turns.program.skips_lines:
+        turns.program.react(world, since)
     if not turns.goes_on(world):
         turns.settle(world)
 

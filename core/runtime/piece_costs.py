@@ -54,7 +54,7 @@ class Term(NamedTuple):
     ask: Callable[[World, int, int], Any]
     """Given the piece and a hex: the value there, or else a `Partition`, given the piece's hex.
 
-    One about where the piece stands gives the value there.
+    A personal one about where the piece stands gives the value there.
     """
     about: int
     is_by_hex: bool
@@ -95,6 +95,18 @@ class Prospect:
     """Those of them that matter to a personal term."""
 
 
+class Outdated(NamedTuple):
+    """Which routes that were found by an earlier survey no longer hold."""
+
+    prospect: Prospect | None
+    starts: int
+    """Any from one of these hexes."""
+    origins: int
+    """And any that can step out of one of these."""
+    cheapest: Number
+    """The least that a step costs."""
+
+
 class PieceCosts:
     def __init__(
         self,
@@ -121,10 +133,14 @@ class PieceCosts:
         assert tuning.cost_key
         self._entries, self._cost_key = entries, tuning.cost_key
         self._personal = [
-            (at, term) for at, term in enumerate(terms) if term.is_personal and not term.is_by_hex
+            (at, term)
+            for at, term in enumerate(terms)
+            if term.about == STANDING or (term.is_personal and not term.is_by_hex)
         ]
         """Those because of which two pieces with one survey can have different maps."""
-        self._minded: dict[Hashable, tuple[Any, tuple[int, int, int]]] = {}
+        self._minded: dict[Hashable, tuple[Any, tuple[int, int, int, Any]]] = {}
+        self._prospects: dict[Hashable, tuple[Prospect, int, Any, list[Any]]] = {}
+        """The latest of each sort, its sides, what picks its pieces, and what that picked."""
         self._latest: dict[Hashable, tuple[Survey, Columns, int]] = {}
         """For each sort: its survey, the columns when that was last right, and for which piece."""
         self._prices: dict[tuple[Any, ...], StepCosts] = {}
@@ -144,34 +160,51 @@ class PieceCosts:
     def _new_prospect(
         self, world: World, unit: int, entry: Entry, key: tuple[Hashable, ...]
     ) -> Prospect | None:
+        """Most writes on a side that can matter are to pieces that cannot."""
         if key[0] in self._given_up:
             return None
+        known = self._prospects.get((key, world[LAND]))
+        if not (known and len(known[3][0]) == len(world[SIDE])) or known[3] != self._picked(
+            world, known[2]
+        ):
+            if not (known := self._prospected(world, unit, key)):
+                return None
+            if len(self._prospects) > _KEPT:
+                self._prospects.clear()
+            self._prospects[key, world[LAND]] = known
+        entry.rest_on(known[1])
+        if not world[VALID] & entry.bit:
+            entry.hold(world, {})
+        world[MEMO][entry.at][key] = known[0]
+        return known[0]
+
+    def _picked(self, world: World, pick: Any) -> list[Any]:
+        return [tuple(world[SIDE]), tuple(world[TYPE]), *map(pick, self._columns(world))]
+
+    def _prospected(
+        self, world: World, unit: int, key: tuple[Hashable, ...]
+    ) -> tuple[Prospect, int, Any, list[Any]] | None:
         left, world[STEPS] = world[STEPS], limits.STEPS
-        sort, cost_key = (
-            (key[0], world[LAND]) if self._reads_land else key[0],
-            (key[1], world[LAND]),
-        )
+        sort = (key[0], world[LAND]) if self._reads_land else key[0]
+        cost_key = key[1], world[LAND]
         try:
             survey = self._survey(world, unit, sort)
             costs = None if self._personal else self._map(world, unit, survey, cost_key, {})
-            sides, surveyed, personal = self._whom_it_minds(world, unit, sort, survey)
+            sides, surveyed, personal, pick = self._whom_it_minds(world, unit, sort, survey)
         except FAILURES:
             self._given_up.add(key[0])
             return None
         finally:
             world[STEPS] = left
-        entry.rest_on(sides)
-        if not world[VALID] & entry.bit:
-            entry.hold(world, {})
-        found = world[MEMO][entry.at][key] = Prospect(
-            survey, costs, cost_key, surveyed | personal, personal
-        )
-        return found
+        found = Prospect(survey, costs, cost_key, surveyed | personal, personal)
+        return found, sides, pick, self._picked(world, pick)
 
     def _whom_it_minds(
         self, world: World, unit: int, sort: Hashable, survey: Survey
-    ) -> tuple[int, int, int]:
-        """The sides and the pieces that can matter to a survey, and those to a personal term."""
+    ) -> tuple[int, int, int, Any]:
+        """The sides and the pieces that can matter to a survey, those to a personal term, and what
+        picks the former from a column.
+        """
         sides, rests_on = world[SIDE], [survey.reads, world[SIDE], world[TYPE]]
         known = self._minded.get(sort)
         if known is None or known[0] != rests_on:
@@ -185,7 +218,9 @@ class PieceCosts:
                     personal |= area_of(minded)
             if len(self._minded) > _KEPT:
                 self._minded.clear()
-            found = area_of(sides[piece] + 1 for piece in hexes_of(surveyed)), surveyed, personal
+            pieces = hexes_of(surveyed)
+            pick = itemgetter(*pieces) if pieces else len
+            found = area_of(sides[piece] + 1 for piece in pieces), surveyed, personal, pick
             known = self._minded[sort] = list(map(list.copy, rests_on)), found
         return known[1]
 
@@ -196,8 +231,13 @@ class PieceCosts:
         left, world[STEPS], answers = world[STEPS], limits.STEPS, {}
         try:
             for at, term in self._personal:
-                read = world[READ]
-                answers[at] = term.ask(world, unit, world[HEX][unit])
+                read, here = world[READ], world[HEX][unit]
+                if not term.is_personal:
+                    for value, area in prospect.survey.partitions[at].items():
+                        if area >> here & 1:
+                            answers[at] = value
+                    continue
+                answers[at] = term.ask(world, unit, here)
                 if term.minds and world[ROOMS] is not None:
                     world[READ] = read | world[READ] & NEARBY
             return self._map(world, unit, prospect.survey, prospect.key, answers)
@@ -219,31 +259,34 @@ class PieceCosts:
 
     def step_cost(self, world: World, unit: int, origin: int, hex: int) -> Number | None:
         """From a map, if one lasts while its side moves. That saves going through its enemies."""
-        if self._personal or self._minds_friends or not (found := self.prospect(world, unit)):
+        if self._personal or self._minds_friends or origin is None:
+            return None
+        if not (found := self.prospect(world, unit)):
             return None
         self._minds_friends = bool(found.minded >> unit & 1)
         world[READ] |= found.survey.sides
         return found.costs.exits[origin].get(hex)  # type: ignore[union-attr]
 
-    def outdated(
-        self, world: World, unit: int, old: Survey, hexes: Iterable[int]
-    ) -> tuple[Prospect | None, int, Number]:
-        """Now that the pieces of some hexes have changed: the prospect, the hexes out of which a
-        step may cost otherwise by its survey, and the least that any step costs.
-        """
+    def outdated(self, world: World, unit: int, old: Survey, hexes: Iterable[int]) -> Outdated:
+        """Now that the pieces of some hexes have changed."""
         found = self.prospect(world, unit)
         if found is None or found.survey.watchers is not old.watchers:
-            return found, -1, 0
-        new, changed = found.survey, 0
+            return Outdated(found, -1, 0, 0)
+        new, changed, starts = found.survey, 0, 0
         if self._tells_pieces_apart:
             for hex in hexes:
                 changed |= old.watchers.get(hex, 0)
         if new is not old:
-            for before, after in zip(old.partitions, new.partitions, strict=True):
+            for term, before, after in zip(
+                self._terms, old.partitions, new.partitions, strict=True
+            ):
                 for value, area in after.items():
-                    changed |= area ^ before.get(value, 0)
+                    if term.about == STANDING:
+                        starts |= area ^ before.get(value, 0)
+                    else:
+                        changed |= area ^ before.get(value, 0)
         cheapest = 0 if self._personal else self._cheapest
-        return found, changed and self._grid.spread(changed), cheapest
+        return Outdated(found, starts, changed and self._grid.spread(changed), cheapest)
 
     def _survey(self, world: World, unit: int, key: Hashable) -> Survey:
         columns, known = self._columns(world), self._latest.get(key)

@@ -61,11 +61,12 @@ UNTOLD: Final = 36  # the changes that no `on change` has been told of, each wit
 SCANNED: Final = 37  # how much of the journal has been looked through for those
 LAWS: Final = 38  # while an order is watched for broken laws: what watches it
 CREDIT: Final = 39  # only for its entries in the journal: who lost, and who dealt it
+UNREACTED: Final = 40  # whether a rule `before` something may have written a watched variable
 
 # More of the position.
-LINKS: Final = 40
-MEMORIES: Final = 41  # of each side, in a world that hides something; in any other it is None
-FIXED: Final = 42
+LINKS: Final = 41
+MEMORIES: Final = 42  # of each side, in a world that hides something; in any other it is None
+FIXED: Final = 43
 
 NEARBY: Final = 1
 """In READ: the pieces of some hex were looked at, whatever their side."""

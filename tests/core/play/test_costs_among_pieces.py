@@ -87,8 +87,12 @@ def test_a_rule_that_asks_for_one_step_gets_its_cost_as_the_enemy_moves():
             add count(enemy_units(unit.side) where hex in zone(it)) to step_cost
         value way_east(unit):
             return step_cost(unit, "0402", "0502") + 10 * step_cost(unit, "0402", "0702")
+        value way_in(unit):
+            return step_cost(unit, unit.hex, "0502")
     """)
-    state = game_of(FIELD, asks).start()
+    late = FIELD.replace('herald, at: "0205"', "herald")
+    state = game_of(late, asks).start()
+    assert state.ask("way_in", 2) == 2
     assert state.ask("way_east", 0) == 22
     for order in ("end", "move b1 0701"):
         state.apply(order)
