@@ -36,7 +36,7 @@ from melthoen.terminal.session import Session
 
 ROUNDS = 7
 SECONDS = 1.0
-WARM_UP = 12
+WARM_UP = 30
 """The games that fill the caches, and after which the much-used rules have been inlined."""
 MOD = """\
 units: {pikemen: {strength: 10}}
@@ -200,7 +200,7 @@ def game_from(scenario: str, mod: str = "", turns: int | None = None) -> melthoe
 
 
 def costs() -> None:
-    """A game is played without the rule and with it in turn, since both take under a second."""
+    """Two games are played without the rule and two with it in turn, since all are short."""
     print("A random decision in uprising with a step_cost that reads pieces, against one without")
     plain = ours(melthoen.load("uprising"))
 
@@ -212,7 +212,7 @@ def costs() -> None:
     each(plain, WARM_UP)
     for name, line in (OF_ENEMIES | OF_FRIENDS).items():
         each(modded := ours(game_from("uprising", mod_with(line))), WARM_UP)
-        print(f"  {name:<14}{spread([each(modded, 1) / each(plain, 1) for _ in range(ROUNDS)])}")
+        print(f"  {name:<14}{spread([each(modded, 2) / each(plain, 2) for _ in range(ROUNDS)])}")
 
 
 @cache
