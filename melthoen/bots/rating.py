@@ -123,13 +123,20 @@ class Rating:
             area, enough = ask("goals", self.piece), 0
             urgency = points(ask("urgency", self.piece))
         if area:
+            area = situation.nearby(self.start, area)
             found.append((self.ahead.distances(self.piece, area), urgency, enough))
         return found
 
     @cached_property
+    def _comrades(self) -> list[int]:
+        sides, near = self.ahead.sides, self.situation.around(self.start, hostile=False)
+        return [piece for piece in near if sides[piece] == sides[self.piece]]
+
+    @cached_property
     def _company(self) -> int:
         """The units that it leads, or else its side's: those near the enemy, if any is."""
-        hexes, own = self.ahead.last_hexes, self.ahead.units_of[self.ahead.sides[self.piece]]
+        hexes, types = self.ahead.last_hexes, self.ahead.types
+        own = [piece for piece in self._comrades if types[piece]["fights"]]
         led = [] if self.force.profile.fights else list(filter(self._is_bound_to, own))
         troops, front = area_of(hexes[piece] for piece in led or own if piece != self.piece), 0
         for hex in self.theatre.targets if not self.force.profile.fights else ():
@@ -166,8 +173,7 @@ class Rating:
         """The area around each piece that it leads or is led by, and what being in it is worth."""
         situation, hexes, found = self.situation, self.ahead.last_hexes, []
         turns = situation.claims.clock.turns
-        own = self.ahead.pieces_of[self.ahead.sides[self.piece]]
-        others = [piece for piece in own if self._is_bound_to(piece)]
+        others = list(filter(self._is_bound_to, self._comrades))
         near = nsmallest(_BONDS, others, key=lambda p: self.grid.distance(self.start, hexes[p]))
         for other in situation.outlook.forces(near):
             leader, led = sorted([self.force, other], key=lambda force: force.profile.fights)

@@ -9,9 +9,11 @@ from melthoen.bots.claims import Claims
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.hints import Hints
 from melthoen.bots.outlook import Outlook
-from melthoen.core.api import Destinations, area_of
+from melthoen.core.api import Destinations, area_of, hexes_of
 from melthoen.core.api.lookahead import Cell
 
+_MANY = 32
+_FRONTAGE = 6
 _FATAL = 0.9
 """Ground that is worth nearly all of a sudden win is that win, and there is no taking it back."""
 
@@ -33,6 +35,35 @@ class Situation:
         self._theatres: dict[Hashable, Forecast] = {}
         self._securities: dict[Hashable, float] = {}
 
+    def nearby(self, hex: int, area: int) -> int:
+        """All of a small area. Of a large one, a part near a hex, which its neighbours share."""
+        if area.bit_count() <= _MANY:
+            return area
+        grid, near = self.outlook.grid, 1 << hex
+        for _ in grid.hexes:
+            if near & area:
+                break
+            near = grid.spread(near)
+        first = hexes_of(near & area or area)[0]
+        return area & grid.within(hexes_of(area & grid.within(first, _FRONTAGE))[0], 2 * _FRONTAGE)
+
+    def around(self, hex: int, *, hostile: bool) -> list[int]:
+        """Our pieces or the enemy's or, in a large army, enough of those near a hex."""
+        camp, ahead, near = self._camps[hostile], self.outlook.ahead, 1 << hex
+        if len(camp) <= _MANY:
+            return camp
+        area = self._areas[hostile]
+        while (near & area).bit_count() < weights.THEATRE and area & ~near:
+            if near == (near := self.outlook.grid.spread(near)):
+                break
+        found = (piece for at in hexes_of(near & area) for piece in ahead.pieces_at[at])
+        return [piece for piece in found if (ahead.sides[piece] in self.claims.enemies) is hostile]
+
+    @cached_property
+    def _areas(self) -> list[int]:
+        hexes = self.outlook.ahead.last_hexes
+        return [area_of([hexes[piece] for piece in camp]) for camp in self._camps]
+
     def theatre(self, hex: int) -> Forecast:
         """A forecast for the pieces of each side that are nearest to a hex and to its enemy.
 
@@ -41,9 +72,10 @@ class Situation:
         if hex not in self._theatres:
             distance, hexes = self.outlook.grid.distance, self.outlook.ahead.last_hexes
             cast, size = [], weights.THEATRE
-            for camp in self._camps:
+            camps = [self.around(hex, hostile=hostile) for hostile in (False, True)]
+            for camp in camps:
                 if len(camp) > size:
-                    foes = map(hexes.__getitem__, self._camps[True])
+                    foes = map(hexes.__getitem__, camps[True])
                     foe = min(foes, key=lambda at: distance(hex, at), default=hex)
                     gaps = [(distance(hex, hexes[p]) + distance(foe, hexes[p]), p) for p in camp]
                     own = self.outlook.ahead.pieces_at[hex]
@@ -79,17 +111,6 @@ class Situation:
         keys = [piece for piece in self._camps[True] if riding.get(piece, 0) > study.worth.piece]
         keys = [p for p in keys if not study.sites.area >> hexes[p] & 1 or study.stakes.is_key(p)]
         return area_of(hexes[piece] for piece in keys) or self.foes_area
-
-    @cached_property
-    def is_tense(self) -> bool:
-        """Whether any two enemies could come to blows, if both made for each other."""
-        hexes, within = self.outlook.ahead.last_hexes, self.outlook.grid.within
-        areas = [0, 0]
-        for hostile, camp in enumerate(self._camps):
-            for piece, profile in self.outlook.forces(camp):
-                far = max([arm.far for arm in profile.arms], default=0)
-                areas[hostile] |= within(hexes[piece], int(profile.pace.points) + far // 2 + 1)
-        return bool(areas[0] & areas[1])
 
     def security(self, forecast: Forecast) -> tuple[float, float]:
         """The harm that the enemy can do, and what the places then come to."""
