@@ -13,7 +13,7 @@ from melthoen.bots.study.ventures import Milestone, Venture
 from melthoen.core.api import hexes_of
 from melthoen.core.api.lookahead import Lookahead
 
-_PLENTY = 6
+_PLENTY = 4
 
 
 class Progress:
@@ -122,7 +122,7 @@ def _reached(
 
 
 def _less_and_less(count: int) -> float:
-    return fsum(1 / nth for nth in range(1, min(count, _PLENTY) + 1))
+    return fsum(1 / (nth * nth) for nth in range(1, min(count, _PLENTY) + 1))
 
 
 def _has_passed(value: Any, wanted: Any) -> bool:

@@ -44,7 +44,7 @@ CAUTION = 0.55
 """What the enemy can do to a piece by ganging up on it."""
 WARINESS = 0.55
 """Against that, attacks that his pieces make alone, and will make on somebody anyway."""
-DOOM = 0.6
+DOOM = 0.9
 """And such attacks, as far as together they would destroy it."""
 HELPLESS = 1.6
 """How many times that caution a unit has that cannot strike back."""

@@ -2,10 +2,11 @@
 
 import pytest
 from small_field import HIT, NEAR, flag, game, played, verbs
+from support import game_of
 
 import melthoen
 from melthoen.bots import play_out
-from melthoen.bots.findings import findings
+from melthoen.bots.findings import findings, lines_of
 
 
 def test_it_plays_the_card_that_lets_a_piece_be_ordered_to_strike():
@@ -205,3 +206,98 @@ rule claims:
 """
     yaml = "variables: {hex: {owner: {type: side, optional: yes}}}\n"
     assert played(text, yaml).scores["red"] == 10
+
+
+def number(name):
+    return f"variables: {{unit: {{{name}: {{type: whole number, default: 0, minimum: 0}}}}}}\n"
+
+
+def test_it_loads_a_weapon_that_starts_empty():
+    text = """
+action reload during play:
+    choose unit from my units where unit is man and not unit.acted and not unit.loaded
+    unit.acted = yes
+    unit.loaded = yes
+action shoot during play:
+    choose unit from my units where not unit.acted and unit.loaded
+    choose target from enemy units where distance(unit, target) <= 4
+    unit.acted = yes
+    unit.loaded = no
+    target.life -= 3
+rule life_counts:
+    add sum(side.units.life) to score
+"""
+    state = played(text, flag("loaded") + 'sides: {blue: {units: {b: {at: "0703"}}}}')
+    assert state.position()["units"]["b"]["status"] == "eliminated"
+
+
+def test_it_takes_a_dose_of_poison_for_an_injury_and_not_for_health():
+    text = """
+action envenom during play:
+    choose unit from my units where not unit.acted
+    choose target from enemy units where distance(unit, target) <= 4
+    unit.acted = yes
+    target.poison = 3
+rule venom:
+    on end of turn:
+        for unit in units where unit.poison > 0:
+            unit.poison -= 1
+            unit.life -= 1
+"""
+    state = played(HIT + text, number("poison") + 'sides: {blue: {units: {b: {at: "0703"}}}}')
+    assert findings(state.game)["health"] == ["life"]
+    assert "envenom" in verbs(state)
+
+
+def test_it_trains_twice_for_a_gain_that_once_does_not_bring():
+    text = """
+action train during play:
+    choose unit from my units where not unit.acted and unit.drill < 2
+    unit.acted = yes
+    unit.drill += 1
+rule veterans:
+    add 3 to blow when unit.drill >= 2
+"""
+    state = played(
+        HIT + text, number("drill") + 'turns: 6\nsides: {blue: {units: {b: {at: "0903"}}}}'
+    )
+    assert verbs(state).count("train") == 2
+
+
+def test_it_leaves_ground_before_that_turns_deadly():
+    text = """
+rule the_tide:
+    on end of turn when turn >= 2:
+        for unit in units where unit.hex.column <= turn + 2:
+            eliminate(unit)
+    add count(side.units) to score
+"""
+    state = played(text, 'sides: {red: {units: {r: {at: "0103"}}}}\nturns: 4')
+    assert findings(state.game)["hazards"]
+    assert state.position()["units"]["r"]["status"] == "present"
+
+
+def test_it_comes_a_turn_early_to_an_exit_that_takes_a_whole_move():
+    text = """
+action leave during play:
+    choose unit from my units where not unit.moved and unit.hex in border_hexes(west)
+    withdraw(unit)
+rule escapes:
+    add 20 * count(side.left) to score when side is red
+"""
+    yaml = 'turns: 3\nsides: {red: {units: {r: {at: "0503"}}}, blue: {units: {b: {at: "0603"}}}}'
+    assert played(HIT + text, yaml).position()["units"]["r"]["status"] == "left"
+
+
+def test_a_game_with_no_pieces_is_said_to_be_aimless():
+    text = """
+scenario: wager
+requires: []
+turns: 2
+terrain: {floor: {symbol: "."}}
+phases: {first: {player: 1}, second: {player: 2}}
+map: {rows: ["."]}
+sides: {red: {}, blue: {}}
+"""
+    wager = game_of(text)
+    assert "may play this game aimlessly" in "\n".join(lines_of(wager, findings(wager)))

@@ -202,7 +202,8 @@ class _Account:
         for (_, now), (_, then) in pairwise(self.course[at:]) if cell[0][:4] == "unit" else ():
             if then.get(cell) != now.get(cell):
                 numbers = [of for of in then if of[0][:4] == "side" and type(then[of]) is int]
-                return min((of[0] for of in numbers if then[of] > now.get(of, 0)), default="")
+                risen = {of[0] for of in numbers if then[of] > now.get(of, 0)}
+                return min(risen - self.game.reading.scoring, default="")
         return ""
 
     def _keeps(self, at: int, cell: Cell, value: Any) -> bool:
