@@ -71,6 +71,6 @@ sides:
       - {id: h1, type: cuirassiers, at: 0602}
       - {id: h2, type: hussars, at: 0502}
       - {id: h3, type: hussars, at: 0802}
-      - {id: h4, type: militia, at: 0702}
+      - {id: h4, type: musketeers, at: 0702}
       - {id: h5, type: militia, at: 0601}
       - {id: h6, type: guns, at: 0701}
