@@ -80,7 +80,9 @@ class Rating:
             return weights.HELPLESS
         if situation.leads and not situation.claims.clock.moves[situation.claims.side]:
             return weights.LAST_WORD
-        if situation.leads or self.study.stakes.is_key(self.piece):
+        if self.study.stakes.is_key(self.piece):
+            return weights.PRECIOUS
+        if situation.leads:
             return 1.0
         if self.exposure.mates or (
             self.exposure.zone >> self.start & 1 and situation.claims.places

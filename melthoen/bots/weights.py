@@ -32,27 +32,29 @@ TRIFLE = 0.02
 """The least that spending a stock costs, in usual pieces."""
 
 # How a hex is rated.
-BOLDNESS = 2.2
-"""A piece's part in a joint attack in this turn."""
+BOLDNESS = 3.1
+"""A piece's part in a joint attack in this turn. The first to come must dare, or none follows."""
 AIM = 2.2
 """A clear shot, from a hex that is likely to offer more."""
 PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
 HOPE = 0.7
 """Friends who are to join an attack, but have yet to move."""
-CAUTION = 0.55
+CAUTION = 0.4
 """What the enemy can do to a piece by ganging up on it."""
-WARINESS = 0.55
+WARINESS = 0.75
 """Against that, attacks that his pieces make alone, and will make on somebody anyway."""
-DOOM = 0.9
+DOOM = 1.3
 """And such attacks, as far as together they would destroy it."""
-HELPLESS = 1.6
+HELPLESS = 2.1
 """How many times that caution a unit has that cannot strike back."""
-LAST_WORD = 1.9
+PRECIOUS = 1.4
+"""And a piece on which the game rides."""
+LAST_WORD = 2.6
 """And a side that leads, if it will not move again to punish an attack."""
 BEHIND = 0.85
 """How much of that caution is left for a side that does not lead."""
-DISTRACTION = 0.7
+DISTRACTION = 0.8
 """What an enemy gives up elsewhere to attack it."""
 LONG_SHOT = 0.6
 """An enemy's attack from afar, for which it may have no clear line."""
@@ -68,7 +70,7 @@ HASTE = 0.25
 """A turn's march towards a zone, against what it pays, while there is time to spare."""
 REMOTENESS = 1.0
 """How quickly a piece counts for less at a place, with each turn's march."""
-GUARD = 0.5
+GUARD = 0.6
 """How much of a place's worth a guard saves, if an enemy could walk in."""
 THRIFTY_LEADER = 1.5
 """How many times that it saves for a side that leads, and needs only to keep what it has."""
@@ -76,7 +78,7 @@ SCREEN = 0.8
 """How much of that is saved by standing in the enemy's way."""
 WATCH = 0.25
 """How much of it a guard saves if the enemy is near, but needs longer."""
-PULL = 0.35
+PULL = 0.5
 """Being near a place, for the part that the piece may play in winning it."""
 ERRAND = 0.25
 """The least that a lone piece must earn for each turn's march to a place, against its worth."""
@@ -96,7 +98,7 @@ ESCORT = 0.5
 """A leader's help to each unit at the front, which may not fight."""
 KEEPING = 3.5
 """What a leader spares a unit in a turn, with the points that the enemy would score by it."""
-LASTING = 0.9
+LASTING = 1.35
 """A change to how pieces fight, against what it does in the coming turn."""
 PRESSING = 0.15
 """A piece with a move that gains so much, in usual pieces, does not think of such changes."""
@@ -112,7 +114,7 @@ OPEN_DOOR = 0.1
 # How a whole position is forecast.
 THEATRE = 11
 """How many of each side's pieces a forecast takes into account."""
-FEAR = 1.1
+FEAR = 1.5
 """The harm that the enemy's best plan will do, against `CAUTION`."""
 KEENNESS = 0.95
 """How much each further piece in his plan counts, against the one before."""
