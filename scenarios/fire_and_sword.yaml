@@ -37,7 +37,7 @@ sides:
       - {id: r10, type: mercenaries, regiment: tribe, at: A15-B4}
       - {id: r11, type: javelinmen, regiment: tribe, at: A16-B5}
       - {id: r12, type: slingers, regiment: tribe, at: A16-B5}
-      - {id: r13, type: barbarians, regiment: tribe, at: A15-B4}
+      - {id: r13, type: slingers, regiment: tribe, at: A15-B4}
       - {id: r14, type: barbarians, regiment: tribe, at: A14-B4}
       - {id: r15, type: barbarians, regiment: tribe, at: A14-B4}
       - {id: rc1, type: commander, name: Captain Gerlach, regiment: company, at: A11-B4, authority: 5}

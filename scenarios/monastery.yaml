@@ -67,7 +67,7 @@ sides:
       - {id: b10, type: archers, regiment: household, at: A4-B28}
       - {id: b11, type: mercenaries, regiment: hirelings, at: A16-B24}
       - {id: b12, type: mercenaries, regiment: hirelings, at: A16-B24}
-      - {id: b13, type: rabble, regiment: hirelings, at: A17-B24}
+      - {id: b13, type: light_infantry, regiment: hirelings, at: A17-B24}
       - {id: b14, type: barbarians, regiment: hirelings, at: A16-B25}
       - {id: b15, type: barbarians, regiment: hirelings, at: A16-B25}
       - {id: b16, type: barbarians, regiment: hirelings, at: A17-B25}

@@ -35,7 +35,7 @@ sides:
       - {id: b3, type: rabble, regiment: reapers, at: A7-B15}
       - {id: b4, type: rabble, regiment: reapers, at: A13-B12}
       - {id: b5, type: rabble, regiment: reapers, at: A8-B15}
-      - {id: b6, type: light_infantry, regiment: reapers, at: A14-B12}
+      - {id: b6, type: rabble, regiment: reapers, at: A14-B12}
       - {id: b7, type: light_infantry, regiment: reapers, at: A11-B12}
       - {id: b8, type: light_infantry, regiment: reapers, at: A11-B12}
       - {id: b9, type: archers, regiment: reapers, at: A9-B15}

@@ -59,7 +59,7 @@ sides:
     units:
       - {id: l1, type: musketeers, at: 1109}
       - {id: l2, type: musketeers, at: 1110}
-      - {id: l3, type: musketeers, at: 1208}
+      - {id: l3, type: militia, at: 1208}
       - {id: l4, type: hussars, at: 1309}
       - {id: l5, type: guns, at: 1210}
       - {id: l6, type: musketeers, at: 1310}
