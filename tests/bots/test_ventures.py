@@ -4,6 +4,7 @@ import pytest
 from small_field import HIT, flag, game, played, verbs
 from support import game_of, rules
 
+from melthoen.bots import play_out
 from melthoen.bots.findings import findings, lines_of
 
 COINS = "rule coins_count:\n    add side.coins to score\n"
@@ -181,6 +182,39 @@ rule takings_count:
     for side in found["sides"].values():
         steps = [step["action"] for step in side["ventures"][0]["steps"]]
         assert list(dict.fromkeys(steps)) == ["distil", "bottle", "vend"]
+
+
+def test_a_side_with_no_pieces_saves_up_for_what_pays():
+    text = """
+scenario: ledger
+requires: []
+turns: 6
+terrain: {floor: {symbol: "."}}
+phases: {first: {player: 1}, second: {player: 2}}
+variables:
+  side:
+    notes: {type: whole number, default: 0}
+    fame: {type: whole number, default: 0}
+    busy: {type: flag, default: no}
+map: {rows: [". ."]}
+sides: {red: {}, blue: {}}
+rules: |
+  action study during first:
+      require not my side.busy else "busy"
+      my side.busy = yes
+      my side.notes += 1
+  action publish during first:
+      require my side.notes >= 3 else "too few notes"
+      my side.notes -= 3
+      my side.fame += 5
+  rule fame_counts:
+      add side.fame to score
+      on end of turn:
+          red.busy = no
+"""
+    state = game_of(text).start(1)
+    play_out(state, ["greedy"], 1)
+    assert state.scores["red"] == 10
 
 
 def test_what_a_turn_wipes_out_is_no_load():

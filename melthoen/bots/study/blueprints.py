@@ -50,8 +50,9 @@ def blueprint_of(game: Solitaire, deed: Deed, notes: Notes, tried: set[Any]) -> 
     scene, grid = game.scene, game.scouting.grid
     with game.playing():
         effect, touched = effect_of(game, deed, is_slow=False)
-        mark = tuple(sorted(pair for pair in effect if pair[0][:4] == "hex."))
-        if not mark or (deed.action, mark) in tried or grid.size > _LARGEST_MAP:
+        mark = tuple(sorted((p for p in effect if p[0][:4] == "hex."), key=lambda pair: pair[0]))
+        is_plain = mark and len(dict(mark)) == len(mark)
+        if not is_plain or (deed.action, mark) in tried or grid.size > _LARGEST_MAP:
             return None
         tried.add((deed.action, mark))
         blank = tuple((variable, game.ahead.read(variable, touched[0])) for variable, _ in mark)

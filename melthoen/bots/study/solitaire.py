@@ -193,7 +193,7 @@ class Solitaire:
         found: dict[str, Any] = {}
         with self.scene.trying():
             self.go(deed.hex)
-            mark, scout = self.ahead.mark(), self.scouts[0]
+            mark = self.ahead.mark()
             self.give(deed)
             spent = self.ahead.changed_since(mark)
             self.wait(deed.luck)
@@ -201,6 +201,6 @@ class Solitaire:
             for (name, of), old in spent.items():
                 if name in self.reading.portable and name[:4] != "hex.":
                     found |= {name: old} if self.ahead.read(name, of) == old else {}
-            for name in owned_by("unit", self.scouting.drill.passing & self.reading.portable):
-                found[name] = self.ahead.read(name, scout)
+            passing = owned_by("unit", self.scouting.drill.passing & self.reading.portable)
+            found |= {name: self.ahead.read(name, s) for name in passing for s in self.scouts[:1]}
         return tuple(found.items())

@@ -171,8 +171,9 @@ class _Account:
 
     def _march(self, before: list[Task], task: Task) -> float:
         """In turns."""
-        stage, scout = self.worth.stage, self.game.scouts[0]
-        pace = self.worth.threats.pace(stage.sort_of(stage.opening.ahead, scout)).points
+        stage = self.worth.stage
+        sorts = (stage.sort_of(stage.opening.ahead, scout) for scout in self.game.scouts)
+        pace = max((self.worth.threats.pace(sort).points for sort in sorts), default=0)
         area, steps = before[0].area if before and not task.needs else -1, 0
         while not area & task.area and steps < stage.grid.size:
             area, steps = stage.grid.spread(area), steps + 1
@@ -202,7 +203,7 @@ class _Account:
         for (_, now), (_, then) in pairwise(self.course[at:]) if cell[0][:4] == "unit" else ():
             if then.get(cell) != now.get(cell):
                 numbers = [of for of in then if of[0][:4] == "side" and type(then[of]) is int]
-                risen = {of[0] for of in numbers if then[of] > now.get(of, 0)}
+                risen = {of[0] for of in numbers if then[of] > (now.get(of) or 0)}
                 return min(risen - self.game.reading.scoring, default="")
         return ""
 
@@ -214,7 +215,7 @@ class _Account:
         return bool(self._course(halves)[-1][1].get(cell))
 
     def _adds_up(self, at: int, cell: Cell, value: Any) -> bool:
-        if self.game.reading.kind_of(cell[0]) != "number" or cell[0][:4] == "hex.":
+        if type(value) is not int or value <= 0 or cell[0][:4] == "hex.":
             return False
         to_come = self.paid[-1] - self.paid[at]
         more = self._pay_with(at, cell, value * _BULK, again=_BULK - 1) - self.paid[at]
