@@ -36,7 +36,7 @@ sides:
       - {id: r9, type: mercenaries, regiment: valley, at: A13-B12}
       - {id: r10, type: slingers, regiment: valley, at: A14-B12}
       - {id: r11, type: javelinmen, regiment: valley, at: A14-B12}
-      - {id: r12, type: mercenaries, regiment: valley, arrives: 2, entry: A22-B7}
+      - {id: r12, type: light_infantry, regiment: valley, arrives: 2, entry: A22-B7}
       - {id: r13, type: light_infantry, regiment: valley, arrives: 2, entry: A22-B7}
       - {id: r14, type: light_cavalry, regiment: valley, arrives: 2, entry: A6-B1}
       - {id: rc1, type: commander, name: Guildmaster Cornak, regiment: guilds, at: A11-B13, authority: 15}
@@ -67,6 +67,6 @@ victory:
     name: Barricades on the high street
     side: insurgents
     count: count(overlap(high_street, hexes with barricade))
-    points: 5
+    points: 4
     source: designed
   leaders: {name: Commanders captured, capture: yes, points: 8, source: designed}
