@@ -1,5 +1,6 @@
 """Supposing: if this piece stood there, or that variable were so, what would the rules say?"""
 
+from collections.abc import Callable
 from typing import Any
 
 from melthoen.core.api.game import Game, State
@@ -7,7 +8,7 @@ from melthoen.core.diagnostics.errors import MelthoenError
 from melthoen.core.packs.content import Record
 from melthoen.core.play.playthrough import Playthrough
 from melthoen.core.runtime import slots
-from melthoen.core.runtime.chance import REAL_DICE, seed_of
+from melthoen.core.runtime.chance import REAL_DICE, ChosenDice, seed_of
 from melthoen.core.runtime.limits import Failure
 from melthoen.core.runtime.stages import PHASE_OPEN
 
@@ -51,23 +52,35 @@ class Supposition:
         self._store.place(self._world, piece, hex)
         self._play.edited()
 
-    def arrive(self, piece: int, hex: int) -> None:
-        """As the last step of a walk does it, at no cost, with all that the rules make of it."""
+    def arrive(self, piece: int, hex: int, choose: Callable[[int], int] | None = None) -> None:
+        """As the last step of a walk does it, at no cost, with all that the rules make of it.
+
+        Told in how many ways a roll can go, `choose` picks one.
+        """
         origin = self._world[slots.HEX][piece]
-        self._run("procedure", "place", piece, hex)
+        self._run("procedure", "place", (piece, hex), choose)
         if self._world[slots.STATUS][piece] is self._store.present:
-            self._run("event", "enter", piece, hex, hex if origin is None else origin, 0)
+            self._run("event", "enter", (piece, hex, hex if origin is None else origin, 0), choose)
 
     def call(self, procedure: str, *arguments: Any) -> None:
         """Run a procedure of the rules, such as `eliminate`, and what follows from its changes."""
-        self._run("procedure", procedure, *arguments)
+        self._run("procedure", procedure, arguments)
 
-    def _run(self, kind: str, name: str, *arguments: Any) -> None:
+    def _run(
+        self,
+        kind: str,
+        name: str,
+        arguments: tuple[Any, ...],
+        choose: Callable[[int], int] | None = None,
+    ) -> None:
         context = self._play.game.program.context
         code = context.namespace[context.named[kind][name].identifier]
-        self._world[slots.DICE] = REAL_DICE
-        with self._play.running():
-            self._play.turns.perform(self._world, code, *arguments)
+        self._world[slots.DICE] = ChosenDice(choose) if choose else REAL_DICE
+        try:
+            with self._play.running():
+                self._play.turns.perform(self._world, code, *arguments)
+        finally:
+            self._world[slots.DICE] = REAL_DICE
         self._play.edited()
 
     def take_off(self, piece: int, status: str = "waiting") -> None:

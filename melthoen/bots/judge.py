@@ -44,6 +44,8 @@ class Option(NamedTuple):
     """The part that comes of changing what the enemy can do in his next turn."""
     leads_to: Sequence[Action] = ()
     """The orders for whose sake it is given."""
+    peril: float = 0
+    """The chance that it loses its own piece."""
 
 
 class _Run(NamedTuple):
@@ -160,7 +162,8 @@ class Judge:
         if mean > 0 and piece is None and placing and not study.is_attack(action):
             mean *= 1 + _NEARNESS / (1 + self._gap(action))
         changed, shares = frozenset(done[0].changed), (delayed / len(done), security / len(done))
-        return Option(mean, action, gains, changed, None, *shares)
+        lost = sum(action.mover is not None and run.end is None and run.gain < 0 for run in done)
+        return Option(mean, action, gains, changed, None, *shares, peril=lost / len(done))
 
     def _run(self, action: Action, nth: int, later: Later | None, theatre: Forecast | None) -> _Run:
         ahead, is_declared = self.ahead, action.type in self.study.declarations

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from melthoen.bots import weights
+from melthoen.bots.ambush import ambush
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.outlook import Outlook, Threat
 from melthoen.bots.study.stage import Settings, run_round
@@ -42,6 +43,7 @@ class Later:
             (name, of, ahead.read(name, of))
             for (name, of), old in changed.items()
             if name in study.slow_levers
+            or name in study.snares
             or (name in study.ripening and self._ripened(name, of))
             or (name in study.subtle and name[:5] != "unit.")
             or (name in study.subtle and study.profiles.matters(ahead, name, of, old))
@@ -66,7 +68,8 @@ class Later:
             fights = any(name in study.subtle for name, _, _ in changes) and self._is_near(changes)
             ripens = any(self._may_ripen(name, of) for name, of, _ in changes)
             usual, start = self._usual_round if ripens else 0.0, self._start if fights else 0.0
-            gain = 0.0
+            laid = [(name, of) for name, of, _ in changes if name in study.snares]
+            gain = ambush(self.before, laid, give) if laid else 0.0
             with self.ahead.state.trial():
                 if fights or ripens:
                     give()

@@ -13,6 +13,7 @@ _POSTS = 10
 _SHELTERS = 5
 _CHECKS = 6
 _SPARES = 3
+_SURPRISES = 10
 _VARIANTS = 12
 _SPOTS = 8
 _SURVEYED = 20
@@ -130,6 +131,9 @@ def _tried(judge: Judge, ends: Destinations, hex: int, merits: Merits, staying: 
     if hoped > 0 and not _can_strike(judge, best):
         lost = hoped - openings.at(hex, ends.cost(hex), spent=True)
         merits = merits._replace(opening=merits.opening - lost)
+    if best.peril:
+        hopes = {name: getattr(merits, name) * (1 - best.peril) for name in ("opening", "place")}
+        merits = merits._replace(**hopes)
     better = Merits(*(new - old for new, old in zip(merits, staying, strict=True)))
     return best._replace(gain=best.gain + better.total, merits=better)
 
@@ -143,7 +147,7 @@ def ranked_moves(
     One on to an enemy piece always is.
     """
     rating = judge.rating(piece)
-    hexes, options, spare = list(_shortlist(judge, rating, ends.area)), [], _SPARES
+    hexes, options, spare = list(_shortlist(judge, rating, ends.area)), [], _SURPRISES
     if judge.study.has_hazards:
         rating.survey(hexes)
     staying, seen = rating.staying, rating.errands.seen

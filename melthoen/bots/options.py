@@ -25,6 +25,9 @@ def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False)
     others = with_best_groups(judge, ranked_orders(judge, rest, count, foresee=not is_busy))
     if is_urgent and others and others[0].gain > 0 and _is_free(judge, item, others[0]):
         return others
+    best = max(found, key=lambda option: option.gain, default=None)
+    if is_urgent and best and best.merits and best.gain > 0:
+        others = [other for other in others if not _can_wait(judge, other, best)]
     return sorted(found + others, key=lambda option: -option.gain)
 
 
@@ -34,6 +37,16 @@ def _is_free(judge: Judge, item: Item, first: Option) -> bool:
         judge.play(first.action, 0)
         left = [len(judge.ahead.orders_of(group.type, item.piece)) for group in item.moves]
     return all(count >= len(group) for count, group in zip(left, item.moves, strict=True))
+
+
+def _can_wait(judge: Judge, order: Option, move: Option) -> bool:
+    """Whether it is a stance that outbids a move, and could as well be taken after it."""
+    if order.gain < move.gain or order.later <= 0 or len(order.action.arguments) > 1:
+        return False
+    with judge.state.trial():
+        judge.play(move.action, 0)
+        groups = judge.ahead.actions_of(order.action.arguments[0]).groups()
+        return any(group.type is order.action.type for group in groups)
 
 
 def _can_still_move(judge: Judge, first: Option) -> bool:

@@ -9,8 +9,10 @@ LEAST_ARMY = 1.0
 """The least that an army is worth in all, by the same measure."""
 USE = 1.0
 """What a piece is worth to its side while the game has long to run, against those."""
+RANGE = 0.3
+"""Each hex of range beyond the first, against the blow itself."""
 HORIZON = 4
-"""That falls to nothing over so many last turns."""
+"""A piece's use falls to nothing over so many last turns."""
 HEAD_MONEY = 0.5
 """How much of the points for a kill are counted as a piece wears down."""
 REMNANT = 0.35
@@ -100,6 +102,8 @@ KEEPING = 3.5
 """What a leader spares a unit in a turn, with the points that the enemy would score by it."""
 LASTING = 1.35
 """A change to how pieces fight, against what it does in the coming turn."""
+AMBUSH = 0.5
+"""What a watch or a trap does to an enemy who comes as near as he can."""
 PRESSING = 0.15
 """A piece with a move that gains so much, in usual pieces, does not think of such changes."""
 RIPENING = 2.5

@@ -126,6 +126,9 @@ class Study:
         subtle = {*self.profiles.conditions, *self.profiles.climate, *self.reading.land, HEXSIDE}
         self.subtle = subtle & (self.reading.read_in_play | self.reading.obstacles)
         """The variables whose change may pay later, by altering how pieces fight or move."""
+        met = reading.walking.reads - reading.obstacles - counted - IDENTITY - drill.passing
+        self.snares = met if reading.walking.writes & drill.wounds else frozenset()
+        """Those that may make it harmful for an enemy to move, as a watch or a trap does."""
 
     def fill_tables(self, *, thoroughly: bool = False) -> Iterator[float]:
         """Measure now what play will soon ask for, and give the share that is done at each step.

@@ -70,6 +70,21 @@ class Drill:
         for action in (weapon.action for weapon in self.weapons):
             self.keys[action] = tuple(key for key in self.keys[action] if not self._lasts(key))
         self.passing |= {name for keys in self.keys.values() for name, _ in keys}
+        self.passing |= self._turn_markers() - self.wounds
+
+    def _turn_markers(self) -> set[str]:
+        """The flags that come and go on most pieces in a turn with no orders, such as `done`."""
+        scene, found = self.stage.opening.copy(), set[str]()
+        ahead, pieces = scene.ahead, scene.pieces()
+        flags = owned_by("unit", self.reading.moments.writes & self.reading.portable)
+        start = {v: list(ahead.column(v)) for v in flags if self.reading.kind_of(v) == "flag"}
+        with scene.trying():
+            for _ in quiet_round(ahead):
+                for name, had in start.items():
+                    if 2 * sum(ahead.read(name, p) != had[p] for p in pieces) > len(pieces):
+                        found.add(name)
+            return {v for v in found if all(ahead.read(v, p) == start[v][p] for p in pieces)}
+        return set()
 
     def _lasts(self, key: tuple[str, Any]) -> bool:
         """Whether it is a state of the piece, such as being loaded, and not leave for one turn."""
@@ -210,6 +225,16 @@ class Drill:
             ahead.apply_with(order, middling)
             return grid.distance(start, ahead.last_hexes[piece]) or None
         return None
+
+    def march(self, scene: Scene, action: ActionType, cost: Number) -> bool:
+        """Move a bench's piece so far, by as many orders as that takes. Gives whether it moved."""
+        phase, left = scene.ahead.phase, cost
+        while left > 0 and scene.ahead.phase is phase:
+            if not (length := self.stride(scene, action, left)):
+                break
+            left -= length
+            scene.edit.put(self.stage.specimen, self.stage.lane[0])
+        return left < cost
 
     def pace(self, sort: Sort) -> Pace:
         """By the action that takes it farthest."""

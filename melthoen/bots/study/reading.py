@@ -30,7 +30,7 @@ class Reading:
         self.scoring = prints.of_values("score").reads
         self.deciding = prints.of_values("has_won", "has_lost").reads
         self.steering = prints.of_values("phase_side").reads
-        self.walking = prints.of_procedure("walk").writes
+        self.walking = prints.of_procedure("walk")
         self.obstacles = prints.of_values("step_cost", "barred", "halting").reads
         self.written = self.moments.writes.union(*(does.writes for does in self.does.values()))
         self.read_in_play = self.moments.reads.union(*(does.reads for does in self.does.values()))

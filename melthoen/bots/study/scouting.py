@@ -89,7 +89,7 @@ class Scouting:
         return bool(timed or self.reading.moments.writes & self._aims)
 
     def field(self, side: int) -> Scene:
-        """A side's phase for moving, with only the pieces whose going would decide the game."""
+        """A side's phase for moving, without the pieces whose going would lose it nothing."""
         if side in self._fields:
             return self._fields[side]
         scene = self.stage.opening.copy()
@@ -97,8 +97,12 @@ class Scouting:
         for piece in range(len(ahead.sides)):
             keeps = True
             with scene.trying():
+                if is_own := ahead.sides[piece] == side and ahead.hex_of(piece) is not None:
+                    scene.edit.put(piece, self.camp(side))
+                score = scene.state.ask("score", side)
                 scene.edit.take_off(piece, "left")
                 keeps = self.stakes.verdicts(scene) != start
+                keeps |= is_own and scene.state.ask("score", side) < score
             if not keeps:
                 scene.edit.take_off(piece, "left")
         for piece in scene.pieces():
@@ -170,7 +174,7 @@ class Scouting:
         """An order of each action that, besides moving a piece, does something that may count."""
         found, reading = [], self.reading
         for mover in self.drill.movers:
-            extra = reading.does[mover].writes - reading.walking - self.drill.passing
+            extra = reading.does[mover].writes - reading.walking.writes - self.drill.passing
             sorts = [sort for army in self.stage.armies for sort in army] if extra else []
             for _, scene in islice(filter(None, (self.drill.ready(s, mover) for s in sorts)), 9):
                 with scene.trying():
@@ -197,7 +201,7 @@ class Scouting:
 
     def _worked(self, scene: Scene, side: int, scouts: Sequence[int], found: Payoff) -> Payoff:
         """An order that may fail can be given again, so it counts for half its best at least."""
-        ahead, dice = scene.ahead, EvenDice(0, 4)
+        ahead, dice, entered = scene.ahead, EvenDice(0, 4), found.subject
         for action in self.work:
             with scene.trying():
                 for piece in scouts:
@@ -219,7 +223,8 @@ class Scouting:
                     best = max(gains, key=rank, default=found.by_work)
                     share = max(0.5, gains.count(best) / max(1, len(gains)))
                     if rank(gain := [share * part for part in best]) > rank(found.by_work):
-                        found = found._replace(by_work=gain, subject=traces[0], leaves=traces[1])
+                        subject = traces[0] if traces[0] >= 0 else entered
+                        found = found._replace(by_work=gain, subject=subject, leaves=traces[1])
         return found
 
     def takes_a_turn(self, side: int, kind: int, hex: int) -> bool:

@@ -20,6 +20,7 @@ _GLANCES = 1_500
 _PROBES = 500
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
 _SEPARATE = 6
+_MOST_PLACES = 24
 _LIKE_HEXES = 30
 
 
@@ -111,7 +112,8 @@ class Sites(Scouting):
         for side, survey in enumerate(surveys):
             loose = [row for row in survey["paying"] if row[1] < 0]
             best = max((row[4] for row in loose), default=0)
-            zone = [row for row in loose if row[2] or len(loose) > _SEPARATE]
+            wide = self._stretches(area_of(row[0] for row in loose))
+            zone = [row for row in loose if row[2] or wide >> row[0] & 1]
             for row in survey["paying"]:
                 hex, subject, _, is_slow, lead = row
                 if row in zone and lead < 0.7 * best:
@@ -129,6 +131,19 @@ class Sites(Scouting):
                 partners = [h for h in needed if h != hex][-len(needed) + 1 :]
                 site.partners.setdefault(side, partners)
         return list(sites.values())
+
+    def _stretches(self, area: int) -> int:
+        """The parts of an area that are too wide, or too many, to be fought for hex by hex."""
+        if area.bit_count() > _MOST_PLACES:
+            return area
+        found = 0
+        while area:
+            part = 1 << hexes_of(area)[0]
+            while part != (part := self.grid.spread(part) & area):
+                pass
+            found |= part if part.bit_count() > _SEPARATE else 0
+            area &= ~part
+        return found
 
     def payoff(self, site: Site, kind: int, ground: Ground, stocks: tuple[Any, ...]) -> Payoff:
         """For a kind of piece, if the site's hex is like that and its side has so much in stock."""

@@ -176,7 +176,7 @@ class Threats:
                 with scene.trying():
                     scene.dress(piece, drill.keys.get(mover, ()))
                     mark, ahead = scene.ahead.mark(), scene.ahead
-                    if drill.stride(scene, mover, cost) is not None:
+                    if drill.march(scene, mover, cost):
                         changed = [name for name, of in ahead.changed_since(mark) if of == piece]
                         left = tuple(
                             (v, ahead.read(v, piece)) for v in changed if v in drill.passing

@@ -1,8 +1,9 @@
 """What pieces, stocks and victory are worth, in the points of the game's own score."""
 
 from collections.abc import Mapping
-from functools import cache
-from math import fsum
+from functools import cache, cached_property
+from math import fsum, sqrt
+from statistics import median
 from typing import Any, NamedTuple
 
 from melthoen.bots import weights
@@ -20,6 +21,7 @@ from melthoen.bots.study.wear import Wear
 
 _PLAIN_STRENGTH = 0.5
 _PLAIN_PIECE = 1.5
+_POOREST, _FINEST = 0.7, 1.8
 _HANDS = 4
 _LONG_GAME = 20
 
@@ -53,6 +55,7 @@ class Worth:
         """The unit variables that an appraisal rests on."""
         self.appraise = cache(self._appraise)
         self._remnant = cache(self._remnant)  # type: ignore[method-assign]
+        self._quality = cache(self._quality)  # type: ignore[method-assign]
         self._injury = cache(self._injury)  # type: ignore[method-assign]
         sorts = [sort for army in self.stage.armies for sort in army if sort.type["fights"]]
         mass = fsum(map(self.threats.mass, sorts)) / len(self.stage.sides) or 1.0
@@ -120,7 +123,28 @@ class Worth:
 
     def _fresh(self, sort: Sort) -> float:
         """Its use to its side. One with no strength, such as a leader, counts as a usual piece."""
-        return self.per_mass * (self.threats.mass(sort.fresh) or self.usual_mass)
+        mass = self.threats.mass(sort.fresh) or self.usual_mass
+        return self.per_mass * mass * self._quality(sort.fresh)
+
+    def _prowess(self, sort: Sort) -> float:
+        """What a piece deals for each point of its strength, with something for range and pace."""
+        threats = self.threats
+        far = max((d for w in threats.drill.weapons for d in threats.ranges(sort, w)), default=0)
+        reach = (1 + weights.RANGE * max(0, far - 1)) * sqrt(1 + threats.pace(sort).points)
+        return threats.raw_harm(sort) * reach / (threats.mass(sort) or self.usual_mass)
+
+    @cached_property
+    def _usual_prowess(self) -> float:
+        """It is 0 where pieces attack together, since strength then says all."""
+        if any(weapon.joint for weapon in self.threats.drill.weapons) and self.stage.reading.strength:
+            return 0.0
+        armed = [found for army in self.stage.armies for s in army if (found := self._prowess(s))]
+        return median(armed) if armed else 0.0
+
+    def _quality(self, sort: Sort) -> float:
+        """A piece is of use by the root of what it deals times what it can take."""
+        own = self._prowess(sort) if self._usual_prowess else 0.0
+        return max(_POOREST, min(_FINEST, sqrt(own / self._usual_prowess))) if own else 1.0
 
     def _sort(self, key: tuple[Any, ...]) -> Sort:
         fresh = Sort(key[0], self.stage.reading.unit_types[key[1]])
