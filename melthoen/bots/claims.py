@@ -13,7 +13,7 @@ from melthoen.bots.study.profiles import Profile
 from melthoen.bots.study.scouting import MOST_STOCK
 from melthoen.bots.study.sites import Site
 from melthoen.bots.study.stakes import Quota
-from melthoen.core.api import MelthoenError
+from melthoen.core.api import MelthoenError, Number
 from melthoen.core.api.lookahead import Cell, Lookahead
 from melthoen.core.api.supposing import Supposition
 
@@ -46,10 +46,7 @@ class Claims:
         self.zones: list[tuple[Site, int, dict[int | None, Prize]]] = []
         self._mights: dict[Profile, float] = {}
         names = study.sites.needed_stocks
-        stocks = {
-            one: tuple([min(ahead.read(name, one) or 0, MOST_STOCK) for name in names])
-            for one in (side, *enemies)
-        }
+        stocks = {one: tuple([self._stock(name, one) for name in names]) for one in (side, *enemies)}
         for site in study.sites.all:
             ground = study.stage.ground(ahead, site.hex)
             prizes = {one: study.prizes(site, one, ground, stock) for one, stock in stocks.items()}
@@ -66,6 +63,12 @@ class Claims:
             if any(best):
                 theirs = max(best[1:], default=0.0)
                 self.places.append(Claim(site, prizes[side], best[0], theirs, prizes))
+
+    def _stock(self, name: str, side: int) -> Number:
+        """One that comes in turn by turn will be there when it is wanted."""
+        if self.clock.turns > 1 and name in self.study.reading.moments.writes:
+            return MOST_STOCK
+        return min(self.ahead.read(name, side) or 0, MOST_STOCK)
 
     def _fleeting(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
         """Points that go when the piece goes count for less, while the game has long to run."""

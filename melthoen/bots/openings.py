@@ -118,7 +118,13 @@ class Openings:
             return self._shares[key]
         dealt, suffered = target.alone(self.force.profile, weapon, distance)
         sure, safe = threats.footing(weapon, side, self.outlook.ground(hex)[0])
-        return dealt * sure * crossing - suffered * safe
+        return dealt * sure * crossing - suffered * safe * self._dearness
+
+    @cached_property
+    def _dearness(self) -> float:
+        """What harm to the piece counts for, against harm to one on which nothing rides."""
+        fortunes, piece = self.outlook.fortunes, self.force.piece
+        return 1 + 0.8 * fortunes.riding.get(piece, 0.0) / (fortunes.whole(piece) or 1)
 
     @cached_property
     def _teams(self) -> dict[tuple[int, Weapon | None], list[Part]]:

@@ -6,7 +6,7 @@ from melthoen.bots.groups import with_best_groups
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.moves import ranked_moves
 from melthoen.bots.other_orders import ranked_orders
-from melthoen.core.api import Destinations
+from melthoen.core.api import Destinations, area_of
 
 
 def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False) -> list[Option]:
@@ -15,12 +15,12 @@ def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False)
     found = with_best_groups(judge, ranked_orders(judge, attacks, count))
     is_urgent = item.moves and count == 1
     rest = [group for group in item.others if group not in attacks]
-    if is_urgent and found and found[0].gain > 0 and _can_still_move(judge, found[0]):
+    strike = found[0] if is_urgent and found and found[0].gain > 0 else None
+    moves = [] if strike and _is_free(judge, item, strike) else _moves(judge, item, count, any_gain)
+    if strike and (not moves or _allows(judge, strike, moves[0])):
         found += ranked_orders(judge, rest, count, foresee=False)
         return sorted(found, key=lambda option: -option.gain)
-    for group in item.moves:
-        assert item.piece is not None
-        found += ranked_moves(judge, item.piece, Destinations(group), count, any_gain=any_gain)
+    found += moves
     is_busy = any(o.merits and o.gain > weights.PRESSING * judge.study.worth.piece for o in found)
     others = with_best_groups(judge, ranked_orders(judge, rest, count, foresee=not is_busy))
     if is_urgent and others and others[0].gain > 0 and _is_free(judge, item, others[0]):
@@ -49,9 +49,18 @@ def _can_wait(judge: Judge, order: Option, move: Option) -> bool:
         return any(group.type is order.action.type for group in groups)
 
 
-def _can_still_move(judge: Judge, first: Option) -> bool:
-    piece = first.action.mover
-    assert piece is not None
+def _moves(judge: Judge, item: Item, count: int, any_gain: bool) -> list[Option]:
+    found = []
+    for group in item.moves:
+        assert item.piece is not None
+        found += ranked_moves(judge, item.piece, Destinations(group), count, any_gain=any_gain)
+    return sorted(found, key=lambda option: -option.gain)
+
+
+def _allows(judge: Judge, first: Option, move: Option) -> bool:
+    """Whether the piece can still go where the move would take it."""
+    piece, ends = move.action.arguments[0], area_of(move.action.hexes[-1:])
     with judge.state.trial():
         judge.play(first.action, 0)
-        return any(group.type.moves_its_piece for group in judge.ahead.actions_of(piece).groups())
+        groups = (g for g in judge.ahead.actions_of(piece).groups() if g.type.moves_its_piece)
+        return any(Destinations(group).area & ends for group in groups)

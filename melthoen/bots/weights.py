@@ -28,6 +28,8 @@ RACE = 1.4
 THRIFT = 0.3
 THRIFT_IN_PIECES = 0.5
 """A point of a stock, against the best attack or the best piece that it buys."""
+DEPOT = 0.5
+"""How much of one recruit's gain a place where pieces are raised pays in each later turn."""
 CARD = 0.03
 """An item in a hand, in usual pieces. So the cheaper of two like orders is given."""
 TRIFLE = 0.02

@@ -6,6 +6,7 @@ on a game in play, so a bot's choice is the same whatever it has been asked befo
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from math import fsum
 from typing import Any, NamedTuple
 
 from melthoen.bots import weights
@@ -17,7 +18,7 @@ from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.profiles import Profile, Profiles
 from melthoen.bots.study.reading import IDENTITY, Reading
 from melthoen.bots.study.recipes import find_recipes
-from melthoen.bots.study.scouting import VERDICT
+from melthoen.bots.study.scouting import LEFT, MADE, VERDICT
 from melthoen.bots.study.sites import Site, Sites
 from melthoen.bots.study.stage import Ground, Sort, Stage
 from melthoen.bots.study.stakes import Stakes
@@ -214,11 +215,20 @@ class Study:
             )
             at_once -= pay.at_once[VERDICT] * self.worth.victory * weights.SUDDEN
             income -= pay.each_turn[VERDICT] * self.worth.victory * weights.SUDDEN
+            if pay.by_work[MADE] and self.reading.moments.writes & {*self.sites.needed_stocks}:
+                income += weights.DEPOT * by_work
             is_late = by_work > 0 and site.is_zone and self.sites.takes_a_turn(side, kind, site.hex)
-            prize = Prize(at_once, sudden + by_work + at_the_end, income, pay.leaves, is_late)
+            unseen = sudden + by_work + at_the_end - self._surplus(kind, pay.by_work[LEFT])
+            prize = Prize(at_once, unseen, income, pay.leaves, is_late)
             if prize.seen + prize.unseen + prize.income > 1e-9:
                 found[kind] = prize
         return found
+
+    def _surplus(self, piece: int, share: float) -> float:
+        """Of a leaver's share of a win, what is not counted since others could leave instead."""
+        sides = self.stage.opening.ahead.sides
+        shares = fsum(its for p, its in self.stakes.leavers.items() if sides[p] == sides[piece])
+        return share * self.worth.victory * weights.SUDDEN * (1 - 1 / max(1.0, shares))
 
     def _distances(self, site: Site, sort: Sort) -> list[float]:
         """From each hex, in the step costs of a fresh piece as the game starts."""

@@ -13,6 +13,7 @@ from melthoen.core.api import Action, Record
 Found = TypeVar("Found")
 
 _KEPT = 1_000
+_MORE_RUNS = 5
 
 Price = Callable[[Sort | None], float]
 """What a piece is worth. It may stage duels itself, so it is never asked in the midst of one."""
@@ -47,7 +48,8 @@ class _Tally(NamedTuple):
 class Duels:
     def __init__(self, drill: Drill) -> None:
         self.drill, self.stage, reading = drill, drill.stage, drill.reading
-        self.dice = EvenDice(1, reading.runs)
+        self._dice = EvenDice(1, reading.runs), EvenDice(3, _MORE_RUNS * reading.runs)
+        """A few runs cover one roll evenly. An attack with several rolls needs more."""
         self._recent: dict[Duel, list[list[_Tally]]] = {}
         """The same duel is often priced in two ways."""
         self.wounds = owned_by("unit", {*drill.wounds, reading.strength or ""} & reading.portable)
@@ -87,7 +89,7 @@ class Duels:
 
     def is_compulsory(self, duel: Duel) -> bool:
         """Whether the phase may not end until the attack has been made."""
-        return bool(self.staged(duel, lambda scene, _: not scene.state.ask("may_end")))
+        return bool(self.staged(duel, lambda scene, _: not scene.state.legal_actions().way_out))
 
     def left_of(self, scene: Scene, piece: int) -> Sort:
         """A piece as attacks have left it."""
@@ -123,7 +125,7 @@ class Duels:
         self, scene: Scene, duel: Duel, orders: Sequence[Action], target: int
     ) -> list[_Tally]:
         """Before the attack, and after it in each run."""
-        ahead, ask, dice = scene.ahead, scene.state.ask, self.dice
+        ahead, ask = scene.ahead, scene.state.ask
         strikers = ahead.pieces_of[duel.striker.side]
 
         def tally() -> _Tally:
@@ -136,11 +138,15 @@ class Duels:
             return _Tally(pieces[:-1], pieces[-1], scores[0], scores[1], stands)
 
         found = [tally()]
-        for run in range(dice.runs):
-            dice.begin(run)
-            with scene.trying():
-                self.drill.strike(scene, duel.weapon, orders, dice)
-                found.append(tally())
-            if not dice.rolled:
+        for dice in self._dice[: 1 if duel.weapon.joint else None]:
+            rolled = 0
+            for run in range(dice.runs):
+                dice.begin(run)
+                with scene.trying():
+                    self.drill.strike(scene, duel.weapon, orders, dice)
+                    found.append(tally())
+                if not (rolled := max(rolled, dice.rolled)):
+                    break
+            if rolled < 2:
                 break
         return found

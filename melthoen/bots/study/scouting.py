@@ -95,16 +95,8 @@ class Scouting:
         scene = self.stage.opening.copy()
         ahead, start = scene.ahead, self.stakes.verdicts(scene)
         for piece in range(len(ahead.sides)):
-            keeps = True
-            with scene.trying():
-                if is_own := ahead.sides[piece] == side and ahead.hex_of(piece) is not None:
-                    scene.edit.put(piece, self.camp(side))
-                score = scene.state.ask("score", side)
-                scene.edit.take_off(piece, "left")
-                keeps = self.stakes.verdicts(scene) != start
-                keeps |= is_own and scene.state.ask("score", side) < score
-            if not keeps:
-                scene.edit.take_off(piece, "left")
+            if status := self._absence(scene, piece, side, start):
+                scene.edit.take_off(piece, status)
         for piece in scene.pieces():
             scene.edit.put(piece, self.camp(ahead.sides[piece]))
         phases = [p for sort in self.stage.armies[side][:1] for p in self.stage.bench(sort)]
@@ -116,6 +108,19 @@ class Scouting:
             scene.set(name, side, max(ahead.read(name, side) or 0, MOST_STOCK))
         self._fields[side] = scene
         return scene
+
+    def _absence(self, scene: Scene, piece: int, side: int, verdicts: list[float]) -> str | None:
+        """The status in which a piece is out of the way and changes no aim, if there is one."""
+        ask, own = scene.state.ask, scene.ahead.sides[piece]
+        with scene.trying():
+            if is_own := own == side and scene.ahead.hex_of(piece) is not None:
+                scene.edit.put(piece, self.camp(side))
+            score = ask("score", own)
+            status = "waiting" if piece in self.stakes.leavers else "left"
+            scene.edit.take_off(piece, status)
+            if self.stakes.verdicts(scene) == verdicts and not (is_own and ask("score", own) < score):
+                return status
+        return None
 
     def _camp(self, side: int) -> int:
         """A hex of no consequence near where a side starts."""

@@ -112,12 +112,12 @@ class Sites(Scouting):
         for side, survey in enumerate(surveys):
             loose = [row for row in survey["paying"] if row[1] < 0]
             best = max((row[4] for row in loose), default=0)
-            wide = self._stretches(area_of(row[0] for row in loose))
+            spread = self._stretches(area_of(row[0] for row in loose))
+            faint = [r for r in loose if (r[2] or spread >> r[0] & 1) and r[4] < 0.7 * best]
+            wide = self._stretches(area_of(row[0] for row in loose if row not in faint))
             zone = [row for row in loose if row[2] or wide >> row[0] & 1]
-            for row in survey["paying"]:
-                hex, subject, _, is_slow, lead = row
-                if row in zone and lead < 0.7 * best:
-                    continue
+            for row in (row for row in survey["paying"] if row not in faint):
+                hex, subject, _, is_slow, _ = row
                 key = ("zone", side) if row in zone else subject if subject >= 0 else hex
                 site = sites.setdefault(key, Site(hex if subject < 0 else subject, 0, row in zone))
                 site.stands |= 1 << hex

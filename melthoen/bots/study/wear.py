@@ -18,23 +18,25 @@ class Wear:
         self.duels, self.notes, self.stage = duels, notes, duels.stage
         reading = self.stage.reading
         numbers = [name for name in duels.wounds if reading.kind_of(name) == "number"]
-        self.health = [name for name in numbers if not self._festers(name, numbers)]
+        self.health = [name for name in numbers if not self._is_a_state(name, numbers)]
         """The numbers that say how much of a piece is left."""
         self.injuries = [name for name in duels.wounds if name not in self.health]
 
-    def _festers(self, name: str, numbers: list[str]) -> bool:
-        """Whether a number, such as of poison, wears others down as a turn goes by."""
-        stage, ends = self.stage, set[Any]()
+    def _is_a_state(self, name: str, numbers: list[str]) -> bool:
+        """Whether a number wears others down as a turn goes by, as poison does, or wears off."""
+        stage, ends, lapses = self.stage, set[Any](), False
         sort, others = stage.usual_target(0), [other for other in numbers if other != name]
         benches = stage.bench(sort).values() if sort and name != stage.reading.strength else ()
         for scene in islice(benches, 1):
             for more in (0, _DOSE):
                 with scene.trying():
                     read, piece = scene.ahead.read, stage.specimen
-                    scene.set(name, piece, (read(name, piece) or 0) + more)
+                    had = read(name, piece) or 0
+                    scene.set(name, piece, had + more)
                     run_round(scene.ahead)
                     ends.add(tuple(read(other, piece) for other in others))
-        return len(ends) > 1
+                    lapses |= not had and (read(name, piece) or 0) < more
+        return len(ends) > 1 or (lapses and stage.reading.strength in others)
 
     def health_of(self, sort: Sort) -> float:
         """1 for a fresh piece, and 0 for one at its end."""
