@@ -169,8 +169,12 @@ class Claims:
     def swing(self, claim: Claim) -> float:
         return min(claim.ours + claim.theirs, _GREATEST_PULL * self.study.worth.victory)
 
+    def way(self, site: Site, profile: Profile) -> list[float]:
+        """How far it is from each hex."""
+        return self.study.distances(site, profile.fresh)
+
     def turns_to(self, site: Site, profile: Profile, hex: int) -> float:
-        distance = self.study.distances(site, profile.fresh)[hex]
+        distance = self.way(site, profile)[hex]
         return distance / profile.pace.points if profile.pace.points else FAR * bool(distance)
 
     def might(self, profile: Profile) -> float:

@@ -83,7 +83,7 @@ class Errands:
         self._free = sorted(self._free, key=lambda free: -free[0])[:1]
         for site, side, prizes in claims.zones:
             if side == claims.side and (prize := prizes.get(kind)) and self._pace:
-                distances = self.study.distances(site, force.profile.fresh)
+                distances = claims.way(site, force.profile)
                 slack = moves + 1 - prize.is_late - distances[self.origin] / self._pace
                 use = min(self.clock.fade, (slack - 1) / _LEISURE) * prize.leaves
                 lost = self.study.worth.per_mass * force.profile.mass * max(0.0, use)
@@ -101,7 +101,7 @@ class Errands:
         worth, profile = self.study.worth, self.force.profile
         wage = weights.ERRAND * worth.piece * self._mass * worth.bounty_share
         if chore.rate > wage or not profile.arms:
-            way = self.study.distances(self.study.spot(chore.hex), profile.fresh)
+            way = self.claims.way(self.study.spot(chore.hex), profile)
             self._zones.append(_Way(way, chore.rate / self._pace))
             self.in_zone[chore.hex] = self.in_zone.get(chore.hex, 0) + chore.rate / 2
             self.unseen[chore.hex] = self.unseen.get(chore.hex, 0) + chore.rate / 2
@@ -145,7 +145,7 @@ class Errands:
         if claim.prizes and kind not in claim.prizes:
             swing /= 2
         held = _DOUBT if not claim.prizes else 0.0
-        distances = self.study.distances(claim.site, self.force.profile.fresh)
+        distances = self.claims.way(claim.site, self.force.profile)
         is_in_time = distances[self.origin] <= self._range + self._pace
         if kind in claim.prizes and is_in_time and friends + foes < _FREE:
             rate = (claim.ours + claim.theirs) / max(1, distances[self.origin] / self._pace)

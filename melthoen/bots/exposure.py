@@ -79,16 +79,16 @@ class Exposure:
         outlook, hex = self.outlook, target.hex
         shots: dict[int, float] = {}
         joint: dict[Weapon, list[Threat]] = {}
-        for threat in self.threats:
-            if threat.zone >> hex & 1:
-                if threat.arm.weapon.joint:
-                    joint.setdefault(threat.arm.weapon, []).append(threat)
-                else:
-                    piece = threat.force.piece
-                    forgone = weights.DISTRACTION * self._elsewhere.get(piece, 0)
-                    shots[piece] = max(
-                        shots.get(piece, 0), sub(*outlook.shot_at(threat, target)) - forgone
-                    )
+        near = [threat for threat in self.threats if threat.zone >> hex & 1]
+        crowd = len({threat.force.piece for threat in near if threat.arm.near == 1})
+        for threat in near:
+            if threat.arm.weapon.joint:
+                joint.setdefault(threat.arm.weapon, []).append(threat)
+            else:
+                piece = threat.force.piece
+                forgone = weights.DISTRACTION * self._elsewhere.get(piece, 0)
+                gain = sub(*outlook.shot_at(threat, target, crowd))
+                shots[piece] = max(shots.get(piece, 0), gain - forgone)
         total = weights.WARINESS * fsum(shots.values())
         if shots:
             total += weights.DOOM * target.loss * fatal(fsum(shots.values()) / target.loss)

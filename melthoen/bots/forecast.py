@@ -152,7 +152,7 @@ class Forecast:
                 if weapon:
                     amount = arm.power * (arm.far != 1 or outlook.crossing(weapon, target, near))
                 else:
-                    amount, suffered = outlook.shot_at(threat, target)
+                    amount, suffered = outlook.shot_at(threat, target, len(aims[hex]))
                     price += suffered
                 pool = pools.setdefault(weapon, {})
                 rival = pool.get(piece)

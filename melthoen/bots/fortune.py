@@ -41,6 +41,17 @@ class Fortunes:
     def whole(self, piece: int) -> float:
         return self.appraisal(piece).whole
 
+    def _peril(self, piece: int) -> float:
+        """To one on which the game rides, a first scratch is less than a last."""
+        lost = 1 - self.health(piece)
+        return lost - weights.SCRATCH * lost * (1 - lost) * self.study.stakes.is_key(piece)
+
+    def stake_in_a_blow(self, piece: int) -> float:
+        """What rides on a piece, at the rate at which the next blow would take it."""
+        lost = min(1.0, 1.15 - self.health(piece))
+        slope = 1 - weights.SCRATCH * (1 - 2 * lost) * self.study.stakes.is_key(piece)
+        return 0.8 * slope * self.riding.get(piece, 0.0)
+
     def parts(self, side: int) -> tuple[float, float, float, float, float]:
         """Its score, its pieces, its stocks, its steps towards a sudden win, and the hints."""
         ahead, study = self.ahead, self.study
@@ -61,7 +72,7 @@ class Fortunes:
         pieces *= self.clock.use
         for piece, stake in self.riding.items():
             if ahead.sides[piece] == side and (status := ahead.statuses[piece].id) != "eliminated":
-                pieces += stake * (1 if status == "left" else 0.4 + 0.6 * self.health(piece))
+                pieces += stake * (1 if status == "left" else 1 - 0.6 * self._peril(piece))
         for of_pieces, column, price, usable in self._stocks:
             if of_pieces:
                 stocks += price * float(sum([min(column[piece] or 0, usable) for piece in own]))

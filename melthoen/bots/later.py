@@ -9,7 +9,8 @@ from melthoen.bots import weights
 from melthoen.bots.ambush import ambush
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.outlook import Outlook, Threat
-from melthoen.bots.study.stage import Settings, run_round
+from melthoen.bots.study.idling import run_round
+from melthoen.bots.study.stage import Settings
 from melthoen.bots.targets import Force
 from melthoen.core.api import RuleError
 from melthoen.core.api.lookahead import Cell

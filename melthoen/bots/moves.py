@@ -62,6 +62,7 @@ def _shortlist(judge: Judge, rating: Rating, area: int) -> Iterable[int]:
     ]
     found += _foremost(rating, danger & ~beside, _FOREMOST, salt)
     found += _foremost(rating, area & ~danger, _FOREMOST, salt)
+    found += rating.blocking.best(area, _FOREMOST)
     for deep in rating.exposure.depths:
         if deep & area:
             found += _foremost(rating, danger & ~deep & ~beside, 2, salt)

@@ -118,7 +118,24 @@ class Openings:
             return self._shares[key]
         dealt, suffered = target.alone(self.force.profile, weapon, distance)
         sure, safe = threats.footing(weapon, side, self.outlook.ground(hex)[0])
-        return dealt * sure * crossing - suffered * safe * self._dearness
+        gain, price = dealt * sure * crossing, suffered * safe * self._dearness
+        if distance > 1 or not (support := threats.support(weapon, side)):
+            return gain - price
+        there, coming = self._helpers(target.hex)
+        gains = [gain * more - price * less for more, less in support]
+        now, then = (gains[min(count, len(gains) - 1)] for count in (there, there + coming))
+        before = max(0.0, gains[min(there, len(gains)) - 1]) if there else 0.0
+        return now + weights.COMRADES * (then - now) + there * max(0.0, now - before)
+
+    def _helpers(self, hex: int) -> tuple[int, int]:
+        """How many friends are beside a hex, and how many more could still come there."""
+        beside, there, coming = self.grid.within(hex, 1), 0, 0
+        for piece, profile in self._theatre.friends:
+            if piece != self.force.piece and profile.fights:
+                is_there = beside >> self.ahead.last_hexes[piece] & 1
+                there += is_there
+                coming += not is_there and bool(self._coming.get(piece, 0) & beside)
+        return there, coming
 
     @cached_property
     def _dearness(self) -> float:

@@ -94,10 +94,14 @@ class Outlook:
             found += [self.threat(force, arm, reach) for arm in force.profile.arms]
         return sorted(found, key=lambda threat: -threat.arm.power)
 
-    def shot_at(self, threat: Threat, target: Target) -> tuple[float, float]:
-        """What a threat that is not joint deals, and what it suffers."""
+    def shot_at(self, threat: Threat, target: Target, crowd: int = 1) -> tuple[float, float]:
+        """What a threat that is not joint deals and suffers, if so many could close in at once."""
         gap = self.grid.distance(self.ahead.last_hexes[threat.force.piece], target.hex)
-        return target.shot_from(gap, threat.force.profile, threat.arm)
+        dealt, suffered = target.shot_from(gap, threat.force.profile, threat.arm)
+        if crowd > 1 and (support := self.study.threats.support(threat.arm.weapon, target.side)):
+            more, less = support[min((crowd + 1) // 2, len(support) - 1)]
+            return dealt * more, suffered * less
+        return dealt, suffered
 
     def crossing(self, weapon: Weapon, target: Target, ways: int) -> float:
         """What is left of an attack by the easiest hexside, of those between it and some hexes."""

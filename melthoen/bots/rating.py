@@ -8,6 +8,7 @@ from math import fsum
 from typing import NamedTuple
 
 from melthoen.bots import weights
+from melthoen.bots.blocking import Blocking
 from melthoen.bots.chores import Chores
 from melthoen.bots.errands import Errands
 from melthoen.bots.exposure import Exposure
@@ -68,6 +69,8 @@ class Rating:
                 self.errands.take_on(chore)
             self.goals = self._goals()
         self.openings = Openings(theatre, situation.coming, self.force)
+        runners = theatre.foes if self.force.profile.arms else []
+        self.blocking = Blocking(claims, piece, theatre.friends, runners)
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
         self.caution = weights.CAUTION * is_feared * self._patience()
         is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
@@ -223,6 +226,7 @@ class Rating:
         stays, piece = hex == self.origin, self.study.worth.piece
         risk = self.exposure.at(self.force if stays else self.moved, hex) if self.caution else 0.0
         advance = self._leisure * (self.march(hex) + self.errands.draw(hex))
+        advance += self.blocking.at(hex)
         advance -= 0 if stays else weights.STIR * piece
         hinted = 0.0
         if "standing" in self.situation.hints.given:

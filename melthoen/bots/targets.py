@@ -36,8 +36,9 @@ class Target:
         self.weight = self._harm = fortunes.clock.harm
         """What harm to it counts for, against the tables. It is more if anything rides on it."""
         for force in units:
-            if stake := fortunes.riding.get(force.piece):
-                self.weight += stake * 0.8 / (fortunes.whole(force.piece) or 1) / len(units)
+            if force.piece in fortunes.riding:
+                stake = fortunes.stake_in_a_blow(force.piece)
+                self.weight += stake / (fortunes.whole(force.piece) or 1) / len(units)
         appraisal = fortunes.appraisal(first.piece)
         self.whole = appraisal.whole
         self.loss = appraisal.left * self.weight or 1.0

@@ -7,6 +7,8 @@ FIGHTING_ON = 0.25
 """A piece's use in later fights, against the points that its enemies score by destroying it."""
 LEAST_ARMY = 1.0
 """The least that an army is worth in all, by the same measure."""
+ZONE = 0.45
+"""What pieces earn by reaching a zone, in that measure. The rest rides on each that is on its way."""
 USE = 1.0
 """What a piece is worth to its side while the game has long to run, against those."""
 RANGE = 0.3
@@ -21,6 +23,8 @@ INJURY = 0.08
 """The share of its worth that a piece loses if it cannot strike, or cannot move."""
 SUDDEN = 0.5
 """A step towards a sudden win, against that share of the win."""
+SCRATCH = 0.5
+"""How much less the first wound of a piece on which the game rides counts than a middling one."""
 BRINK = 5
 """The loss that would lose the game, of several that count, in usual pieces."""
 RACE = 1.4
@@ -44,6 +48,8 @@ PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
 HOPE = 0.7
 """Friends who are to join an attack, but have yet to move."""
+COMRADES = 0.6
+"""The same for friends whose mere standing by would help a piece's own attack."""
 CAUTION = 0.4
 """What the enemy can do to a piece by ganging up on it."""
 WARINESS = 0.75
@@ -70,6 +76,8 @@ PROMISED = 0.8
 """How much of what a venture will pay is counted when all but its last deed is done."""
 BLOCKING = 0.7
 """Spoiling a hex that an enemy's work needs, against what that hex is worth to him."""
+BARRING = 0.15
+"""Standing in the way of an enemy who is bound for a zone, against what he would earn there."""
 HASTE = 0.25
 """A turn's march towards a zone, against what it pays, while there is time to spare."""
 REMOTENESS = 1.0

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from functools import partial
+from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.reading import IDENTITY, owned_by
-from melthoen.bots.study.stage import Scene, Settings, Sort, Stage, middling, quiet_round, run_round
+from melthoen.bots.study.idling import middling, quiet_round, run_round
+from melthoen.bots.study.stage import ITSELF, Scene, Settings, Sort, Stage
 from melthoen.core.api import (
     UNIT,
     Action,
@@ -21,6 +23,8 @@ from melthoen.core.api import (
 
 _ORDERS_TRIED = 10
 _ORDERS_SEEN = 3_000
+_COURSES = 60
+_OTHER_TARGETS = 4
 _WINDOWS = 6
 _STEPS = 12
 _PLENTY = 9
@@ -156,6 +160,7 @@ class Drill:
         reading = self.reading
         others = (does.writes for other, does in reading.does.items() if other is not action)
         asked = reading.needs[action].reads & reading.moments.writes.union(*others)
+        yield from self._grants(action, asked)
         singles: list[tuple[str, Any]] = []
         for name in sorted(asked & reading.portable - {*reading.land}):
             type = reading.types[name]
@@ -170,6 +175,27 @@ class Drill:
         yield from ((one, *plenty) for one in singles if plenty and isinstance(one[1], Record))
         yield from combinations([one for one in singles if one[1] in (True, _PLENTY)][:6], 2)
 
+    def _grants(self, action: ActionType, asked: frozenset[str]) -> Iterator[Settings]:
+        """What the orders that wake a piece give it, such as action points."""
+        reading, piece = self.reading, self.stage.specimen
+        wanted = {v for v in asked - IDENTITY if reading.kind_of(v) in ("number", "unit")}
+        for other, does in reading.does.items():
+            is_apt = other is not action and other.starts_with_piece and does.writes & wanted
+            if is_apt and (ready := self.ready(self._sorts[0], other)):
+                ahead, given = ready[1].ahead, list[tuple[str, Any]]()
+                with ready[1].trying():
+                    mark = ahead.mark()
+                    for order in ahead.orders_of(other, piece)[:1]:
+                        ahead.apply_with(order, middling)
+                    for (name, of), old in ahead.changed_since(mark).items():
+                        new, kind = ahead.read(name, of), reading.kind_of(name)
+                        if name in asked and kind == "unit" and new == piece:
+                            given.append((name, ITSELF))
+                        elif name in asked and kind in ("number", "flag") and new > (old or 0):
+                            given.append((name, new))
+                if wanted.intersection(dict(given)):
+                    yield tuple(sorted(given))
+
     def _unlock(self, action: ActionType, distances: Sequence[int | None]) -> bool:
         """Whether the action has any order, if need be with `keys`."""
         benches = [(s, found[1]) for s in self._sorts if (found := self.ready(s, action))]
@@ -178,10 +204,10 @@ class Drill:
             for sort, scene in (
                 benches if not keys else benches[:: 1 + len(benches) // _SORTS_UNLOCKED]
             ):
-                for distance in distances if not keys else distances[:2]:
+                targets = self._targets(sort, action)[: 1 if keys else None] or [None]
+                for target, distance in product(targets, distances[: 2 if keys else None]):
                     with scene.trying():
                         scene.dress(self.stage.specimen, keys)
-                        target = self.stage.usual_target(sort.side)
                         if distance is not None and target:
                             self.face(scene, action, target, distance)
                         if len(scene.ahead.orders_of(action)):
@@ -189,9 +215,19 @@ class Drill:
         del self.keys[action]
         return False
 
+    def _targets(self, sort: Sort, action: ActionType) -> list[Sort]:
+        """The usual enemy and, for an order that names a piece and may destroy it, a few others."""
+        stage, usual = self.stage, self.stage.usual_target(sort.side)
+        foes = {s.type.base: s for side in stage.enemies[sort.side] for s in stage.armies[side]}
+        is_aimed = any(choice.type == UNIT for choice in action.choices[1:])
+        is_deadly = is_aimed and "unit.status" in self.reading.does[action].writes
+        others = [s for s in foes.values() if is_deadly and s.type["fights"] and s != usual]
+        return [usual, *others[:_OTHER_TARGETS]] if usual else []
+
     def _is_mover(self, action: ActionType) -> bool:
+        is_aimed = any(choice.type == UNIT for choice in action.choices[1:])
         ways = any(c.is_route or c.type.name in ("hex", "direction") for c in action.choices)
-        if ways and self._unlock(action, [None]):
+        if (ways or not is_aimed) and self._unlock(action, [None]):
             for sort in self._sorts:
                 if (found := self.ready(sort, action)) and self._moves_itself(found[1], action):
                     return True
@@ -221,10 +257,19 @@ class Drill:
                 ahead.apply_with(ends.actions(max(hexes, key=ends.cost))[0], middling)
                 return ends.budget
             orders = list(islice(group, _ORDERS_SEEN))
-            order = max(orders, key=lambda o: [grid.distance(home, hex) for hex in o.hexes])
-            ahead.apply_with(order, middling)
+            orders.sort(key=lambda o: [grid.distance(home, hex) for hex in o.hexes], reverse=True)
+            tried = orders[: 1 if orders[0].hexes else _COURSES]
+            ahead.apply_with(max(tried, key=partial(self._length, scene)), middling)
             return grid.distance(start, ahead.last_hexes[piece]) or None
         return None
+
+    def _length(self, scene: Scene, order: Action) -> int:
+        hexes, piece = scene.ahead.last_hexes, self.stage.specimen
+        start = hexes[piece]
+        with scene.trying():
+            scene.ahead.apply_with(order, middling)
+            return self.stage.grid.distance(start, hexes[piece])
+        return 0
 
     def march(self, scene: Scene, action: ActionType, cost: Number) -> bool:
         """Move a bench's piece so far, by as many orders as that takes. Gives whether it moved."""
@@ -261,9 +306,9 @@ class Drill:
             return False
         harming = 0
         for sort in self._sorts:
-            found, target = self.ready(sort, action), self.stage.usual_target(sort.side)
-            if found and target and harming < 3:
-                harming += any(self._harms(found[1], weapon, target, d) for d in distances)
+            if (found := self.ready(sort, action)) and harming < 3:
+                duels = product(self._targets(sort, action), distances)
+                harming += any(self._harms(found[1], weapon, *duel) for duel in duels)
         if not harming:
             del self.keys[action]
         return bool(harming)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from melthoen.bots.study.stage import Scene, Sort, run_round
+from melthoen.bots.study.idling import run_round
+from melthoen.bots.study.stage import Scene, Sort
 from melthoen.bots.study.worth import Worth
 
 _SAMPLE = 40

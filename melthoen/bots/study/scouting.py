@@ -1,6 +1,7 @@
 """Finding what a hex pays, by putting pieces in it on an empty field and letting the rules run."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -8,9 +9,10 @@ from typing import Any, NamedTuple
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.reading import owned_by
-from melthoen.bots.study.stage import Scene, middling, quiet_round
+from melthoen.bots.study.idling import middling, quiet_round
+from melthoen.bots.study.stage import Scene
 from melthoen.bots.study.stakes import Stakes
-from melthoen.core.api import Action, ActionType, ChosenRoute
+from melthoen.core.api import Action, ActionType, ChosenRoute, MelthoenError
 
 Measure = list[float]
 """A side's lead in points, its verdict, its leavers' shares, its new pieces, then the counters."""
@@ -168,11 +170,35 @@ class Scouting:
             if depth:
                 found = self._worked(scene, side, scouts, found)
             if depth > 1 and self._time_pays:
-                turn = self._after_a_turn(scene, side, scouts, 1)
-                end = self._after_a_turn(scene, side, scouts, self.stage.last_turn)
-                last = [max(0.0, part) for part in less(end, turn)]
-                found = found._replace(each_turn=less(turn, now), at_the_end=last)
+                found = self._waited(scene, side, scouts, found, hex)
         return found
+
+    def _waited(
+        self, scene: Scene, side: int, scouts: Sequence[int], found: Payoff, hex: int
+    ) -> Payoff:
+        """Points that come in the first turn and not in the second are no income."""
+        ahead, now = scene.ahead, found.at_once
+        end = now
+        with scene.trying():
+            end = self._after_a_turn(scene, side, scouts, self.stage.last_turn)
+        with scene.trying():
+            mark = ahead.mark()
+            turn = self._after_a_turn(scene, side, scouts, 1)
+            if any((name, hex) in ahead.changed_since(mark) for name in self._titles):
+                found = found._replace(subject=hex)
+            first, last = less(turn, now), [max(0.0, part) for part in less(end, turn)]
+            if first[LEAD] > 0 and self.stage.last_turn > 2 and not scene.state.finished:
+                second = self._after_a_turn(scene, side, scouts, 2)[LEAD] - turn[LEAD]
+                last[LEAD] += first[LEAD] - (income := max(0.0, min(first[LEAD], second)))
+                first[LEAD] = income
+            found = found._replace(each_turn=first, at_the_end=last)
+        return found
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        """The hex variables that may say whose a place is."""
+        reading = self.reading
+        return [name for name in owned_by("hex", reading.types) if reading.kind_of(name) == "side"]
 
     @cached_property
     def _last_steps(self) -> list[Action]:
@@ -254,9 +280,9 @@ class Scouting:
             scene.dress(piece, keys)
 
     def _after_a_turn(self, scene: Scene, side: int, scouts: Sequence[int], turn: int) -> Measure:
-        """What the enemy scores by a scout's wasting away is no pay of the place."""
+        """Play it. What the enemy scores by a scout's wasting away is no pay of the place."""
         found, verdict = self.measure(scene, side, scouts), 0.0
-        with scene.trying():
+        with suppress(MelthoenError):
             scene.set("game.turn", None, turn)
             mark, before = scene.ahead.mark(), scene.state.ask("score", side)
             for _ in quiet_round(scene.ahead, middling):

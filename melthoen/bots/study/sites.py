@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from statistics import median_low
 from typing import Any
 
 from melthoen.bots.study.drill import Drill
+from melthoen.bots.study.idling import quiet_round
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.scouting import VERDICT, Payoff, Scouting, less, rank, whole
@@ -87,7 +89,8 @@ class Sites(Scouting):
     def _sets(self, side: int, scouts: Sequence[int]) -> list[list[int]]:
         """Hexes that win only together: enough of them, and the others that would do as well."""
         reading, scene = self.reading, self.field(side)
-        if not reading.deciding & {"unit.hex", *reading.land} or not scouts:
+        asked = reading.deciding | (reading.moments.reads if self._time_decides else set())
+        if not asked & {"unit.hex", *reading.land} or not scouts:
             return [[], []]
         start = self.stakes.verdicts(scene)[side]
         hexes = [hex for hexes in reversed(self.classes) for hex in hexes[:_SEPARATE]][:200]
@@ -95,11 +98,19 @@ class Sites(Scouting):
         def decides(some: Sequence[int]) -> bool:
             with scene.trying():
                 self._occupy(scene, side, some)
-                return self.stakes.verdicts(scene)[side] > start
+                rounds = chain([None], quiet_round(scene.ahead) if self._time_decides else ())
+                return any(self.stakes.verdicts(scene)[side] > start for _ in rounds)
             return False
 
         needed, others = decisive(hexes, decides, self.grid.hexes[:_GLANCES])
         return [needed, others] if len(needed) > 1 else [[], []]
+
+    @cached_property
+    def _time_decides(self) -> bool:
+        """Whether a sudden win may wait for a rule to note it, as a turn or a phase ends."""
+        reading = self.reading
+        noted = reading.deciding & reading.moments.writes & reading.portable
+        return any(not name.startswith("unit.") for name in noted)
 
     def _occupy(self, scene: Scene, side: int, hexes: Iterable[int]) -> None:
         army = self.stage.armies[side]
@@ -128,6 +139,7 @@ class Sites(Scouting):
                 is_zone = len(others) > 2 * _SEPARATE
                 site = sites.setdefault(("zone", side) if is_zone else hex, Site(hex, 0, is_zone))
                 site.stands |= 1 << hex
+                site.is_slow |= self._time_decides
                 partners = [h for h in needed if h != hex][-len(needed) + 1 :]
                 site.partners.setdefault(side, partners)
         return list(sites.values())

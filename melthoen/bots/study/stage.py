@@ -1,11 +1,12 @@
 """Copies of a game on which pieces are set up to see what the rules do with them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from melthoen.bots.study.idling import LONGEST_ROUND, Idler
 from melthoen.bots.study.reading import Reading, owned_by
 from melthoen.core.api import Game, MelthoenError, Record, area_of, hexes_of
 from melthoen.core.api.lookahead import Lookahead
@@ -16,14 +17,11 @@ Ground = tuple[Any, ...]
 Settings = tuple[tuple[str, Any], ...]
 """Variables of a piece, of its side or of the game, with their values."""
 
-_LONGEST_ROUND = 60
+ITSELF = "itself"
+"""In settings, it stands for the piece that is given them."""
+
 _LONGEST_RANGE = 12
 _SPOTS_TRIED = 150
-
-
-def middling(count: int) -> int:
-    """Dice that always fall in the middle."""
-    return count // 2
 
 
 class Sort(NamedTuple):
@@ -79,7 +77,7 @@ class Scene:
     def dress(self, piece: int, settings: Settings) -> None:
         owners = {"unit": piece, "side": self.ahead.sides[piece], "game": None}
         for variable, value in settings:
-            self.set(variable, owners[variable.partition(".")[0]], value)
+            self.set(variable, owners[variable.partition(".")[0]], piece if value is ITSELF else value)
 
     def add(self, sort: Sort, hex: int) -> int:
         piece = self.edit.create(sort.type, sort.side, hex)
@@ -97,23 +95,6 @@ def having(ahead: Lookahead, settings: Settings) -> int:
     for variable, value in settings:
         area &= ahead.hexes_with(variable, value)
     return area
-
-
-def quiet_round(ahead: Lookahead, choose: Callable[[int], int] = middling) -> Iterator[None]:
-    """Let every side give no order until this phase comes again, and stop at each decision."""
-    state, turn, phase = ahead.state, ahead.state.turn, ahead.phase
-    for _ in range(_LONGEST_ROUND):
-        if state.finished:
-            return
-        ahead.go_on(choose)
-        yield
-        if state.turn > turn + 1 or (state.turn > turn and ahead.phase.index >= phase.index):
-            return
-
-
-def run_round(ahead: Lookahead, choose: Callable[[int], int] = middling) -> None:
-    for _ in quiet_round(ahead, choose):
-        pass
 
 
 class Stage:
@@ -215,12 +196,12 @@ class Stage:
         """From a second round, since a phase's start readies only those that were there before."""
         scene, home = self._empty_field.copy(), self.lane[0]
         ahead, state = scene.ahead, scene.state
-        piece, seen = scene.add(sort, home), set()
+        piece, seen, idler = scene.add(sort, home), set(), Idler(ahead)
         steady = [*self.climate, *filter(None, [self.reading.strength])]
         kept = tuple((variable, self.usual(sort, variable)) for variable in steady)
         start = max(0, min(1, self.last_turn - 1))
         scene.set("game.turn", None, start)
-        for _ in range(3 * _LONGEST_ROUND):
+        for _ in range(3 * LONGEST_ROUND):
             if state.finished or state.turn > start + 1:
                 return
             if ahead.hex_of(piece) != home:
@@ -231,7 +212,7 @@ class Stage:
                 seen.add(ahead.phase)
                 self._shake_off(scene, sort)
                 yield ahead.phase, scene.copy()
-            ahead.go_on(middling)
+            idler.go_on()
 
     def _shake_off(self, scene: Scene, sort: Sort) -> None:
         """Undo what the lone piece has suffered, such as being cut off, but not what readies it."""

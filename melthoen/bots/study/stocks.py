@@ -4,7 +4,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from melthoen.bots.study.drill import Drill
-from melthoen.bots.study.stage import Scene, Sort, middling, run_round
+from melthoen.bots.study.idling import middling, run_round
+from melthoen.bots.study.stage import Scene, Sort
 from melthoen.core.api import ActionType, Record
 
 _PLENTY = 100

@@ -20,9 +20,10 @@ from melthoen.bots.study.wear import Wear
 from melthoen.core.api import NEVER, Number, Record
 
 _NEAR_ENOUGH = 1.3
+_TARGETS = 5
 _TABLES = (
     *("pace", "ranges", "yardstick", "offence", "defence", "like_ground", "curve", "shelter"),
-    *("ousting", "crossing", "shot", "softness", "footing", "_foes", "_ends"),
+    *("ousting", "crossing", "shot", "softness", "footing", "support", "_foes", "_ends"),
 )
 
 
@@ -68,7 +69,7 @@ class Threats:
             found: list[int] = []
             distances = [0] if weapon in self.drill.in_the_hex else range(1, len(self.stage.lane))
             targets = self.stage.usual_target(sort.side), *self._foes(sort.side)
-            for target in list(dict.fromkeys(filter(None, targets)))[:3]:
+            for target in list(dict.fromkeys(filter(None, targets)))[:_TARGETS]:
                 for distance in distances:
                     if self.duels.is_legal(
                         Duel(weapon, sort, distance, target, 1 + 2 * weapon.joint)
@@ -292,6 +293,15 @@ class Threats:
                 suffered * _ratio(real[1], fresh[1]),
             )
         return dealt, suffered
+
+    def support(self, weapon: Weapon, against: int) -> list[Sequence[float]]:
+        """The factors for both figures of a `shot`, by the friends beside its target, if any tell."""
+        usual = self.yardstick(weapon, against)
+        if usual is None or weapon.joint or usual.distance != 1:
+            return []
+        alone, *helped = (self._fight(usual._replace(number=number)) for number in (1, 2, 3))
+        found = [(_ratio(it[0], alone[0]), _ratio(it[1], alone[1])) for it in (alone, *helped)]
+        return [*found] if len(set(found)) > 1 else []
 
     def footing(self, weapon: Weapon, against: int, terrain: Record) -> Sequence[float]:
         """The factors for both figures of a `shot` that is made from some terrain."""

@@ -98,7 +98,8 @@ class Worth:
                     income = pay.each_turn[LEAD] * stage.last_turn / 2
                     gain = pay.at_once[LEAD] + pay.by_work[LEAD] + pay.at_the_end[LEAD] + income
                     gains += [max(0.0, gain)] * (sites.kinds.count(kind) if site.is_zone else 1)
-                swings.append(fsum(gains) if site.is_zone else max(gains, default=0.0))
+                zone = weights.ZONE * fsum(gains)
+                swings.append(zone if site.is_zone else max(gains, default=0.0))
             total += fsum(swings) * 2 / len(stage.sides)
         return total
 
