@@ -24,7 +24,7 @@ _NOISE = 1e-9
 
 
 class Chore(NamedTuple):
-    hex: int
+    area: int
     """Where the piece must stand."""
     rate: float
     """What its venture pays for each turn's work."""
@@ -46,7 +46,7 @@ class Chores:
                 if turns <= moves + 1 and (gain := self._gain(task, area, hex)) > _NOISE:
                     if gain / (1 + turns) > most:
                         most = gain / (1 + turns)
-                        best = Chore(hex, max(venture.pay / venture.turns, most))
+                        best = Chore(1 << hex, max(venture.pay / venture.turns, most))
                     break
         return best
 

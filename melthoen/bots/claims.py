@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from heapq import nlargest
 from typing import NamedTuple
 
-from melthoen.bots import weights
+from melthoen.bots import breaching, weights
 from melthoen.bots.clock import Clock
 from melthoen.bots.study import FAR, Prize, Study
 from melthoen.bots.study.profiles import Profile
@@ -171,7 +171,11 @@ class Claims:
 
     def way(self, site: Site, profile: Profile) -> list[float]:
         """How far it is from each hex."""
-        return self.study.distances(site, profile.fresh)
+        return self.study.distances(site, profile.fresh, self._gaps[profile.fresh.side])
+
+    @cached_property
+    def _gaps(self) -> list[int]:
+        return [breaching.gaps(self.study, self.ahead, side) for side in self.study.stage.sides]
 
     def turns_to(self, site: Site, profile: Profile, hex: int) -> float:
         distance = self.way(site, profile)[hex]
@@ -206,7 +210,8 @@ class Claims:
 
     @cached_property
     def _presences(self) -> dict[tuple[Profile, int, int], dict[int, float]]:
-        return _kept_for((self.clock, *[(claim.site, self.swing(claim)) for claim in self.places]))
+        places = [(claim.site, self.swing(claim)) for claim in self.places]
+        return _kept_for((self.clock, *self._gaps, *places))
 
     def forces(self, pieces: Sequence[tuple[int, Profile]]) -> list[float]:
         found = [0.0] * len(self.places)

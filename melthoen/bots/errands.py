@@ -101,10 +101,11 @@ class Errands:
         worth, profile = self.study.worth, self.force.profile
         wage = weights.ERRAND * worth.piece * self._mass * worth.bounty_share
         if chore.rate > wage or not profile.arms:
-            way = self.claims.way(self.study.spot(chore.hex), profile)
+            way = self.claims.way(self.study.spot(chore.area), profile)
             self._zones.append(_Way(way, chore.rate / self._pace))
-            self.in_zone[chore.hex] = self.in_zone.get(chore.hex, 0) + chore.rate / 2
-            self.unseen[chore.hex] = self.unseen.get(chore.hex, 0) + chore.rate / 2
+            for hex in hexes_of(chore.area):
+                self.in_zone[hex] = self.in_zone.get(hex, 0) + chore.rate / 2
+                self.unseen[hex] = self.unseen.get(hex, 0) + chore.rate / 2
 
     @property
     def is_bound(self) -> bool:

@@ -63,6 +63,15 @@ class Exposure:
             return worth * min(_OVERRUN, _SHELTERED * alone / outlook.study.worth.piece)
         return worth * _OVERRUN * (self.reach >> hex & 1)
 
+    def turned(self, side: int, hex: int, facing: int) -> float:
+        """The factor on that for facing some way, by where those who threaten the hex now are."""
+        hexes, factors = self.outlook.ahead.last_hexes, []
+        for force, arm, _, zone in self.threats:
+            aspect = self.outlook.study.angles.aspect(arm.weapon, side)
+            if aspect and zone >> hex & 1 and hexes[force.piece] != hex:
+                factors.append(aspect[(self.grid.direction(hex, hexes[force.piece]) - facing) % 6])
+        return fsum(factors) / len(factors) if factors else 1.0
+
     def _peril(self, harm: float) -> float:
         """For a piece on which the game rides, a scratch is little and a grave wound is all."""
         fortunes = self.outlook.fortunes

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
+from melthoen.bots import weights
 from melthoen.bots.claims import Claims
 from melthoen.bots.clock import clock_of
 from melthoen.bots.dice import EvenDice
@@ -56,6 +57,7 @@ class _Run(NamedTuple):
     security: float
     end: int | None
     """Where it left the order's piece."""
+    facing: int | None
     lasting: Changes
     changed: dict[Cell, Any]
 
@@ -149,7 +151,7 @@ class Judge:
             done.append(self._run(action, len(done) * dice.runs // count, later, theatre))
         total = delayed = security = 0.0
         for run in done:
-            total += run.gain
+            total += run.gain + self._turning(action, run)
             security += run.security
             if piece is not None and run.end is not None and run.end != origin:
                 total += self._shift(piece, run.end)
@@ -174,12 +176,14 @@ class Judge:
             changed = every = ahead.changed_since(mark)
             lasting = later.lasting(changed) if later else frozenset()
             end = None if action.mover is None else ahead.hex_of(action.mover)
+            facing = self._facing(action.mover)
             if is_declared:
                 self._join_in(action)
                 self.end_phase()
                 every = ahead.changed_since(mark)
             is_felt = is_declared or self.state.finished or self._is_felt(changed)
             gain = self.value() - value if is_felt else 0.0
+            gain += self._reloaded(changed) if action.type not in self.study.attacks else 0.0
             is_told = is_declared or any(name in self.study.telling for name, _ in every)
             after = self.situation.security_after(theatre, every) if theatre and is_told else None
         security = 0.0
@@ -187,7 +191,31 @@ class Judge:
             before = self.situation.security_after(theatre) if secure is None else secure
             security = after - before
         gain, security = (figure if abs(figure) > _NOISE else 0.0 for figure in (gain, security))
-        return _Run(nth, gain, security, end, lasting, changed)
+        return _Run(nth, gain, security, end, facing, lasting, changed)
+
+    def _reloaded(self, changed: dict[Cell, Any]) -> float:
+        """A little, for making a weapon ready again with no target yet in view."""
+        study, ahead, count = self.study, self.ahead, 0
+        for name, of in changed:
+            if name in study.charges and ahead.sides[of] == self.side and self.clock.turns:
+                fresh = study.stage.usual(study.stage.sort_of(ahead, of), name)
+                count += ahead.read(name, of) == fresh
+        return weights.TRIFLE * study.worth.piece * count
+
+    def _facing(self, piece: int | None) -> int | None:
+        name = self.study.reading.facing
+        return None if name is None or piece is None else self.ahead.read(name, piece)
+
+    def _turning(self, action: Action, run: _Run) -> float:
+        """What it is worth that an order leaves its piece facing as it does."""
+        piece = action.mover
+        if piece is None or run.facing is None or run.end is None or self.study.is_attack(action):
+            return 0.0
+        origin, facing = self.ahead.hex_of(piece), self._facing(piece)
+        if origin is None or (origin, facing) == (run.end, run.facing):
+            return 0.0
+        rating = self.rating(piece)
+        return rating.turned(run.end, run.facing) - rating.turned(origin, facing)
 
     def _join_in(self, declared: Action) -> None:
         """Where each piece declares for itself, let all that can declare the same."""

@@ -28,7 +28,7 @@ class Openings:
         self.origin = self.ahead.hex_of(force.piece)
         self._enemies = area_of(targets)
         self._later = weights.PATIENCE if outlook.fortunes.clock.turns else 0.0
-        self._shares: dict[tuple[Arm, int, object], float] = {}
+        self._shares: dict[tuple[Arm, int, float], float] = {}
         self._arms = [(arm, outlook.is_ready(force, arm)) for arm in force.profile.arms]
         self.posts = 0
         """The hexes from which it has anything in range."""
@@ -44,12 +44,13 @@ class Openings:
         checked: bool = False,
         spent: bool = False,
         alone: bool = False,
+        facing: int | None = None,
     ) -> float:
         """Unless it is `checked` with the rules, range and sight are all that an attack needs.
 
         What it can do from its own hex in this very phase is left out: that is tried for real.
         If it is `spent`, it can do nothing more in this phase from any hex. If it is `alone`,
-        this turn's joint attacks are left out.
+        this turn's joint attacks are left out. With no `facing`, it faces as suits it.
         """
         if not self.posts >> hex & 1:
             return 0.0
@@ -58,18 +59,23 @@ class Openings:
             action = arm.weapon.action
             at_once = self.ahead.phase in action.phases
             is_due = is_due and cost <= arm.stride and not (spent and at_once)
-            if is_due and ((at_once and hex == self.origin) or (alone and arm.weapon.joint)):
+            is_tried = at_once and hex == self.origin and not cost
+            if is_due and (is_tried or (alone and arm.weapon.joint)):
                 continue
             area = self.grid.within(hex, arm.far) & self._enemies
             if area and arm.near > 1:
                 area &= ~self.grid.within(hex, arm.near - 1)
             needs_sight = arm.far > 1 and "sees" in self.study.reading.needs[action].calls
-            if area and checked and is_due and arm.far > 1 and not needs_sight:
+            arc = self._arc(arm)
+            if area and checked and is_due and arm.far > 1 and not needs_sight and not arc:
                 area = self._allowed(arm, hex, cost, area)
-            share = weights.BOLDNESS if arm.weapon.joint else weights.AIM if needs_sight else 1
+            share = weights.BOLDNESS if arm.weapon.joint else weights.AIM if needs_sight else weights.DASH
             share *= (1 if is_due else self._later) / (1 + (action in self.study.rationed))
             is_forced = is_due and arm.weapon in self.study.compulsory
             gains = [(self._gain(arm, hex, self.targets[other]), other) for other in hexes_of(area)]
+            if arc and is_due and facing is not None:
+                turns = [(self.grid.direction(hex, other) - facing) % 6 for _, other in gains]
+                gains = [(g * arc[turn], at) for (g, at), turn in zip(gains, turns, strict=True)]
             for gain, other in sorted(gains, reverse=True)[:_SIGHTINGS]:
                 if not needs_sight or self.ahead.state.ask("sees", hex, other):
                     gain *= share
@@ -77,6 +83,18 @@ class Openings:
                     break
         low, high = sorted([best.get(False, 0.0), best.get(True, 0.0)])
         return high + (low / 2 if low > 0 else low)
+
+    def _arc(self, arm: Arm) -> list[float]:
+        facing, striker = self.study.reading.facing, self.force.profile.striker
+        return self.study.angles.arc(arm.weapon, striker) if facing else []
+
+    def _aspect(self, weapon: Weapon, hex: int, target: Target) -> float:
+        """The factor for coming at a target from a hex, as it now faces."""
+        facing = self.study.reading.facing
+        if not facing or not (aspect := self.study.angles.aspect(weapon, target.side)):
+            return 1.0
+        front = self.ahead.read(facing, target.first.piece) or 0
+        return float(aspect[(self.grid.direction(target.hex, hex) - front) % 6])
 
     @property
     def strikes_in_this_phase(self) -> bool:
@@ -112,8 +130,9 @@ class Openings:
         distance = self.grid.distance(hex, target.hex)
         hexside = self.ahead.read(HEXSIDE, (hex, target.hex)) if distance == 1 else None
         crossing = threats.crossing(weapon, side, hexside) if hexside else 1.0
+        crossing *= self._aspect(weapon, hex, target) if distance else 1.0
         if weapon.joint:
-            if (key := (arm, target.hex, hexside)) not in self._shares:
+            if (key := (arm, target.hex, crossing)) not in self._shares:
                 self._shares[key] = self._share(arm, target, crossing)
             return self._shares[key]
         dealt, suffered = target.alone(self.force.profile, weapon, distance)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from melthoen.bots import weights
 from melthoen.bots.blocking import Blocking
-from melthoen.bots.chores import Chores
+from melthoen.bots.breaching import worksite
+from melthoen.bots.chores import Chore, Chores
 from melthoen.bots.errands import Errands
 from melthoen.bots.exposure import Exposure
 from melthoen.bots.hints import points
@@ -67,6 +68,9 @@ class Rating:
             pace = self.force.profile.pace.points if self.study.ventures else 0
             if pace and (chore := Chores(outlook.fortunes, claims, piece, float(pace)).best()):
                 self.errands.take_on(chore)
+            walls = worksite(self.study, self.ahead, self.force.profile.fresh)
+            if walls and self.force.profile.pace.points and not self.force.profile.arms:
+                self.errands.take_on(Chore(walls, weights.BREACH * self.study.worth.piece / 2))
             self.goals = self._goals()
         self.openings = Openings(theatre, situation.coming, self.force)
         runners = theatre.foes if self.force.profile.arms else []
@@ -75,6 +79,15 @@ class Rating:
         self.caution = weights.CAUTION * is_feared * self._patience()
         is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
+        if self.study.is_short_of_orders:
+            self._leisure *= 1 + weights.STRAGGLER * self._lag()
+
+    def _lag(self) -> int:
+        """By how many hexes it is farther from the enemy than the foremost of its side, up to a few."""
+        hexes, distance, foes = self.ahead.last_hexes, self.grid.distance, self.theatre.targets
+        own = [self.start, *(hexes[piece] for piece, _ in self.theatre.friends)]
+        gaps = [min((distance(hex, foe) for foe in foes), default=0) for hex in own]
+        return min(_FRONT, gaps[0] - min(gaps))
 
     def _patience(self) -> float:
         """A side that does not lead dares more, and in a stand-off more still as time runs out."""
@@ -240,6 +253,20 @@ class Rating:
             self._care(hex) - self._hazards.get(hex, 0.0),
             hinted,
         )
+
+    def turned(self, hex: int, facing: int | None) -> float:
+        """What facing some way adds to the merits of a hex."""
+        if facing is None:
+            return 0.0
+        total = self.openings.at(hex, 1, facing=facing) - self.openings.at(hex, 1)
+        openness = self.exposure.turned(self.force.profile.fresh.side, hex, facing) - 1
+        if openness:
+            total -= self.caution * self.exposure.at(self.force, hex) * openness
+        if self.study.angles.steers:
+            course = self.grid.ray(hex, facing, max(1, int(self.force.profile.pace.points) // 2))
+            there, here = (self.march(at) + self.errands.draw(at) for at in ((hex, *course)[-1], hex))
+            total += weights.HEADWAY * (there - here if course else -weights.MARCH * self.study.worth.piece)
+        return total
 
     @cached_property
     def staying(self) -> Merits | None:

@@ -29,6 +29,8 @@ BRINK = 5
 """The loss that would lose the game, of several that count, in usual pieces."""
 RACE = 1.4
 """Near that brink, a point from a place against one from a kill, if both count."""
+BREACH = 3.0
+"""A way through the walls that keep a side from all its aims, in usual pieces."""
 THRIFT = 0.3
 THRIFT_IN_PIECES = 0.5
 """A point of a stock, against the best attack or the best piece that it buys."""
@@ -44,6 +46,8 @@ BOLDNESS = 3.1
 """A piece's part in a joint attack in this turn. The first to come must dare, or none follows."""
 AIM = 2.2
 """A clear shot, from a hex that is likely to offer more."""
+DASH = 1.0
+"""Any other attack that a piece makes alone."""
 PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
 HOPE = 0.7
@@ -98,10 +102,15 @@ MASSING = 0.3
 """How much more than their sum two pieces count for at one place."""
 MARCH = 0.13
 """A turn's march towards the enemy, in usual pieces."""
+HEADWAY = 0.7
+"""Facing so that the next move is a march, against that march."""
 CONTENT = 0.5
 """How much of that is left for a side that leads."""
 DEAR_ORDERS = 0.35
 """How much is left of marching, near the enemy, where only some pieces get an order."""
+STRAGGLER = 0.1
+"""There, how much more a march counts for each hex that a piece is behind the foremost."""
+DICE = 1.0
 STIR = 0.01
 """Moving at all, in usual pieces."""
 LOOMING = 0.35

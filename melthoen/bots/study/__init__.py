@@ -10,6 +10,7 @@ from math import fsum
 from typing import Any, NamedTuple
 
 from melthoen.bots import weights
+from melthoen.bots.study.angles import Angles
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.duels import Duels
 from melthoen.bots.study.hazards import has_hazards
@@ -19,6 +20,7 @@ from melthoen.bots.study.profiles import Profile, Profiles
 from melthoen.bots.study.reading import IDENTITY, Reading
 from melthoen.bots.study.recipes import find_recipes
 from melthoen.bots.study.scouting import LEFT, MADE, VERDICT
+from melthoen.bots.study.sieges import Sieges
 from melthoen.bots.study.sites import Site, Sites
 from melthoen.bots.study.stage import Ground, Sort, Stage
 from melthoen.bots.study.stakes import Stakes
@@ -68,11 +70,13 @@ class Study:
         self.profiles = Profiles(self.threats)
         self.upkeep = self.worth.upkeep
         self.leaders = Leaders(self.threats, self.upkeep)
+        self.angles = Angles(self.threats)
+        self.sieges = Sieges(self.sites)
         self.prizes = cache(self._prizes)
         self.distances = cache(self._distances)
         self.kind_of = cache(self._kind_of)
-        self.spot = cache(lambda hex: Site(hex, 1 << hex))
-        """A site for any hex, by which to ask the way there."""
+        self.spot = cache(lambda area: Site(hexes_of(area)[0], area))
+        """A site for any area, by which to ask the way there."""
         self.widened = lru_cache(maxsize=_AREAS_KEPT)(self._widened)
         self._fields: dict[Any, list[float]] = {}
         drill, stage = self.drill, self.stage
@@ -97,6 +101,7 @@ class Study:
             aims
             | counted
             | {*self.worth.dues, *self.worth.hands}
+            | {*(reading.land if self.sieges.all else ())}
             | {name for venture in self.ventures for name in venture.variables}
         )
         """The variables that a side's fortune rests on."""
@@ -122,6 +127,9 @@ class Study:
             for own in self.phases
         ]
         self.readiness = {action: self._readiness(action) for action in self.attacks}
+        used = {v for a in self.attacks for v in reading.needs[a].reads & reading.does[a].writes}
+        self.charges = used.intersection(self.profiles.conditions) - counted
+        """The unit variables that an attack both asks about and changes, such as being loaded."""
         self.stacks = [self._stacks(army) for army in stage.armies]
         """For each side, whether two of its units may share a hex."""
         subtle = {*self.profiles.conditions, *self.profiles.climate, *self.reading.land, HEXSIDE}
@@ -230,11 +238,13 @@ class Study:
         shares = fsum(its for p, its in self.stakes.leavers.items() if sides[p] == sides[piece])
         return share * self.worth.victory * weights.SUDDEN * (1 - 1 / max(1.0, shares))
 
-    def _distances(self, site: Site, sort: Sort) -> list[float]:
-        """From each hex, in the step costs of a fresh piece as the game starts."""
+    def _distances(self, site: Site, sort: Sort, gaps: int) -> list[float]:
+        """From each hex, in the step costs of a fresh piece as the game starts, but for breaches."""
         scene, grid = self.stage.opening, self.stage.grid
         by_routes, found = self.threats.pace(sort).by_routes, [FAR] * grid.size
         with scene.trying():
+            for hex in hexes_of(gaps):
+                self.stage.lay(scene, hex, self.sieges.all[sort.side].ruin)
             field = scene.ahead.distances(scene.add(sort, site.hex), site.stands)
             if (key := (field, by_routes)) in self._fields:
                 return self._fields[key]

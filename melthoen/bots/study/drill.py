@@ -25,6 +25,7 @@ _ORDERS_TRIED = 10
 _ORDERS_SEEN = 3_000
 _COURSES = 60
 _OTHER_TARGETS = 4
+_BEARINGS = (0, 1, 5, 2, 4, 3)
 _WINDOWS = 6
 _STEPS = 12
 _PLENTY = 9
@@ -114,7 +115,21 @@ class Drill:
         piece, lane = self.stage.specimen, self.stage.lane
         scene.edit.put(piece, lane[distance])
         scene.dress(piece, self.keys.get(action, ()))
-        return scene.add(target, lane[0])
+        foe = scene.add(target, lane[0])
+        if self.reading.facing and distance:
+            self.turn(scene, foe, piece, 0)
+            for bearing in _BEARINGS:
+                self.turn(scene, piece, foe, bearing)
+                if len(scene.ahead.orders_of(action)):
+                    break
+        return foe
+
+    def turn(self, scene: Scene, piece: int, other: int, bearing: int) -> None:
+        """Have a piece face so that another lies so many hexsides clockwise from its front."""
+        hexes, facing = scene.ahead.last_hexes, self.reading.facing
+        if facing and hexes[piece] != hexes[other]:
+            way = self.stage.grid.direction(hexes[piece], hexes[other])
+            scene.set(facing, piece, (way - bearing) % 6)
 
     def aimed(self, scene: Scene, action: ActionType, target: int) -> list[Action]:
         """Some of the orders that could be meant for a target."""
@@ -343,6 +358,9 @@ class Drill:
         for name in owned_by("unit", self.reading.types.keys() - IDENTITY):
             if (column := ahead.column(name))[twin] != column[piece]:
                 scene.set(name, twin, column[piece])
+        if (facing := self.reading.facing) and distance:
+            ways = [self.stage.grid.direction(at, lane[0]) for at in (hex, lane[distance])]
+            scene.set(facing, twin, ((ahead.read(facing, piece) or 0) + ways[0] - ways[1]) % 6)
         return twin
 
     def volleys(self, scene: Scene, weapon: Weapon, target: int) -> list[list[Action]]:
@@ -364,6 +382,7 @@ class Drill:
             (name, of): (old, ahead.read(name, of))
             for (name, of), old in ahead.changed_since(mark).items()
             if name.startswith("unit.") and name not in IDENTITY and ahead.hex_of(of) is not None
+            if name != self.reading.facing
         }
         suffered = {name: old for (name, of), (old, _) in changed.items() if of == target}
         with suppress(MelthoenError):

@@ -32,6 +32,10 @@ class Duel(NamedTuple):
     """What lies all around the target."""
     footing: Record | None = None
     """The terrain that the striker stands on."""
+    bearing: int | None = None
+    """Where the target lies, in hexsides clockwise from the striker's front, if not where it likes."""
+    aspect: int = 0
+    """And where the striker lies from the target's."""
     leader: tuple[Sort, int] | None = None
     """A friend of the striker's, and how far behind it."""
 
@@ -70,6 +74,10 @@ class Duels:
         scene, centre = ready[1], stage.lane[0]
         with scene.trying():
             target = drill.face(scene, action, duel.target, duel.distance)
+            if duel.bearing is not None:
+                drill.turn(scene, stage.specimen, target, duel.bearing)
+            if duel.aspect:
+                drill.turn(scene, target, stage.specimen, duel.aspect)
             for nth in range(1, duel.number):
                 drill.reinforce(scene, nth, duel.distance)
             if duel.ground:

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from melthoen.bots.study.drill import Pace
+from melthoen.bots.study.duels import Duel
 from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.stage import Sort
 from melthoen.bots.study.threats import Arm, Threats
@@ -100,8 +101,20 @@ class Profiles:
         """Whether a value changes how a sort strikes or moves, and how it stands an attack."""
         threats, altered = self.threats, fresh.having(setting)
         strikes = threats.offence(altered) != threats.offence(fresh)
+        strikes = strikes or self._bearings(altered) != self._bearings(fresh)
         is_own = setting[0] not in self.climate
         return strikes, is_own and threats.defence(altered) != threats.defence(fresh)
+
+    def _bearings(self, sort: Sort) -> list[bool]:
+        """Whether it may attack to each side, as a ship with one battery loaded may not."""
+        target, threats = self.stage.usual_target(sort.side), self.threats
+        return [
+            threats.duels.is_legal(Duel(weapon, sort, distance, target, bearing=bearing))
+            for weapon in threats.drill.weapons
+            if target and self.stage.reading.facing in self.stage.reading.needs[weapon.action].reads
+            for distance in threats.ranges(sort, weapon)[:1]
+            for bearing in range(6)
+        ]
 
     def matters(self, ahead: Lookahead, variable: str, piece: int, old: Any) -> bool:
         """Whether the change of a piece's variable from an old value makes any difference to it."""

@@ -40,6 +40,10 @@ class Reading:
         strength = self.content.report.get("strength")
         is_number = strength and self.kind_of(f"unit.{strength}") == "number"
         self.strength = f"unit.{strength}" if is_number else None
+        asked = self.read_in_play.union(*(needs.reads for needs in self.needs.values()))
+        ways = (name for name in owned_by("unit", asked) if self.kind_of(name) == "direction")
+        self.facing = next(ways, None)
+        """The variable that says which way a piece faces."""
 
     @property
     def _phases(self) -> Iterable[Record]:

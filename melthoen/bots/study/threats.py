@@ -56,6 +56,9 @@ class Threats:
         dealt, suffered, _ = self._fight(duel, plain=plain)
         return dealt - suffered
 
+    def dealt(self, duel: Duel) -> float:
+        return self._fight(duel)[0]
+
     def pace(self, sort: Sort) -> Pace:
         def measure() -> list[float]:
             points, *rest = self.drill.pace(sort)
@@ -265,7 +268,7 @@ class Threats:
         if usual is None or usual.distance > 1:
             return 1.0
         if not weapon.joint:
-            return _ratio(self._fight(usual._replace(hexside=hexside))[0], self._fight(usual)[0])
+            return ratio(self._fight(usual._replace(hexside=hexside))[0], self._fight(usual)[0])
         across, level = (usual._replace(number=2, hexside=h) for h in (hexside, None))
         if self.gain(across) >= self.gain(level):
             return 1.0
@@ -289,8 +292,8 @@ class Threats:
             fresh = self._fight(usual._replace(target=sort.fresh), plain=plain)
             real = self._fight(usual._replace(target=sort, ground=its_ground), plain=plain)
             dealt, suffered = (
-                dealt * _ratio(real[0], fresh[0]),
-                suffered * _ratio(real[1], fresh[1]),
+                dealt * ratio(real[0], fresh[0]),
+                suffered * ratio(real[1], fresh[1]),
             )
         return dealt, suffered
 
@@ -300,7 +303,7 @@ class Threats:
         if usual is None or weapon.joint or usual.distance != 1:
             return []
         alone, *helped = (self._fight(usual._replace(number=number)) for number in (1, 2, 3))
-        found = [(_ratio(it[0], alone[0]), _ratio(it[1], alone[1])) for it in (alone, *helped)]
+        found = [(ratio(it[0], alone[0]), ratio(it[1], alone[1])) for it in (alone, *helped)]
         return [*found] if len(set(found)) > 1 else []
 
     def footing(self, weapon: Weapon, against: int, terrain: Record) -> Sequence[float]:
@@ -309,8 +312,8 @@ class Threats:
         if usual is None:
             return 1.0, 1.0
         level, real = self._fight(usual), self._fight(usual._replace(footing=terrain))
-        return _ratio(real[0], level[0]), _ratio(real[1], level[1])
+        return ratio(real[0], level[0]), ratio(real[1], level[1])
 
 
-def _ratio(real: float, usual: float) -> float:
+def ratio(real: float, usual: float) -> float:
     return max(0.0, min(3.0, real / usual)) if usual > 0 else 1.0
