@@ -45,7 +45,9 @@ class Blocking:
         return 1 / (1 + detour * (1 + detour / 4) / 2) / (1 + _FADING * max(0, gap - _AHEAD))
 
     def at(self, hex: int) -> float:
-        return weights.BARRING * fsum(one.stake * self._in_the_way(one, hex) for one in self._runners)
+        return weights.BARRING * fsum(
+            one.stake * self._in_the_way(one, hex) for one in self._runners
+        )
 
     def best(self, area: int, count: int) -> list[int]:
         return sorted(hexes_of(area), key=self.at)[-count:] if self._runners else []

@@ -31,7 +31,7 @@ def progress(study: Study, ahead: Lookahead, side: int) -> float:
 
 
 def gaps(study: Study, ahead: Lookahead, side: int) -> int:
-    """The hexes through which a side reckons its way: its breaches, or the walls that it may win."""
+    """The hexes through which a side reckons its way: its breaches, or else the weakest walls."""
     if side not in study.sieges.all:
         return 0
     shares = _shares(study, ahead, side)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from melthoen.bots.claims import Claims
 from melthoen.bots.fortune import Fortunes
-from melthoen.bots.study.solitaire import LUCKS
 from melthoen.bots.study.idling import run_round
+from melthoen.bots.study.solitaire import LUCKS
 from melthoen.bots.study.stage import Scene, having
 from melthoen.bots.study.tasks import Task
 from melthoen.bots.study.ventures import Venture

@@ -46,7 +46,9 @@ class Claims:
         self.zones: list[tuple[Site, int, dict[int | None, Prize]]] = []
         self._mights: dict[Profile, float] = {}
         names = study.sites.needed_stocks
-        stocks = {one: tuple([self._stock(name, one) for name in names]) for one in (side, *enemies)}
+        stocks = {
+            one: tuple([self._stock(name, one) for name in names]) for one in (side, *enemies)
+        }
         for site in study.sites.all:
             ground = study.stage.ground(ahead, site.hex)
             prizes = {one: study.prizes(site, one, ground, stock) for one, stock in stocks.items()}

@@ -59,6 +59,8 @@ class Errands:
         self.unseen: dict[int, float] = {}
         self.in_zone: dict[int, float] = {}
         """The part of `unseen` that comes of zones."""
+        self.exits = 0
+        """The hexes of a zone from which it hopes to leave as soon as it comes."""
         self.open_places: dict[int, float] = {}
         """Each that an enemy could walk into but for this piece, with what a guard saves."""
         self._pulls: list[tuple[list[float], float, float, float]] = []
@@ -94,6 +96,7 @@ class Errands:
                     self._zones.append(_Way(distances, urgency, farthest, claims.total(prize)))
                     self.in_zone |= dict.fromkeys(hexes_of(site.stands), (gain - prize.seen) / 2)
                     self.unseen |= self.in_zone
+                    self.exits |= site.stands * (prize.leaves and not prize.is_late)
                     self.seen |= dict.fromkeys(hexes_of(site.stands), prize.seen)
 
     def take_on(self, chore: Chore) -> None:

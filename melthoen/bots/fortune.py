@@ -83,7 +83,9 @@ class Fortunes:
         for name in study.worth.hands:
             held = len(ahead.read(name, side) or ())
             stocks += weights.CARD * study.worth.piece * self.clock.fade * held
-        stocks += self.progress.held(side) + self.clock.fade * breaching.progress(study, ahead, side)
+        stocks += self.progress.held(side) + self.clock.fade * breaching.progress(
+            study, ahead, side
+        )
         for track in study.stakes.tracks:
             if track.side == side:
                 steps += track.share * float(ahead.read(track.variable, track.of) or 0)

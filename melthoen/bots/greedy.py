@@ -1,6 +1,5 @@
 """The bot that takes whatever gains most, one piece at a time."""
 
-from melthoen.bots import weights
 from melthoen.bots.agenda import agenda
 from melthoen.bots.chains import followed
 from melthoen.bots.dice import EvenDice
@@ -28,7 +27,7 @@ class GreedyBot:
         """Its dice are the same all through a phase, so a second look is never a luckier one."""
         ahead, mind = Lookahead(view), self.mind(view.game)
         salt = seed_of(self.seed, view.turn, ahead.phases_played)
-        dice = EvenDice(salt, mind.study.reading.runs * mind.breadth * round(weights.DICE))
+        dice = EvenDice(salt, mind.study.reading.runs * mind.breadth)
         return Judge(mind, ahead, dice, salt)
 
 

@@ -157,6 +157,7 @@ class Judge:
                 total += self._shift(piece, run.end)
             elif later and run.lasting:
                 delayed += later.gain(run.lasting, partial(self.play, action, run.nth))
+                delayed -= self._forgone(action, run)
         gains = [run.gain for run in done]
         if len(done) > 1 and runs is None and not (any(gains) or delayed or is_declared):
             total += self._rare_gain(action) * len(done)
@@ -192,6 +193,17 @@ class Judge:
             security = after - before
         gain, security = (figure if abs(figure) > _NOISE else 0.0 for figure in (gain, security))
         return _Run(nth, gain, security, end, facing, lasting, changed)
+
+    def _forgone(self, action: Action, run: _Run) -> float:
+        """The attack of this turn that a piece gives up for a stance."""
+        piece, profiles = action.mover, self.study.profiles
+        if piece is None or not any(of == piece and v[0] == "u" for v, of, _ in run.lasting):
+            return 0.0
+        with self.state.trial():
+            self.play(action, run.nth)
+            is_armed = bool(profiles.of(self.ahead, [piece])[0].arms)
+        staying = None if is_armed else self.rating(piece).staying
+        return max(0.0, staying.opening) if staying else 0.0
 
     def _reloaded(self, changed: dict[Cell, Any]) -> float:
         """A little, for making a weapon ready again with no target yet in view."""

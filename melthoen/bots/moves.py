@@ -124,10 +124,22 @@ def _can_strike(judge: Judge, move: Option) -> bool:
         return any(len(ahead.orders_of(a, piece if a.starts_with_piece else None)) for a in offered)
 
 
+def _is_stuck(judge: Judge, move: Option) -> bool:
+    """Whether its piece is then still on the map, with no order that could take it off."""
+    with judge.state.trial():
+        judge.play(move.action, 0)
+        ahead, piece, work = judge.ahead, move.action.arguments[0], judge.study.sites.work
+        orders = (ahead.orders_of(a, piece if a.starts_with_piece else None) for a in work)
+        return ahead.hex_of(piece) is not None and not any(map(len, orders))
+
+
 def _tried(judge: Judge, ends: Destinations, hex: int, merits: Merits, staying: Merits) -> Option:
     variants = (judge.weigh(order, placing=False) for order in ends.actions(hex)[:_VARIANTS])
     best = max(variants, key=lambda option: option.gain)
-    openings = judge.rating(best.action.arguments[0]).openings
+    rating = judge.rating(best.action.arguments[0])
+    openings = rating.openings
+    if rating.errands.exits >> hex & 1 and _is_stuck(judge, best):
+        merits = merits._replace(place=merits.place - rating.errands.in_zone[hex])
     hoped = openings.at(hex, ends.cost(hex)) if openings.strikes_in_this_phase else 0.0
     if hoped > 0 and not _can_strike(judge, best):
         lost = hoped - openings.at(hex, ends.cost(hex), spent=True)

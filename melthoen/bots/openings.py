@@ -69,7 +69,13 @@ class Openings:
             arc = self._arc(arm)
             if area and checked and is_due and arm.far > 1 and not needs_sight and not arc:
                 area = self._allowed(arm, hex, cost, area)
-            share = weights.BOLDNESS if arm.weapon.joint else weights.AIM if needs_sight else weights.DASH
+            share = (
+                weights.BOLDNESS
+                if arm.weapon.joint
+                else weights.AIM
+                if needs_sight
+                else weights.DASH
+            )
             share *= (1 if is_due else self._later) / (1 + (action in self.study.rationed))
             is_forced = is_due and arm.weapon in self.study.compulsory
             gains = [(self._gain(arm, hex, self.targets[other]), other) for other in hexes_of(area)]

@@ -90,14 +90,17 @@ class Outlook:
         """The most powerful first."""
         found = []
         for force in forces:
-            reach = self.reach(force) if force.profile.arms else 0
-            found += [self.threat(force, arm, reach) for arm in force.profile.arms]
+            profile, arms = self.study.profiles.rallied(force.profile)
+            able = force if profile is force.profile else Force(force.piece, profile)
+            reach = self.reach(able) if arms else 0
+            found += [self.threat(able, arm, reach) for arm in arms]
         return sorted(found, key=lambda threat: -threat.arm.power)
 
     def shot_at(self, threat: Threat, target: Target, crowd: int = 1) -> tuple[float, float]:
         """What a threat that is not joint deals and suffers, if so many could close in at once."""
         gap = self.grid.distance(self.ahead.last_hexes[threat.force.piece], target.hex)
         dealt, suffered = target.shot_from(gap, threat.force.profile, threat.arm)
+        dealt, suffered = dealt * threat.arm.power, suffered * threat.arm.power
         if crowd > 1 and (support := self.study.threats.support(threat.arm.weapon, target.side)):
             more, less = support[min((crowd + 1) // 2, len(support) - 1)]
             return dealt * more, suffered * less

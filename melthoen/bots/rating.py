@@ -83,7 +83,7 @@ class Rating:
             self._leisure *= 1 + weights.STRAGGLER * self._lag()
 
     def _lag(self) -> int:
-        """By how many hexes it is farther from the enemy than the foremost of its side, up to a few."""
+        """By how many hexes it is behind the foremost of its side, up to a few."""
         hexes, distance, foes = self.ahead.last_hexes, self.grid.distance, self.theatre.targets
         own = [self.start, *(hexes[piece] for piece, _ in self.theatre.friends)]
         gaps = [min((distance(hex, foe) for foe in foes), default=0) for hex in own]
@@ -92,7 +92,8 @@ class Rating:
     def _patience(self) -> float:
         """A side that does not lead dares more, and in a stand-off more still as time runs out."""
         situation = self.situation
-        if self.force.profile.fights and not self.force.profile.arms and self.study.attacks:
+        _, arms = self.study.profiles.rallied(self.force.profile)
+        if self.force.profile.fights and not arms and self.study.attacks:
             return weights.HELPLESS
         if situation.leads and not situation.claims.clock.moves[situation.claims.side]:
             return weights.LAST_WORD
@@ -121,7 +122,7 @@ class Rating:
         return [
             foe
             for foe in self.theatre.foes
-            if foe.profile.arms
+            if self.study.profiles.rallied(foe.profile)[1]
             if distance(start, hexes[foe.piece]) <= own + foe.profile.pace.points + 3
         ]
 
@@ -264,8 +265,12 @@ class Rating:
             total -= self.caution * self.exposure.at(self.force, hex) * openness
         if self.study.angles.steers:
             course = self.grid.ray(hex, facing, max(1, int(self.force.profile.pace.points) // 2))
-            there, here = (self.march(at) + self.errands.draw(at) for at in ((hex, *course)[-1], hex))
-            total += weights.HEADWAY * (there - here if course else -weights.MARCH * self.study.worth.piece)
+            there, here = (
+                self.march(at) + self.errands.draw(at) for at in ((hex, *course)[-1], hex)
+            )
+            total += weights.HEADWAY * (
+                there - here if course else -weights.MARCH * self.study.worth.piece
+            )
         return total
 
     @cached_property

@@ -8,7 +8,7 @@ FIGHTING_ON = 0.25
 LEAST_ARMY = 1.0
 """The least that an army is worth in all, by the same measure."""
 ZONE = 0.45
-"""What pieces earn by reaching a zone, in that measure. The rest rides on each that is on its way."""
+"""How much of what pieces earn in a zone counts in that. The rest rides on each on its way."""
 USE = 1.0
 """What a piece is worth to its side while the game has long to run, against those."""
 RANGE = 0.3
@@ -110,7 +110,6 @@ DEAR_ORDERS = 0.35
 """How much is left of marching, near the enemy, where only some pieces get an order."""
 STRAGGLER = 0.1
 """There, how much more a march counts for each hex that a piece is behind the foremost."""
-DICE = 1.0
 STIR = 0.01
 """Moving at all, in usual pieces."""
 LOOMING = 0.35

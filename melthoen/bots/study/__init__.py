@@ -239,7 +239,7 @@ class Study:
         return share * self.worth.victory * weights.SUDDEN * (1 - 1 / max(1.0, shares))
 
     def _distances(self, site: Site, sort: Sort, gaps: int) -> list[float]:
-        """From each hex, in the step costs of a fresh piece as the game starts, but for breaches."""
+        """From each hex, by a fresh piece's step costs as the game starts, with some breaches."""
         scene, grid = self.stage.opening, self.stage.grid
         by_routes, found = self.threats.pace(sort).by_routes, [FAR] * grid.size
         with scene.trying():

@@ -7,8 +7,8 @@ from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 from melthoen.bots.dice import EvenDice
-from melthoen.bots.study.reading import IDENTITY, owned_by
 from melthoen.bots.study.idling import middling, quiet_round, run_round
+from melthoen.bots.study.reading import IDENTITY, owned_by
 from melthoen.bots.study.stage import ITSELF, Scene, Settings, Sort, Stage
 from melthoen.core.api import (
     UNIT,

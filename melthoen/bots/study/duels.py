@@ -33,7 +33,7 @@ class Duel(NamedTuple):
     footing: Record | None = None
     """The terrain that the striker stands on."""
     bearing: int | None = None
-    """Where the target lies, in hexsides clockwise from the striker's front, if not where it likes."""
+    """Where the target must lie, in hexsides clockwise from the striker's front."""
     aspect: int = 0
     """And where the striker lies from the target's."""
     leader: tuple[Sort, int] | None = None

@@ -1,7 +1,7 @@
 """Numbers of a side that are points already, or become so as the game ends, such as a debt."""
 
-from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.idling import middling, quiet_round
+from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.stage import Stage
 
 _STEP = 12

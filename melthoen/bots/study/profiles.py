@@ -1,12 +1,13 @@
 """What the tables know of a piece in play. Pieces that fight alike share one profile."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from melthoen.bots.study.drill import Pace
 from melthoen.bots.study.duels import Duel
 from melthoen.bots.study.reading import owned_by
+from melthoen.bots.study.recovery import recovery
 from melthoen.bots.study.stage import Sort
 from melthoen.bots.study.threats import Arm, Threats
 from melthoen.core.api import Record
@@ -61,6 +62,7 @@ class Profiles:
         self.climate = self.stage.climate
         self._known: dict[tuple[Any, ...], Profile] = {}
         self._shared = cache(lambda striker, target: Profile(threats, striker, target))
+        self.rallied = cache(self._rallied)
         self.tells = cache(self._tells)
         self._like_type = cache(self._like_type)  # type: ignore[method-assign]
 
@@ -87,6 +89,23 @@ class Profiles:
             striker = striker.having(setting) if strikes else striker
             target = target.having(setting) if stands else target
         return self._shared(striker, target)
+
+    def _rallied(self, profile: Profile) -> tuple[Profile, tuple[Arm, ...]]:
+        """How a piece fights in its next turn, if an order of its own can give it back its arms."""
+        threats, striker = self.threats, profile.striker
+        for setting in striker.settings if profile.has_conditions and not profile.arms else ():
+            able = striker._replace(settings=tuple(p for p in striker.settings if p != setting))
+            if setting[0] in self.conditions and (arms := threats.arms(able)):
+                key = f"recovery {self.stage.name(profile.fresh.having(setting))}"
+                measure = partial(recovery, threats.drill, profile.fresh, setting)
+                chance, moves = threats.notes.get(key, measure)
+                arms = tuple(
+                    arm._replace(power=arm.power * chance, stride=arm.stride if moves else 0)
+                    for arm in arms
+                )
+                if chance:
+                    return self._shared(able, profile.target), arms
+        return profile, profile.arms
 
     def as_it_wears(self, profile: Profile) -> list[Profile]:
         """It, and what it can become by losing health."""

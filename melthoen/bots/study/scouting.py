@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.drill import Drill
-from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.idling import middling, quiet_round
+from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.stage import Scene
 from melthoen.bots.study.stakes import Stakes
 from melthoen.core.api import Action, ActionType, ChosenRoute, MelthoenError
@@ -120,7 +120,9 @@ class Scouting:
             score = ask("score", own)
             status = "waiting" if piece in self.stakes.leavers else "left"
             scene.edit.take_off(piece, status)
-            if self.stakes.verdicts(scene) == verdicts and not (is_own and ask("score", own) < score):
+            if self.stakes.verdicts(scene) == verdicts and not (
+                is_own and ask("score", own) < score
+            ):
                 return status
         return None
 
@@ -191,7 +193,7 @@ class Scouting:
                 second = self._after_a_turn(scene, side, scouts, 2)[LEAD] - turn[LEAD]
                 last[LEAD] += first[LEAD] - (income := max(0.0, min(first[LEAD], second)))
                 first[LEAD] = income
-            found = found._replace(each_turn=first, at_the_end=last)
+            return found._replace(each_turn=first, at_the_end=last)
         return found
 
     @cached_property

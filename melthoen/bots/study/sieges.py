@@ -89,7 +89,9 @@ class Sieges:
             return scene.ahead.reach(walker, _ANY_WAY) | 1 << start
         return self.grid.area
 
-    def _engines(self, side: int, outside: int, hexes: list[int]) -> Iterator[tuple[Engine, Ground]]:
+    def _engines(
+        self, side: int, outside: int, hexes: list[int]
+    ) -> Iterator[tuple[Engine, Ground]]:
         """Each for some like hexes, with the ground that it leaves."""
         scene, wall = self._field(side), hexes[len(hexes) // 2]
         for sort, action in product(dict.fromkeys(self.stage.armies[side]), self._actions):

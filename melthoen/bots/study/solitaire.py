@@ -7,9 +7,9 @@ from itertools import islice
 from math import fsum
 from typing import Any, NamedTuple
 
+from melthoen.bots.study.idling import middling, run_round
 from melthoen.bots.study.reading import Reading, owned_by
 from melthoen.bots.study.scouting import COUNTERS, Measure, Scouting
-from melthoen.bots.study.idling import middling, run_round
 from melthoen.bots.study.stage import Settings
 from melthoen.core.api import Action, ActionType
 from melthoen.core.api.lookahead import Cell

@@ -77,7 +77,9 @@ class Scene:
     def dress(self, piece: int, settings: Settings) -> None:
         owners = {"unit": piece, "side": self.ahead.sides[piece], "game": None}
         for variable, value in settings:
-            self.set(variable, owners[variable.partition(".")[0]], piece if value is ITSELF else value)
+            self.set(
+                variable, owners[variable.partition(".")[0]], piece if value is ITSELF else value
+            )
 
     def add(self, sort: Sort, hex: int) -> int:
         piece = self.edit.create(sort.type, sort.side, hex)

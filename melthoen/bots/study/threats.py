@@ -36,7 +36,7 @@ class Arm(NamedTuple):
     stride: Number
     """The dearest move after which it can still be used."""
     power: float
-    """For a joint weapon."""
+    """For a joint weapon. For another, it is the chance that the piece is fit to use it."""
 
 
 class Threats:
@@ -298,7 +298,7 @@ class Threats:
         return dealt, suffered
 
     def support(self, weapon: Weapon, against: int) -> list[Sequence[float]]:
-        """The factors for both figures of a `shot`, by the friends beside its target, if any tell."""
+        """The factors for both figures of a `shot`, by the friends beside its target, or none."""
         usual = self.yardstick(weapon, against)
         if usual is None or weapon.joint or usual.distance != 1:
             return []

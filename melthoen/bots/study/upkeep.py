@@ -5,9 +5,9 @@ from math import fsum
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.duels import Duels, Price
+from melthoen.bots.study.idling import run_round
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.reading import owned_by
-from melthoen.bots.study.idling import run_round
 from melthoen.bots.study.stage import Ground, Scene, Settings, Sort
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.duels import Duel, Duels
-from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.idling import run_round
+from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.stage import Scene, Sort
 
 _BLOWS = 40

@@ -137,7 +137,10 @@ class Worth:
     @cached_property
     def _usual_prowess(self) -> float:
         """It is 0 where pieces attack together, since strength then says all."""
-        if any(weapon.joint for weapon in self.threats.drill.weapons) and self.stage.reading.strength:
+        if (
+            any(weapon.joint for weapon in self.threats.drill.weapons)
+            and self.stage.reading.strength
+        ):
             return 0.0
         armed = [found for army in self.stage.armies for s in army if (found := self._prowess(s))]
         return median(armed) if armed else 0.0
