@@ -39,11 +39,11 @@ def gaps(study: Study, ahead: Lookahead, side: int) -> int:
 
 
 def worksite(study: Study, ahead: Lookahead, sort: Sort) -> int:
-    """The hexes from which a sort could work on a wall that still stands."""
-    if not (siege := study.sieges.all.get(sort.side)):
+    """The hexes from which a sort could work on a wall, until there is a breach."""
+    siege = study.sieges.all.get(sort.side)
+    if siege is None or 1 in _shares(study, ahead, sort.side).values():
         return 0
-    standing = area_of(hex for hex, share in _shares(study, ahead, sort.side).items() if share < 1)
     area = 0
     for engine in (engine for engine in siege.engines if engine.sort.type.base is sort.type.base):
-        area |= study.widened(engine.walls & standing, engine.reach)
+        area |= study.widened(engine.walls, engine.reach)
     return area & siege.outside

@@ -8,6 +8,8 @@ from melthoen.bots.moves import ranked_moves
 from melthoen.bots.other_orders import ranked_orders
 from melthoen.core.api import Destinations, area_of
 
+_MUCH_BETTER = 1.3
+
 
 def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False) -> list[Option]:
     """The orders of one piece that were worth running, the preferred one first."""
@@ -16,8 +18,8 @@ def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False)
     is_urgent = item.moves and count == 1
     rest = [group for group in item.others if group not in attacks]
     strike = found[0] if is_urgent and found and found[0].gain > 0 else None
-    moves = [] if strike and _is_free(judge, item, strike) else _moves(judge, item, count, any_gain)
-    if strike and (not moves or _allows(judge, strike, moves[0])):
+    moves = _moves(judge, item, count, any_gain)
+    if strike and (not moves or (_allows(judge, strike, moves[0]) and not _aims(judge, moves[0]))):
         found += ranked_orders(judge, rest, count, foresee=False)
         return sorted(found, key=lambda option: -option.gain)
     found += moves
@@ -55,6 +57,14 @@ def _moves(judge: Judge, item: Item, count: int, any_gain: bool) -> list[Option]
         assert item.piece is not None
         found += ranked_moves(judge, item.piece, Destinations(group), count, any_gain=any_gain)
     return sorted(found, key=lambda option: -option.gain)
+
+
+def _aims(judge: Judge, move: Option) -> bool:
+    """Whether it leads to a much better attack than the piece has from where it is."""
+    rating = judge.rating(move.action.arguments[0])
+    assert move.merits and rating.staying
+    there = move.merits.opening + rating.staying.opening
+    return there > _MUCH_BETTER * rating.openings.at(rating.start, 1) > 0
 
 
 def _allows(judge: Judge, first: Option, move: Option) -> bool:

@@ -263,6 +263,8 @@ class Drill:
         """Move a bench's piece as far as one order takes it. Gives the budget, or the hexes."""
         ahead, piece, grid = scene.ahead, self.stage.specimen, self.stage.grid
         start, home = ahead.last_hexes[piece], self.stage.lane[0]
+        if facing := self.reading.facing:
+            scene.set(facing, piece, grid.direction(home, self.stage.lane[-1]))
         for group in ahead.orders_of(action, piece).groups():
             if action.moves_its_piece:
                 ends = Destinations(group)
