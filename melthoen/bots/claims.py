@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from melthoen.bots import breaching, weights
 from melthoen.bots.clock import Clock
+from melthoen.bots.progress import Progress
 from melthoen.bots.study import FAR, Prize, Study
 from melthoen.bots.study.profiles import Profile
 from melthoen.bots.study.scouting import MOST_STOCK
@@ -111,12 +112,15 @@ class Claims:
 
     @cached_property
     def borne(self) -> dict[int, float]:
-        """What depends on a piece wherever it is: the game, or a zone that it is bound for."""
+        """What depends on a piece wherever it is: the game, its load, or a zone it is bound for."""
         study, ahead = self.study, self.ahead
         sudden = study.worth.victory * weights.SUDDEN
         found = {piece: share * sudden for piece, share in study.stakes.precious.items()}
         for quota, stake in self._brinks:
             found |= dict.fromkeys(quota.pieces, stake)
+        loads = Progress(study, ahead, self.clock.turns).loads() if study.ventures else {}
+        for piece, load in loads.items():
+            found[piece] = found.get(piece, 0) + weights.BOUND * load
         for _, side, prizes in self.zones:
             for piece in ahead.pieces_of[side]:
                 if prize := prizes.get(self.kind(piece)):

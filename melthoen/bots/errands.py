@@ -103,6 +103,8 @@ class Errands:
         """Unless the piece is of more use in battle."""
         worth, profile = self.study.worth, self.force.profile
         wage = weights.ERRAND * worth.piece * self._mass * worth.bounty_share
+        if profile.arms and self.force.piece not in self.claims.borne:
+            chore = chore._replace(rate=min(chore.rate, weights.ZEST * worth.piece))
         if chore.rate > wage or not profile.arms:
             way = self.claims.way(self.study.spot(chore.area), profile)
             self._zones.append(_Way(way, chore.rate / self._pace))

@@ -5,6 +5,7 @@ from heapq import nlargest, nsmallest
 from typing import NamedTuple
 
 from melthoen.bots.judge import Judge, Option
+from melthoen.bots.other_orders import ranked_orders
 from melthoen.bots.rating import Merits, Rating
 from melthoen.core.api import Destinations, area_of, hexes_of, nth_hex
 
@@ -13,6 +14,7 @@ _POSTS = 10
 _SHELTERS = 5
 _CHECKS = 6
 _SPARES = 3
+_STRIKES = 3
 _SURPRISES = 10
 _VARIANTS = 12
 _SPOTS = 8
@@ -124,6 +126,18 @@ def _can_strike(judge: Judge, move: Option) -> bool:
         return any(len(ahead.orders_of(a, piece if a.starts_with_piece else None)) for a in offered)
 
 
+def _strike(judge: Judge, move: Option) -> float:
+    """What its piece's best attack gains just after a move, by the real rules."""
+    with judge.state.trial():
+        judge.play(move.action, judge.dice.runs // 2)
+        piece, attacks = move.action.arguments[0], judge.study.attacks
+        if judge.state.finished or judge.ahead.acting != judge.side:
+            return 0.0
+        groups = [g for g in judge.ahead.actions_of(piece).groups() if g.type in attacks]
+        found = ranked_orders(judge.afresh(), groups, foresee=False) if groups else []
+        return max([0.0, *(option.gain for option in found)])
+
+
 def _is_stuck(judge: Judge, move: Option) -> bool:
     """Whether its piece is then still on the map, with no order that could take it off."""
     with judge.state.trial():
@@ -141,7 +155,10 @@ def _tried(judge: Judge, ends: Destinations, hex: int, merits: Merits, staying: 
     if rating.errands.exits >> hex & 1 and _is_stuck(judge, best):
         merits = merits._replace(place=merits.place - rating.errands.in_zone[hex])
     hoped = openings.at(hex, ends.cost(hex)) if openings.strikes_in_this_phase else 0.0
-    if hoped > 0 and not _can_strike(judge, best):
+    if hoped > 0 and openings.strikes_alone:
+        real = max(_strike(judge, best), openings.at(hex, ends.cost(hex), spent=True))
+        merits = merits._replace(opening=real)
+    elif hoped > 0 and not _can_strike(judge, best):
         lost = hoped - openings.at(hex, ends.cost(hex), spent=True)
         merits = merits._replace(opening=merits.opening - lost)
     if best.peril:
@@ -169,6 +186,7 @@ def ranked_moves(
         with judge.state.trial():
             judge.play(ends.actions(hexes[0])[0], 0)
             rating.note_what_moving_does()
+    count = max(count, _STRIKES) if rating.openings.strikes_alone else count
     ranked, plain = _ranked(rating, hexes, ends), staying
     if ranked and judge.mind.reconsider and not judge.study.is_short_of_orders:
         staying, ranked = judge.mind.reconsider(judge, rating, ends, ranked)

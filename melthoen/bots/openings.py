@@ -69,13 +69,8 @@ class Openings:
             arc = self._arc(arm)
             if area and checked and is_due and arm.far > 1 and not needs_sight and not arc:
                 area = self._allowed(arm, hex, cost, area)
-            share = (
-                weights.BOLDNESS
-                if arm.weapon.joint
-                else weights.AIM
-                if needs_sight
-                else weights.DASH
-            )
+            share = weights.AIM if needs_sight and not at_once else 1.0
+            share = weights.BOLDNESS if arm.weapon.joint else share
             share *= (1 if is_due else self._later) / (1 + (action in self.study.rationed))
             is_forced = is_due and arm.weapon in self.study.compulsory
             gains = [(self._gain(arm, hex, self.targets[other]), other) for other in hexes_of(area)]
@@ -105,6 +100,15 @@ class Openings:
     @property
     def strikes_in_this_phase(self) -> bool:
         return any(self.ahead.phase in arm.weapon.action.phases for arm, _ in self._arms)
+
+    @property
+    def strikes_alone(self) -> bool:
+        """Whether all its attacks are its own, and are made in this phase."""
+        weapons = [arm.weapon for arm, _ in self._arms]
+        return bool(weapons) and all(
+            self.ahead.phase in w.action.phases and w.action.starts_with_piece and not w.joint
+            for w in weapons
+        )
 
     @property
     def needs_checking(self) -> bool:

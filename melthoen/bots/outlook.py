@@ -119,6 +119,10 @@ class Outlook:
         ahead, study, action = self.ahead, self.study, arm.weapon.action
         if ahead.phase.index > study.last_chance[force.profile.fresh.side].get(action, -1):
             return False
+        for name, field in study.reading.summons.items():
+            called = ahead.read(name, None if name[0] == "g" else ahead.sides[force.piece])
+            if name in study.reading.needs[action].reads and called is not ahead.types[force.piece].get(field):
+                return False
         return all(
             (ahead.read(name, force.piece) == value) is wanted
             for name, value, wanted in study.readiness[action]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from math import fsum
 from typing import Any
 
@@ -46,6 +47,15 @@ class Progress:
                     if found := _reached(ladder, values):
                         total += found[1] * self._wanted(found[0], side, count)
         return total
+
+    def loads(self) -> dict[int, float]:
+        """What each piece carries, or has done, that would be lost with it."""
+        ahead, found = self.ahead, dict[int, float]()
+        for (side, owner), ladders in self._ladders.items():
+            for piece, names in product(ahead.pieces_of[side], ladders if owner == "unit" else ()):
+                if step := _reached(ladders[names], tuple([ahead.read(v, piece) for v in names])):
+                    found[piece] = found.get(piece, 0.0) + step[1]
+        return found
 
     def _wanted(self, step: Milestone, side: int, holders: int) -> float:
         """For how many of its holders a milestone counts."""

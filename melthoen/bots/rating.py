@@ -135,7 +135,7 @@ class Rating:
         area, enough, is_armed = 0, 0, profile.arms or not self.study.attacks
         if profile.fights and is_armed and not is_spared and claims.clock.moves[claims.side]:
             area, enough = situation.quarry, max([arm.far for arm in profile.arms], default=0) // 2
-            urgency *= weights.CONTENT if situation.leads else 1
+            urgency *= weights.CONTENT * min(1.0, 2 * self._booty) if situation.leads else 1
         elif not self.errands.is_bound and not (profile.fights and not profile.arms):
             area, enough = self._company, 0 if not profile.fights else 2
         if "goals" in situation.hints.given or "urgency" in situation.hints.given:
@@ -145,6 +145,12 @@ class Rating:
             area = situation.nearby(self.start, area)
             found.append((self.ahead.distances(self.piece, area), urgency, enough))
         return found
+
+    @property
+    def _booty(self) -> float:
+        """What the best enemy nearby is worth, in usual pieces."""
+        best = max((target.loss for target in self.theatre.targets.values()), default=0.0)
+        return best / self.study.worth.piece
 
     @cached_property
     def _comrades(self) -> list[int]:

@@ -45,9 +45,7 @@ TRIFLE = 0.02
 BOLDNESS = 3.1
 """A piece's part in a joint attack in this turn. The first to come must dare, or none follows."""
 AIM = 2.2
-"""A clear shot, from a hex that is likely to offer more."""
-DASH = 1.0
-"""Any other attack that a piece makes alone."""
+"""A clear shot in a later phase, from a hex that is likely to offer more."""
 PATIENCE = 0.45
 """A chance to attack in the next turn, against one in this."""
 HOPE = 0.7
@@ -98,6 +96,8 @@ PULL = 0.5
 """Being near a place, for the part that the piece may play in winning it."""
 ERRAND = 0.25
 """The least that a lone piece must earn for each turn's march to a place, against its worth."""
+ZEST = 0.5
+"""The most that a turn's march to its work is worth to an armed piece, in usual pieces."""
 MASSING = 0.3
 """How much more than their sum two pieces count for at one place."""
 MARCH = 0.13

@@ -6,6 +6,7 @@ on a game in play, so a bot's choice is the same whatever it has been asked befo
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from math import fsum
 from typing import Any, NamedTuple
 
@@ -82,6 +83,8 @@ class Study:
         drill, stage = self.drill, self.stage
         self.phases = [[p for s in army[:1] for p in stage.bench(s)] for army in stage.armies]
         """Each side's own phases."""
+        if self.reading.steering.intersection(self.reading.summons):
+            self.phases = [sorted({*chain(*self.phases)}, key=lambda p: p.index)] * len(self.phases)
         self.move_phases = [
             [phase.index for phase in own if any(phase in mover.phases for mover in drill.movers)]
             for own in self.phases
@@ -112,7 +115,8 @@ class Study:
         """Those that make no difference to how any piece is seen."""
         self.rationed = {action for action in reading.actions if self._is_rationed(action)}
         """The actions that use up something which a side's pieces have between them."""
-        self.is_short_of_orders = any(a in self.rationed or drill.keys.get(a) for a in drill.movers)
+        keyed = {a for a, keys in drill.keys.items() if dict(keys).keys() - reading.summons}
+        self.is_short_of_orders = any(a in self.rationed or a in keyed for a in drill.movers)
         """Whether only some of a side's pieces may get an order in a turn."""
         pays = reading.moments.writes & {*aims, *self.stocks, "unit.status", *self.worth.variables}
         levers = (

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from melthoen.bots.dice import EvenDice
 from melthoen.bots.study.idling import middling, quiet_round, run_round
 from melthoen.bots.study.reading import IDENTITY, owned_by
-from melthoen.bots.study.stage import ITSELF, Scene, Settings, Sort, Stage
+from melthoen.bots.study.stage import Own, Scene, Settings, Sort, Stage
 from melthoen.core.api import (
     UNIT,
     Action,
@@ -193,6 +193,7 @@ class Drill:
     def _grants(self, action: ActionType, asked: frozenset[str]) -> Iterator[Settings]:
         """What the orders that wake a piece give it, such as action points."""
         reading, piece = self.reading, self.stage.specimen
+        asked = asked.difference(owned_by("hex", asked))
         wanted = {v for v in asked - IDENTITY if reading.kind_of(v) in ("number", "unit")}
         for other, does in reading.does.items():
             is_apt = other is not action and other.starts_with_piece and does.writes & wanted
@@ -205,7 +206,7 @@ class Drill:
                     for (name, of), old in ahead.changed_since(mark).items():
                         new, kind = ahead.read(name, of), reading.kind_of(name)
                         if name in asked and kind == "unit" and new == piece:
-                            given.append((name, ITSELF))
+                            given.append((name, Own()))
                         elif name in asked and kind in ("number", "flag") and new > (old or 0):
                             given.append((name, new))
                 if wanted.intersection(dict(given)):
@@ -214,15 +215,17 @@ class Drill:
     def _unlock(self, action: ActionType, distances: Sequence[int | None]) -> bool:
         """Whether the action has any order, if need be with `keys`."""
         benches = [(s, found[1]) for s in self._sorts if (found := self.ready(s, action))]
+        asked, summons = self.reading.needs[action].reads, self.reading.summons
+        called = tuple((name, Own(field)) for name, field in summons.items() if name in asked)
         for keys in ((), *self._unlockings(action)):
-            self.keys[action] = keys
+            self.keys[action] = called + keys
             for sort, scene in (
                 benches if not keys else benches[:: 1 + len(benches) // _SORTS_UNLOCKED]
             ):
                 targets = self._targets(sort, action)[: 1 if keys else None] or [None]
                 for target, distance in product(targets, distances[: 2 if keys else None]):
                     with scene.trying():
-                        scene.dress(self.stage.specimen, keys)
+                        scene.dress(self.stage.specimen, self.keys[action])
                         if distance is not None and target:
                             self.face(scene, action, target, distance)
                         if len(scene.ahead.orders_of(action)):

@@ -63,6 +63,17 @@ class Reading:
         kinds = ("number", "flag", "record", "side")
         return frozenset(v for v in self.types if self.kind_of(v) in kinds) - IDENTITY - _CLOCK
 
+    @cached_property
+    def summons(self) -> dict[str, str]:
+        """Each variable that may say which pieces act, such as a chit, with the field it is about."""
+        asked = self.written.intersection(v for needs in self.needs.values() for v in needs.reads)
+        return {
+            name: field
+            for name in (*owned_by("game", asked), *owned_by("side", asked))
+            for field, its in self.content.kinds["units"].fields.items()
+            if self.kind_of(name) == its.type.name == "record" and self.types[name].of == its.type.of
+        }
+
     def is_declaration(self, action: ActionType) -> bool:
         """Whether it only names pieces or hexes, for a rule to act on as the phase ends."""
         does = self.does[action]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -77,7 +77,7 @@ class Scouting:
         """The actions, other than moves and attacks, that could earn something."""
         reading, drill = self.reading, self.drill
         known = {*drill.movers, *(weapon.action for weapon in drill.weapons)}
-        paying = self._aims | (reading.moments.reads if self._time_pays else set())
+        paying = self._aims | (reading.moments.reads if self.time_pays else set())
         return [
             action
             for action in reading.actions
@@ -86,7 +86,7 @@ class Scouting:
         ]
 
     @cached_property
-    def _time_pays(self) -> bool:
+    def time_pays(self) -> bool:
         timed = {"game.turn", "game.phase"} & (self.reading.scoring | self.reading.deciding)
         return bool(timed or self.reading.moments.writes & self._aims)
 
@@ -171,7 +171,7 @@ class Scouting:
             found = Payoff(now, zero, zero, zero, *self._traces(scene, scouts, mark))
             if depth:
                 found = self._worked(scene, side, scouts, found)
-            if depth > 1 and self._time_pays:
+            if depth > 1 and self.time_pays:
                 found = self._waited(scene, side, scouts, found, hex)
         return found
 
@@ -182,15 +182,15 @@ class Scouting:
         ahead, now = scene.ahead, found.at_once
         end = now
         with scene.trying():
-            end = self._after_a_turn(scene, side, scouts, self.stage.last_turn)
+            end = self.after_a_turn(scene, side, scouts, self.stage.last_turn)
         with scene.trying():
             mark = ahead.mark()
-            turn = self._after_a_turn(scene, side, scouts, 1)
+            turn = self.after_a_turn(scene, side, scouts, 1)
             if any((name, hex) in ahead.changed_since(mark) for name in self._titles):
                 found = found._replace(subject=hex)
             first, last = less(turn, now), [max(0.0, part) for part in less(end, turn)]
             if first[LEAD] > 0 and self.stage.last_turn > 2 and not scene.state.finished:
-                second = self._after_a_turn(scene, side, scouts, 2)[LEAD] - turn[LEAD]
+                second = self.after_a_turn(scene, side, scouts, 2)[LEAD] - turn[LEAD]
                 last[LEAD] += first[LEAD] - (income := max(0.0, min(first[LEAD], second)))
                 first[LEAD] = income
             return found._replace(each_turn=first, at_the_end=last)
@@ -235,10 +235,12 @@ class Scouting:
     def _worked(self, scene: Scene, side: int, scouts: Sequence[int], found: Payoff) -> Payoff:
         """An order that may fail can be given again, so it counts for half its best at least."""
         ahead, dice, entered = scene.ahead, EvenDice(0, 4), found.subject
-        for action in self.work:
+        for action in filter(partial(self.is_offered, side), self.work):
             with scene.trying():
                 for piece in scouts:
                     self.make_ready(scene, piece, action)
+                if "game.turn" in self.reading.needs[action].reads and not ahead.orders_of(action):
+                    scene.set("game.turn", None, self.stage.last_turn)
                 orders: dict[Any, Any] = {}
                 for order in islice(ahead.orders_of(action), 200):
                     orders.setdefault(order.arguments[order.mover is not None :], order)
@@ -259,6 +261,11 @@ class Scouting:
                         subject = traces[0] if traces[0] >= 0 else entered
                         found = found._replace(by_work=gain, subject=subject, leaves=traces[1])
         return found
+
+    def is_offered(self, side: int, action: ActionType) -> bool:
+        """Whether it is for a phase that may be a side's."""
+        own = {phase for sort in self.stage.armies[side][:1] for phase in self.stage.bench(sort)}
+        return not own or bool(self.reading.summons) or not own.isdisjoint(action.phases)
 
     def takes_a_turn(self, side: int, kind: int, hex: int) -> bool:
         """Whether a piece that has moved to a hex must wait a turn for the work it can do there."""
@@ -281,7 +288,7 @@ class Scouting:
         for keys in self.drill.keys.values():
             scene.dress(piece, keys)
 
-    def _after_a_turn(self, scene: Scene, side: int, scouts: Sequence[int], turn: int) -> Measure:
+    def after_a_turn(self, scene: Scene, side: int, scouts: Sequence[int], turn: int) -> Measure:
         """Play it. What the enemy scores by a scout's wasting away is no pay of the place."""
         found, verdict = self.measure(scene, side, scouts), 0.0
         with suppress(MelthoenError):

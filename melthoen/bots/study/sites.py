@@ -1,6 +1,6 @@
 """The places that pay: a survey of the map, and what each kind of piece gains by each find."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -11,7 +11,7 @@ from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.idling import quiet_round
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.reading import owned_by
-from melthoen.bots.study.scouting import VERDICT, Payoff, Scouting, less, rank, whole
+from melthoen.bots.study.scouting import COUNTERS, LEAD, Measure, Payoff, Scouting, less, rank, whole
 from melthoen.bots.study.stage import Ground, Scene
 from melthoen.bots.study.stakes import Stakes, decisive
 from melthoen.core.api import area_of, hexes_of
@@ -24,6 +24,8 @@ _NOTHING = (0.0, 0.0, 0.0, 0.0)
 _SEPARATE = 6
 _MOST_PLACES = 24
 _LIKE_HEXES = 30
+_TEAM = 40
+_NOISE = 1e-9
 
 
 @dataclass(eq=False)
@@ -39,7 +41,7 @@ class Site:
     is_slow: bool = False
     """Whether any of its pay comes only as phases pass."""
     partners: dict[int, list[int]] = field(default_factory=dict)
-    """For a side that needs several places to win, enough of the others."""
+    """For a side that needs several places at once, enough of the others."""
 
     @property
     def is_plain(self) -> bool:
@@ -84,14 +86,55 @@ class Sites(Scouting):
             [hex, p.subject, p.leaves, any(p.each_turn + p.at_the_end), rank(whole(p))[-1]]
             for hex, p in sorted(paying.items())
         ]
-        return {"neutral": neutral, "paying": found, "sets": self._sets(side, scouts)}
+        loose = area_of(hex for hex, pay in paying.items() if pay.subject < 0 and not pay.leaves)
+        areas = [a for a in self._wide_parts(loose) if self._pays_once(side, scouts, a, neutral)]
+        sets = self._winning_set(side, scouts) or self._scoring_set(side, area_of(paying))
+        return {"neutral": neutral, "paying": found, "areas": areas, "sets": sets or [[], []]}
 
-    def _sets(self, side: int, scouts: Sequence[int]) -> list[list[int]]:
+    def _wide_parts(self, area: int) -> Iterator[int]:
+        """Each large named area within an area, and each large part of the rest."""
+        for named in sorted(self.reading.named_areas, key=int.bit_count):
+            if named.bit_count() > _SEPARATE and named & area == named:
+                area ^= named
+                yield named
+        yield from (part for part in self._parts(area) if part.bit_count() > _SEPARATE)
+
+    def _pays_once(self, side: int, scouts: Sequence[int], area: int, neutral: int) -> bool:
+        """Whether a second piece adds nothing, as where the majority in a province scores."""
+        scene, hexes = self.field(side), hexes_of(area)
+        with scene.trying():
+            self._occupy(scene, side, hexes[:1])
+            there, elsewhere = (self.visit(scene, side, scouts, h, 2) for h in (hexes[-1], neutral))
+            return rank(whole(_beyond(there, elsewhere))) <= _NOTHING
+        return False
+
+    def _scoring_set(self, side: int, paying: int) -> list[list[int]]:
+        """Hexes that score only together, as a hill does for a side that holds most of it."""
+        scene, asked = self.field(side), self.reading.scoring | self.reading.moments.reads
+        plain, *special = ([hex for hex in its if not paying >> hex & 1] for its in self.classes)
+        hexes = [hex for its in reversed(special) for hex in its[:_SEPARATE]]
+        del hexes[min(len(plain), _TEAM) :]
+
+        def pay(some: Sequence[int]) -> Measure:
+            with scene.trying():
+                self._occupy(scene, side, [*some, *plain[len(some) : len(hexes)]])
+                return self.after_a_turn(scene, side, [], 1)
+            return self.measure(scene, side, [])
+
+        def decides(some: Sequence[int]) -> bool:
+            gain = less(pay(some), usual)
+            return max(gain[LEAD], *gain[COUNTERS:], 0) > _NOISE
+
+        usual = pay([])
+        needed, others = decisive(hexes, decides) if "unit.hex" in asked else ([], [])
+        return [needed, others] if len(needed) > 1 else []
+
+    def _winning_set(self, side: int, scouts: Sequence[int]) -> list[list[int]]:
         """Hexes that win only together: enough of them, and the others that would do as well."""
         reading, scene = self.reading, self.field(side)
         asked = reading.deciding | (reading.moments.reads if self._time_decides else set())
         if not asked & {"unit.hex", *reading.land} or not scouts:
-            return [[], []]
+            return []
         start = self.stakes.verdicts(scene)[side]
         hexes = [hex for hexes in reversed(self.classes) for hex in hexes[:_SEPARATE]][:200]
 
@@ -103,7 +146,7 @@ class Sites(Scouting):
             return False
 
         needed, others = decisive(hexes, decides, self.grid.hexes[:_GLANCES])
-        return [needed, others] if len(needed) > 1 else [[], []]
+        return [needed, others] if len(needed) > 1 else []
 
     @cached_property
     def _time_decides(self) -> bool:
@@ -121,13 +164,17 @@ class Sites(Scouting):
     def _merged(self, surveys: list[dict[str, Any]]) -> list[Site]:
         sites: dict[Any, Site] = {}
         for side, survey in enumerate(surveys):
-            loose = [row for row in survey["paying"] if row[1] < 0]
+            for area in survey["areas"]:
+                middle = hexes_of(area)[area.bit_count() // 2]
+                sites.setdefault(("area", area), Site(middle, area, is_slow=self.time_pays))
+            rows = [r for r in survey["paying"] if not any(a >> r[0] & 1 for a in survey["areas"])]
+            loose = [row for row in rows if row[1] < 0]
             best = max((row[4] for row in loose), default=0)
             spread = self._stretches(area_of(row[0] for row in loose))
             faint = [r for r in loose if (r[2] or spread >> r[0] & 1) and r[4] < 0.7 * best]
             wide = self._stretches(area_of(row[0] for row in loose if row not in faint))
             zone = [row for row in loose if row[2] or wide >> row[0] & 1]
-            for row in (row for row in survey["paying"] if row not in faint):
+            for row in (row for row in rows if row not in faint):
                 hex, subject, _, is_slow, _ = row
                 key = ("zone", side) if row in zone else subject if subject >= 0 else hex
                 site = sites.setdefault(key, Site(hex if subject < 0 else subject, 0, row in zone))
@@ -139,7 +186,7 @@ class Sites(Scouting):
                 is_zone = len(others) > 2 * _SEPARATE
                 site = sites.setdefault(("zone", side) if is_zone else hex, Site(hex, 0, is_zone))
                 site.stands |= 1 << hex
-                site.is_slow |= self._time_decides
+                site.is_slow |= self.time_pays
                 partners = [h for h in needed if h != hex][-len(needed) + 1 :]
                 site.partners.setdefault(side, partners)
         return list(sites.values())
@@ -148,24 +195,24 @@ class Sites(Scouting):
         """The parts of an area that are too wide, or too many, to be fought for hex by hex."""
         if area.bit_count() > _MOST_PLACES:
             return area
-        found = 0
+        return sum(part for part in self._parts(area) if part.bit_count() > _SEPARATE)
+
+    def _parts(self, area: int) -> Iterator[int]:
         while area:
             part = 1 << hexes_of(area)[0]
             while part != (part := self.grid.spread(part) & area):
                 pass
-            found |= part if part.bit_count() > _SEPARATE else 0
             area &= ~part
-        return found
+            yield part
 
     def payoff(self, site: Site, kind: int, ground: Ground, stocks: tuple[Any, ...]) -> Payoff:
         """For a kind of piece, if the site's hex is like that and its side has so much in stock."""
 
-        def measure() -> list[Any]:
-            side = self.stage.opening.ahead.sides[kind]
-            scene, depth = self.field(side), 1 + site.is_slow
-            stands = hexes_of(site.stands)
+        side = self.stage.opening.ahead.sides[kind]
+
+        def gain(partners: list[int]) -> Payoff:
+            scene, depth, stands = self.field(side), 1 + site.is_slow, hexes_of(site.stands)
             stand = site.hex if site.hex in stands else stands[len(stands) // 2]
-            partners = site.partners.get(side, [])
             found = self.visit(scene, side, [kind], self._neutral[side], 0)
             with scene.trying():
                 for name, amount in zip(self.needed_stocks, stocks, strict=True):
@@ -173,11 +220,15 @@ class Sites(Scouting):
                 self._occupy(scene, side, partners)
                 self.stage.lay(scene, site.hex, ground)
                 elsewhere = self.visit(scene, side, [kind], self._neutral[side], depth)
-                found = _beyond(self.visit(scene, side, [kind], stand, depth), elsewhere)
-                for part in found[:4]:
-                    part[VERDICT] /= 1 + len(partners)
-                return list(found)
-            return list(_beyond(found, found))
+                return _beyond(self.visit(scene, side, [kind], stand, depth), elsewhere)
+            return _beyond(found, found)
+
+        def measure() -> list[Any]:
+            """What it pays only with its partners is shared among them all."""
+            found, partners = gain([]), site.partners.get(side, [])
+            for own, more in zip(found[:4], gain(partners)[:4], strict=True) if partners else ():
+                own[:] = [a + (b - a) / (1 + len(partners)) for a, b in zip(own, more, strict=True)]
+            return list(found)
 
         key = f"payoff {site.hex} {site.is_zone} {kind} {ground!r} {stocks!r}"
         return Payoff(*self.notes.get(key, measure))

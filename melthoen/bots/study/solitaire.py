@@ -66,7 +66,7 @@ class Solitaire:
         self.means, actions = means_of(scouting)
         self.telling = self.means | self.reading.scoring | self.reading.deciding | {"unit.status"}
         self.telling -= {"unit.hex", *scouting.drill.passing}
-        self.actions = {action.name: action for action in actions}
+        self.actions = {a.name: a for a in actions if scouting.is_offered(side, a)}
         self.scouts = scouting.scouts(side)[:_SCOUTS]
         self.is_poor = False
         """Whether the side starts with none of its stocks."""

@@ -17,11 +17,14 @@ Ground = tuple[Any, ...]
 Settings = tuple[tuple[str, Any], ...]
 """Variables of a piece, of its side or of the game, with their values."""
 
-ITSELF = "itself"
-"""In settings, it stands for the piece that is given them."""
-
 _LONGEST_RANGE = 12
 _SPOTS_TRIED = 150
+
+
+class Own(NamedTuple):
+    """In settings, it stands for the piece that is given them, or for a field of its type."""
+
+    field: str = ""
 
 
 class Sort(NamedTuple):
@@ -77,9 +80,9 @@ class Scene:
     def dress(self, piece: int, settings: Settings) -> None:
         owners = {"unit": piece, "side": self.ahead.sides[piece], "game": None}
         for variable, value in settings:
-            self.set(
-                variable, owners[variable.partition(".")[0]], piece if value is ITSELF else value
-            )
+            if isinstance(value, Own):
+                value = self.ahead.types[piece].get(value.field) if value.field else piece
+            self.set(variable, owners[variable.partition(".")[0]], value)
 
     def add(self, sort: Sort, hex: int) -> int:
         piece = self.edit.create(sort.type, sort.side, hex)
@@ -182,7 +185,7 @@ class Stage:
     def climate(self) -> list[str]:
         """The game's and the sides' variables that can make one turn unlike another."""
         reading = self.reading
-        changing = reading.written & reading.read_in_play & reading.portable
+        changing = reading.written & reading.read_in_play & reading.portable - {*reading.summons}
         shared = owned_by("game", changing) + owned_by("side", changing)
         return [name for name in shared if reading.kind_of(name) in ("flag", "record")]
 
