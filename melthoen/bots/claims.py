@@ -11,8 +11,9 @@ from melthoen.bots.clock import Clock
 from melthoen.bots.progress import Progress
 from melthoen.bots.study import FAR, Prize, Study
 from melthoen.bots.study.profiles import Profile
-from melthoen.bots.study.scouting import MOST_STOCK
+from melthoen.bots.study.scouting import LEAD, MOST_STOCK
 from melthoen.bots.study.sites import Site
+from melthoen.bots.study.stage import Scene
 from melthoen.bots.study.stakes import Quota
 from melthoen.core.api import MelthoenError, Number
 from melthoen.core.api.lookahead import Cell, Lookahead
@@ -171,6 +172,16 @@ class Claims:
                     self.clock.moves[self.side] > 0 or 0.5
                 )
         return found
+
+    def marginal(self, piece: int, site: Site) -> float:
+        """What a piece adds to its side's lead by being in a wide site, if the game ends now."""
+        ahead, sites, leads = self.ahead, self.study.sites, []
+        scene = Scene(Supposition(ahead.state, in_place=True), ends=True)
+        for hex in (site.hex, sites.neutral[self.side]):
+            with ahead.state.trial():
+                scene.edit.put(piece, hex)
+                leads.append(sites.after_a_turn(scene, self.side, [], sites.stage.last_turn)[LEAD])
+        return leads[0] - leads[1]
 
     def swing(self, claim: Claim) -> float:
         return min(claim.ours + claim.theirs, _GREATEST_PULL * self.study.worth.victory)

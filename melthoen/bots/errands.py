@@ -6,7 +6,7 @@ from typing import NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.chores import Chore
 from melthoen.bots.claims import Claim, Claims
-from melthoen.bots.study import FAR
+from melthoen.bots.study import FAR, Prize
 from melthoen.bots.targets import Force
 from melthoen.core.api import area_of, hexes_of
 
@@ -127,7 +127,9 @@ class Errands:
         there = [p for hex in stands for p in ahead.pieces_at[hex] if p != piece]
         there = [p for p in there if ahead.sides[p] == self.claims.side]
         prize, is_plain = claim.prizes.get(kind), site.is_plain
-        if prize and not (is_plain and any(self.claims.kind(p) in claim.prizes for p in there)):
+        if prize and site.is_wide:
+            self._tip(claim, prize, len(there))
+        elif prize and not (is_plain and any(self.claims.kind(p) in claim.prizes for p in there)):
             for hex in stands:
                 self.seen[hex] = self.seen.get(hex, 0) + prize.seen
                 unseen = (self.claims.total(prize) - prize.seen) * (
@@ -145,6 +147,16 @@ class Errands:
             self.unseen[site.hex] = self.unseen.get(site.hex, 0) + stake * risk
             if is_plain and stake and peril & site.stands:
                 self.open_places[site.hex] = stake
+
+    def _tip(self, claim: Claim, prize: Prize, friends: int) -> None:
+        """In a wide site, it earns what it tips the balance by, and a little for adding weight."""
+        site, claims = claim.site, self.claims
+        if claims.way(site, self.force.profile)[self.origin] <= self._pace:
+            gain, hexes = claims.marginal(self.force.piece, site), hexes_of(site.stands)
+            seen = gain * prize.seen / claims.total(prize)
+            weight = weights.MASSING * claims.total(prize) / (1 + friends)
+            self.seen |= dict.fromkeys(hexes, seen)
+            self.unseen |= dict.fromkeys(hexes, gain - seen + weight)
 
     def _pull(self, claim: Claim, kind: int | None, friends: float, foes: float) -> None:
         swing = self.claims.swing(claim) * weights.PULL

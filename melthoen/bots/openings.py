@@ -27,7 +27,8 @@ class Openings:
         self.ahead, self.study = outlook.ahead, outlook.study
         self.origin = self.ahead.hex_of(force.piece)
         self._enemies = area_of(targets)
-        self._later = weights.PATIENCE if outlook.fortunes.clock.turns else 0.0
+        has_time = bool(outlook.fortunes.clock.turns)
+        self._later = {True: weights.PATIENCE * has_time, False: weights.LURKING * has_time}
         self._shares: dict[tuple[Arm, int, float], float] = {}
         self._arms = [(arm, outlook.is_ready(force, arm)) for arm in force.profile.arms]
         self.posts = 0
@@ -71,7 +72,8 @@ class Openings:
                 area = self._allowed(arm, hex, cost, area)
             share = weights.AIM if needs_sight and not at_once else 1.0
             share = weights.BOLDNESS if arm.weapon.joint else share
-            share *= (1 if is_due else self._later) / (1 + (action in self.study.rationed))
+            share *= 1 if is_due else self._later[arm.weapon.joint]
+            share /= 1 + (action in self.study.rationed)
             is_forced = is_due and arm.weapon in self.study.compulsory
             gains = [(self._gain(arm, hex, self.targets[other]), other) for other in hexes_of(area)]
             if arc and is_due and facing is not None:

@@ -47,7 +47,9 @@ BOLDNESS = 3.1
 AIM = 2.2
 """A clear shot in a later phase, from a hex that is likely to offer more."""
 PATIENCE = 0.45
-"""A chance to attack in the next turn, against one in this."""
+"""A chance to join an attack in the next turn, against one in this."""
+LURKING = 0.22
+"""The same for an attack that a piece makes alone."""
 HOPE = 0.7
 """Friends who are to join an attack, but have yet to move."""
 COMRADES = 0.6

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from statistics import median_low
 from typing import Any
@@ -40,6 +40,8 @@ class Site:
     """Whether it stays a side's when the piece has gone."""
     is_slow: bool = False
     """Whether any of its pay comes only as phases pass."""
+    is_wide: bool = False
+    """Whether it is an area that pays a side once, perhaps only if it is the stronger there."""
     partners: dict[int, list[int]] = field(default_factory=dict)
     """For a side that needs several places at once, enough of the others."""
 
@@ -55,7 +57,8 @@ class Sites(Scouting):
         super().__init__(drill, stakes, {*tracked, *owned_by("side", stocks)})
         self.notes = notes
         found = notes.get("sites", lambda: [self._survey(side) for side in self.stage.sides])
-        self._neutral: list[int] = [survey["neutral"] for survey in found]
+        self.neutral: list[int] = [survey["neutral"] for survey in found]
+        """For each side, a hex that pays it nothing."""
         self.all = self._merged(found)
 
     def _survey(self, side: int) -> dict[str, Any]:
@@ -88,8 +91,16 @@ class Sites(Scouting):
         ]
         loose = area_of(hex for hex, pay in paying.items() if pay.subject < 0 and not pay.leaves)
         areas = [a for a in self._wide_parts(loose) if self._pays_once(side, scouts, a, neutral)]
-        sets = self._winning_set(side, scouts) or self._scoring_set(side, area_of(paying))
+        doubtful = loose if loose.bit_count() <= _MOST_PLACES and len(scouts) > 1 else 0
+        alone = area_of(paying) ^ self._unpaid(side, scouts[0], doubtful, neutral) if paying else 0
+        sets = self._winning_set(side, scouts) or self._scoring_set(side, alone)
         return {"neutral": neutral, "paying": found, "areas": areas, "sets": sets or [[], []]}
+
+    def _unpaid(self, side: int, scout: int, area: int, neutral: int) -> int:
+        """The hexes of an area that pay one scout nothing, if they have paid a crowd of them."""
+        visit = cache(lambda hex: self.visit(self.field(side), side, [scout], hex, 2))
+        gains = {hex: _beyond(visit(hex), visit(neutral)) for hex in hexes_of(area)}
+        return area_of(hex for hex, gain in gains.items() if rank(whole(gain)) <= _NOTHING)
 
     def _wide_parts(self, area: int) -> Iterator[int]:
         """Each large named area within an area, and each large part of the rest."""
@@ -166,7 +177,7 @@ class Sites(Scouting):
         for side, survey in enumerate(surveys):
             for area in survey["areas"]:
                 middle = hexes_of(area)[area.bit_count() // 2]
-                sites.setdefault(("area", area), Site(middle, area, is_slow=self.time_pays))
+                sites.setdefault(("area", area), Site(middle, area, is_slow=self.time_pays, is_wide=True))
             rows = [r for r in survey["paying"] if not any(a >> r[0] & 1 for a in survey["areas"])]
             loose = [row for row in rows if row[1] < 0]
             best = max((row[4] for row in loose), default=0)
@@ -213,13 +224,13 @@ class Sites(Scouting):
         def gain(partners: list[int]) -> Payoff:
             scene, depth, stands = self.field(side), 1 + site.is_slow, hexes_of(site.stands)
             stand = site.hex if site.hex in stands else stands[len(stands) // 2]
-            found = self.visit(scene, side, [kind], self._neutral[side], 0)
+            found = self.visit(scene, side, [kind], self.neutral[side], 0)
             with scene.trying():
                 for name, amount in zip(self.needed_stocks, stocks, strict=True):
                     scene.set(name, side, amount)
                 self._occupy(scene, side, partners)
                 self.stage.lay(scene, site.hex, ground)
-                elsewhere = self.visit(scene, side, [kind], self._neutral[side], depth)
+                elsewhere = self.visit(scene, side, [kind], self.neutral[side], depth)
                 return _beyond(self.visit(scene, side, [kind], stand, depth), elsewhere)
             return _beyond(found, found)
 
