@@ -29,6 +29,7 @@ def findings(game: Game) -> dict[str, Any]:
         ],
         "unplanned": [a.name for a in study.reading.actions if a.phases and a not in planned],
         "hazards": study.has_hazards,
+        "facing": study.reading.facing and study.reading.facing.partition(".")[2],
         "health": [name.partition(".")[2] for name in worth.wear.health],
         "victory": round(worth.victory, 2),
         "resources": {name: round(price, 3) for name, price in worth.prices.items()},
@@ -55,7 +56,8 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         return [words.hex(hex) for hex in hexes_of(area)]
 
     goals = [
-        {"hexes": [words.hex(c.site.hex)], "gain": round(c.ours, 2), "denies": round(c.theirs, 2)}
+        {"hexes": hexes(c.site.stands if c.site.is_wide else 1 << c.site.hex)}
+        | {"gain": round(c.ours, 2), "denies": round(c.theirs, 2)}
         | {"pieces": earners(c.prizes), "leaves": False}
         for c in claims.places
     ]
@@ -70,15 +72,21 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
     types: dict[str, Any] = {}
     for piece, profile in zip(own, study.profiles.of(ahead, own), strict=True):
         key = side, ahead.types[piece], *(stage.usual(profile.fresh, v) for v in worth.variables)
-        arms = {arm.weapon.action.name: [arm.near, arm.far] for arm in profile.arms}
-        about = {"worth": round(worth.appraise(key).whole, 2), "pace": profile.pace.points}
+        able = profile.arms or study.threats.arms(profile.fresh)
+        arms = {arm.weapon.action.name: [arm.near, arm.far] for arm in able}
+        pace = profile.pace.points or study.threats.pace(profile.fresh).points
+        about = {"worth": round(worth.appraise(key).whole, 2), "pace": pace}
         types.setdefault(ahead.types[piece].id, about | {"ranges": arms})
     sudden = worth.victory * weights.SUDDEN
+    foes, siege = stage.enemies[side], study.sieges.all.get(side)
     return {
         "pieces": len(own),
         "goals": goals,
         "ventures": [_of_venture(study, one) for one in study.ventures if one.side == side],
         "key_pieces": {ids[p]: round(share, 2) for p, share in stakes.precious.items() if p in own},
+        "prey": [ids[p] for p in stakes.precious if ahead.sides[p] in foes and stakes.is_key(p)],
+        "fatal_losses": min((q.fatal for q in stakes.quotas if q.side == side), default=None),
+        "breaches_by": sorted({engine.action.name for engine in siege.engines}) if siege else [],
         "tracks": {t.variable: round(t.share * sudden, 2) for t in stakes.tracks if t.side == side},
         "types": types,
     }
@@ -108,8 +116,9 @@ def _step(step: dict[str, Any], *, every_hex: bool) -> str:
 
 
 def _some(items: list[str]) -> str:
-    more = [f"{len(items) - _NAMED} more"] * (len(items) > _NAMED)
-    return listing(items[:_NAMED] + more) if items else ""
+    if len(items) > _NAMED + 1:
+        items = [*items[:_NAMED], f"{len(items) - _NAMED} more"]
+    return listing(items) if items else ""
 
 
 def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
@@ -127,6 +136,8 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
         yield f"They give these only if trying one shows a gain: {', '.join(found['unplanned'])}"
     if found["hazards"]:
         yield "Some ground turns deadly as the turns go by, so they look before each move"
+    if found["facing"]:
+        yield f"Facing is in:   {found['facing']}"
     if found["health"]:
         yield f"Harm shows in:  {', '.join(found['health'])}"
     for name, price in found["resources"].items():
@@ -138,13 +149,27 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
         yield f"The packs give hints by: {', '.join(found['hints'])}"
     if not attacks and not any(s["goals"] or s["ventures"] for s in found["sides"].values()):
         yield "They found no attack and no aim, so they may play this game aimlessly"
+        yield "The manual's page on bots lists what they cannot find, and how to give a hint"
     for side in game.side_records:
         yield from ("", side.name, *(f"  {line}" for line in _side_lines(found["sides"][side.id])))
 
 
+def _gathered(goals: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Many single hexes that pay alike make one goal."""
+    alike: dict[Any, list[dict[str, Any]]] = {}
+    for at, goal in enumerate(goals):
+        terms = goal["gain"], goal["denies"], goal["leaves"], *goal["pieces"]
+        alike.setdefault(terms if len(goal["hexes"]) == 1 else at, []).append(goal)
+    for same in alike.values():
+        for start in range(0, len(same), _NAMED):
+            some = same[start : start + _NAMED]
+            hexes = [hex for goal in some for hex in goal["hexes"]]
+            yield some[0] | {"hexes": hexes, "each": len(some) > 1}
+
+
 def _side_lines(side: dict[str, Any]) -> Iterator[str]:
-    for goal in side["goals"]:
-        where, who = _some(goal["hexes"]), goal["pieces"]
+    for goal in _gathered(side["goals"]):
+        where, who = "each of " * goal["each"] + _some(goal["hexes"]), goal["pieces"]
         verb = "Leave by" if goal["leaves"] else "Go to"
         parts = [f"gains {goal['gain']:g}"] * bool(goal["gain"])
         parts += [f"for {_some(who)}"] * (0 < len(who) < side["pieces"] / 2)
@@ -153,13 +178,25 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
             yield f"{verb} {where}: {' '.join(parts)}" + f", and {denies}" * bool(goal["denies"])
         else:
             yield f"Keep the enemy from {where}: {denies}"
+    told = set()
     for venture in side["ventures"]:
         steps = ", then ".join(_step(s, every_hex=venture["every_hex"]) for s in venture["steps"])
+        if steps in told:
+            continue
+        told.add(steps)
         yield f"Work for {venture['gain']:g} in about {venture['turns']} turns: {steps}"
     if not side["goals"] and not side["ventures"]:
         yield "No place was found that pays, so it goes for the enemy"
-    for id, share in side["key_pieces"].items():
-        yield f"Protect {id}: losing it is {'' if share == 1 else f'{share:.0%} of '}a defeat"
+    if side["breaches_by"]:
+        yield f"Walls bar its way, and it breaches them by: {', '.join(side['breaches_by'])}"
+    if side["prey"]:
+        yield f"Hunt {_some(side['prey'])}"
+    for share in sorted({*side["key_pieces"].values()}, reverse=True):
+        ids = [id for id, its in side["key_pieces"].items() if its == share]
+        loss = f"losing {'one' if len(ids) > 1 else 'it'} is"
+        yield f"Protect {_some(ids)}: {loss} {'' if share == 1 else f'{share:.0%} of '}a defeat"
+    if side["fatal_losses"] and not side["key_pieces"]:
+        yield f"Losing {side['fatal_losses']} of its pieces can be a defeat"
     for name, points in side["tracks"].items():
         yield f"{'Raise' if points > 0 else 'Lower'} {name}: each point is worth {abs(points):g}"
     for id, about in side["types"].items():

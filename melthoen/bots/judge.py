@@ -47,6 +47,8 @@ class Option(NamedTuple):
     """The orders for whose sake it is given."""
     peril: float = 0
     """The chance that it loses its own piece."""
+    shift: float = 0
+    """The part of its gain that comes of turning its piece, or of shifting it by no route."""
 
 
 class _Run(NamedTuple):
@@ -149,24 +151,27 @@ class Judge:
         done: list[_Run] = []
         while len(done) < count and (not done or dice.rolled):
             done.append(self._run(action, len(done) * dice.runs // count, later, theatre))
-        total = delayed = security = 0.0
+        total = delayed = security = shift = 0.0
         for run in done:
-            total += run.gain + self._turning(action, run)
+            total += run.gain
+            shift += self._turning(action, run)
             security += run.security
             if piece is not None and run.end is not None and run.end != origin:
-                total += self._shift(piece, run.end)
+                shift += self._shift(piece, run.end)
             elif later and run.lasting:
                 delayed += later.gain(run.lasting, partial(self.play, action, run.nth))
                 delayed -= self._forgone(action, run)
         gains = [run.gain for run in done]
         if len(done) > 1 and runs is None and not (any(gains) or delayed or is_declared):
             total += self._rare_gain(action) * len(done)
-        mean = (total + delayed + security) / len(done)
+        mean = (total + delayed + security + shift) / len(done)
         if mean > 0 and piece is None and placing and not study.is_attack(action):
             mean *= 1 + _NEARNESS / (1 + self._gap(action))
         changed, shares = frozenset(done[0].changed), (delayed / len(done), security / len(done))
         lost = sum(action.mover is not None and run.end is None and run.gain < 0 for run in done)
-        return Option(mean, action, gains, changed, None, *shares, peril=lost / len(done))
+        return Option(
+            mean, action, gains, changed, None, *shares, (), lost / len(done), shift / len(done)
+        )
 
     def _run(self, action: Action, nth: int, later: Later | None, theatre: Forecast | None) -> _Run:
         ahead, is_declared = self.ahead, action.type in self.study.declarations

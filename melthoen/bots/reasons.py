@@ -46,6 +46,8 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
         items = [item for item in items if item.piece == best.action.mover]
     rivals = [o for item in items for o in options(judge, item, 2, any_gain=True)]
     rivals = [option for option in rivals if option.action != best.action]
+    if best.action.type and not best.leads_to:  # those that gain more are only put off
+        rivals = [option for option in rivals if option.gain <= best.gain]
     rivals = followed(judge, rivals, choice, 0) if best.leads_to else rivals
     rival = max(rivals, key=lambda option: option.gain, default=None)
     other = f"{rival.action} ({figure(rival.gain)})" if rival else ""
@@ -68,6 +70,8 @@ def _prospects(option: Option) -> Iterator[str]:
             yield tr("it allows {orders}", orders=orders)
     if option.later:
         yield tr("{gain} for what it changes in the fighting to come", gain=figure(option.later))
+    if abs(option.shift) >= 0.005:
+        yield tr("{gain} for how it then stands", gain=figure(option.shift))
     if abs(option.security) >= 0.005:
         yield tr("{gain} for what the enemy can then do", gain=figure(option.security))
     merits = option.merits._asdict().items() if option.merits else ()
@@ -89,7 +93,7 @@ def _outcome(judge: Judge, option: Option) -> Iterator[str]:
             for name, amount in _readings(judge).items():
                 means[name] = means.get(name, 0) + (amount - before.get(name, 0)) / runs
     if wins:
-        often = tr("it wins {wins} times in {runs}", wins=wins, runs=runs)
+        often = tr("it wins in {wins} of {runs} tries", wins=wins, runs=runs)
         yield tr("it wins") if wins == runs else often
     yield from (f"{name} {figure(mean)}" for name, mean in means.items() if abs(mean) >= 0.005)
 
@@ -107,6 +111,8 @@ def _readings(judge: Judge) -> dict[str, float]:
         if owner == "side":
             found[word] = float(ahead.read(name, judge.side) or 0)
         for piece in range(len(ahead.sides)) if owner == "unit" else ():
+            if name in study.stocks and ahead.sides[piece] != judge.side:
+                continue
             amount = ahead.read(name, piece) if ahead.hex_of(piece) is not None else 0
             label = tr("{figure} of {piece}", figure=word, piece=words.piece(piece))
             found[label] = float(amount or 0)

@@ -3,7 +3,7 @@
 from small_field import HIT, flag, game, played, verbs
 
 from melthoen.bots import decide, make_bot
-from melthoen.bots.findings import findings
+from melthoen.bots.findings import findings, lines_of
 
 
 def goals(text, yaml, side="red"):
@@ -243,3 +243,102 @@ sides: {red: {units: [{id: c, type: cart, at: "0101"}]}}
 """
     types = findings(game(text, yaml))["sides"]["red"]["types"]
     assert types["cart"]["worth"] > types["man"]["worth"]
+
+
+def test_it_takes_a_hill_that_scores_only_for_two():
+    text = """
+rule hill:
+    on end of turn:
+        for side in sides where count(side.units where it.hex in summit) >= 2:
+            side.coins += 1
+    add side.coins to score
+"""
+    yaml = """regions: {summit: ["0501", "0502", "0601"]}
+sides: {red: {units: [{id: c, type: cart, at: "0301"}]}}
+"""
+    assert played(text, yaml).scores["red"] >= 4
+
+
+def test_it_shares_its_pieces_among_provinces_that_pay_once():
+    text = """
+rule majorities:
+    add 3 to score when any(side.units where it.hex in upland)
+    add 3 to score when any(side.units where it.hex in lowland)
+"""
+    yaml = """regions: {upland: ["0401 to 0702"], lowland: ["0404 to 0705"]}
+sides: {red: {units: [{id: r2, type: man, at: "0302"}]}}
+"""
+    assert [len(goal["hexes"]) for goal in goals(text, yaml)] == [8, 8]
+    assert played(text, yaml).scores["red"] == 6
+
+
+CHITS = """kinds:
+  wings: {singular: wing}
+  units: {fields: {wing: {type: wing, optional: yes}}}
+wings: [vanguard, rearguard]
+variables: {game: {called: {type: wing, default: vanguard}}}
+sides:
+  red: {units: {r: {wing: rearguard}}}
+  blue: {units: {b: {wing: vanguard}}}
+regions: {mine: ["0601"]}
+"""
+
+
+def test_it_moves_a_piece_that_acts_only_when_its_wing_is_called():
+    text = """
+rule calling:
+    on end of turn:
+        called = if called is vanguard then rearguard else vanguard
+    forbid go when unit.wing is not called
+    add count(side.units where it.hex in mine) to score
+"""
+    assert played(text, CHITS).scores["red"] == 1
+
+
+def test_an_attack_by_all_who_are_beside_its_target_is_a_joint_one():
+    text = """
+value beside(foe: Unit) = enemy_units(foe.side) where distance(it, foe) is 1 and not it.acted
+action storm during play:
+    choose target from enemy units where any(beside(target))
+    for unit in beside(target):
+        unit.acted = yes
+        target.life -= 1
+"""
+    assert findings(game(text))["attacks"] == [
+        {"action": "storm", "joint": True, "declared": False}
+    ]
+
+
+def test_it_finds_an_exit_that_opens_late():
+    text = """
+action board during first:
+    require turn >= 4 else "the boat has not come"
+    choose unit from my units where unit.hex in jetty
+    withdraw(unit)
+rule aboard:
+    add 5 * count(side.left) to score
+"""
+    assert played(text, 'regions: {jetty: ["0701"]}').scores["red"] == 5
+
+
+def test_an_order_that_changes_the_ground_is_not_taken_for_one_that_wakes_a_piece():
+    text = """
+action pile during play:
+    choose unit from my units where not unit.acted
+    unit.acted = yes
+    unit.hex.stones += 1
+action hurl during play:
+    choose unit from my units where unit.hex.stones > 0
+    choose target from enemy units where distance(unit, target) is 1
+    unit.hex.stones -= 1
+    target.life -= 1
+"""
+    yaml = "variables: {hex: {stones: {type: whole number, default: 0}}}"
+    assert played(text, yaml).finished
+
+
+def test_the_findings_tell_a_side_whom_to_hunt():
+    text = "rule king:\n    set has_lost to yes when any(side.eliminated where it is cart)"
+    found = game(HIT + text, 'sides: {blue: {units: [{id: king, type: cart, at: "1105"}]}}')
+    lines = list(lines_of(found, findings(found)))
+    assert lines.index("  Hunt king") < lines.index("  Protect king: losing it is a defeat")

@@ -163,12 +163,33 @@ class Drill:
             group = any(choice.group and choice.type == UNIT for choice in action.choices)
             for weapon in [Weapon(action, group, False)] + [Weapon(action, True, True)] * declared:
                 if self._is_weapon(weapon, range(1, min(len(self.stage.lane), 5))):
-                    self.weapons.append(weapon)
+                    self.weapons.append(
+                        weapon._replace(joint=weapon.joint or self._draws_in(weapon))
+                    )
                     return
             weapon = Weapon(action, group or not action.starts_with_piece, declared)
             if self._is_weapon(weapon, [0]):
                 self.weapons.append(weapon)
                 self.in_the_hex.add(weapon)
+
+    def _draws_in(self, weapon: Weapon) -> bool:
+        """Whether an attack that names no attacker uses up every piece beside its target."""
+        for sort in self._sorts:
+            found, foe = self.ready(sort, weapon.action), self.stage.usual_target(sort.side)
+            for scene in [found[1]] if found and foe else ():
+                with scene.trying():
+                    assert foe
+                    target = self.face(scene, weapon.action, foe, 1)
+                    own, mark = (
+                        {self.stage.specimen, self.reinforce(scene, 1, 1)},
+                        scene.ahead.mark(),
+                    )
+                    for order in self.aimed(scene, weapon.action, target)[:1]:
+                        self.strike(scene, weapon, [order], EvenDice(0, 1))
+                        changed = scene.ahead.changed_since(mark)
+                        used = {of for name, of in changed if name[:5] == "unit."}
+                        return own <= used and own.isdisjoint(order.pieces)
+        return False
 
     def _unlockings(self, action: ActionType) -> Iterator[Settings]:
         """Ways to set what the action asks about, if some other rule can."""

@@ -71,7 +71,8 @@ class Reading:
             name: field
             for name in (*owned_by("game", asked), *owned_by("side", asked))
             for field, its in self.content.kinds["units"].fields.items()
-            if self.kind_of(name) == its.type.name == "record" and self.types[name].of == its.type.of
+            if self.kind_of(name) == its.type.name == "record"
+            and self.types[name].of == its.type.of
         }
 
     def is_declaration(self, action: ActionType) -> bool:

@@ -11,7 +11,16 @@ from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.idling import quiet_round
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.reading import owned_by
-from melthoen.bots.study.scouting import COUNTERS, LEAD, Measure, Payoff, Scouting, less, rank, whole
+from melthoen.bots.study.scouting import (
+    COUNTERS,
+    LEAD,
+    Measure,
+    Payoff,
+    Scouting,
+    less,
+    rank,
+    whole,
+)
 from melthoen.bots.study.stage import Ground, Scene
 from melthoen.bots.study.stakes import Stakes, decisive
 from melthoen.core.api import area_of, hexes_of
@@ -177,7 +186,9 @@ class Sites(Scouting):
         for side, survey in enumerate(surveys):
             for area in survey["areas"]:
                 middle = hexes_of(area)[area.bit_count() // 2]
-                sites.setdefault(("area", area), Site(middle, area, is_slow=self.time_pays, is_wide=True))
+                sites.setdefault(
+                    ("area", area), Site(middle, area, is_slow=self.time_pays, is_wide=True)
+                )
             rows = [r for r in survey["paying"] if not any(a >> r[0] & 1 for a in survey["areas"])]
             loose = [row for row in rows if row[1] < 0]
             best = max((row[4] for row in loose), default=0)
