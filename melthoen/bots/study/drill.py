@@ -1,13 +1,14 @@
 """How pieces move and fight, found by having each sort try every action on an empty field."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, islice, product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from melthoen.bots.dice import EvenDice
-from melthoen.bots.study.idling import middling, quiet_round, run_round
+from melthoen.bots.study.idling import middling, quiet_round
+from melthoen.bots.study.keys import lasts, turn_markers, unlockings
 from melthoen.bots.study.reading import IDENTITY, owned_by
 from melthoen.bots.study.stage import Own, Scene, Settings, Sort, Stage
 from melthoen.core.api import (
@@ -17,7 +18,6 @@ from melthoen.core.api import (
     Destinations,
     MelthoenError,
     Number,
-    Record,
     hexes_of,
 )
 
@@ -28,7 +28,6 @@ _OTHER_TARGETS = 4
 _BEARINGS = (0, 1, 5, 2, 4, 3)
 _WINDOWS = 6
 _STEPS = 12
-_PLENTY = 9
 _SORTS_UNLOCKED = 12
 
 
@@ -73,42 +72,9 @@ class Drill:
                 self._learn(action)
         self.wounds -= self.passing
         for action in (weapon.action for weapon in self.weapons):
-            self.keys[action] = tuple(key for key in self.keys[action] if not self._lasts(key))
+            self.keys[action] = tuple(key for key in self.keys[action] if not lasts(stage, key))
         self.passing |= {name for keys in self.keys.values() for name, _ in keys}
-        self.passing |= self._turn_markers() - self.wounds
-
-    def _turn_markers(self) -> set[str]:
-        """The flags that come and go on most pieces in a turn with no orders, such as `done`."""
-        scene, found = self.stage.opening.copy(), set[str]()
-        ahead, pieces = scene.ahead, scene.pieces()
-        flags = owned_by("unit", self.reading.moments.writes & self.reading.portable)
-        start = {v: list(ahead.column(v)) for v in flags if self.reading.kind_of(v) == "flag"}
-        with scene.trying():
-            for _ in quiet_round(ahead):
-                for name, had in start.items():
-                    if 2 * sum(ahead.read(name, p) != had[p] for p in pieces) > len(pieces):
-                        found.add(name)
-            return {v for v in found if all(ahead.read(v, p) == start[v][p] for p in pieces)}
-        return set()
-
-    def _lasts(self, key: tuple[str, Any]) -> bool:
-        """Whether it is a state of the piece, such as being loaded, and not leave for one turn."""
-        name, piece = key[0], self.stage.specimen
-        is_given = any(name in does.writes for does in self.reading.does.values())
-        for scene in islice(self.stage.bench(self._sorts[0]).values(), name[:5] == "unit."):
-            with scene.trying():
-                had = scene.ahead.read(name, piece)
-                run_round(scene.ahead)
-                is_still = scene.ahead.read(name, piece) == had
-                scene.dress(piece, (key,))
-                run_round(scene.ahead)
-                return is_given and is_still and scene.ahead.read(name, piece) == key[1]
-        return False
-
-    def ready(self, sort: Sort, action: ActionType) -> tuple[Record, Scene] | None:
-        """The first phase in which a sort's side is offered an action."""
-        bench = self.stage.bench(sort)
-        return next(((phase, bench[phase]) for phase in bench if phase in action.phases), None)
+        self.passing |= turn_markers(stage) - self.wounds
 
     def face(self, scene: Scene, action: ActionType, target: Sort, distance: int) -> int:
         """Draw a bench's piece back along the lane, and put a target where it stood."""
@@ -175,7 +141,7 @@ class Drill:
     def _draws_in(self, weapon: Weapon) -> bool:
         """Whether an attack that names no attacker uses up every piece beside its target."""
         for sort in self._sorts:
-            found, foe = self.ready(sort, weapon.action), self.stage.usual_target(sort.side)
+            found, foe = self.stage.ready(sort, weapon.action), self.stage.usual_target(sort.side)
             for scene in [found[1]] if found and foe else ():
                 with scene.trying():
                     assert foe
@@ -191,60 +157,20 @@ class Drill:
                         return own <= used and own.isdisjoint(order.pieces)
         return False
 
-    def _unlockings(self, action: ActionType) -> Iterator[Settings]:
-        """Ways to set what the action asks about, if some other rule can."""
-        reading = self.reading
-        others = (does.writes for other, does in reading.does.items() if other is not action)
-        asked = reading.needs[action].reads & reading.moments.writes.union(*others)
-        yield from self._grants(action, asked)
-        singles: list[tuple[str, Any]] = []
-        for name in sorted(asked & reading.portable - {*reading.land}):
-            type = reading.types[name]
-            values: Sequence[Any] = [True, False] if type.name == "flag" else []
-            if type.name == "number":
-                values = [_PLENTY]
-            if type.name == "record":
-                values = list(reading.content.records[type.of].values())[:_PLENTY]
-            singles += [(name, value) for value in values]
-        yield from ((single,) for single in singles)
-        plenty = [one for one in singles if one[1] == _PLENTY]
-        yield from ((one, *plenty) for one in singles if plenty and isinstance(one[1], Record))
-        yield from combinations([one for one in singles if one[1] in (True, _PLENTY)][:6], 2)
-
-    def _grants(self, action: ActionType, asked: frozenset[str]) -> Iterator[Settings]:
-        """What the orders that wake a piece give it, such as action points."""
-        reading, piece = self.reading, self.stage.specimen
-        asked = asked.difference(owned_by("hex", asked))
-        wanted = {v for v in asked - IDENTITY if reading.kind_of(v) in ("number", "unit")}
-        for other, does in reading.does.items():
-            is_apt = other is not action and other.starts_with_piece and does.writes & wanted
-            if is_apt and (ready := self.ready(self._sorts[0], other)):
-                ahead, given = ready[1].ahead, list[tuple[str, Any]]()
-                with ready[1].trying():
-                    mark = ahead.mark()
-                    for order in ahead.orders_of(other, piece)[:1]:
-                        ahead.apply_with(order, middling)
-                    for (name, of), old in ahead.changed_since(mark).items():
-                        new, kind = ahead.read(name, of), reading.kind_of(name)
-                        if name in asked and kind == "unit" and new == piece:
-                            given.append((name, Own()))
-                        elif name in asked and kind in ("number", "flag") and new > (old or 0):
-                            given.append((name, new))
-                if wanted.intersection(dict(given)):
-                    yield tuple(sorted(given))
-
     def _unlock(self, action: ActionType, distances: Sequence[int | None]) -> bool:
         """Whether the action has any order, if need be with `keys`."""
-        benches = [(s, found[1]) for s in self._sorts if (found := self.ready(s, action))]
+        benches = [(s, found[1]) for s in self._sorts if (found := self.stage.ready(s, action))]
         asked, summons = self.reading.needs[action].reads, self.reading.summons
         called = tuple((name, Own(field)) for name, field in summons.items() if name in asked)
-        for keys in ((), *self._unlockings(action)):
+        for keys in ((), *unlockings(self.stage, action)):
             self.keys[action] = called + keys
             for sort, scene in (
                 benches if not keys else benches[:: 1 + len(benches) // _SORTS_UNLOCKED]
             ):
-                targets = self._targets(sort, action)[: 1 if keys else None] or [None]
-                for target, distance in product(targets, distances[: 2 if keys else None]):
+                targets: Sequence[Sort | None] = self._targets(sort, action)[: 1 if keys else None]
+                for target, distance in product(
+                    targets or [None], distances[: 2 if keys else None]
+                ):
                     with scene.trying():
                         scene.dress(self.stage.specimen, self.keys[action])
                         if distance is not None and target:
@@ -268,7 +194,9 @@ class Drill:
         ways = any(c.is_route or c.type.name in ("hex", "direction") for c in action.choices)
         if (ways or not is_aimed) and self._unlock(action, [None]):
             for sort in self._sorts:
-                if (found := self.ready(sort, action)) and self._moves_itself(found[1], action):
+                if (found := self.stage.ready(sort, action)) and self._moves_itself(
+                    found[1], action
+                ):
                     return True
         self.keys.pop(action, None)
         return action.moves_its_piece
@@ -326,7 +254,7 @@ class Drill:
         """By the action that takes it farthest."""
         paces = [Pace()]
         for action in self.movers:
-            if found := self.ready(sort, action):
+            if found := self.stage.ready(sort, action):
                 scene, lengths = found[1], list[Number]()
                 piece = self.stage.specimen
                 with scene.trying():
@@ -347,7 +275,7 @@ class Drill:
             return False
         harming = 0
         for sort in self._sorts:
-            if (found := self.ready(sort, action)) and harming < 3:
+            if (found := self.stage.ready(sort, action)) and harming < 3:
                 duels = product(self._targets(sort, action), distances)
                 harming += any(self._harms(found[1], weapon, *duel) for duel in duels)
         if not harming:

@@ -68,7 +68,7 @@ class Duels:
     def staged(self, duel: Duel, ask: Callable[[Scene, int], Found]) -> Found | None:
         """Put a question about the scene and its target. None if it cannot be set, or fails."""
         drill, stage, action = self.drill, self.stage, duel.weapon.action
-        ready = drill.ready(duel.striker, action)
+        ready = drill.stage.ready(duel.striker, action)
         if ready is None or duel.distance >= len(stage.lane):
             return None
         scene, centre = ready[1], stage.lane[0]

@@ -65,7 +65,7 @@ class Reading:
 
     @cached_property
     def summons(self) -> dict[str, str]:
-        """Each variable that may say which pieces act, such as a chit, with the field it is about."""
+        """Each variable that may say which pieces act, as a chit does, and its field of theirs."""
         asked = self.written.intersection(v for needs in self.needs.values() for v in needs.reads)
         return {
             name: field

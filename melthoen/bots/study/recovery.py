@@ -17,7 +17,11 @@ def recovery(drill: Drill, fresh: Sort, setting: tuple[str, Any]) -> list[float]
     known = {*drill.movers, *(weapon.action for weapon in drill.weapons)}
     for action in reading.actions:
         is_apt = action.starts_with_piece and setting[0] in reading.does[action].writes
-        if is_apt and action not in known and (ready := drill.ready(fresh.having(setting), action)):
+        if (
+            is_apt
+            and action not in known
+            and (ready := drill.stage.ready(fresh.having(setting), action))
+        ):
             scene, piece = ready[1], drill.stage.specimen
             with scene.trying():
                 for mover in drill.movers:

@@ -209,7 +209,7 @@ class Scouting:
         for mover in self.drill.movers:
             extra = reading.does[mover].writes - reading.walking.writes - self.drill.passing
             sorts = [sort for army in self.stage.armies for sort in army] if extra else []
-            for _, scene in islice(filter(None, (self.drill.ready(s, mover) for s in sorts)), 9):
+            for _, scene in islice(filter(None, (self.stage.ready(s, mover) for s in sorts)), 9):
                 with scene.trying():
                     scene.dress(self.stage.specimen, self.drill.keys.get(mover, ()))
                     if orders := scene.ahead.orders_of(mover)[:1]:
@@ -282,7 +282,7 @@ class Scouting:
         return counts[1:] == [0] != counts[:1]
 
     def make_ready(self, scene: Scene, piece: int, action: ActionType) -> None:
-        if ready := self.drill.ready(self.stage.sort_of(scene.ahead, piece), action):
+        if ready := self.stage.ready(self.stage.sort_of(scene.ahead, piece), action):
             for name in owned_by("unit", self.drill.passing & self.reading.portable):
                 scene.set(name, piece, ready[1].ahead.read(name, self.stage.specimen))
         for keys in self.drill.keys.values():

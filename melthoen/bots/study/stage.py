@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from melthoen.bots.study.idling import LONGEST_ROUND, Idler
 from melthoen.bots.study.reading import Reading, owned_by
-from melthoen.core.api import Game, MelthoenError, Record, area_of, hexes_of
+from melthoen.core.api import ActionType, Game, MelthoenError, Record, area_of, hexes_of
 from melthoen.core.api.lookahead import Lookahead
 from melthoen.core.api.supposing import Supposition
 
@@ -196,6 +196,11 @@ class Stage:
             with suppress(MelthoenError):
                 found.update(self._own_phases(sort))
         return self._benches[sort]
+
+    def ready(self, sort: Sort, action: ActionType) -> tuple[Record, Scene] | None:
+        """The first phase in which a sort's side is offered an action."""
+        bench = self.bench(sort)
+        return next(((phase, bench[phase]) for phase in bench if phase in action.phases), None)
 
     def _own_phases(self, sort: Sort) -> Iterator[tuple[Record, Scene]]:
         """From a second round, since a phase's start readies only those that were there before."""

@@ -33,7 +33,9 @@ def find_stocks(drill: Drill) -> dict[str, list[Use]]:
             sorts = dict.fromkeys(sort for army in stage.armies for sort in army)
             holders = [s for s in sorts if name.startswith("side.") or stage.usual(s, name)]
             for sort in holders[:: 1 + len(holders) // 4]:
-                if (ready := drill.ready(sort, action)) and _keeps(drill, ready[1], name, sort):
+                if (ready := drill.stage.ready(sort, action)) and _keeps(
+                    drill, ready[1], name, sort
+                ):
                     found.setdefault(name, []).extend(_uses(drill, ready[1], action, name, sort))
     return {name: uses for name, uses in found.items() if uses}
 

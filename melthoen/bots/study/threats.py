@@ -176,7 +176,7 @@ class Threats:
     def _strikes_after(self, sort: Sort, weapon: Weapon, cost: int) -> bool:
         drill, piece, left = self.drill, self.stage.specimen, None
         for mover in drill.movers:
-            for _, scene in filter(None, [left is None and drill.ready(sort, mover)]):
+            for _, scene in filter(None, [None if left else self.stage.ready(sort, mover)]):
                 with scene.trying():
                     scene.dress(piece, drill.keys.get(mover, ()))
                     mark, ahead = scene.ahead.mark(), scene.ahead
