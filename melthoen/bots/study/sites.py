@@ -165,7 +165,9 @@ class Sites(Scouting):
                 return any(self.stakes.verdicts(scene)[side] > start for _ in rounds)
             return False
 
-        needed, others = decisive(hexes, decides, self.grid.hexes[:_GLANCES])
+        found = {hex for part in decisive(hexes, decides) for hex in part}
+        alike = sorted(hex for its in self.classes if not found.isdisjoint(its) for hex in its)
+        needed, others = decisive(hexes, decides, alike[:_GLANCES]) if found else ([], [])
         return [needed, others] if len(needed) > 1 else []
 
     @cached_property
