@@ -12,6 +12,7 @@ turns: 12
 map:
   from: village
   graves: {A11-B18: 1, A13-B19: 1, A14-B22: 1}
+spells: {dispel: {cost: 1}}
 start: {weather: windy, wind: SE}
 sides:
   prince:

@@ -46,9 +46,9 @@ def folder(tmp_path, monkeypatch):
 )
 def test_the_costly_line_is_named_and_the_output_is_the_same(words):
     asked = *words, "duel.yaml", "--mod", "busy.yaml", "--bots", "idle", "--json"
-    before = threading.active_count(), sys.getswitchinterval()
+    threads, interval = set(threading.enumerate()), sys.getswitchinterval()
     result = command(*asked, "--profile")
-    assert (threading.active_count(), sys.getswitchinterval()) == before
+    assert (set(threading.enumerate()) - threads, sys.getswitchinterval()) == (set(), interval)
     shares = SHARE.findall(result.err)
     line = next(at for at, text in enumerate(BUSY.splitlines(), 1) if "a * b" in text)
     assert (result.status, shares[0][1]) == (0, f"busy.yaml:{line}  rule long_thought")

@@ -40,7 +40,7 @@ def _grants(stage: Stage, action: ActionType, asked: frozenset[str]) -> Iterator
     wanted = {v for v in asked - IDENTITY if reading.kind_of(v) in ("number", "unit")}
     for other, does in reading.does.items():
         is_apt = other is not action and other.starts_with_piece and does.writes & wanted
-        if is_apt and (ready := stage.ready(stage.armies[0][0], other)):
+        if is_apt and stage.armies[0] and (ready := stage.ready(stage.armies[0][0], other)):
             ahead, given = ready[1].ahead, list[tuple[str, Any]]()
             with ready[1].trying():
                 mark = ahead.mark()

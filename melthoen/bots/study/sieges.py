@@ -55,7 +55,7 @@ class Sieges:
         self.all = {side: found for side in self.stage.sides if (found := self._siege(side))}
 
     def _siege(self, side: int) -> Siege | None:
-        if not self._actions:
+        if not self._actions or not self.stage.armies[side]:
             return None
         grid, ahead, camp = self.grid, self.stage.opening.ahead, self.sites.camp(side)
         foes = (piece for foe in self.stage.enemies[side] for piece in ahead.pieces_of[foe])

@@ -131,6 +131,8 @@ class Sites(Scouting):
     def _scoring_set(self, side: int, paying: int) -> list[list[int]]:
         """Hexes that score only together, as a hill does for a side that holds most of it."""
         scene, asked = self.field(side), self.reading.scoring | self.reading.moments.reads
+        if "unit.hex" not in asked or not self.stage.armies[side]:
+            return []
         plain, *special = ([hex for hex in its if not paying >> hex & 1] for its in self.classes)
         hexes = [hex for its in reversed(special) for hex in its[:_SEPARATE]]
         del hexes[min(len(plain), _TEAM) :]
@@ -146,7 +148,7 @@ class Sites(Scouting):
             return max(gain[LEAD], *gain[COUNTERS:], 0) > _NOISE
 
         usual = pay([])
-        needed, others = decisive(hexes, decides) if "unit.hex" in asked else ([], [])
+        needed, others = decisive(hexes, decides)
         return [needed, others] if len(needed) > 1 else []
 
     def _winning_set(self, side: int, scouts: Sequence[int]) -> list[list[int]]:
