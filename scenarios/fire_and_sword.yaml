@@ -62,6 +62,7 @@ sides:
       - {id: b12, type: rabble, name: The Kurths, regiment: families, at: A13-B14}
       - {id: b13, type: rabble, name: The Cornaks, regiment: families, at: A14-B13}
       - {id: b14, type: rabble, name: The Frecks, regiment: families, at: A10-B12}
+      - {id: b15, type: light_infantry, regiment: militia, at: A11-B17}
       - {id: bc, type: commander, name: Old McFaart, at: A10-B14, authority: 20, radius: 4}
 victory:
   losses: {name: Enemy strength destroyed, destroy: yes, source: designed}

@@ -31,13 +31,13 @@ sides:
       - {id: r6, type: pikemen, regiment: guard, at: A10-B14}
       - {id: r7, type: crossbowmen, regiment: guard, at: A11-B14}
       - {id: r8, type: crossbowmen, regiment: guard, at: A12-B15}
-      - {id: r9, type: heavy_infantry, regiment: levy, at: A6-B16}
+      - {id: r9, type: light_infantry, regiment: levy, at: A6-B16}
       - {id: r10, type: light_infantry, regiment: levy, at: A6-B16}
       - {id: r11, type: light_infantry, regiment: levy, at: A5-B16}
       - {id: r12, type: light_infantry, regiment: levy, at: A5-B16}
       - {id: r13, type: pikemen, regiment: levy, at: A7-B17}
       - {id: r14, type: archers, regiment: levy, at: A7-B15}
-      - {id: r15, type: heavy_infantry, regiment: levy, at: A7-B15}
+      - {id: r15, type: light_infantry, regiment: levy, at: A7-B15}
       - {id: r16, type: javelinmen, regiment: levy, at: A4-B16}
       - {id: r17, type: slingers, regiment: levy, at: A4-B16}
       - {id: r18, type: archers, regiment: levy, at: A19-B10}
