@@ -19,7 +19,8 @@ def findings(game: Game) -> dict[str, Any]:
     study, hints, *_ = mind_of(game)
     worth, drill = study.worth, study.drill
     tasks = (task.action for venture in study.ventures for task in venture.tasks)
-    planned = {*drill.movers, *study.attacks, *tasks}
+    engines = (engine.action for siege in study.sieges.all.values() for engine in siege.engines)
+    planned = {*drill.movers, *study.attacks, *tasks, *engines}
     return {
         "scenario": game.content.scenario,
         "moves": [action.name for action in drill.movers],
@@ -110,15 +111,15 @@ def _of_venture(study: Study, venture: Venture) -> dict[str, Any]:
 
 
 def _step(step: dict[str, Any], *, every_hex: bool) -> str:
-    verb, where = step["action"] or "go", _some(step["hexes"] or [])
+    verb, where = step["action"] or "go", _some(step["hexes"] or [], "and" if every_hex else "or")
     word = "beside" if step["beside"] else "in" if step["action"] else "to"
     return f"{verb} {word} {'each of ' * every_hex}{where}" if where else verb
 
 
-def _some(items: list[str]) -> str:
+def _some(items: list[str], joint: str = "and") -> str:
     if len(items) > _NAMED + 1:
         items = [*items[:_NAMED], f"{len(items) - _NAMED} more"]
-    return listing(items) if items else ""
+    return listing(items, joint) if items else ""
 
 
 def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
@@ -137,9 +138,9 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
     if found["hazards"]:
         yield "Some ground turns deadly as the turns go by, so they look before each move"
     if found["facing"]:
-        yield f"Facing is in:   {found['facing']}"
+        yield f"They read which way a piece faces from: {found['facing']}"
     if found["health"]:
-        yield f"Harm shows in:  {', '.join(found['health'])}"
+        yield f"They read how hurt a piece is from: {', '.join(found['health'])}"
     for name, price in found["resources"].items():
         owner, _, word = name.partition(".")
         yield f"A point of a {owner}'s {word} is worth {price:g}"
@@ -169,7 +170,8 @@ def _gathered(goals: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
 
 def _side_lines(side: dict[str, Any]) -> Iterator[str]:
     for goal in _gathered(side["goals"]):
-        where, who = "each of " * goal["each"] + _some(goal["hexes"]), goal["pieces"]
+        where, who = "each of " * goal["each"], goal["pieces"]
+        where += _some(goal["hexes"], "and" if goal["each"] else "or")
         verb = "Leave by" if goal["leaves"] else "Go to"
         parts = [f"gains {goal['gain']:g}"] * bool(goal["gain"])
         parts += [f"for {_some(who)}"] * (0 < len(who) < side["pieces"] / 2)
@@ -200,5 +202,6 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
     for name, points in side["tracks"].items():
         yield f"{'Raise' if points > 0 else 'Lower'} {name}: each point is worth {abs(points):g}"
     for id, about in side["types"].items():
-        arms = [f"{n} at {a}" + f" to {b}" * (a != b) for n, (a, b) in about["ranges"].items()]
+        ranges = about["ranges"].items()
+        arms = [f"{name} at range {a}" + f" to {b}" * (a != b) for name, (a, b) in ranges]
         yield ", ".join([f"{id}: worth {about['worth']:g}", f"moves {about['pace']}", *arms])

@@ -65,7 +65,7 @@ class Narrator:
             yield from ("", _turn_heading(event.data["turn"]))
         elif event.kind == "phase":
             self.phase, self.side = event.text, event.data["side"]
-        elif event.kind == "order" and event.data["action"] not in _SILENT:
+        elif event.kind == "order" and (self.reason or event.data["action"] not in _SILENT):
             side = event.data["side"]
             by = f"  ({side_name(state, side)})" if side != self.side else ""
             yield from self._within(f"> {event.text}{by}", "  ")

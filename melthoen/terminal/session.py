@@ -161,7 +161,9 @@ class Session:
         while (side := match.state.side) and not self.is_time_up() and is_wanted():
             may_explain = self.viewer in (None, side) or not match.game.hides
             if match.bots.get(side) != HUMAN and match.is_explained and may_explain:
-                order, self.narrator.reason = match.choose_and_explain()
+                order, reason = match.choose_and_explain()
+                is_idle = str(order) in ("end", "pass") and len(match.state.legal_actions()) == 1
+                self.narrator.reason = "" if is_idle else reason
                 self.give(order)
             elif match.bots.get(side) != HUMAN:
                 self.give(match.choose())
