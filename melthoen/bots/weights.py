@@ -27,7 +27,7 @@ SCRATCH = 0.5
 """How much less the first wound of a piece on which the game rides counts than a middling one."""
 BRINK = 5
 """The loss that would lose the game, of several that count, in usual pieces."""
-RACE = 2.2
+RACE = 1.4
 """Near that brink, a point from a place against one from a kill, if both count."""
 BREACH = 3.0
 """A way through the walls that keep a side from all its aims, in usual pieces."""
