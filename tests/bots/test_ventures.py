@@ -71,7 +71,7 @@ ORCHARD = (
 def test_it_plants_waits_picks_and_sells():
     state = played(CIDER.replace("PRICE", "3") + COINS, ORCHARD + "turns: 12")
     assert state.scores["red"] >= 12
-    told = "plant in 0201, 0301 and 0401, then pick, then sell in 0605"
+    told = "plant in 0201, 0301 or 0401, then pick, then sell in 0605"
     assert told in "\n".join(lines_of(state.game, findings(state.game)))
 
 
