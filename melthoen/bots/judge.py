@@ -169,9 +169,8 @@ class Judge:
             mean *= 1 + _NEARNESS / (1 + self._gap(action))
         changed, shares = frozenset(done[0].changed), (delayed / len(done), security / len(done))
         lost = sum(action.mover is not None and run.end is None and run.gain < 0 for run in done)
-        return Option(
-            mean, action, gains, changed, None, *shares, (), lost / len(done), shift / len(done)
-        )
+        peril, shift = lost / len(done), shift / len(done)
+        return Option(mean, action, gains, changed, None, *shares, peril=peril, shift=shift)
 
     def _run(self, action: Action, nth: int, later: Later | None, theatre: Forecast | None) -> _Run:
         ahead, is_declared = self.ahead, action.type in self.study.declarations

@@ -121,9 +121,8 @@ class Outlook:
             return False
         for name, field in study.reading.summons.items():
             called = ahead.read(name, None if name[0] == "g" else ahead.sides[force.piece])
-            if name in study.reading.needs[action].reads and called is not ahead.types[
-                force.piece
-            ].get(field):
+            is_called = called is ahead.types[force.piece].get(field)
+            if name in study.reading.needs[action].reads and not is_called:
                 return False
         return all(
             (ahead.read(name, force.piece) == value) is wanted

@@ -162,8 +162,8 @@ class Session:
             may_explain = self.viewer in (None, side) or not match.game.hides
             if match.bots.get(side) != HUMAN and match.is_explained and may_explain:
                 order, reason = match.choose_and_explain()
-                is_idle = str(order) in ("end", "pass") and len(match.state.legal_actions()) == 1
-                self.narrator.reason = "" if is_idle else reason
+                legal = match.state.legal_actions()
+                self.narrator.reason = "" if len(legal) == 1 and legal.way_out else reason
                 self.give(order)
             elif match.bots.get(side) != HUMAN:
                 self.give(match.choose())
