@@ -27,6 +27,8 @@ def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterat
     """
     items: dict[int | None, Item] = {}
     for group in legal.groups():
+        if group.type.moves_its_piece and group.piece == judge.mind.resting:
+            continue
         if group.piece not in items:
             items[group.piece] = Item(group.piece, [], [])
         item = items[group.piece]

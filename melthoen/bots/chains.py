@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Protocol
 
-from melthoen.bots import weights
 from melthoen.bots.agenda import agenda
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.options import options
@@ -29,7 +28,7 @@ def followed(judge: Judge, idle: Sequence[Option], choice: Choice, depth: int) -
     """
     if depth >= _DEEPEST:
         return []
-    found, known, replies = [], judge.chains, list[float]()
+    found, known = [], judge.chains
     for option in islice((o for o in idle if _opens_something(judge, o)), _CHAINS):
         piece = option.action.mover
         profile = None if piece is None else judge.study.profiles.of(judge.ahead, [piece])[0]
@@ -42,27 +41,10 @@ def followed(judge: Judge, idle: Sequence[Option], choice: Choice, depth: int) -
             with judge.state.trial():
                 judge.play(option.action, 0)
                 known[key] = _play_on(judge, piece, choice, depth + 1)
-                if judge.mind.reconsider and piece is None:
-                    replies.append(_reply(judge, choice))
         gain = round(option.gain + known[key][0] - known[usual][0], 9)
         found.append(option._replace(gain=gain, leads_to=known[key][1]))
-    if len(replies) == len(found):
-        losses = (weights.REPLY * (reply - min(replies)) for reply in replies)
-        found = [
-            one._replace(gain=one.gain - loss) for one, loss in zip(found, losses, strict=True)
-        ]
-    return found
-
-
-def _reply(judge: Judge, choice: Choice) -> float:
-    """What an enemy who must now decide expects of his own best chain."""
-    if judge.state.finished or judge.ahead.acting not in judge.enemies:
-        return 0.0
-    plain = judge.mind._replace(breadth=1, reconsider=None)
-    best = choice(
-        Judge(plain, judge.ahead, judge.dice, judge.salt), judge.state.legal_actions(), depth=0
-    )
-    return best.gain if best.leads_to else 0.0
+    found.sort(key=lambda option: -option.gain)
+    return judge.checked(found) if all(option.action.mover is None for option in found) else found
 
 
 def _opens_something(judge: Judge, option: Option) -> bool:

@@ -1,6 +1,6 @@
 """Who holds each place that pays, who wants it, and who is near enough to matter."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from heapq import nlargest
@@ -107,6 +107,16 @@ class Claims:
 
     def total(self, prize: Prize) -> float:
         return prize.seen + prize.unseen + prize.income * self._paid
+
+    def doubtful(self) -> float:
+        """The part of the side's lead that comes of places which the enemy may yet take back."""
+        most = 0 if self.study.is_a_race else 2 * _GREATEST_PULL * self.study.worth.victory
+        minor = [claim for claim in self.places if claim.ours + claim.theirs < most]
+        return weights.FICKLE * (1 - 1 / 2**self.clock.turns) * _held(minor, lambda p: p.seen)
+
+    def rents(self) -> float:
+        """What the places that stay a side's will yet add to its lead, if none changes hands."""
+        return _held(self.places, lambda prize: self.total(prize) - prize.seen)
 
     def kind(self, piece: int) -> int | None:
         return self.study.kind_of(piece, self.ahead.sides[piece], self.ahead.types[piece])
@@ -238,6 +248,18 @@ class Claims:
                 for at, amount in self.presence(piece, profile, moves).items():
                     found[at] += amount
         return found
+
+
+def _held(places: Sequence[Claim], part: Callable[[Prize], float]) -> float:
+    """A side has of a place half of what the enemy would gain by it, less what it would itself."""
+    total = 0.0
+    for claim in places:
+        if claim.site.sticks and claim.site.is_plain:
+            ours, *theirs = (
+                max(map(part, own.values()), default=0) for own in claim.every.values()
+            )
+            total += (max(theirs, default=0) - ours) / 2
+    return total
 
 
 @lru_cache(maxsize=4)

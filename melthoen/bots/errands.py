@@ -191,6 +191,16 @@ class Errands:
             best += max([way.worth(hex) for way in self._zones])
         return best
 
+    def gains(self, hex: int) -> list[tuple[float, list[float]]]:
+        """What a move to a hex gains by each thing that draws it, with the distances to that."""
+        origin, march = self.origin, weights.MARCH * self.study.worth.piece
+        found = [(way.worth(hex) - way.worth(origin), way.distances) for way in self._zones]
+        found += [(march * (way[origin] - way[hex]) / self._pace, way) for _, way in self._free]
+        for pull in self._pulls:
+            there, here = (self._pulled(pull, pull[0][at]) for at in (hex, origin))
+            found.append((there - here, pull[0]))
+        return found
+
     def wanted(self) -> list[list[float]]:
         """The distances to what draws it most."""
         ways = [zone[0] for zone in self._zones] + [free[1] for free in self._free]

@@ -66,7 +66,7 @@ class Exposure:
     def turned(self, side: int, hex: int, facing: int) -> float:
         """The factor on that for facing some way, by where those who threaten the hex now are."""
         hexes, factors = self.outlook.ahead.last_hexes, []
-        for force, arm, _, zone in self.threats:
+        for force, arm, _, zone, _ in self.threats:
             aspect = self.outlook.study.angles.aspect(arm.weapon, side)
             if aspect and zone >> hex & 1 and hexes[force.piece] != hex:
                 factors.append(aspect[(self.grid.direction(hex, hexes[force.piece]) - facing) % 6])

@@ -12,6 +12,7 @@ from melthoen.bots.study.ventures import Venture
 from melthoen.core.api import Game, area_of, hexes_of, listing
 
 _NAMED = 6
+_NEARLY_ALL = 0.7
 
 
 def findings(game: Game) -> dict[str, Any]:
@@ -67,6 +68,7 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         gain = round(claims.total(best), 2)
         goals.append(
             {"hexes": hexes(site.stands), "leaves": bool(best.leaves)}
+            | {"varies": len({round(claims.total(prize), 2) for prize in prizes.values()}) > 1}
             | ({"gain": gain, "denies": 0} if whose == side else {"gain": 0, "denies": gain})
             | {"pieces": earners(prizes) if whose == side else []}
         )
@@ -94,13 +96,13 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
 
 
 def _of_venture(study: Study, venture: Venture) -> dict[str, Any]:
-    """A step's `hexes` are null if it can be done anywhere, or wherever the last one was."""
-    words, everywhere = study.stage.opening.state.words, study.stage.grid.area
+    """A step's `hexes` are null if nearly any hex will do, or that of the last step."""
+    words, most = study.stage.opening.state.words, _NEARLY_ALL * len(study.stage.grid.hexes)
     plan = venture.blueprint
     steps = [
         {
             "action": task.action and task.action.name,
-            "hexes": None if area == everywhere else list(map(words.hex, hexes_of(area))),
+            "hexes": None if area.bit_count() > most else list(map(words.hex, hexes_of(area))),
             "beside": task.is_beside,
         }
         for task in venture.tasks
@@ -173,7 +175,9 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
         where, who = "each of " * goal["each"], goal["pieces"]
         where += _some(goal["hexes"], "and" if goal["each"] else "or")
         verb = "Leave by" if goal["leaves"] else "Go to"
-        parts = [f"gains {goal['gain']:g}"] * bool(goal["gain"])
+        parts = [f"gains {'up to ' * goal.get('varies', False)}{goal['gain']:g}"] * bool(
+            goal["gain"]
+        )
         parts += [f"for {_some(who)}"] * (0 < len(who) < side["pieces"] / 2)
         denies = f"the enemy would gain {goal['denies']:g}"
         if parts:

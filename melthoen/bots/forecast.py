@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, partial
+from math import fsum
 
 from melthoen.bots import weights
 from melthoen.bots.claims import Claims
@@ -14,6 +15,7 @@ from melthoen.core.api.lookahead import Cell
 
 _MELEES = 5
 _SHOTS = 3
+_REMNANT = 0.05
 _HINDERED = 0.7
 """How much of work beside a place can be done while an enemy is in it."""
 
@@ -107,13 +109,18 @@ class Forecast:
         press_into_service(jobs, [piece for piece in bound if piece not in reaches])
         return jobs
 
-    def danger(self) -> tuple[float, float]:
-        """The harm that the enemy can do in his next turn, and the ground that he can win."""
+    def danger(self, first: Sequence[Job] = ()) -> tuple[float, float]:
+        """The harm that the enemy can do in his next turn, and the ground that he can win.
+
+        `first` are the attacks that he must suffer before that.
+        """
         outlook, claims, study = self.outlook, self.claims, self.study
         foes = [f for f in self.foes if claims.clock.moves[f.profile.fresh.side]]
         if not foes:
             return 0.0, 0.0
         threats = outlook.threats_of(foes)
+        for job in (job for job in first if job.weapon and job.harm > 0):
+            threats = self._weakened(threats, job)
         reaches = {threat.force.piece: threat.reach for threat in threats}
         for force in foes if claims.places else ():
             if force.piece not in reaches:
@@ -124,6 +131,18 @@ class Forecast:
         harm, ground = share_out(jobs, 1 + study.stacks[claims.enemies[0]], keenness)
         share = 2 / (1 + len(claims.enemies))
         return share * harm, share * ground
+
+    def _weakened(self, threats: list[Threat], job: Job) -> list[Threat]:
+        ahead, appraisal = self.ahead, self.outlook.fortunes.appraisal
+        struck = [piece for piece in ahead.pieces_at[job.hex] if ahead.types[piece]["fights"]]
+        whole = fsum(appraisal(piece).left for piece in struck) * self.targets[job.hex].weight
+        left = max(_REMNANT, 1 - weights.WEAKEN * job.harm / (whole or 1))
+        return [
+            threat._replace(arm=threat.arm._replace(power=left * threat.arm.power))
+            if threat.force.piece in struck
+            else threat
+            for threat in threats
+        ]
 
     def _attacks(
         self,
@@ -143,7 +162,7 @@ class Forecast:
         for hex, target in outlook.targets(on, area_of(aims)).items():
             pools: dict[Weapon | None, dict[int, Part]] = {}
             for threat in aims[hex]:
-                (piece, profile), arm, reach, _ = threat
+                (piece, profile), arm, reach, _, _ = threat
                 here, near = hexes[piece], within(hex, arm.far) & reach
                 share, price = 1.0, 0.0
                 if not near >> here & 1:

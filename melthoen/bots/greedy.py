@@ -27,7 +27,7 @@ class GreedyBot:
         """Its dice are the same all through a phase, so a second look is never a luckier one."""
         ahead, mind = Lookahead(view), self.mind(view.game)
         salt = seed_of(self.seed, view.turn, ahead.phases_played)
-        dice = EvenDice(salt, mind.study.reading.runs * mind.breadth)
+        dice = EvenDice(salt, mind.study.reading.runs)
         return Judge(mind, ahead, dice, salt)
 
 
@@ -52,8 +52,8 @@ def choice(judge: Judge, legal: LegalActions, *, depth: int = 0) -> Option:
         if found and found[0].gain > 0:
             if _is_scarce(judge, found[0]):
                 rest = (o for other in items[at + 1 :] for o in options(judge, other)[:1])
-                rest = (option for option in rest if _is_scarce(judge, option))
-                return max([found[0], *rest], key=lambda option: option.gain)
+                rest = (option for option in rest if _is_scarce(judge, option) and option.gain > 0)
+                return judge.checked(sorted([found[0], *rest], key=lambda option: -option.gain))[0]
             return found[0]
         idle += found
     chains = [option for option in followed(judge, idle, choice, depth) if option.gain > 0]

@@ -19,9 +19,13 @@ from melthoen.bots.study import Study
 from melthoen.core.api import NEVER, Action
 from melthoen.core.api.lookahead import Cell, Lookahead
 
+REHEARSED = 3
+"""How many orders a mind that rehearses compares."""
 _WINDOWS_FOLLOWED = 4
 _REPLIES_TRIED = 6
 _RARE_WAYS = 12
+_COVERED = 2
+"""For how many ways of the dice one run can stand."""
 _ENTRY = 0.1
 """How much it counts where a piece comes on, so that a poor hex is not worse than none."""
 _NEARNESS = 0.02
@@ -49,6 +53,8 @@ class Option(NamedTuple):
     """The chance that it loses its own piece."""
     shift: float = 0
     """The part of its gain that comes of turning its piece, or of shifting it by no route."""
+    rehearsal: float = 0
+    """The part that comes of playing on until the side's next turn."""
 
 
 class _Run(NamedTuple):
@@ -62,6 +68,10 @@ class _Run(NamedTuple):
     facing: int | None
     lasting: Changes
     changed: dict[Cell, Any]
+    ways: int
+    """In how many ways its dice could have fallen."""
+    forgoes: bool
+    """Whether its piece then has no attack left to make in this turn."""
 
 
 class Mind(NamedTuple):
@@ -73,6 +83,16 @@ class Mind(NamedTuple):
     """How many times the usual number of dice and orders it tries."""
     reconsider: Callable[..., tuple[Merits, list[Any]]] | None = None
     """Rates staying and the best destinations of a piece again, with more care."""
+    rehearse: Callable[["Judge", Sequence[Option], int | None], list[Option]] | None = None
+    """Corrects the gains of the best few orders, or of a piece's moves, by playing on."""
+    is_hasty: bool = False
+    """Whether it judges an attack or a stance only by what that gains at once."""
+    resting: int | None = None
+    """A piece that it does not move."""
+
+    def plain(self) -> "Mind":
+        """One for the orders that it only imagines."""
+        return self._replace(breadth=1, reconsider=None, rehearse=None)
 
 
 class Judge:
@@ -96,7 +116,7 @@ class Judge:
 
     def afresh(self) -> "Judge":
         """One for the position as it now is."""
-        other = Judge(self.mind._replace(reconsider=None), self.ahead, self.dice, self.salt)
+        other = Judge(self.mind.plain(), self.ahead, self.dice, self.salt)
         other.chains = self.chains
         return other
 
@@ -115,6 +135,10 @@ class Judge:
     def situation(self) -> Situation:
         """To be asked for only in the judge's own position, as all that rests on it is."""
         return Situation(Outlook(self.fortunes), self.claims, self.hints)
+
+    def checked(self, ranked: list[Option]) -> list[Option]:
+        """Orders of which one is to be given, rehearsed if its mind does that."""
+        return self.mind.rehearse(self, ranked, None) if ranked and self.mind.rehearse else ranked
 
     def theatre(self, action: Action) -> Forecast:
         """The forecast for where an order is given."""
@@ -146,11 +170,15 @@ class Judge:
         origin = None if piece is None else ahead.hex_of(piece)
         count, is_declared = runs or dice.runs, action.type in study.declarations
         placing = placing and action.type is not None
+        if self.mind.is_hasty:
+            placing, foresee = placing and not study.is_attack(action), False
         theatre = self.theatre(action) if placing else None
         later = self._later(theatre) if theatre and foresee and not is_declared else None
         done: list[_Run] = []
         while len(done) < count and (not done or dice.rolled):
             done.append(self._run(action, len(done) * dice.runs // count, later, theatre))
+        if runs is None and not is_declared and self._is_chancy(action, done):
+            done += [self._run(action, nth, later, theatre) for nth in dice.more]
         total = delayed = security = shift = 0.0
         for run in done:
             total += run.gain
@@ -160,7 +188,7 @@ class Judge:
                 shift += self._shift(piece, run.end)
             elif later and run.lasting:
                 delayed += later.gain(run.lasting, partial(self.play, action, run.nth))
-                delayed -= self._forgone(action, run)
+                delayed -= self._forgone(piece) if run.forgoes and piece is not None else 0.0
         gains = [run.gain for run in done]
         if len(done) > 1 and runs is None and not (any(gains) or delayed or is_declared):
             total += self._rare_gain(action) * len(done)
@@ -172,6 +200,11 @@ class Judge:
         peril, shift = lost / len(done), shift / len(done)
         return Option(mean, action, gains, changed, None, *shares, peril=peril, shift=shift)
 
+    def _is_chancy(self, action: Action, done: Sequence[_Run]) -> bool:
+        """Whether so few runs say too little of an attack."""
+        ways = min(run.ways for run in done) * self.mind.breadth * (not self.mind.is_hasty)
+        return self.study.is_attack(action) and ways > _COVERED * len(done)
+
     def _run(self, action: Action, nth: int, later: Later | None, theatre: Forecast | None) -> _Run:
         ahead, is_declared = self.ahead, action.type in self.study.declarations
         value, secure = self._undeclared(theatre)[nth] if is_declared else (self.now, None)
@@ -181,14 +214,17 @@ class Judge:
             changed = every = ahead.changed_since(mark)
             lasting = later.lasting(changed) if later else frozenset()
             end = None if action.mover is None else ahead.hex_of(action.mover)
-            facing = self._facing(action.mover)
+            facing, ways = self._facing(action.mover), self.dice.ways
+            forgoes = bool(lasting) and self._is_disarmed(action.mover, lasting)
             if is_declared:
                 self._join_in(action)
                 self.end_phase()
                 every = ahead.changed_since(mark)
             is_felt = is_declared or self.state.finished or self._is_felt(changed)
             gain = self.value() - value if is_felt else 0.0
-            gain += self._reloaded(changed) if action.type not in self.study.attacks else 0.0
+            gain += (
+                -self._stranded(every) if self.study.is_attack(action) else self._reloaded(changed)
+            )
             is_told = is_declared or any(name in self.study.telling for name, _ in every)
             after = self.situation.security_after(theatre, every) if theatre and is_told else None
         security = 0.0
@@ -196,18 +232,32 @@ class Judge:
             before = self.situation.security_after(theatre) if secure is None else secure
             security = after - before
         gain, security = (figure if abs(figure) > _NOISE else 0.0 for figure in (gain, security))
-        return _Run(nth, gain, security, end, facing, lasting, changed)
+        return _Run(nth, gain, security, end, facing, lasting, changed, ways, forgoes)
 
-    def _forgone(self, action: Action, run: _Run) -> float:
-        """The attack of this turn that a piece gives up for a stance."""
-        piece, profiles = action.mover, self.study.profiles
-        if piece is None or not any(of == piece and v[0] == "u" for v, of, _ in run.lasting):
-            return 0.0
-        with self.state.trial():
-            self.play(action, run.nth)
-            is_armed = bool(profiles.of(self.ahead, [piece])[0].arms)
-        staying = None if is_armed else self.rating(piece).staying
-        return max(0.0, staying.opening) if staying else 0.0
+    def _is_disarmed(self, piece: int | None, lasting: Changes) -> bool:
+        """Ask after an order: whether its piece has taken a stance, and can no longer attack."""
+        if piece is None or not any(of == piece and name[0] == "u" for name, of, _ in lasting):
+            return False
+        outlook = Outlook(self.fortunes)
+        force = outlook.forces([piece])[0]
+        return not any(outlook.is_ready(force, arm) for arm in force.profile.arms)
+
+    def _forgone(self, piece: int) -> float:
+        """What the attack is worth that a piece gives up for a stance."""
+        outlook, rating = self.situation.outlook, self.rating(piece)
+        arms = rating.force.profile.arms
+        is_armed = any(outlook.is_ready(rating.force, arm) for arm in arms)
+        return max(0.0, rating.staying.opening) if rating.staying and is_armed else 0.0
+
+    def _stranded(self, changed: dict[Cell, Any]) -> float:
+        """What will be lost of the pieces that an attack has left shaken beside the enemy."""
+        study, ahead, total = self.study, self.ahead, 0.0
+        shaken = {of for name, of in changed if name in study.plights}
+        for piece in sorted(shaken.intersection(self._own)):
+            beside = study.stage.grid.neighbours[ahead.last_hexes[piece]]
+            if any(ahead.sides[p] in self.enemies for hex in beside for p in ahead.pieces_at[hex]):
+                total += study.loss_beside_an_enemy(study.profiles.of(ahead, [piece])[0])
+        return total
 
     def _reloaded(self, changed: dict[Cell, Any]) -> float:
         """A little, for making a weapon ready again with no target yet in view."""

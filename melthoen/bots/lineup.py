@@ -16,8 +16,7 @@ def reconsidered(
     """Staying and the best few, rated again with the friends who have yet to move in place."""
     staying, seen = rating.staying, rating.errands.seen
     assert staying
-    stir = rating.exposure.zone | rating.openings.posts | rating.errands.posts
-    if not rating.force.profile.fights or not (ends.area | 1 << rating.start) & stir:
+    if not rating.is_in_the_fray(ends.area):
         return staying, ranked
     is_moved = ranked[0].total > staying.total + seen.get(rating.start, 0)
     lineup = _Lineup(judge, rating, ends, ranked[0].hex if is_moved else rating.start)
@@ -25,7 +24,11 @@ def reconsidered(
     few += [max(ranked, key=lambda entry: entry.merits.safety + entry.merits.advance)]
     few += [max(ranked, key=lambda entry: entry.merits.safety + entry.total)]
     few += [max(ranked, key=lambda entry: entry.merits.place)]
-    rated = [(hex, lineup.merits(hex, merits)) for _, hex, merits in dict.fromkeys(few)]
+    hexes = {entry.hex: entry.merits for entry in few}
+    for hex in lineup.hexes.values():
+        if ends.area >> hex & 1 and hex not in hexes:
+            hexes[hex] = rating.merits(hex, ends.cost(hex))
+    rated = [(hex, lineup.merits(hex, merits)) for hex, merits in hexes.items()]
     found = [Entry(merits.total + seen.get(hex, 0), hex, merits) for hex, merits in rated]
     return lineup.merits(rating.start, staying), sorted(found, key=lambda entry: -entry.total)
 
@@ -37,7 +40,7 @@ class _Lineup:
         self.judge, self.rating, self.ends, self.usual = judge, rating, ends, usual
         self.hexes: dict[int, int] = {}
         ahead, coming = judge.ahead, judge.situation.coming
-        plain = judge.mind._replace(breadth=1, reconsider=None)
+        plain = judge.mind.plain()
         others = [piece for piece, its in rating.theatre.friends if its.fights and piece in coming]
         with judge.state.trial():
             self._go(usual)
@@ -77,8 +80,10 @@ class _Lineup:
             if ahead.winners is not None:
                 return rated
             forecast = rating.theatre.after(ahead.changed_since(mark))
-            opening += weights.ZEAL * fsum(j.harm - j.price + j.ground for j in forecast.plan({}))
-            harm, place = judge.situation.security(forecast)
+            jobs = forecast.plan({})
+            opening += weights.ZEAL * fsum(job.harm - job.price + job.ground for job in jobs)
+            harm, place = judge.situation.security(forecast, jobs)
+            place -= forecast.claims.doubtful()
         safety = -weights.DREAD * rating.caution / weights.CAUTION * harm
         place += rating.errands.in_zone.get(hex, 0)
         return rated._replace(

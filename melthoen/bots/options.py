@@ -3,7 +3,7 @@
 from melthoen.bots import weights
 from melthoen.bots.agenda import Item
 from melthoen.bots.groups import with_best_groups
-from melthoen.bots.judge import Judge, Option
+from melthoen.bots.judge import REHEARSED, Judge, Option
 from melthoen.bots.moves import ranked_moves
 from melthoen.bots.other_orders import ranked_orders
 from melthoen.core.api import Destinations, area_of
@@ -52,11 +52,22 @@ def _can_wait(judge: Judge, order: Option, move: Option) -> bool:
 
 
 def _moves(judge: Judge, item: Item, count: int, any_gain: bool) -> list[Option]:
-    found = []
-    for group in item.moves:
-        assert item.piece is not None
-        found += ranked_moves(judge, item.piece, Destinations(group), count, any_gain=any_gain)
-    return sorted(found, key=lambda option: -option.gain)
+    if item.piece is None or not item.moves:
+        return []
+    piece, every, area = item.piece, [Destinations(group) for group in item.moves], 0
+    for ends in every:
+        area |= ends.area
+    is_free = count == 1 and not any(group.type in judge.study.rationed for group in item.moves)
+    rehearse = judge.mind.rehearse if is_free else None
+    if rehearse and judge.rating(piece).is_in_the_fray(area):
+        count, any_gain = REHEARSED, True
+    else:
+        rehearse = None
+    found = [
+        o for ends in every for o in ranked_moves(judge, piece, ends, count, any_gain=any_gain)
+    ]
+    found.sort(key=lambda option: -option.gain)
+    return rehearse(judge, found, piece) if rehearse and found else found
 
 
 def _aims(judge: Judge, move: Option) -> bool:

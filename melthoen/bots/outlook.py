@@ -5,6 +5,7 @@ from math import sqrt
 from operator import sub
 from typing import NamedTuple
 
+from melthoen.bots import weights
 from melthoen.bots.fortune import Fortunes
 from melthoen.bots.study.drill import Weapon
 from melthoen.bots.study.stage import Ground
@@ -22,6 +23,8 @@ class Threat(NamedTuple):
     arm: Arm
     reach: int
     zone: int
+    stands: int
+    """The part of its reach from which it could still use the weapon."""
 
 
 class Outlook:
@@ -81,10 +84,10 @@ class Outlook:
         return self.grid.within(hex, int(pace.points))
 
     def threat(self, force: Force, arm: Arm, reach: int) -> Threat:
-        zone, grid = reach, self.grid
+        stands, grid = reach, self.grid
         if arm.stride < NEVER:
-            zone &= grid.within(self.ahead.last_hexes[force.piece], int(arm.stride))
-        return Threat(force, arm, reach, self.study.widened(zone, arm.far))
+            stands &= grid.within(self.ahead.last_hexes[force.piece], int(arm.stride))
+        return Threat(force, arm, reach, self.study.widened(stands, arm.far), stands)
 
     def threats_of(self, forces: Iterable[Force]) -> list[Threat]:
         """The most powerful first."""
@@ -98,13 +101,32 @@ class Outlook:
 
     def shot_at(self, threat: Threat, target: Target, crowd: int = 1) -> tuple[float, float]:
         """What a threat that is not joint deals and suffers, if so many could close in at once."""
-        gap = self.grid.distance(self.ahead.last_hexes[threat.force.piece], target.hex)
-        dealt, suffered = target.shot_from(gap, threat.force.profile, threat.arm)
-        dealt, suffered = dealt * threat.arm.power, suffered * threat.arm.power
+        distance, chance = self._range(threat, target)
+        if not chance:
+            return 0.0, 0.0
+        dealt, suffered = target.alone(threat.force.profile, threat.arm.weapon, distance)
+        dealt, suffered = dealt * chance * threat.arm.power, suffered * chance * threat.arm.power
         if crowd > 1 and (support := self.study.threats.support(threat.arm.weapon, target.side)):
             more, less = support[min((crowd + 1) // 2, len(support) - 1)]
             return dealt * more, suffered * less
         return dealt, suffered
+
+    def _range(self, threat: Threat, target: Target) -> tuple[int, float]:
+        """From how far it attacks, having come as near as it can and cares to, and how surely."""
+        arm, hex = threat.arm, self.ahead.last_hexes[threat.force.piece]
+        if arm.far == 1:
+            return 1, 1.0
+        gap = self.grid.distance(hex, target.hex)
+        if threat.stands == 1 << hex:
+            needs_sight = "sees" in self.study.reading.needs[arm.weapon.action].calls
+            is_clear = not needs_sight or self.ahead.state.ask("sees", hex, target.hex)
+            return max(1, gap), float(is_clear and gap >= arm.near)
+        nearest = max(1, arm.near)
+        while nearest < arm.far and not self.grid.within(target.hex, nearest) & threat.stands:
+            nearest += 1
+        if nearest == 1:
+            return 1, 1.0
+        return max(nearest, min(gap, (arm.far + 1) // 2)), weights.LONG_SHOT
 
     def crossing(self, weapon: Weapon, target: Target, ways: int) -> float:
         """What is left of an attack by the easiest hexside, of those between it and some hexes."""

@@ -1,7 +1,7 @@
 """What each hex is worth to one piece."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nsmallest
 from itertools import islice
 from math import fsum
@@ -19,7 +19,7 @@ from melthoen.bots.situation import Situation
 from melthoen.bots.study.hazards import losses
 from melthoen.bots.study.stage import Scene
 from melthoen.bots.targets import Force
-from melthoen.core.api import Number, area_of
+from melthoen.core.api import Number, area_of, hexes_of
 from melthoen.core.api.lookahead import DistanceField
 from melthoen.core.api.supposing import Supposition
 
@@ -168,6 +168,11 @@ class Rating:
             front |= self.grid.within(hex, _FRONT)
         return troops & front or troops
 
+    def is_in_the_fray(self, area: int) -> bool:
+        """Whether it may fight or take a place, where it is or in an area."""
+        stir = self.exposure.zone | self.openings.posts | self.errands.posts
+        return self.force.profile.fights and bool((area | 1 << self.start) & stir)
+
     def screened(self, hex: int) -> float:
         """What it saves of other places by standing in the enemy's way."""
         outlook, places, reach = self.situation.outlook, self.errands.open_places, 1 << hex
@@ -186,6 +191,27 @@ class Rating:
             distance = field.distance(hex)
             total -= urgency * float(_LOST_WAY if distance is None else max(enough, distance))
         return total
+
+    def aim(self, hex: int, way: int) -> int | None:
+        """The place, enemy or friend that a move brings it nearer to, or for a `way` of -1, leaves.
+
+        Of several, it is the one that counts most.
+        """
+        found = [
+            (gain, [at for at, distance in enumerate(distances) if not distance])
+            for gain, distances in self.errands.gains(hex)
+        ]
+        for field, _, _ in self.goals:
+            found.append(
+                (self.march(hex) - self.march(self.start), [*hexes_of(next(iter(field))[1])])
+            )
+        distance, at = self.grid.distance, hex if way > 0 else self.start
+        for gain, ends in sorted(found, key=lambda pair: -way * pair[0]):
+            if ends and way * gain > 0:
+                end = min(ends, key=partial(distance, at))
+                if way * (distance(self.start, end) - distance(hex, end)) > 0:
+                    return end
+        return None
 
     def _is_bound_to(self, other: int) -> bool:
         """Whether one of the two may lead the other."""
@@ -235,10 +261,8 @@ class Rating:
             ground = self.study.stage.plainest(self.situation.outlook.ground(hex))
             sort = self.force.profile.ailing
             total += upkeep.change(sort, ground, None) - upkeep.change(sort, None, None)
-        profile = self.force.profile
-        if profile.has_conditions and self.grid.within(hex, 1) & self.situation.foes_area:
-            states = [p for p in profile.striker.settings if p[0] in self.study.worth.wear.injuries]
-            total -= weights.KEEPING * upkeep.beset(profile.fresh.having(*states)) if states else 0
+        if self.grid.within(hex, 1) & self.situation.foes_area:
+            total -= self.study.loss_beside_an_enemy(self.force.profile)
         return total
 
     def merits(self, hex: int, cost: Number, *, checked: bool = True) -> Merits:

@@ -16,16 +16,18 @@ _MERITS = {
     ),
     "safety": (marked("{gain} for less danger"), marked("{gain} for more danger")),
     "place": (
-        marked("{gain} for a place that pays"),
-        marked("{gain} for leaving a place that pays"),
+        marked("{gain} for taking or guarding a place"),
+        marked("{gain} for leaving a place open"),
     ),
-    "advance": (
-        marked("{gain} for being nearer to its goal"),
-        marked("{gain} for being farther from its goal"),
-    ),
+    "advance": (marked("{gain} for where it stands on the way to its goals"),) * 2,
     "care": (marked("{gain} for its health or its leader"),) * 2,
     "hinted": (marked("{gain} for the pack's hints"),) * 2,
 }
+_AIMS = marked("{gain} for being nearer to {goal}"), marked("{gain} for being farther from {goal}")
+_SECURITY = (
+    marked("{gain} for leaving the enemy less to gain"),
+    marked("{gain} for leaving the enemy more to gain"),
+)
 _TOLD = 3
 
 
@@ -56,12 +58,12 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
     next_best = "; " + tr("next best: {order}", order=other) if other else ""
     if best.action.type is None:
         return best.action, tr("no order is worth giving") + next_best
-    parts = [*_outcome(judge, best), *_prospects(best)]
+    parts = [*_outcome(judge, best), *_prospects(judge, best)]
     why = f": {', '.join(parts)}" if parts else ""
     return best.action, tr("expects {gain}", gain=figure(best.gain)) + why + next_best
 
 
-def _prospects(option: Option) -> Iterator[str]:
+def _prospects(judge: Judge, option: Option) -> Iterator[str]:
     if option.leads_to:
         orders = listed([f'"{order}"' for order in option.leads_to[:_TOLD]])
         if len(option.leads_to) > _TOLD:
@@ -73,11 +75,26 @@ def _prospects(option: Option) -> Iterator[str]:
     if abs(option.shift) >= 0.005:
         yield tr("{gain} for how it then stands", gain=figure(option.shift))
     if abs(option.security) >= 0.005:
-        yield tr("{gain} for what the enemy can then do", gain=figure(option.security))
+        yield tr(_SECURITY[option.security < 0], gain=figure(option.security))
     merits = option.merits._asdict().items() if option.merits else ()
     for name, points in sorted(merits, key=lambda pair: -abs(pair[1])):
         if abs(points) >= 0.005:
-            yield tr(_MERITS[name][points < 0], gain=figure(points))
+            goal = _goal(judge, option.action, 1 if points > 0 else -1) if name == "advance" else ""
+            yield tr((_AIMS if goal else _MERITS[name])[points < 0], gain=figure(points), goal=goal)
+    if abs(option.rehearsal) >= 0.005:
+        yield tr("{gain} for how it did in a rehearsal", gain=figure(option.rehearsal))
+
+
+def _goal(judge: Judge, move: Action, way: int) -> str:
+    """A place by its hex, or else a piece. Empty if no one goal accounts for the move."""
+    rating, words = judge.rating(move.arguments[0]), judge.state.words
+    if (hex := rating.aim(move.hexes[-1], way)) is None:
+        return ""
+    if rating.errands.exits >> hex & 1:
+        return tr("the exit")
+    pieces = [piece for piece in judge.ahead.pieces_at[hex] if piece != rating.piece]
+    is_place = not pieces or judge.study.sites.area >> hex & 1
+    return words.hex(hex) if is_place else words.piece(pieces[0])
 
 
 def _outcome(judge: Judge, option: Option) -> Iterator[str]:
@@ -113,7 +130,8 @@ def _readings(judge: Judge) -> dict[str, float]:
         for piece in range(len(ahead.sides)) if owner == "unit" else ():
             if name in study.stocks and ahead.sides[piece] != judge.side:
                 continue
-            amount = ahead.read(name, piece) if ahead.hex_of(piece) is not None else 0
+            is_there = ahead.hex_of(piece) is not None or ahead.statuses[piece].id == "left"
+            amount = ahead.read(name, piece) if is_there else 0
             label = tr("{figure} of {piece}", figure=word, piece=words.piece(piece))
             found[label] = float(amount or 0)
     return found

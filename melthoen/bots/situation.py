@@ -1,6 +1,6 @@
 """What is the same for all the pieces of a side, in the position in which it must decide."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from heapq import nsmallest
 
@@ -8,6 +8,7 @@ from melthoen.bots import weights
 from melthoen.bots.claims import Claims
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.hints import Hints
+from melthoen.bots.offensive import Job
 from melthoen.bots.outlook import Outlook
 from melthoen.core.api import Destinations, area_of, hexes_of
 from melthoen.core.api.lookahead import Cell
@@ -112,9 +113,9 @@ class Situation:
         keys = [p for p in keys if not study.sites.area >> hexes[p] & 1 or study.stakes.is_key(p)]
         return area_of(hexes[piece] for piece in keys) or self.foes_area
 
-    def security(self, forecast: Forecast) -> tuple[float, float]:
-        """The harm that the enemy can do, and what the places then come to."""
-        harm, ground = forecast.danger()
+    def security(self, forecast: Forecast, first: Sequence[Job] = ()) -> tuple[float, float]:
+        """The harm that the enemy can do after some attacks, and what the places then come to."""
+        harm, ground = forecast.danger(first)
         is_fatal = ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory
         ground *= 1 / weights.SUDDEN if is_fatal else self.claims.guarding
         return harm, forecast.tenure() - ground

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from melthoen.bots import weights
 from melthoen.bots.fortune import Fortunes
 from melthoen.bots.study.curves import Curve
 from melthoen.bots.study.drill import Weapon
 from melthoen.bots.study.profiles import Profile
 from melthoen.bots.study.stage import Ground
-from melthoen.bots.study.threats import Arm
 
 _COVERED = 1.5
 """How much more the first piece of a stack counts on ground that protects it."""
@@ -64,17 +62,6 @@ class Target:
             softness, bite = threats.softness(weapon, own.target, self.ground)
             found = self._shots[key] = dealt * softness * self.weight, suffered * bite * self._harm
         return found
-
-    def shot_from(self, gap: int, striker: Profile, arm: Arm) -> tuple[float, float]:
-        """The same for a piece that is so far away, from as near as it cares to come."""
-        if arm.far == 1:
-            return self.alone(striker, arm.weapon, 1)
-        nearest = int(min(arm.far, max(arm.near, gap - min(arm.stride, striker.pace.points))))
-        if nearest == 1:
-            return self.alone(striker, arm.weapon, 1)
-        distance = max(nearest, min(gap, (arm.far + 1) // 2))
-        dealt, suffered = self.alone(striker, arm.weapon, distance)
-        return dealt * weights.LONG_SHOT, suffered * weights.LONG_SHOT
 
     def stormed(self, weapon: Weapon, stake: float, power: float) -> tuple[float, float]:
         """The harm that a joint attack does, and how much it wins of a stake on the hex."""

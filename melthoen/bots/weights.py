@@ -152,13 +152,21 @@ FLEETING = 0.6
 """How much less a place counts, while the game has long to run, if it pays only while held."""
 
 # How `search` looks ahead.
-BLEND = 0.75
+BLEND = 0.9
 """The forecast's share in the judging of a move. The rest is the hex's rating."""
-ZEAL = 1.2
+ZEAL = 1.3
 """What the side's joint attacks will gain in this turn."""
-MARKSMAN = 0.6
+MARKSMAN = 1.1
 """A piece's own attack, against what the hex's rating makes of it."""
-DREAD = 0.9
+DREAD = 1.5
 """The harm that the enemy's best plan will do."""
-REPLY = 0.7
-"""What an enemy expects of his best card, or the like, after the side's own."""
+WEAKEN = 1.6
+"""How much of its power an enemy loses by this turn's attack, against the share of it destroyed."""
+FICKLE = 0.35
+"""How much less a place counts, while the game has long to run, if the enemy can take it back."""
+IN_THE_RUNNING = 0.7
+"""An order that is so far behind the best, in usual pieces, is not rehearsed."""
+TRUST = 0.6
+"""A rehearsal's share in the judging of an order."""
+NEXT_TURN = 0.5
+"""What the side threatens as a rehearsal ends."""

@@ -41,7 +41,7 @@ def test_explaining_changes_no_order_and_tells_gains_in_the_games_words():
         state.apply(order)
     told = "\n".join(reasons)
     assert re.search(r"\nattack expects \+.*strength of \w+ \w+.* -\d.*; next best", told)
-    assert re.search(r"\nmove expects \+.* for being nearer to its goal.*; next best: move", told)
+    assert re.search(r"\nmove expects \+.* for being nearer to A\d+-B\d+.*; next best: move", told)
 
 
 @pytest.mark.slow

@@ -25,6 +25,17 @@ def test_even_dice_give_every_roll_its_true_share(record, runs, expected, salt):
         assert Counter(nth) == expected
 
 
+@pytest.mark.parametrize("salt", range(5))
+def test_the_further_runs_are_as_even_and_do_not_pair_the_same_faces_again(salt):
+    dice, pairs = EvenDice(salt, 6), []
+    for run in dice.more:
+        dice.begin(run)
+        pairs.append((dice.choose(6), dice.choose(6)))
+    for nth in zip(*pairs, strict=True):
+        assert Counter(nth) == dict.fromkeys(range(6), 3)
+    assert len(set(pairs)) > 6
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "expected"),

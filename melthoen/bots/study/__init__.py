@@ -134,6 +134,9 @@ class Study:
         used = {v for a in self.attacks for v in reading.needs[a].reads & reading.does[a].writes}
         self.charges = used.intersection(self.profiles.conditions) - counted
         """The unit variables that an attack both asks about and changes, such as being loaded."""
+        struck = {name for action in self.attacks for name in reading.does[action].writes}
+        self.plights = {*self.worth.wear.injuries, *(struck & self.ripening)}
+        """The unit variables by which an attack can leave a piece in a bad state."""
         self.stacks = [self._stacks(army) for army in stage.armies]
         """For each side, whether two of its units may share a hex."""
         subtle = {*self.profiles.conditions, *self.profiles.climate, *self.reading.land, HEXSIDE}
@@ -166,6 +169,12 @@ class Study:
 
     def is_attack(self, order: Action) -> bool:
         return order.type in self.attacks
+
+    def loss_beside_an_enemy(self, profile: Profile) -> float:
+        """What a turn there costs a piece that is in a bad state, as by giving itself up."""
+        plights = self.plights if profile.has_conditions else ()
+        states = [pair for pair in profile.striker.settings if pair[0] in plights]
+        return weights.KEEPING * self.upkeep.beset(profile.fresh.having(*states)) if states else 0.0
 
     def _widened(self, area: int, by: int) -> int:
         for _ in range(by):

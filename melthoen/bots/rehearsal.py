@@ -1,0 +1,102 @@
+"""How `search` checks its best few orders: greedy plays on from each, by the real rules."""
+
+from collections.abc import Sequence
+from math import fsum
+
+from melthoen.bots import weights
+from melthoen.bots.claims import Claims
+from melthoen.bots.dice import EvenDice
+from melthoen.bots.forecast import Forecast
+from melthoen.bots.greedy import choice
+from melthoen.bots.judge import REHEARSED, Judge, Mind, Option
+from melthoen.bots.outlook import Outlook
+from melthoen.core.api import Action, seed_of
+from melthoen.core.api.lookahead import Lookahead
+
+_LONGEST = 150
+"""The most orders in one rehearsal."""
+
+
+def rehearsed(judge: Judge, ranked: Sequence[Option], mover: int | None) -> list[Option]:
+    """The best few of some orders, with their gains corrected, the best first.
+
+    The moves of a `mover` are measured against its staying. Other orders are measured against each
+    other, and the best of them gains what the best did before.
+    """
+    best = ranked[0].gain if mover is None else max(0.0, ranked[0].gain)
+    least = best - weights.IN_THE_RUNNING * judge.study.worth.piece
+    few = [option for option in ranked[:REHEARSED] if option.gain > least]
+    may_stay = mover is not None and least < 0
+    if len(few) + may_stay < 2:
+        return list(ranked)
+    errors = [
+        _outcome(judge, option.action, mover) + _distant(option) - option.gain for option in few
+    ]
+    usual = _outcome(judge, None, mover) if may_stay else fsum(errors) / len(errors)
+    changes = [weights.TRUST * (error - usual) for error in errors]
+    if not may_stay:
+        excess = max(one.gain + change for one, change in zip(few, changes, strict=True)) - best
+        changes = [change - excess for change in changes]
+    found = [
+        option._replace(gain=option.gain + change, rehearsal=change)
+        for option, change in zip(few, changes, strict=True)
+    ]
+    return sorted(found, key=lambda option: -option.gain)
+
+
+def _distant(option: Option) -> float:
+    """What a move is good for that one turn does not show."""
+    return option.merits.advance + option.merits.care if option.merits else 0.0
+
+
+def _outcome(judge: Judge, first: Action | None, mover: int | None) -> float:
+    """The position when the side next decides after another has, with no luck either way."""
+    state, ahead, runs = judge.state, judge.ahead, judge.dice.runs
+    hasty = judge.mind.plain()._replace(is_hasty=True)
+    phase, luck, has_waited = ahead.phases_played, 0.0, False
+    with state.trial():
+        for _ in range(_LONGEST):
+            if not state.window:
+                if state.finished or (has_waited and ahead.acting == judge.side):
+                    break
+                has_waited = ahead.acting != judge.side
+            salt = seed_of(judge.salt, ahead.phases_played)
+            mind = hasty._replace(resting=mover) if ahead.phases_played == phase else hasty
+            order, first = first or _next_order(mind, ahead, salt), None
+            luck = _give(judge, order, EvenDice(seed_of(salt, str(order)), runs), luck)
+        return judge.value() - luck + _prospects(judge)
+
+
+def _next_order(mind: Mind, ahead: Lookahead, salt: int) -> Action:
+    if len(legal := ahead.state.legal_actions()) == 1:
+        return legal[0]
+    return choice(Judge(mind, ahead, EvenDice(salt, mind.study.reading.runs), salt), legal).action
+
+
+def _give(judge: Judge, order: Action, dice: EvenDice, luck: float) -> float:
+    """Give it with the dice that leave the side's luck so far nearest to none, and say how near."""
+    ahead, values = judge.ahead, list[float]()
+    while len(values) < dice.runs and (not values or dice.rolled):
+        with judge.state.trial():
+            dice.begin(len(values))
+            ahead.apply_with(ahead.trusted(order), dice.choose)
+            values.append(judge.value() if dice.rolled else 0.0)
+    lucks = [luck + value - fsum(values) / len(values) for value in values]
+    dice.begin(lucks.index(least := min(lucks, key=abs)))
+    ahead.apply_with(ahead.trusted(order), dice.choose)
+    return least
+
+
+def _prospects(judge: Judge) -> float:
+    """What the places will yet pay, and what the side could do in the turn that begins."""
+    if judge.state.finished or judge.ahead.acting != judge.side or not judge.enemies:
+        return 0.0
+    now = judge.afresh()
+    moves = tuple(count + (side == now.side) for side, count in enumerate(now.clock.moves))
+    clock, foe = now.clock._replace(moves=moves), judge.enemies[0]
+    his_claims = Claims(now.study, now.ahead, clock, foe, [now.side])
+    cast = [piece for pieces in now.ahead.pieces_of for piece in pieces]
+    outlook = Outlook(now.fortunes)
+    threat = fsum(Forecast(outlook, his_claims, cast).danger())
+    held = Forecast(outlook, now.claims, cast).tenure() + now.claims.rents()
+    return held - now.claims.doubtful() + weights.NEXT_TURN * threat
