@@ -76,7 +76,8 @@ class Rating:
         runners = theatre.foes if self.force.profile.arms else []
         self.blocking = Blocking(claims, piece, theatre.friends, runners)
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
-        self.caution = weights.CAUTION * is_feared * self._patience()
+        self.patience = self._patience()
+        self.caution = weights.CAUTION * is_feared * self.patience
         is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
         if self.study.is_short_of_orders:

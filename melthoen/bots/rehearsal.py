@@ -33,7 +33,7 @@ def rehearsed(judge: Judge, ranked: Sequence[Option], mover: int | None) -> list
         _outcome(judge, option.action, mover) + _distant(option) - option.gain for option in few
     ]
     usual = _outcome(judge, None, mover) if may_stay else fsum(errors) / len(errors)
-    changes = [weights.TRUST * (error - usual) for error in errors]
+    changes = [_trust(judge, mover) * (error - usual) for error in errors]
     if not may_stay:
         excess = max(one.gain + change for one, change in zip(few, changes, strict=True)) - best
         changes = [change - excess for change in changes]
@@ -42,6 +42,12 @@ def rehearsed(judge: Judge, ranked: Sequence[Option], mover: int | None) -> list
         for option, change in zip(few, changes, strict=True)
     ]
     return sorted(found, key=lambda option: -option.gain)
+
+
+def _trust(judge: Judge, mover: int | None) -> float:
+    """It fades where a stand-off must be broken, since every rehearsal advises against that."""
+    patience = 1.0 if mover is None else judge.rating(mover).patience / weights.BEHIND
+    return weights.TRUST * min(1.0, patience)
 
 
 def _distant(option: Option) -> float:
