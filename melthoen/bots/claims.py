@@ -112,7 +112,7 @@ class Claims:
         """The part of the side's lead that comes of places which the enemy may yet take back."""
         most = 0 if self.study.is_a_race else 2 * _GREATEST_PULL * self.study.worth.victory
         minor = [claim for claim in self.places if claim.ours + claim.theirs < most]
-        return weights.FICKLE * (1 - 1 / 2**self.clock.turns) * _held(minor, lambda p: p.seen)
+        return weights.FICKLE * (1 - 1 / (1 << self.clock.turns)) * _held(minor, lambda p: p.seen)
 
     def rents(self) -> float:
         """What the places that stay a side's will yet add to its lead, if none changes hands."""
