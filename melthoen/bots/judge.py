@@ -80,7 +80,7 @@ class Mind(NamedTuple):
     study: Study
     hints: Hints
     breadth: int = 1
-    """How many times the usual number of dice and orders it tries."""
+    """How many times the usual number of orders it tries. It also takes more dice sooner."""
     reconsider: Callable[..., tuple[Merits, list[Any]]] | None = None
     """Rates staying and the best destinations of a piece again, with more care."""
     rehearse: Callable[["Judge", Sequence[Option], int | None], list[Option]] | None = None
@@ -238,16 +238,12 @@ class Judge:
         """Ask after an order: whether its piece has taken a stance, and can no longer attack."""
         if piece is None or not any(of == piece and name[0] == "u" for name, of, _ in lasting):
             return False
-        outlook = Outlook(self.fortunes)
-        force = outlook.forces([piece])[0]
-        return not any(outlook.is_ready(force, arm) for arm in force.profile.arms)
+        return not Outlook(self.fortunes).is_armed(piece)
 
     def _forgone(self, piece: int) -> float:
         """What the attack is worth that a piece gives up for a stance."""
-        outlook, rating = self.situation.outlook, self.rating(piece)
-        arms = rating.force.profile.arms
-        is_armed = any(outlook.is_ready(rating.force, arm) for arm in arms)
-        return max(0.0, rating.staying.opening) if rating.staying and is_armed else 0.0
+        staying, is_armed = self.rating(piece).staying, self.situation.outlook.is_armed(piece)
+        return max(0.0, staying.opening) if staying and is_armed else 0.0
 
     def _stranded(self, changed: dict[Cell, Any]) -> float:
         """What will be lost of the pieces that an attack has left shaken beside the enemy."""

@@ -66,7 +66,7 @@ class Openings:
             area = self.grid.within(hex, arm.far) & self._enemies
             if area and arm.near > 1:
                 area &= ~self.grid.within(hex, arm.near - 1)
-            needs_sight = arm.far > 1 and "sees" in self.study.reading.needs[action].calls
+            needs_sight = arm.far > 1 and self.study.needs_sight(action)
             arc = self._arc(arm)
             if area and checked and is_due and arm.far > 1 and not needs_sight and not arc:
                 area = self._allowed(arm, hex, cost, area)
@@ -114,9 +114,8 @@ class Openings:
 
     @property
     def needs_checking(self) -> bool:
-        needs = self.study.reading.needs
         return any(
-            arm.far > 1 and "sees" not in needs[arm.weapon.action].calls for arm, _ in self._arms
+            arm.far > 1 and not self.study.needs_sight(arm.weapon.action) for arm, _ in self._arms
         )
 
     def _allowed(self, arm: Arm, hex: int, cost: Number, area: int) -> int:

@@ -118,7 +118,7 @@ class Outlook:
             return 1, 1.0
         gap = self.grid.distance(hex, target.hex)
         if threat.stands == 1 << hex:
-            needs_sight = "sees" in self.study.reading.needs[arm.weapon.action].calls
+            needs_sight = self.study.needs_sight(arm.weapon.action)
             is_clear = not needs_sight or self.ahead.state.ask("sees", hex, target.hex)
             return max(1, gap), float(is_clear and gap >= arm.near)
         nearest = max(1, arm.near)
@@ -135,6 +135,11 @@ class Outlook:
         crossing = self.study.threats.crossing
         hexsides = [self.ahead.read(HEXSIDE, (hex, target.hex)) for hex in hexes_of(ways)]
         return max([crossing(weapon, target.side, h) if h else 1.0 for h in hexsides], default=1.0)
+
+    def is_armed(self, piece: int) -> bool:
+        """Whether it has any attack still to make in this turn."""
+        force = self.forces([piece])[0]
+        return any(self.is_ready(force, arm) for arm in force.profile.arms)
 
     def is_ready(self, force: Force, arm: Arm) -> bool:
         """Whether a piece's chance to use a weapon in this turn is still to come."""

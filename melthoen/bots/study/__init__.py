@@ -170,6 +170,9 @@ class Study:
     def is_attack(self, order: Action) -> bool:
         return order.type in self.attacks
 
+    def needs_sight(self, action: ActionType) -> bool:
+        return "sees" in self.reading.needs[action].calls
+
     def loss_beside_an_enemy(self, profile: Profile) -> float:
         """What a turn there costs a piece that is in a bad state, as by giving itself up."""
         plights = self.plights if profile.has_conditions else ()
