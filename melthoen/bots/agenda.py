@@ -22,8 +22,9 @@ class Item(NamedTuple):
 def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterator[Item]:
     """The side's own orders, the piece last dealt with, the other pieces, and the joint attacks.
 
-    Pieces that do not fight come after those that do. Unless `afresh`, a piece moves only once.
-    A piece that was passed over gets one second look when the rest have acted.
+    Pieces that do not fight come last. Where pieces attack together, the strongest types come
+    first. Unless `afresh`, a piece moves only once. A piece that was passed over gets one second
+    look when the rest have acted.
     """
     items: dict[int | None, Item] = {}
     for group in legal.groups():
@@ -39,8 +40,9 @@ def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterat
     if len(attacks) < len(general):
         yield Item(None, [], [group for group in general if group not in attacks])
 
-    def rank(piece: int) -> tuple[bool, int]:
-        return not types[piece]["fights"], piece
+    def rank(piece: int) -> tuple[bool, float, int]:
+        mass = study.fights_jointly and study.mass_of(ahead.sides[piece], types[piece])
+        return not types[piece]["fights"], -mass, piece
 
     pieces = sorted((piece for piece in items if piece is not None), key=rank)
     recent = [] if afresh or ahead.state.window else list(ahead.orders_this_phase())

@@ -1,6 +1,6 @@
 """Who holds each place that pays, who wants it, and who is near enough to matter."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from heapq import nlargest
@@ -19,7 +19,7 @@ from melthoen.core.api import MelthoenError, Number
 from melthoen.core.api.lookahead import Cell, Lookahead
 from melthoen.core.api.supposing import Supposition
 
-_INCOME_TURNS = 4
+_INCOME_TURNS = 3
 _BRINK = 2
 _PLACES_WISHED = 5
 _GREATEST_PULL = 1 / 8
@@ -36,12 +36,22 @@ class Claim(NamedTuple):
     """The most that an enemy gains."""
     every: dict[int, dict[int | None, Prize]]
     """The prizes of our side and of each enemy."""
+    swing: float
+    """The difference between our having it and his, when that comes to count."""
 
 
 class Claims:
     def __init__(
-        self, study: Study, ahead: Lookahead, clock: Clock, side: int, enemies: list[int]
+        self,
+        study: Study,
+        ahead: Lookahead,
+        clock: Clock,
+        side: int,
+        enemies: list[int],
+        *,
+        in_full: bool = False,
     ) -> None:
+        """With `in_full`, nothing is taken off a place for the chance of losing it again."""
         self.study, self.ahead, self.clock, self.side = study, ahead, clock, side
         self.enemies, self._paid = enemies, min(clock.turns + 1, _INCOME_TURNS)
         self.places: list[Claim] = []
@@ -57,16 +67,18 @@ class Claims:
             if site.is_zone:
                 self.zones += [(site, one, found) for one, found in prizes.items() if found]
                 continue
-            if not site.sticks and clock.turns:
-                prizes = {one: self._fleeting(found) for one, found in prizes.items()}
             if study.is_a_race:
                 prizes = {one: self._near_the_end(one, found) for one, found in prizes.items()}
-            best = [
-                max(map(self.total, {*found.values()}), default=0.0) for found in prizes.values()
-            ]
-            if any(best):
-                theirs = max(best[1:], default=0.0)
-                self.places.append(Claim(site, prizes[side], best[0], theirs, prizes))
+            if swing := min(sum(self._stakes(prizes)), _GREATEST_PULL * study.worth.victory):
+                if clock.turns and not in_full and study.changes_hands(site):
+                    prizes = {one: self._for_now(found) for one, found in prizes.items()}
+                self.places.append(Claim(site, prizes[side], *self._stakes(prizes), prizes, swing))
+
+    def _stakes(self, prizes: dict[int, dict[int | None, Prize]]) -> tuple[float, float]:
+        ours, *theirs = (
+            max(map(self.total, {*found.values()}), default=0.0) for found in prizes.values()
+        )
+        return ours, max(theirs, default=0.0)
 
     def _stock(self, name: str, side: int) -> Number:
         """One that comes in turn by turn will be there when it is wanted."""
@@ -74,10 +86,14 @@ class Claims:
             return MOST_STOCK
         return min(self.ahead.read(name, side) or 0, MOST_STOCK)
 
-    def _fleeting(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
-        """Points that go when the piece goes count for less, while the game has long to run."""
-        share = weights.FLEETING * self.clock.fade
-        return {k: p._replace(unseen=p.unseen - share * p.seen) for k, p in prizes.items()}
+    def _for_now(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
+        """A place that can change hands will go to whoever wins the fight, if there is time."""
+        temper = self.study.temper
+        doubt = temper.fickle * (1 - 1 / (1 << self.clock.turns)) / (1 + 2 * self.study.is_a_race)
+        return {
+            kind: p._replace(unseen=p.unseen - doubt * p.seen, income=temper.rent * p.income)
+            for kind, p in prizes.items()
+        }
 
     def _near_the_end(self, side: int, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
         """Where places and kills count towards one win, a place is as urgent as a kill is."""
@@ -103,20 +119,25 @@ class Claims:
         """How much of a place's worth a guard saves, if an enemy could walk in."""
         if not self.clock.moves[self.side]:
             return 1.0
-        return weights.GUARD * (weights.THRIFTY_LEADER if self.leads else 1)
+        return self.study.temper.guard * (weights.THRIFTY_LEADER if self.leads else 1)
 
     def total(self, prize: Prize) -> float:
         return prize.seen + prize.unseen + prize.income * self._paid
 
-    def doubtful(self) -> float:
-        """The part of the side's lead that comes of places which the enemy may yet take back."""
-        most = 0 if self.study.is_a_race else 2 * _GREATEST_PULL * self.study.worth.victory
-        minor = [claim for claim in self.places if claim.ours + claim.theirs < most]
-        return weights.FICKLE * (1 - 1 / (1 << self.clock.turns)) * _held(minor, lambda p: p.seen)
-
     def rents(self) -> float:
-        """What the places that stay a side's will yet add to its lead, if none changes hands."""
-        return _held(self.places, lambda prize: self.total(prize) - prize.seen)
+        """What the places that stay a side's will yet add to its lead, or take back of it.
+
+        A side has of a place half of what the enemy would gain by it, less what it would itself.
+        """
+        total = 0.0
+        for claim in self.places:
+            if claim.site.sticks and claim.site.is_plain:
+                ours, *theirs = (
+                    max((self.total(prize) - prize.seen for prize in own.values()), default=0)
+                    for own in claim.every.values()
+                )
+                total += (max(theirs, default=0) - ours) / 2
+        return total
 
     def kind(self, piece: int) -> int | None:
         return self.study.kind_of(piece, self.ahead.sides[piece], self.ahead.types[piece])
@@ -174,7 +195,7 @@ class Claims:
             holders = [piece for piece in holders if ahead.types[piece]["fights"]]
             for piece in holders if claim.site.stands >> claim.site.hex & 1 else ():
                 stake = (
-                    weights.PRIZE
+                    self.study.temper.prize
                     * min(claim.ours + claim.theirs, self.study.worth.victory / 2)
                     / len(holders)
                 )
@@ -192,9 +213,6 @@ class Claims:
                 scene.edit.put(piece, hex)
                 leads.append(sites.after_a_turn(scene, self.side, [], sites.stage.last_turn)[LEAD])
         return leads[0] - leads[1]
-
-    def swing(self, claim: Claim) -> float:
-        return min(claim.ours + claim.theirs, _GREATEST_PULL * self.study.worth.victory)
 
     def way(self, site: Site, profile: Profile) -> list[float]:
         """How far it is from each hex."""
@@ -228,7 +246,7 @@ class Claims:
             for at, claim in enumerate(self.places):
                 if (turns := self.turns_to(claim.site, profile, key[1])) <= moves:
                     near = 1 / (1 + weights.REMOTENESS * turns)
-                    wishes.append((near * near * near * self.swing(claim), near, at))
+                    wishes.append((near * near * near * claim.swing, near, at))
                     total += wishes[-1][0]
             mass = self.might(profile) / (total or 1)
             best = nlargest(_PLACES_WISHED, wishes)
@@ -237,7 +255,7 @@ class Claims:
 
     @cached_property
     def _presences(self) -> dict[tuple[Profile, int, int], dict[int, float]]:
-        places = [(claim.site, self.swing(claim)) for claim in self.places]
+        places = [(claim.site, claim.swing) for claim in self.places]
         return _kept_for((self.clock, *self._gaps, *places))
 
     def forces(self, pieces: Sequence[tuple[int, Profile]]) -> list[float]:
@@ -248,18 +266,6 @@ class Claims:
                 for at, amount in self.presence(piece, profile, moves).items():
                     found[at] += amount
         return found
-
-
-def _held(places: Sequence[Claim], part: Callable[[Prize], float]) -> float:
-    """A side has of a place half of what the enemy would gain by it, less what it would itself."""
-    total = 0.0
-    for claim in places:
-        if claim.site.sticks and claim.site.is_plain:
-            ours, *theirs = (
-                max(map(part, own.values()), default=0) for own in claim.every.values()
-            )
-            total += (max(theirs, default=0) - ours) / 2
-    return total
 
 
 @lru_cache(maxsize=4)

@@ -69,6 +69,7 @@ class Errands:
         self._zones: list[_Way] = []
         self.origin = self.ahead.last_hexes[force.piece]
         self._pace = float(force.profile.pace.points)
+        self._keenness = self.study.temper.pull * (2 - self.clock.use)
         self._mass = claims.might(force.profile)
         kind, moves = claims.kind(force.piece), self.clock.moves[claims.side]
         self._range = self._pace * moves
@@ -88,7 +89,8 @@ class Errands:
                 distances = claims.way(site, force.profile)
                 slack = moves + 1 - prize.is_late - distances[self.origin] / self._pace
                 use = min(self.clock.fade, (slack - 1) / _LEISURE) * prize.leaves
-                lost = self.study.worth.per_mass * force.profile.mass * max(0.0, use)
+                use = max(0.0, use) * self.study.lingering(force.profile.fresh)
+                lost = self.study.worth.per_mass * force.profile.mass * use
                 gain = claims.total(prize) - lost
                 if gain > 0 and slack >= 0:
                     urgency = gain * (weights.HASTE + 0.6 / (1 + slack)) / self._pace
@@ -159,7 +161,7 @@ class Errands:
             self.unseen |= dict.fromkeys(hexes, gain - seen + weight)
 
     def _pull(self, claim: Claim, kind: int | None, friends: float, foes: float) -> None:
-        swing = self.claims.swing(claim) * weights.PULL
+        swing = claim.swing * self._keenness
         if claim.prizes and kind not in claim.prizes:
             swing /= 2
         held = _DOUBT if not claim.prizes else 0.0
@@ -186,14 +188,14 @@ class Errands:
         for pull in self._pulls:
             best = max(best, self._pulled(pull, pull[0][hex]))
         for _, distances in self._free:
-            best -= weights.MARCH * self.study.worth.piece * min(FAR, distances[hex]) / self._pace
+            best -= weights.JOURNEY * self.study.worth.piece * min(FAR, distances[hex]) / self._pace
         if self._zones:
             best += max([way.worth(hex) for way in self._zones])
         return best
 
     def gains(self, hex: int) -> list[tuple[float, list[float]]]:
         """What a move to a hex gains by each thing that draws it, with the distances to that."""
-        origin, march = self.origin, weights.MARCH * self.study.worth.piece
+        origin, march = self.origin, weights.JOURNEY * self.study.worth.piece
         found = [(way.worth(hex) - way.worth(origin), way.distances) for way in self._zones]
         found += [(march * (way[origin] - way[hex]) / self._pace, way) for _, way in self._free]
         for pull in self._pulls:

@@ -1,11 +1,12 @@
 """What the enemy could do to a piece in each hex, in his next turn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import fsum
 from operator import sub
 
 from melthoen.bots import weights
-from melthoen.bots.outlook import Outlook, Threat
+from melthoen.bots.forecast import Forecast
+from melthoen.bots.outlook import Threat
 from melthoen.bots.study.drill import Weapon
 from melthoen.bots.targets import Force, Target, fatal
 
@@ -19,9 +20,13 @@ class Exposure:
     """An enemy counts for less the more he could gain elsewhere, since he cannot do both."""
 
     def __init__(
-        self, outlook: Outlook, piece: int, friends: Sequence[Force], foes: Sequence[Force]
+        self, theatre: Forecast, piece: int, foes: Sequence[Force], coming: Mapping[int, int]
     ) -> None:
-        """The piece must be off the map, so that it hinders nobody where it no longer is."""
+        """The piece must be off the map, so that it hinders nobody where it no longer is.
+
+        `coming` has the hexes to which each friend that has yet to move can go.
+        """
+        outlook, friends = theatre.outlook, theatre.friends
         self.outlook, self.piece, self.grid = outlook, piece, outlook.grid
         self.threats = outlook.threats_of(foes)
         self.zone = self.reach = 0
@@ -44,7 +49,15 @@ class Exposure:
             ):
                 self.mates.setdefault(hexes[force.piece], []).append(force)
         others = [outlook.target(hex, units) for hex, units in self.mates.items()]
-        self._elsewhere = outlook.pressure(self.threats, others)[1]
+        gains, share = outlook.pressure(self.threats, others)[1], outlook.study.temper.distraction
+        self._elsewhere = {foe: share * gain for foe, gain in gains.items()}
+        self._stakes = {c.site.hex: c.ours + c.theirs for c in theatre.claims.places}
+        can_stack = outlook.study.fights_jointly and outlook.study.stacks[theatre.claims.side]
+        self._partners = [
+            (force, coming[force.piece])
+            for force in sorted(friends, key=lambda force: -force.profile.mass)
+            if can_stack and force.piece in coming and force.piece != piece and force.profile.arms
+        ]
         self._abreast = 2 if foes and outlook.study.stacks[foes[0].profile.fresh.side] else 1
 
     def at(self, force: Force, hex: int) -> float:
@@ -57,11 +70,19 @@ class Exposure:
             target = outlook.target(hex, [*mates, force])
             if outlook.study.stakes.is_key(self.piece):
                 return self._peril(self._harm(target) / target.weight) - alone
-            return self._harm(target) - alone
+            return self._harm(target) - alone if mates else self._until_joined(target)
         worth = outlook.fortunes.whole(self.piece) + outlook.fortunes.riding.get(self.piece, 0)
         if mates:
             return worth * min(_OVERRUN, _SHELTERED * alone / outlook.study.worth.piece)
         return worth * _OVERRUN * (self.reach >> hex & 1)
+
+    def _until_joined(self, target: Target) -> float:
+        """The first piece in a hex fears less if a friend may yet share the blows."""
+        harm, hex = self._harm(target), target.hex
+        if harm and (partners := [force for force, area in self._partners if area >> hex & 1]):
+            shared = self._harm(self.outlook.target(hex, [target.first, partners[0]])) / 2
+            harm += weights.PARTNER * len(partners) / (1 + len(partners)) * (shared - harm)
+        return harm
 
     def turned(self, side: int, hex: int, facing: int) -> float:
         """The factor on that for facing some way, by where those who threaten the hex now are."""
@@ -95,7 +116,7 @@ class Exposure:
                 joint.setdefault(threat.arm.weapon, []).append(threat)
             else:
                 piece = threat.force.piece
-                forgone = weights.DISTRACTION * self._elsewhere.get(piece, 0)
+                forgone = self._elsewhere.get(piece, 0)
                 gain = sub(*outlook.shot_at(threat, target, crowd))
                 shots[piece] = max(shots.get(piece, 0), gain - forgone)
         total = weights.WARINESS * fsum(shots.values())
@@ -111,12 +132,13 @@ class Exposure:
         beside = self.grid.within(target.hex, 1) & self.reach & ~(1 << target.hex)
         room, power, forgone, best = beside.bit_count() * self._abreast, 0.0, 0.0, 0.0
         crossing = self.outlook.crossing(weapon, target, beside)
+        stake = self._stakes.get(target.hex, 0.0)
         for threat in threats:
             if threat.arm.far == 1:
                 if not room:
                     continue
                 room -= 1
-            power += threat.arm.power * (crossing if threat.arm.far == 1 else 1)
-            forgone += weights.DISTRACTION * self._elsewhere.get(threat.force.piece, 0)
-            best = max(best, target.together(weapon, power) - forgone)
+            power += weights.GANG * threat.arm.power * (crossing if threat.arm.far == 1 else 1)
+            forgone += self._elsewhere.get(threat.force.piece, 0)
+            best = max(best, target.assaulted(weapon, stake, power) - forgone)
         return best

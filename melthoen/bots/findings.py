@@ -48,7 +48,7 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         stage.opening.state.piece_ids,
         stage.opening.state.words,
     )
-    claims = Claims(study, ahead, clock_of(study, ahead), side, stage.enemies[side])
+    claims = Claims(study, ahead, clock_of(study, ahead), side, stage.enemies[side], in_full=True)
     own = [piece for piece, its in enumerate(ahead.sides) if its == side]
 
     def earners(prizes: Any) -> list[str]:

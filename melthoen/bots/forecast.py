@@ -61,7 +61,7 @@ class Forecast:
         return found
 
     @cached_property
-    def _posts(self) -> dict[int, float]:
+    def posts(self) -> dict[int, float]:
         """For each place that has a piece in it, what its side would lose if an enemy had it."""
         found, ahead = {}, self.ahead
         for claim, held in zip(self.claims.places, self._holders, strict=True):
@@ -72,8 +72,8 @@ class Forecast:
         return found
 
     def tenure(self) -> float:
-        """What the places that pieces stand in will pay, as far as that does not show yet."""
-        claims, total = self.claims, 0.0
+        """What the places that are held will pay, as far as that does not show yet."""
+        claims, total = self.claims, self.claims.rents()
         for claim, held in zip(claims.places, self._holders, strict=True):
             for side, whole in held.items():
                 seen = max(prize.seen for prize in claim.every[side].values())
@@ -158,7 +158,7 @@ class Forecast:
         for threat in threats:
             for hex in self._nearest(threat, area):
                 aims.setdefault(hex, []).append(threat)
-        jobs, posts = [], self._posts
+        jobs, posts = [], self.posts
         for hex, target in outlook.targets(on, area_of(aims)).items():
             pools: dict[Weapon | None, dict[int, Part]] = {}
             for threat in aims[hex]:
@@ -212,7 +212,7 @@ class Forecast:
                 side = ahead.sides[piece]
                 is_free = reach & ways and side not in held
                 if is_free and (prize := claim.every[side].get(claims.kind(piece))):
-                    price = weights.GARRISON * self._posts.get(ahead.last_hexes[piece], 0.0)
+                    price = weights.GARRISON * self.posts.get(ahead.last_hexes[piece], 0.0)
                     wage = claims.wage(self.outlook.forces([piece])[0].profile)
                     pool.append(Part(piece, share * claims.total(prize), price, 1, wage))
             if pool:

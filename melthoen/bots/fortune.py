@@ -46,6 +46,11 @@ class Fortunes:
         lost = 1 - self.health(piece)
         return lost - weights.SCRATCH * lost * (1 - lost) * self.study.stakes.is_key(piece)
 
+    def _kept(self, piece: int) -> float:
+        """A piece that is meant to leave is not all lost to its side when it does."""
+        lost = self.study.lingering(self.study.stage.sort_of(self.ahead, piece))
+        return (1 - lost) * self.clock.use * self.appraisal(piece).value
+
     def stake_in_a_blow(self, piece: int) -> float:
         """What rides on a piece, at the rate at which the next blow would take it."""
         lost = min(1.0, 1.15 - self.health(piece))
@@ -73,6 +78,7 @@ class Fortunes:
         for piece, stake in self.riding.items():
             if ahead.sides[piece] == side and (status := ahead.statuses[piece].id) != "eliminated":
                 pieces += stake * (1 if status == "left" else 1 - 0.6 * self._peril(piece))
+                pieces += self._kept(piece) if status == "left" else 0.0
         for of_pieces, column, price, usable in self._stocks:
             if of_pieces:
                 stocks += price * float(sum([min(column[piece] or 0, usable) for piece in own]))

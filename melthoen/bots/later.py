@@ -152,7 +152,7 @@ class Later:
             )
             wider = [t._replace(zone=zone) for t, zone in zip(threats, zones, strict=True)]
             total += weights.FORESIGHT * outlook.pressure(wider, targets)[0]
-        return weights.CAUTION * total
+        return weights.THREAT * total
 
     def _balance(self, outlook: Outlook) -> float:
         claims, clock = self.claims, self.claims.clock

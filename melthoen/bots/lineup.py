@@ -33,12 +33,20 @@ def reconsidered(
     return lineup.merits(rating.start, staying), sorted(found, key=lambda entry: -entry.total)
 
 
+def _lead(judge: Judge) -> float:
+    """In the score alone, and only if places can change that."""
+    sides = [judge.side, *judge.enemies] if judge.claims.places else [judge.side]
+    own, *others = (float(judge.state.ask("score", side)) for side in sides)
+    return own - fsum(others) / len(others) if others else 0.0
+
+
 class _Lineup:
     """Where greedy would send the other pieces, if this one went to its `usual` hex."""
 
     def __init__(self, judge: Judge, rating: Rating, ends: Destinations, usual: int) -> None:
         self.judge, self.rating, self.ends, self.usual = judge, rating, ends, usual
         self.hexes: dict[int, int] = {}
+        self._lead = _lead(judge)
         ahead, coming = judge.ahead, judge.situation.coming
         plain = judge.mind.plain()
         others = [piece for piece, its in rating.theatre.friends if its.fights and piece in coming]
@@ -72,7 +80,7 @@ class _Lineup:
     def merits(self, hex: int, rated: Merits) -> Merits:
         judge, rating, ahead = self.judge, self.rating, self.judge.ahead
         cost = self.ends.cost(hex) if hex != rating.start else 0
-        opening = weights.MARKSMAN * rating.openings.at(hex, cost, checked=True, alone=True)
+        opening = (1 - weights.SECOND) * rating.openings.at(hex, cost, checked=True, alone=True)
         with judge.state.trial():
             mark = ahead.mark()
             self._go(hex)
@@ -83,11 +91,12 @@ class _Lineup:
             jobs = forecast.plan({})
             opening += weights.ZEAL * fsum(job.harm - job.price + job.ground for job in jobs)
             harm, place = judge.situation.security(forecast, jobs)
-            place -= forecast.claims.doubtful()
-        safety = -weights.DREAD * rating.caution / weights.CAUTION * harm
+            place += _lead(judge) - self._lead - rating.errands.seen.get(hex, 0)
+        safety = -weights.DREAD * rating.caution / judge.study.temper.caution * harm
         place += rating.errands.in_zone.get(hex, 0)
         return rated._replace(
-            opening=rated.opening + weights.BLEND * (opening - rated.opening),
-            safety=rated.safety + weights.BLEND * (safety - rated.safety),
-            place=rated.place + weights.BLEND * (place - rated.place),
+            opening=opening + weights.SECOND * rated.opening,
+            safety=safety + weights.SECOND * rated.safety,
+            place=place + weights.SECOND * (rated.place - rating.errands.in_zone.get(hex, 0)),
+            formation=weights.DRILL * rated.formation,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import fsum
 
 from melthoen.bots import weights
@@ -70,8 +70,7 @@ class Openings:
             arc = self._arc(arm)
             if area and checked and is_due and arm.far > 1 and not needs_sight and not arc:
                 area = self._allowed(arm, hex, cost, area)
-            share = weights.AIM if needs_sight and not at_once else 1.0
-            share = weights.BOLDNESS if arm.weapon.joint else share
+            share = self._eagerness(arm) if is_due or arm.weapon.joint else 1.0
             share *= 1 if is_due else self._later[arm.weapon.joint]
             share /= 1 + (action in self.study.rationed)
             is_forced = is_due and arm.weapon in self.study.compulsory
@@ -86,6 +85,19 @@ class Openings:
                     break
         low, high = sorted([best.get(False, 0.0), best.get(True, 0.0)])
         return high + (low / 2 if low > 0 else low)
+
+    def _eagerness(self, arm: Arm) -> float:
+        if arm.weapon.joint:
+            return weights.BOLDNESS
+        action = arm.weapon.action
+        is_later = self.ahead.phase not in action.phases
+        is_aimed = is_later and arm.far > 1 and self.study.needs_sight(action)
+        return weights.AIM if is_aimed or self.skirmishes else 1.0
+
+    @cached_property
+    def skirmishes(self) -> bool:
+        """Whether the attacks that it makes alone come on top of its part in joint ones."""
+        return any(arm.weapon.joint for arm, _ in self._arms)
 
     def _arc(self, arm: Arm) -> list[float]:
         facing, striker = self.study.reading.facing, self.force.profile.striker
@@ -181,6 +193,19 @@ class Openings:
         """Its part in a joint attack: by its power, or by the difference that it makes."""
         team = self._teams.get((target.hex, arm.weapon), ())
         others = fsum(part.amount for part in team if part.piece != self.force.piece)
-        gain = target.together(arm.weapon, (others + arm.power) * crossing)
-        without = max(0.0, target.together(arm.weapon, others)) if others else 0.0
-        return (gain * arm.power / (others + arm.power) + gain - without) / 2
+        others += weights.AT_HAND * max(0.0, self._in_range(arm.weapon, target.hex) - others)
+        gains = partial(target.assaulted, arm.weapon, self._theatre.posts.get(target.hex, 0.0))
+        gain = gains((others + arm.power) * crossing)
+        difference = gain - (max(0.0, gains(others)) if others else 0.0)
+        part = gain * arm.power / (others + arm.power)
+        return part + weights.DIFFERENCE * (difference - part)
+
+    def _in_range(self, weapon: Weapon, hex: int) -> float:
+        """The power of the friends who could join in from where they stand, whatever the plan."""
+        hexes, total = self.ahead.last_hexes, 0.0
+        for force in self._theatre.friends:
+            for arm in force.profile.arms if force.piece != self.force.piece else ():
+                is_near = self.grid.within(hex, arm.far) >> hexes[force.piece] & 1
+                if is_near and arm.weapon is weapon and self.outlook.is_ready(force, arm):
+                    total += arm.power
+        return total

@@ -19,7 +19,7 @@ def options(judge: Judge, item: Item, count: int = 1, *, any_gain: bool = False)
     rest = [group for group in item.others if group not in attacks]
     strike = found[0] if is_urgent and found and found[0].gain > 0 else None
     moves = _moves(judge, item, count, any_gain)
-    if strike and (not moves or (_allows(judge, strike, moves[0]) and not _aims(judge, moves[0]))):
+    if strike and (not moves or _comes_first(judge, strike, moves[0])):
         found += ranked_orders(judge, rest, count, foresee=False)
         return sorted(found, key=lambda option: -option.gain)
     found += moves
@@ -68,6 +68,13 @@ def _moves(judge: Judge, item: Item, count: int, any_gain: bool) -> list[Option]
     ]
     found.sort(key=lambda option: -option.gain)
     return rehearse(judge, found, piece) if rehearse and found else found
+
+
+def _comes_first(judge: Judge, strike: Option, move: Option) -> bool:
+    if _allows(judge, strike, move):
+        return not _aims(judge, move)
+    is_extra = judge.rating(move.action.arguments[0]).openings.skirmishes
+    return is_extra and weights.AIM * strike.gain > move.gain
 
 
 def _aims(judge: Judge, move: Option) -> bool:

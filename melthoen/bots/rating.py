@@ -13,6 +13,7 @@ from melthoen.bots.breaching import worksite
 from melthoen.bots.chores import Chore, Chores
 from melthoen.bots.errands import Errands
 from melthoen.bots.exposure import Exposure
+from melthoen.bots.formation import Formation
 from melthoen.bots.hints import points
 from melthoen.bots.openings import Openings
 from melthoen.bots.situation import Situation
@@ -39,11 +40,12 @@ class Merits(NamedTuple):
     advance: float
     care: float
     """For what its ground does to its health, and for being with a leader or with the led."""
+    formation: float
     hinted: float
 
     @property
     def total(self) -> float:
-        return self.opening + self.safety + self.place + self.advance + self.care + self.hinted
+        return fsum(self)
 
 
 class Rating:
@@ -57,10 +59,11 @@ class Rating:
         self._hazards: dict[int, float] = {}
         self.theatre = theatre = situation.theatre(start)
         edit = Supposition(self.ahead.state, in_place=True)
-        forces = situation.forces
+        forces, coming = situation.forces, situation.coming
+        self.formation = Formation(situation, theatre, self.force)
         with self.ahead.state.trial():
             edit.take_off(piece, "waiting")
-            self.exposure = Exposure(outlook, piece, theatre.friends, self._near_foes(start))
+            self.exposure = Exposure(theatre, piece, self._near_foes(start), coming)
         with self.ahead.state.trial():
             if self.origin is None:
                 edit.put(piece, start)
@@ -72,12 +75,14 @@ class Rating:
             if walls and self.force.profile.pace.points and not self.force.profile.arms:
                 self.errands.take_on(Chore(walls, weights.BREACH * self.study.worth.piece / 2))
             self.goals = self._goals()
-        self.openings = Openings(theatre, situation.coming, self.force)
+        self.openings = Openings(theatre, coming, self.force)
         runners = theatre.foes if self.force.profile.arms else []
         self.blocking = Blocking(claims, piece, theatre.friends, runners)
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
-        self.patience = self._patience()
-        self.caution = weights.CAUTION * is_feared * self.patience
+        self.patience, temper = self._patience(), self.study.temper
+        self.caution = temper.caution * is_feared * self.patience
+        if temper.swagger and self.patience <= 1:
+            self.caution *= 1 - temper.swagger * situation.edge
         is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
         if self.study.is_short_of_orders:
@@ -105,7 +110,7 @@ class Rating:
         if self.exposure.mates or (
             self.exposure.zone >> self.start & 1 and situation.claims.places
         ):
-            return weights.BEHIND
+            return weights.BEHIND * (situation.restraint if self.study.fights_jointly else 1)
         left = situation.claims.clock.moves[situation.claims.side] - 1
         return weights.BEHIND * max(0.0, min(1.0, 2.5 * left / self.study.stage.last_turn))
 
@@ -131,12 +136,13 @@ class Rating:
         """Each with what a point of the way is worth, and how near is near enough."""
         situation, profile, ask = self.situation, self.force.profile, self.ahead.state.ask
         claims, found = situation.claims, list[tuple[DistanceField, float, Number]]()
-        urgency = weights.MARCH * self.study.worth.piece / float(profile.pace.points or 1)
+        urgency = self._stride / float(profile.pace.points or 1)
         is_spared = self.study.stakes.is_key(self.piece) or self.errands.is_bound
         area, enough, is_armed = 0, 0, profile.arms or not self.study.attacks
         if profile.fights and is_armed and not is_spared and claims.clock.moves[claims.side]:
             area, enough = situation.quarry, max([arm.far for arm in profile.arms], default=0) // 2
-            urgency *= weights.CONTENT * min(1.0, 2 * self._booty) if situation.leads else 1
+            if situation.leads:
+                urgency *= self.study.temper.content * min(1.0, 2 * self._booty)
         elif not self.errands.is_bound and not (profile.fights and not profile.arms):
             area, enough = self._company, 0 if not profile.fights else 2
         if "goals" in situation.hints.given or "urgency" in situation.hints.given:
@@ -146,6 +152,11 @@ class Rating:
             area = situation.nearby(self.start, area)
             found.append((self.ahead.distances(self.piece, area), urgency, enough))
         return found
+
+    @property
+    def _stride(self) -> float:
+        """What a turn's march is worth."""
+        return self.study.temper.march * self.study.worth.piece
 
     @property
     def _booty(self) -> float:
@@ -236,7 +247,9 @@ class Rating:
             if leader is not self.force:
                 radius += min(2, int(leader.profile.pace.points) // 3)  # it moves after its units
             elif self._company >> hexes[led.piece] & 1:
-                worth += weights.ESCORT * (aura.helps + 0.02 * self.study.worth.piece)
+                is_engaged = self.grid.within(hexes[led.piece], 1) & situation.foes_area
+                need = weights.ESCORT * (1 if is_engaged else weights.STANDING_BY)
+                worth += need * (aura.helps + 0.02 * self.study.worth.piece)
             if worth:
                 found.append((self.grid.within(hexes[other.piece], radius), worth))
         return found
@@ -283,6 +296,7 @@ class Rating:
             self.errands.unseen.get(hex, 0.0),
             advance,
             self._care(hex) - self._hazards.get(hex, 0.0),
+            self.formation.at(hex),
             hinted,
         )
 
@@ -299,9 +313,7 @@ class Rating:
             there, here = (
                 self.march(at) + self.errands.draw(at) for at in ((hex, *course)[-1], hex)
             )
-            total += weights.HEADWAY * (
-                there - here if course else -weights.MARCH * self.study.worth.piece
-            )
+            total += weights.HEADWAY * (there - here if course else -self._stride)
         return total
 
     @cached_property

@@ -17,10 +17,11 @@ _MERITS = {
     "safety": (marked("{gain} for less danger"), marked("{gain} for more danger")),
     "place": (
         marked("{gain} for taking or guarding a place"),
-        marked("{gain} for leaving a place open"),
+        marked("{gain} for a place that is open to the enemy"),
     ),
     "advance": (marked("{gain} for where it stands on the way to its goals"),) * 2,
     "care": (marked("{gain} for its health or its leader"),) * 2,
+    "formation": (marked("{gain} for the friends and the cover near it"),) * 2,
     "hinted": (marked("{gain} for the pack's hints"),) * 2,
 }
 _AIMS = marked("{gain} for being nearer to {goal}"), marked("{gain} for being farther from {goal}")

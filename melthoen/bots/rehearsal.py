@@ -45,9 +45,12 @@ def rehearsed(judge: Judge, ranked: Sequence[Option], mover: int | None) -> list
 
 
 def _trust(judge: Judge, mover: int | None) -> float:
-    """It fades where a stand-off must be broken, since every rehearsal advises against that."""
+    """It fades where a stand-off must be broken, since every rehearsal advises against that.
+
+    Where only some pieces get an order, one rehearsal rests much on which of the enemy's do.
+    """
     patience = 1.0 if mover is None else judge.rating(mover).patience / weights.BEHIND
-    return weights.TRUST * min(1.0, patience)
+    return weights.TRUST * min(1.0, patience) / (1 + judge.study.is_short_of_orders)
 
 
 def _distant(option: Option) -> float:
@@ -104,5 +107,4 @@ def _prospects(judge: Judge) -> float:
     cast = [piece for pieces in now.ahead.pieces_of for piece in pieces]
     outlook = Outlook(now.fortunes)
     threat = fsum(Forecast(outlook, his_claims, cast).danger())
-    held = Forecast(outlook, now.claims, cast).tenure() + now.claims.rents()
-    return held - now.claims.doubtful() + weights.NEXT_TURN * threat
+    return Forecast(outlook, now.claims, cast).tenure() + weights.NEXT_TURN * threat

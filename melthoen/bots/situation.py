@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from heapq import nsmallest
+from math import fsum
 
 from melthoen.bots import weights
 from melthoen.bots.claims import Claims
@@ -15,6 +16,8 @@ from melthoen.core.api.lookahead import Cell
 
 _MANY = 32
 _FRONTAGE = 6
+_IN_TIME = 0.7
+"""With so much of the game to come, a side that is behind can afford to wait."""
 _FATAL = 0.9
 """Ground that is worth nearly all of a sudden win is that win, and there is no taking it back."""
 
@@ -32,7 +35,7 @@ class Situation:
         units = [piece for side in claims.enemies for piece in ahead.units_of[side]]
         self.foes_area = area_of([ahead.last_hexes[piece] for piece in units])
         self.leads = claims.leads
-        self.caution = weights.CAUTION * (1 if self.leads else weights.BEHIND)
+        self.caution = outlook.study.temper.caution * (1 if self.leads else weights.BEHIND)
         self._theatres: dict[Hashable, Forecast] = {}
         self._securities: dict[Hashable, float] = {}
 
@@ -93,6 +96,26 @@ class Situation:
         if not self.claims.places:
             return [[], []]
         return [self.claims.forces(self.outlook.forces(camp)) for camp in self._camps]
+
+    @cached_property
+    def restraint(self) -> float:
+        """It falls from 1 as time runs out for a side that does not lead and is not at grips."""
+        claims, outlook = self.claims, self.outlook
+        left = claims.clock.moves[claims.side] / (_IN_TIME * outlook.study.stage.last_turn)
+        if self.leads or left >= 1:
+            return 1.0
+        own = self._areas[False]
+        engaged = outlook.grid.spread(self.foes_area) & own
+        return 1.0 if 2 * engaged.bit_count() >= own.bit_count() else left * left
+
+    @cached_property
+    def edge(self) -> float:
+        """From -1 to 1: how much the stronger our forces are. A ratio of 2 to 1 is the most."""
+        ours, theirs = (
+            fsum([its.mass * (1 if its.arms else 0.5) for _, its in forces if its.fights])
+            for forces in map(self.outlook.forces, self._camps)
+        )
+        return max(-1.0, min(1.0, 3 * (ours - theirs) / (ours + theirs or 1)))
 
     @cached_property
     def coming(self) -> Mapping[int, int]:

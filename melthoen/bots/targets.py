@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from melthoen.bots import weights
 from melthoen.bots.fortune import Fortunes
 from melthoen.bots.study.curves import Curve
 from melthoen.bots.study.drill import Weapon
@@ -27,10 +28,11 @@ class Target:
         self.side = first.profile.fresh.side
         self.ground = self._threats.like_ground(self.side, on)
         self.dilution = 1.0
-        """What is left of an attack's power against the first, as the others stand by."""
+        """The first's part in holding the hex."""
+        self._partner = None
         if len(units) > 1 and (own := first.profile.mass * (_COVERED if self.ground else 1)):
-            second = max(force.profile.mass for force in units if force is not first)
-            self.dilution = own / (own + second)
+            second = max((f.profile for f in units if f is not first), key=lambda its: its.mass)
+            self.dilution, self._partner = own / (own + second.mass), second.target
         self.weight = self._harm = fortunes.clock.harm
         """What harm to it counts for, against the tables. It is more if anything rides on it."""
         for force in units:
@@ -49,8 +51,9 @@ class Target:
     def together(self, weapon: Weapon, power: float) -> float:
         """What a joint attack gains."""
         if (shelter := self._shelters.get(weapon)) is None:
-            curve, factor = self._threats.shelter(weapon, self.first.profile.target, self.ground)
-            shelter = self._shelters[weapon] = curve, factor * self.dilution
+            sort = self.first.profile.target
+            shelter = self._threats.shelter(weapon, sort, self.ground, self._partner)
+            self._shelters[weapon] = shelter
         gain = shelter[0].at(power * shelter[1])
         return gain * (self.weight if gain > 0 else self._harm)
 
@@ -68,10 +71,17 @@ class Target:
         harm = self.together(weapon, power)
         if self._crown and harm > 0:
             harm += self._crown * fatal(harm / self.loss)
-        if not stake:
-            return harm, 0.0
+        return harm, stake and stake * self.ousted(weapon, power)
+
+    def ousted(self, weapon: Weapon, power: float) -> float:
+        """The chance that a joint attack clears the hex."""
         curve = self._threats.ousting(weapon, self.first.profile.target, self.ground)
-        return harm, stake * self.dilution * curve.at(power * self.dilution)
+        return self.dilution * curve.at(power * self.dilution)
+
+    def assaulted(self, weapon: Weapon, stake: float, power: float) -> float:
+        """What a joint attack gains, with some of a stake on the hex."""
+        gain = self.together(weapon, power)
+        return gain + weights.STORMING * stake * self.ousted(weapon, power) if stake else gain
 
     def pelted(self, stake: float, dealt: float) -> tuple[float, float]:
         """The same for attacks that pieces make alone, by the sum of what each would deal."""

@@ -1,25 +1,94 @@
 """The bots' temperament: how much each consideration counts. None of it is about one game."""
 
+from typing import NamedTuple
+
+
+class Temper(NamedTuple):
+    """The weights that depend on the sort of game."""
+
+    army: float
+    """A whole army, against all the points that places can swing."""
+    fighting_on: float
+    """A piece's use in later fights, against the points that its enemies score by destroying it."""
+    caution: float
+    """What the enemy can do to a piece by ganging up on it."""
+    distraction: float
+    """What an enemy gives up elsewhere to attack it."""
+    swagger: float
+    """How much of that caution a side sheds if it is twice as strong, or adds if half."""
+    company: float
+    """Having a crowd of friends near, in usual pieces."""
+    march: float
+    """A turn's march towards the enemy, in usual pieces."""
+    content: float
+    """How much of that is left for a side that leads."""
+    pull: float
+    """Being near a place, for the part that the piece may play in winning it."""
+    guard: float
+    """How much of a place's worth a guard saves, if an enemy could walk in."""
+    prize: float
+    """How much of a place's worth rides on the piece that stands in it."""
+    fickle: float
+    """How much less a place that can change hands counts, while the game has long to run."""
+    rent: float
+    """And how much of its income is counted."""
+
+
+ALONE = Temper(
+    army=0.28,
+    fighting_on=0.4,
+    caution=0.5,
+    distraction=0.9,
+    swagger=0.0,
+    company=0.2,
+    march=0.125,
+    content=0.5,
+    pull=0.38,
+    guard=0.45,
+    prize=0.3,
+    fickle=0.6,
+    rent=0.85,
+)
+"""Where each piece attacks by itself."""
+TOGETHER = Temper(
+    army=0.4,
+    fighting_on=1.3,
+    caution=0.68,
+    distraction=0.82,
+    swagger=0.66,
+    company=0.36,
+    march=0.087,
+    content=0.22,
+    pull=0.52,
+    guard=0.55,
+    prize=0.45,
+    fickle=0.88,
+    rent=0.67,
+)
+"""Where pieces add their power together."""
+FOR_GROUND = TOGETHER._replace(company=0.15, march=0.12, pull=0.7, fickle=0.75)
+"""The same, where nothing is scored by destroying them."""
+
 # What things are worth.
-ARMY = 0.25
-"""A whole army, against all the points that places can swing."""
-FIGHTING_ON = 0.25
-"""A piece's use in later fights, against the points that its enemies score by destroying it."""
-LEAST_ARMY = 1.0
-"""The least that an army is worth in all, by the same measure."""
+LEAST_ARMY = 1.15
+"""The least that an army is worth in all, against all the points that places can swing."""
 ZONE = 0.45
-"""How much of what pieces earn in a zone counts in that. The rest rides on each on its way."""
+"""How much of what pieces earn in a zone counts as such. The rest rides on each on its way."""
 USE = 1.0
-"""What a piece is worth to its side while the game has long to run, against those."""
+"""What a piece is worth to its side while the game has long to run, against its appraisal."""
 RANGE = 0.3
 """Each hex of range beyond the first, against the blow itself."""
+VERSATILE = 1.35
+"""A piece that attacks alone as well as with others, against one that does only the second."""
+LINGERING = 0.45
+"""How much of a soldier's use its side loses when it leaves by an exit that pays."""
 HORIZON = 4
 """A piece's use falls to nothing over so many last turns."""
 HEAD_MONEY = 0.5
 """How much of the points for a kill are counted as a piece wears down."""
 REMNANT = 0.35
 """What is left of a piece's use at its last gasp, if wounds do not weaken its blows."""
-INJURY = 0.08
+INJURY = 0.16
 """The share of its worth that a piece loses if it cannot strike, or cannot move."""
 SUDDEN = 0.5
 """A step towards a sudden win, against that share of the win."""
@@ -42,10 +111,18 @@ TRIFLE = 0.02
 """The least that spending a stock costs, in usual pieces."""
 
 # How a hex is rated.
-BOLDNESS = 3.1
+BOLDNESS = 2.95
 """A piece's part in a joint attack in this turn. The first to come must dare, or none follows."""
-AIM = 2.2
-"""A clear shot in a later phase, from a hex that is likely to offer more."""
+DIFFERENCE = 0.3
+"""How far that part is the difference that it makes, and not its share by power."""
+AT_HAND = 0.8
+"""A friend who could join in without moving, but whom the plan sends elsewhere."""
+STORMING = 0.5
+"""How much of a place's worth counts in the chance to clear it."""
+PINCER = 0.055
+"""Coming at an enemy from another side than a friend does, in usual pieces."""
+AIM = 2.8
+"""An attack on top of a joint one, or a clear shot in a later phase. More tend to follow."""
 PATIENCE = 0.45
 """A chance to join an attack in the next turn, against one in this."""
 LURKING = 0.22
@@ -54,26 +131,26 @@ HOPE = 0.7
 """Friends who are to join an attack, but have yet to move."""
 COMRADES = 0.6
 """The same for friends whose mere standing by would help a piece's own attack."""
-CAUTION = 0.4
-"""What the enemy can do to a piece by ganging up on it."""
-WARINESS = 0.75
-"""Against that, attacks that his pieces make alone, and will make on somebody anyway."""
-DOOM = 1.3
+GANG = 0.74
+"""How much of the power that could join an attack on a piece is expected to."""
+PARTNER = 0.8
+"""How far a piece counts on a friend to come and share its hex."""
+COVER = 0.2
+"""Ground that would stop all of an attack, with the enemy near, in usual pieces."""
+WARINESS = 0.8
+"""Against its caution, attacks that his pieces make alone, and will make on somebody anyway."""
+DOOM = 1.2
 """And such attacks, as far as together they would destroy it."""
-HELPLESS = 2.1
+HELPLESS = 1.5
 """How many times that caution a unit has that cannot strike back."""
 PRECIOUS = 1.4
 """And a piece on which the game rides."""
-LAST_WORD = 2.6
+LAST_WORD = 3.0
 """And a side that leads, if it will not move again to punish an attack."""
-BEHIND = 0.85
+BEHIND = 0.92
 """How much of that caution is left for a side that does not lead."""
-DISTRACTION = 0.8
-"""What an enemy gives up elsewhere to attack it."""
-LONG_SHOT = 0.6
+LONG_SHOT = 0.5
 """An enemy's attack from afar, for which it may have no clear line."""
-PRIZE = 0.22
-"""How much of a place's worth rides on the piece that stands in it."""
 BOUND = 0.5
 """How much of what a piece will earn in a zone rides on it on the way."""
 PROMISED = 0.8
@@ -86,42 +163,40 @@ HASTE = 0.25
 """A turn's march towards a zone, against what it pays, while there is time to spare."""
 REMOTENESS = 1.0
 """How quickly a piece counts for less at a place, with each turn's march."""
-GUARD = 0.6
-"""How much of a place's worth a guard saves, if an enemy could walk in."""
-THRIFTY_LEADER = 1.5
-"""How many times that it saves for a side that leads, and needs only to keep what it has."""
+THRIFTY_LEADER = 1.45
+"""How many times as much a guard saves for a side that leads, and need only keep what it has."""
 SCREEN = 0.8
-"""How much of that is saved by standing in the enemy's way."""
-WATCH = 0.25
+"""How much of what a guard saves is saved by standing in the enemy's way."""
+WATCH = 0.17
 """How much of it a guard saves if the enemy is near, but needs longer."""
-PULL = 0.5
-"""Being near a place, for the part that the piece may play in winning it."""
 ERRAND = 0.25
 """The least that a lone piece must earn for each turn's march to a place, against its worth."""
+JOURNEY = 0.12
+"""A turn's march towards a place that nobody else is near, in usual pieces."""
 ZEST = 0.5
 """The most that a turn's march to its work is worth to an armed piece, in usual pieces."""
-MASSING = 0.3
+MASSING = 0.5
 """How much more than their sum two pieces count for at one place."""
-MARCH = 0.13
-"""A turn's march towards the enemy, in usual pieces."""
 HEADWAY = 0.7
-"""Facing so that the next move is a march, against that march."""
-CONTENT = 0.5
-"""How much of that is left for a side that leads."""
+"""Facing so that the next move is a march, against such a march."""
 DEAR_ORDERS = 0.35
 """How much is left of marching, near the enemy, where only some pieces get an order."""
 STRAGGLER = 0.1
 """There, how much more a march counts for each hex that a piece is behind the foremost."""
-STIR = 0.01
+STIR = 0.005
 """Moving at all, in usual pieces."""
 LOOMING = 0.35
 """Ground that will harm a piece one turn later, against that which will in this."""
-ESCORT = 0.5
-"""A leader's help to each unit at the front, which may not fight."""
+ESCORT = 2.4
+"""A leader's help to each unit that is beside the enemy."""
+STANDING_BY = 0.4
+"""How much of that is left for a unit that is not yet beside the enemy."""
 KEEPING = 3.5
 """What a leader spares a unit in a turn, with the points that the enemy would score by it."""
 LASTING = 1.35
 """A change to how pieces fight, against what it does in the coming turn."""
+THREAT = 0.4
+"""How much of what a side threatens is likely to come of it."""
 AMBUSH = 0.5
 """What a watch or a trap does to an enemy who comes as near as he can."""
 PRESSING = 0.15
@@ -138,32 +213,28 @@ OPEN_DOOR = 0.1
 # How a whole position is forecast.
 THEATRE = 11
 """How many of each side's pieces a forecast takes into account."""
-FEAR = 1.5
-"""The harm that the enemy's best plan will do, against `CAUTION`."""
-KEENNESS = 0.95
+FEAR = 1.0
+"""The harm that the enemy's best plan will do, against caution."""
+KEENNESS = 0.97
 """How much each further piece in his plan counts, against the one before."""
 SHORT_OF_ORDERS = 0.75
 """The same in a game where only some pieces get an order."""
-GARRISON = 0.4
+GARRISON = 0.35
 """How much of a place's worth a piece risks by leaving it."""
 WORK = 0.6
 """A place that pays for work done from beside it, against one that pays for standing in it."""
-FLEETING = 0.6
-"""How much less a place counts, while the game has long to run, if it pays only while held."""
 
 # How `search` looks ahead.
-BLEND = 0.9
-"""The forecast's share in the judging of a move. The rest is the hex's rating."""
-ZEAL = 1.3
+SECOND = 0.43
+"""How much of the hex's rating is added to the forecast, as a second opinion."""
+DRILL = 1.8
+"""Having friends and cover near, against what greedy makes of that."""
+ZEAL = 1.7
 """What the side's joint attacks will gain in this turn."""
-MARKSMAN = 1.1
-"""A piece's own attack, against what the hex's rating makes of it."""
-DREAD = 1.5
+DREAD = 1.05
 """The harm that the enemy's best plan will do."""
-WEAKEN = 1.6
+WEAKEN = 1.8
 """How much of its power an enemy loses by this turn's attack, against the share of it destroyed."""
-FICKLE = 0.35
-"""How much less a place counts, while the game has long to run, if the enemy can take it back."""
 IN_THE_RUNNING = 0.7
 """An order that is so far behind the best, in usual pieces, is not rehearsed."""
 TRUST = 0.6

@@ -68,8 +68,13 @@ sides: {blue: {units: {b: {at: "0603"}}}}
 
 @pytest.mark.parametrize(("hollow", "safe"), [("0503", "0504"), ("0504", "0503")])
 def test_search_keeps_out_of_a_danger_that_only_the_real_rules_show(hollow, safe):
-    order, why = first_order(HIT + AMBUSHED, HOLLOWS % f'"{hollow}"', "search")
+    order, _ = first_order(HIT + AMBUSHED, HOLLOWS % f'"{hollow}"', "search")
     assert str(order) == f"go r {safe}"
+
+
+def test_search_tells_what_a_rehearsal_has_shown():
+    order, why = first_order(HIT + AMBUSHED, HOLLOWS % '"0503", "0504"', "search")
+    assert str(order) not in ("go r 0503", "go r 0504")
     assert "for how it did in a rehearsal" in why
 
 

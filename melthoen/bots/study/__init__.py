@@ -67,15 +67,18 @@ class Study:
         self.ventures = find_ventures(self.worth, recipes, marking)
         self.has_hazards = self.notes.get("hazards", lambda: has_hazards(self.worth))
         self.pays_anywhere = any(map(self.sites.pays_anywhere, self.stage.sides))
-        self.threats = self.worth.threats
+        self.threats, self.temper = self.worth.threats, self.worth.temper
         self.profiles = Profiles(self.threats)
         self.upkeep = self.worth.upkeep
         self.leaders = Leaders(self.threats, self.upkeep)
         self.angles = Angles(self.threats)
         self.sieges = Sieges(self.sites)
         self.prizes = cache(self._prizes)
+        self.changes_hands = cache(self._changes_hands)
         self.distances = cache(self._distances)
         self.kind_of = cache(self._kind_of)
+        self.mass_of = cache(lambda side, type: self.threats.mass(Sort(side, type.base)))
+        """The strength of a fresh piece of a type."""
         self.spot = cache(lambda area: Site(hexes_of(area)[0], area))
         """A site for any area, by which to ask the way there."""
         self.widened = lru_cache(maxsize=_AREAS_KEPT)(self._widened)
@@ -90,6 +93,7 @@ class Study:
             for own in self.phases
         ]
         self.attacks = {weapon.action: weapon for weapon in drill.weapons}
+        self.fights_jointly = drill.is_joint
         usual = (self.threats.yardstick(w, side) for w in drill.weapons for side in stage.sides)
         duels = self.threats.duels
         self.compulsory = {duel.weapon for duel in usual if duel and duels.is_compulsory(duel)}
@@ -167,8 +171,19 @@ class Study:
                 table(weapon, profile.target, ground)
         self.notes.save()
 
+    def _changes_hands(self, site: Site) -> bool:
+        """Whether what a piece gains by a place can be lost again, unlike loot or a burnt house."""
+        if not site.sticks or not site.is_plain:
+            return not site.sticks
+        key = f"changes hands {site.hex}"
+        return self.notes.get(key, lambda: self.sites.can_be_taken_back(site))
+
     def is_attack(self, order: Action) -> bool:
         return order.type in self.attacks
+
+    def lingering(self, fresh: Sort) -> float:
+        """How much of a piece's use its side loses if it leaves."""
+        return weights.LINGERING * self.profiles.is_soldier(fresh)
 
     def needs_sight(self, action: ActionType) -> bool:
         return "sees" in self.reading.needs[action].calls

@@ -1,10 +1,11 @@
 """What a joint attack gains, by the total power of the attackers."""
 
 from bisect import bisect_left
-from statistics import median
+from math import fsum
 
 RUNGS = (1, 2, 3, 4, 6)
 """For how many of the yardstick's pieces a curve is measured. Power is counted in those pieces."""
+_FACTORS = [f for step in range(41) for f in (10 / (10 + step), (10 + step) / 10)]
 
 
 class Curve(tuple[float, ...]):
@@ -33,13 +34,16 @@ class Curve(tuple[float, ...]):
         return RUNGS[high - 1] + part * (RUNGS[high] - RUNGS[high - 1])
 
     def shift_to(self, other: "Curve") -> float:
-        """The factor on power that turns this curve into another."""
-        ratios = [
-            p / n for n, gain in zip(RUNGS, other, strict=True) if (p := self.power_for(gain))
-        ]
-        ratios += [
-            n / p for n, gain in zip(RUNGS, self, strict=True) if (p := other.power_for(gain))
-        ]
-        if self == other or not ratios:
-            return 1.0 if self == other else 0.2 if other < self else 3.0
-        return median(ratios)
+        """The factor on power that best turns this curve into another. Of equals, the mildest."""
+
+        def misfit(factor: float) -> float:
+            gaps = [self._beyond(n * factor) - gain for n, gain in zip(RUNGS, other, strict=True)]
+            return fsum(gap * gap for gap in gaps)
+
+        return min(_FACTORS, key=misfit)
+
+    def _beyond(self, power: float) -> float:
+        """As `at`, but the slope at either end goes on for a while."""
+        if power < 1 and self[0] <= 0:
+            return self[0] - (self[1] - self[0]) * (1 - power)
+        return self.at(power) + (self[4] - self[3]) / 4 * max(0.0, min(power - 6, 6))

@@ -76,6 +76,11 @@ class Drill:
         self.passing |= {name for keys in self.keys.values() for name, _ in keys}
         self.passing |= turn_markers(stage) - self.wounds
 
+    @property
+    def is_joint(self) -> bool:
+        """Whether pieces attack together, in any way."""
+        return any(weapon.joint for weapon in self.weapons)
+
     def face(self, scene: Scene, action: ActionType, target: Sort, distance: int) -> int:
         """Draw a bench's piece back along the lane, and put a target where it stood."""
         piece, lane = self.stage.specimen, self.stage.lane

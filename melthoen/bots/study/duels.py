@@ -36,6 +36,8 @@ class Duel(NamedTuple):
     """Where the target must lie, in hexsides clockwise from the striker's front."""
     aspect: int = 0
     """And where the striker lies from the target's."""
+    is_fine: bool = False
+    """Whether a joint attack gets more runs, so that 1 on the die is sure to show."""
     leader: tuple[Sort, int] | None = None
     """A friend of the striker's, and how far behind it."""
 
@@ -54,6 +56,7 @@ class Duels:
         self.drill, self.stage, reading = drill, drill.stage, drill.reading
         self._dice = EvenDice(1, reading.runs), EvenDice(3, _MORE_RUNS * reading.runs)
         """A few runs cover one roll evenly. An attack with several rolls needs more."""
+        self._fine = EvenDice(1, 2 * reading.runs)
         self._recent: dict[Duel, list[list[_Tally]]] = {}
         """The same duel is often priced in two ways."""
         self.wounds = owned_by("unit", {*drill.wounds, reading.strength or ""} & reading.portable)
@@ -146,7 +149,8 @@ class Duels:
             return _Tally(pieces[:-1], pieces[-1], scores[0], scores[1], stands)
 
         found = [tally()]
-        for dice in self._dice[: 1 if duel.weapon.joint else None]:
+        joint = [self._fine if duel.is_fine else self._dice[0]]
+        for dice in joint if duel.weapon.joint else self._dice:
             rolled = 0
             for run in range(dice.runs):
                 dice.begin(run)

@@ -60,8 +60,8 @@ class Leaders:
         for arm in threats.arms(follower)[:2] if target else ():
             assert target
             if arm.near == 1:
-                duels = [Duel(arm.weapon, follower, 1, target, n) for n in (1, 2, 3)]
-                duels = duels if arm.weapon.joint else duels[:1]
+                numbers = (1, 2) if arm.weapon.joint else (1,)
+                duels = [Duel(arm.weapon, follower, 1, target, n, is_fine=True) for n in numbers]
                 gains = [threats.gain(d._replace(leader=leader)) - threats.gain(d) for d in duels]
                 return max(gains) / 2
         return 0.0

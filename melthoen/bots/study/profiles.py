@@ -8,7 +8,7 @@ from melthoen.bots.study.drill import Pace
 from melthoen.bots.study.duels import Duel
 from melthoen.bots.study.reading import owned_by
 from melthoen.bots.study.recovery import recovery
-from melthoen.bots.study.stage import Sort
+from melthoen.bots.study.stage import Ground, Sort
 from melthoen.bots.study.threats import Arm, Threats
 from melthoen.core.api import Record
 from melthoen.core.api.lookahead import Lookahead
@@ -64,6 +64,8 @@ class Profiles:
         self._shared = cache(lambda striker, target: Profile(threats, striker, target))
         self.rallied = cache(self._rallied)
         self.tells = cache(self._tells)
+        self.cover = cache(self._cover)
+        self.is_soldier = cache(lambda fresh: bool(threats.arms(fresh)))
         self._like_type = cache(self._like_type)  # type: ignore[method-assign]
 
     def of(self, ahead: Lookahead, pieces: Sequence[int]) -> list[Profile]:
@@ -106,6 +108,17 @@ class Profiles:
                 if chance:
                     return self._shared(able, profile.target), arms
         return profile, profile.arms
+
+    def _cover(self, fresh: Sort, ground: Ground) -> float:
+        """The share of an attack that some ground takes off, against the chief weapon."""
+        threats = self.threats
+        weapons = [w for w in threats.drill.weapons if threats.yardstick(w, fresh.side)]
+        if not weapons or not (like := threats.like_ground(fresh.side, ground)):
+            return 0.0
+        weapon = max(weapons, key=lambda weapon: weapon.joint)
+        if weapon.joint:
+            return max(-1.0, 1 - threats.shelter(weapon, fresh, like)[1])
+        return max(-1.0, 1 - threats.softness(weapon, fresh, like)[0])
 
     def as_it_wears(self, profile: Profile) -> list[Profile]:
         """It, and what it can become by losing health."""

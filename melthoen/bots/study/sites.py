@@ -259,6 +259,21 @@ class Sites(Scouting):
         key = f"payoff {site.hex} {site.is_zone} {kind} {ground!r} {stocks!r}"
         return Payoff(*self.notes.get(key, measure))
 
+    def can_be_taken_back(self, site: Site) -> bool:
+        """Whether a side's score falls if an enemy comes to a place after it."""
+        for side in self.stage.sides:
+            for foe in self.stage.enemies[side][:1] if self.stage.armies[side] else ():
+                scene, scores = self.field(side), []
+                with scene.trying():
+                    for one in (side, foe) if self.stage.armies[foe] else ():
+                        self._occupy(scene, one, [site.hex])
+                        scores.append(scene.state.ask("score", side))
+                        for piece in scene.ahead.pieces_at[site.hex]:
+                            scene.edit.put(piece, self.camp(one))
+                if scores[1:] and scores[1] < scores[0]:
+                    return True
+        return False
+
     @cached_property
     def area(self) -> int:
         return area_of(hex for site in self.all for hex in hexes_of(site.stands))

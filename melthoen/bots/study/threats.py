@@ -24,6 +24,7 @@ _TARGETS = 5
 _TABLES = (
     *("pace", "ranges", "yardstick", "offence", "defence", "like_ground", "curve", "shelter"),
     *("ousting", "crossing", "shot", "softness", "footing", "support", "_foes", "_ends"),
+    *("_shift", "_firmness", "_middling"),
 )
 
 
@@ -245,22 +246,39 @@ class Threats:
         others = [target.fresh.having(pair) for pair in target.settings if pair not in health]
         return target._replace(settings=health), others
 
-    def shelter(self, weapon: Weapon, target: Sort, ground: Ground | None) -> tuple[Curve, float]:
-        """A target's curve, and the factor on the attackers' power for its state and its ground."""
-        worn, others = self._split(target)
+    def shelter(
+        self, weapon: Weapon, target: Sort, ground: Ground | None, partner: Sort | None = None
+    ) -> tuple[Curve, float]:
+        """A target's curve, and the factor on the attackers' power for its state and its ground.
 
-        def shift(sort: Sort, ground: Ground | None) -> float:
-            usual = self.curve(weapon, sort.fresh, plain=True)
-            return usual.shift_to(self.curve(weapon, sort, ground, plain=True))
-
-        factor = prod(shift(sort, None) for sort in others)
+        A `partner` adds its defence. Two weak pieces have more to lose than one, so a stack is
+        measured as a middling piece at the least.
+        """
+        model, firmness = self._split(target)[0], self._firmness(weapon, target)
+        if partner:
+            firmness += self._firmness(weapon, partner)
+            model = max(model, self._middling(target.side) or model, key=self.mass)
+        factor = (self.mass(model) or 1.0) / firmness
         if ground and (ends := self._ends(target.side)):
             weak, strong = (self.mass(sort) for sort in (ends[0], ends[-1]))
-            mass = max(self.mass(target), weak / 2)
+            mass = max(firmness, weak / 2)
             part = (1 / weak - 1 / mass) / (1 / weak - 1 / strong) if 0 < weak < strong else 1
-            low, high = (1 / shift(sort, ground) for sort in (ends[0], ends[-1]))
-            factor /= max(min(low, high), low + (high - low) * part)
-        return self.curve(weapon, worn), factor
+            low, high = (1 / self._shift(weapon, sort, ground) for sort in (ends[0], ends[-1]))
+            factor /= max(min(low, high, 1.0), low + (high - low) * part)
+        return self.curve(weapon, model), factor
+
+    def _shift(self, weapon: Weapon, sort: Sort, ground: Ground | None) -> float:
+        usual = self.curve(weapon, sort.fresh, plain=True)
+        return usual.shift_to(self.curve(weapon, sort, ground, plain=True))
+
+    def _firmness(self, weapon: Weapon, sort: Sort) -> float:
+        """Its strength, as far as its state lets that count in defence."""
+        shifts = (self._shift(weapon, other, None) for other in self._split(sort)[1])
+        return (self.mass(sort) or 1.0) / prod(shifts)
+
+    def _middling(self, side: int) -> Sort | None:
+        own = sorted((s for s in self.stage.armies[side] if s.type["fights"]), key=self.mass)
+        return Sort(side, own[len(own) // 2].type.base) if own else None
 
     def crossing(self, weapon: Weapon, against: int, hexside: Record) -> float:
         """What is left of a joint attack's power, or of another's harm, across a hexside."""

@@ -64,9 +64,10 @@ class Worth:
         ground = self._points_in_ground() + self._points_in_work(recipes)
         plain = _PLAIN_STRENGTH if self.stage.reading.strength else _PLAIN_PIECE
         at_least = weights.LEAST_ARMY * ground - bounty
-        self.per_mass = (
-            max(weights.ARMY * ground + weights.FIGHTING_ON * bounty, at_least) / mass or plain
-        )
+        joint = weights.TOGETHER if bounty > 0 else weights.FOR_GROUND
+        self.temper = temper = joint if duels.drill.is_joint else weights.ALONE
+        use = max(temper.army * ground + temper.fighting_on * bounty, at_least)
+        self.per_mass = use / mass or plain
         if per_strength is not None:
             self.per_mass = per_strength * plain / _PLAIN_STRENGTH
         self.piece = (self.per_mass + bounty / mass) * self.usual_mass or plain
@@ -137,17 +138,18 @@ class Worth:
     @cached_property
     def _usual_prowess(self) -> float:
         """It is 0 where pieces attack together, since strength then says all."""
-        if (
-            any(weapon.joint for weapon in self.threats.drill.weapons)
-            and self.stage.reading.strength
-        ):
+        if self.threats.drill.is_joint and self.stage.reading.strength:
             return 0.0
         armed = [found for army in self.stage.armies for s in army if (found := self._prowess(s))]
         return median(armed) if armed else 0.0
 
     def _quality(self, sort: Sort) -> float:
         """A piece is of use by the root of what it deals times what it can take."""
-        own = self._prowess(sort) if self._usual_prowess else 0.0
+        weapons = self.threats.drill.weapons
+        if not self._usual_prowess:
+            kinds = {weapon.joint for weapon in weapons if self.threats.ranges(sort, weapon)}
+            return weights.VERSATILE if len(kinds) > 1 else 1.0
+        own = self._prowess(sort)
         return max(_POOREST, min(_FINEST, sqrt(own / self._usual_prowess))) if own else 1.0
 
     def _sort(self, key: tuple[Any, ...]) -> Sort:
