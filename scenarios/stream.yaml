@@ -32,7 +32,7 @@ sides:
       - {id: r10, type: archers, at: A11-B25}
       - {id: r11, type: heavy_cavalry, at: A12-B29}
       - {id: r12, type: light_cavalry, at: A13-B30}
-      - {id: r13, type: light_infantry, at: A12-B24}
+      - {id: r13, type: slingers, at: A12-B24}
       - {id: rc, type: commander, name: Captain Radomir, at: A12-B25}
       - {id: m1, type: mage, name: Master Oswin, at: A12-B25, mana: 16}
   dead:

@@ -59,8 +59,8 @@ sides:
     units:
       - {id: l1, type: musketeers, at: 1109}
       - {id: l2, type: musketeers, at: 1110}
-      - {id: l3, type: militia, at: 1208}
-      - {id: l4, type: hussars, at: 1309}
+      - {id: l3, type: musketeers, at: 1208}
+      - {id: l4, type: cuirassiers, at: 1309}
       - {id: l5, type: guns, at: 1210}
       - {id: l6, type: musketeers, at: 1310}
   hetman:
@@ -71,6 +71,6 @@ sides:
       - {id: h1, type: cuirassiers, at: 0602}
       - {id: h2, type: hussars, at: 0502}
       - {id: h3, type: hussars, at: 0802}
-      - {id: h4, type: musketeers, at: 0702}
-      - {id: h5, type: musketeers, at: 0601}
+      - {id: h4, type: grenadiers, at: 0702}
+      - {id: h5, type: militia, at: 0601}
       - {id: h6, type: guns, at: 0701}
