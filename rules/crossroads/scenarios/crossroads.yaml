@@ -72,5 +72,5 @@ sides:
       - {id: h2, type: hussars, at: 0502}
       - {id: h3, type: hussars, at: 0802}
       - {id: h4, type: grenadiers, at: 0702}
-      - {id: h5, type: militia, at: 0601}
+      - {id: h5, type: musketeers, at: 0601}
       - {id: h6, type: guns, at: 0701}
