@@ -79,7 +79,9 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         arms = {arm.weapon.action.name: [arm.near, arm.far] for arm in able}
         pace = profile.pace.points or study.threats.pace(profile.fresh).points
         about = {"worth": round(worth.appraise(key).whole, 2), "pace": pace}
-        types.setdefault(ahead.types[piece].id, about | {"ranges": arms})
+        aura = None if profile.fights else study.leaders.aura(profile.fresh)
+        leads = aura.radius if aura and (aura.helps or aura.keeps) else None
+        types.setdefault(ahead.types[piece].id, about | {"ranges": arms, "leads_within": leads})
     sudden = worth.victory * weights.SUDDEN
     foes, siege = stage.enemies[side], study.sieges.all.get(side)
     return {
@@ -208,4 +210,6 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
     for id, about in side["types"].items():
         ranges = about["ranges"].items()
         arms = [f"{name} at range {a}" + f" to {b}" * (a != b) for name, (a, b) in ranges]
+        if (radius := about["leads_within"]) is not None:
+            arms.append(f"helps units within {radius}" if radius else "helps units in its hex")
         yield ", ".join([f"{id}: worth {about['worth']:g}", f"moves {about['pace']}", *arms])

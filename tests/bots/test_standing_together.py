@@ -7,6 +7,7 @@ from small_field import HIT, game, played
 
 import melthoen
 from melthoen.bots import decide_and_explain, make_bot
+from melthoen.bots.findings import findings, lines_of
 from melthoen.bots.greedy import GreedyBot, mind_of
 
 
@@ -25,6 +26,13 @@ def test_a_leader_is_noticed_though_he_only_adds_1_to_a_die_whose_faces_go_in_pa
     aura = tithe().study.leaders.aura(profile("rc").fresh)
     assert aura.radius == 3
     assert aura.helps > 0
+
+
+def test_show_bots_tells_how_far_a_leader_helps():
+    scenario = tithe().state.game
+    lines = [line.strip() for line in lines_of(scenario, findings(scenario)) if "helps" in line]
+    assert [line.partition(":")[0] for line in lines] == ["commander", "commander"]
+    assert all(line.endswith("helps units within 3") for line in lines)
 
 
 def test_a_stack_defends_with_the_strength_of_both_its_units():
