@@ -33,11 +33,11 @@ sides:
       - {id: r6, type: crossbowmen, regiment: guilds, at: A11-B11}
       - {id: r7, type: archers, regiment: guilds, at: A12-B12}
       - {id: r8, type: light_infantry, regiment: valley, at: A13-B12}
-      - {id: r9, type: mercenaries, regiment: valley, at: A13-B12}
+      - {id: r9, type: light_infantry, regiment: valley, at: A13-B12}
       - {id: r10, type: slingers, regiment: valley, at: A14-B12}
       - {id: r11, type: javelinmen, regiment: valley, at: A14-B12}
       - {id: r12, type: light_infantry, regiment: valley, arrives: 2, entry: A22-B7}
-      - {id: r13, type: light_infantry, regiment: valley, arrives: 2, entry: A22-B7}
+      - {id: r13, type: rabble, regiment: valley, arrives: 2, entry: A22-B7}
       - {id: r14, type: light_cavalry, regiment: valley, arrives: 2, entry: A6-B1}
       - {id: rc1, type: commander, name: Guildmaster Cornak, regiment: guilds, at: A11-B13, authority: 15}
       - {id: rc2, type: commander, name: Jagna the miller's widow, regiment: valley, at: A13-B12, tactics: 0, authority: 25}
@@ -49,15 +49,15 @@ sides:
       - {id: b2, type: pikemen, regiment: garrison, at: A12-B23}
       - {id: b3, type: light_infantry, regiment: garrison, at: A12-B24}
       - {id: b4, type: light_infantry, regiment: garrison, at: A12-B24}
-      - {id: b5, type: slingers, regiment: garrison, at: A13-B23}
+      - {id: b5, type: light_infantry, regiment: garrison, at: A13-B23}
       - {id: b6, type: crossbowmen, regiment: garrison, at: A11-B23}
       - {id: b7, type: archers, regiment: garrison, at: A11-B24}
-      - {id: b8, type: javelinmen, regiment: garrison, at: A13-B24}
+      - {id: b8, type: pikemen, regiment: garrison, at: A13-B24}
       - {id: b9, type: heavy_cavalry, regiment: banner, arrives: 3, entry: A1-B15}
       - {id: b10, type: heavy_cavalry, regiment: banner, arrives: 3, entry: A1-B15}
       - {id: b11, type: light_cavalry, regiment: banner, arrives: 2, entry: A1-B15}
       - {id: b12, type: light_cavalry, regiment: banner, arrives: 2, entry: A1-B15}
-      - {id: b13, type: horse_guard, regiment: banner, arrives: 4, entry: A1-B15}
+      - {id: b13, type: horse_guard, regiment: banner, arrives: 3, entry: A1-B15}
       - {id: bc1, type: commander, name: Castellan Wit, regiment: garrison, at: A12-B23}
       - {id: bc2, type: commander, name: Banneret Zawisza, regiment: banner, arrives: 3, entry: A1-B15}
 victory:
