@@ -14,13 +14,15 @@ _MENACE = 2
 
 
 class Formation:
-    def __init__(self, situation: Situation, theatre: Forecast, force: Force) -> None:
+    def __init__(
+        self, situation: Situation, theatre: Forecast, force: Force, weight: float
+    ) -> None:
         self._outlook, self._force = situation.outlook, force
         study, claims, hexes = theatre.study, situation.claims, theatre.ahead.last_hexes
         is_feared = any(claims.clock.moves[side] for side in claims.enemies)
         is_soldier = force.profile.fights and study.profiles.is_soldier(force.profile.fresh)
         self._worth = study.worth.piece * claims.clock.harm * (is_feared and is_soldier)
-        self._worth *= situation.restraint
+        self._worth *= situation.restraint * weight
         self._company = study.temper.company
         self._mass = force.profile.mass / study.worth.usual_mass
         self._friends = [

@@ -21,7 +21,7 @@ class GreedyBot:
         return legal[0] if len(legal) == 1 else choice(self.judge(view), legal).action
 
     def mind(self, game: Game) -> Mind:
-        return mind_of(game, hints=self.hints)
+        return mind_of(game, hints=self.hints)._replace(seed=self.seed)
 
     def judge(self, view: State) -> Judge:
         """Its dice are the same all through a phase, so a second look is never a luckier one."""

@@ -5,6 +5,7 @@ from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from melthoen.bots import weights
+from melthoen.bots.character import character_of
 from melthoen.bots.claims import Claims
 from melthoen.bots.clock import clock_of
 from melthoen.bots.dice import EvenDice
@@ -89,6 +90,8 @@ class Mind(NamedTuple):
     """Whether it judges an attack or a stance only by what that gains at once."""
     resting: int | None = None
     """A piece that it does not move."""
+    seed: int | None = None
+    """It decides each piece's character. With none, all pieces are alike."""
 
     def plain(self) -> "Mind":
         """One for the orders that it only imagines."""
@@ -155,7 +158,8 @@ class Judge:
         if piece not in self._ratings:
             hex = self.ahead.hex_of(piece)
             start = hex if hex is not None else near or 0
-            self._ratings[piece] = Rating(self.situation, piece, start)
+            character = character_of(self.mind.seed, piece)
+            self._ratings[piece] = Rating(self.situation, piece, start, character)
         return self._ratings[piece]
 
     def weigh(

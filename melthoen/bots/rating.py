@@ -10,6 +10,7 @@ from typing import NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.blocking import Blocking
 from melthoen.bots.breaching import worksite
+from melthoen.bots.character import Character
 from melthoen.bots.chores import Chore, Chores
 from melthoen.bots.errands import Errands
 from melthoen.bots.exposure import Exposure
@@ -49,7 +50,7 @@ class Merits(NamedTuple):
 
 
 class Rating:
-    def __init__(self, situation: Situation, piece: int, start: int) -> None:
+    def __init__(self, situation: Situation, piece: int, start: int, character: Character) -> None:
         """`start` is where the piece is or, if it is not on the map, near where it may come on."""
         self.situation, self.piece, self.start = situation, piece, start
         outlook, claims = situation.outlook, situation.claims
@@ -60,7 +61,7 @@ class Rating:
         self.theatre = theatre = situation.theatre(start)
         edit = Supposition(self.ahead.state, in_place=True)
         forces, coming = situation.forces, situation.coming
-        self.formation = Formation(situation, theatre, self.force)
+        self.formation = Formation(situation, theatre, self.force, character.steadiness)
         with self.ahead.state.trial():
             edit.take_off(piece, "waiting")
             self.exposure = Exposure(theatre, piece, self._near_foes(start), coming)
@@ -83,6 +84,8 @@ class Rating:
         self.caution = temper.caution * is_feared * self.patience
         if temper.swagger and self.patience <= 1:
             self.caution *= 1 - temper.swagger * situation.edge
+        if not self.study.stakes.is_key(piece):
+            self.caution *= character.caution
         is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
         if self.study.is_short_of_orders:

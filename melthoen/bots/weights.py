@@ -111,6 +111,8 @@ TRIFLE = 0.02
 """The least that spending a stock costs, in usual pieces."""
 
 # How a hex is rated.
+CHARACTER = 0.3
+"""By how much a piece may differ from the usual in caution, and in keeping formation."""
 BOLDNESS = 2.95
 """A piece's part in a joint attack in this turn. The first to come must dare, or none follows."""
 DIFFERENCE = 0.3
