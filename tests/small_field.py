@@ -2,7 +2,7 @@
 
 from support import game_of, rules
 
-from melthoen.bots import play_out
+from melthoen.bots import decide_and_explain, make_bot, play_out
 
 FIELD = """
 scenario: field
@@ -76,6 +76,11 @@ def played(text, yaml="", other="idle"):
     state = game(text, yaml).start(1)
     play_out(state, ["greedy", other], 1)
     return state
+
+
+def first_order(text, yaml, bot="greedy", seed=1):
+    state = game(text, yaml).start(seed)
+    return decide_and_explain(make_bot(state.game, bot, "red", seed), state, seed)
 
 
 def verbs(state):

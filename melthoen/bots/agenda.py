@@ -4,6 +4,7 @@ A bot remembers nothing, so it reads its place from the orders already given in 
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,17 +20,22 @@ class Item(NamedTuple):
     others: list[OrderGroup]
 
 
+def rank_of(judge: Judge, piece: int) -> tuple[bool, float, int]:
+    """Those that do not fight come last, and where pieces attack together, the strongest first."""
+    study, type = judge.study, judge.ahead.types[piece]
+    mass = study.fights_jointly and study.mass_of(judge.ahead.sides[piece], type)
+    return not type["fights"], -mass, piece
+
+
 def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterator[Item]:
     """The side's own orders, the piece last dealt with, the other pieces, and the joint attacks.
 
-    Pieces that do not fight come last. Where pieces attack together, the strongest types come
-    first. Unless `afresh`, a piece moves only once. A piece that was passed over gets one second
-    look when the rest have acted.
+    Unless `afresh`, a piece moves only once. A piece that was passed over gets one second look when
+    the rest have acted, but not from a hasty mind.
     """
     items: dict[int | None, Item] = {}
-    for group in legal.groups():
-        if group.type.moves_its_piece and group.piece == judge.mind.resting:
-            continue
+    heeds = None if afresh else judge.mind.heeds
+    for group in filter(heeds, legal.groups()) if heeds else legal.groups():
         if group.piece not in items:
             items[group.piece] = Item(group.piece, [], [])
         item = items[group.piece]
@@ -39,11 +45,7 @@ def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterat
     attacks = [group for group in general if group.type in study.attacks]
     if len(attacks) < len(general):
         yield Item(None, [], [group for group in general if group not in attacks])
-
-    def rank(piece: int) -> tuple[bool, float, int]:
-        mass = study.fights_jointly and study.mass_of(ahead.sides[piece], types[piece])
-        return not types[piece]["fights"], -mass, piece
-
+    rank = partial(rank_of, judge)
     pieces = sorted((piece for piece in items if piece is not None), key=rank)
     recent = [] if afresh or ahead.state.window else list(ahead.orders_this_phase())
     if recent and not any(type in study.rationed for _, type in recent):
@@ -58,7 +60,7 @@ def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterat
         pieces = [piece for piece in pieces if piece not in done and piece != last]
         ranks = [rank(piece) for piece, _ in recent]
         second_round = any(later < earlier for later, earlier in pairwise(ranks))
-        if second_round or ranks[0][0] > ranks[-1][0]:
+        if second_round or judge.mind.is_hasty or ranks[0][0] > ranks[-1][0]:
             pieces = [piece for piece in pieces if rank(piece) > rank(last)]
         pieces.sort(key=lambda piece: (not types[piece]["fights"], rank(piece) < rank(last)))
     yield from (items[piece] for piece in pieces)

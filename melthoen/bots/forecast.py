@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, partial
-from math import fsum
 
 from melthoen.bots import weights
 from melthoen.bots.claims import Claims
@@ -15,7 +14,6 @@ from melthoen.core.api.lookahead import Cell
 
 _MELEES = 5
 _SHOTS = 3
-_REMNANT = 0.05
 _HINDERED = 0.7
 """How much of work beside a place can be done while an enemy is in it."""
 
@@ -109,18 +107,13 @@ class Forecast:
         press_into_service(jobs, [piece for piece in bound if piece not in reaches])
         return jobs
 
-    def danger(self, first: Sequence[Job] = ()) -> tuple[float, float]:
-        """The harm that the enemy can do in his next turn, and the ground that he can win.
-
-        `first` are the attacks that he must suffer before that.
-        """
+    def danger(self) -> tuple[float, float]:
+        """The harm that the enemy can do in his next turn, and the ground that he can win."""
         outlook, claims, study = self.outlook, self.claims, self.study
         foes = [f for f in self.foes if claims.clock.moves[f.profile.fresh.side]]
         if not foes:
             return 0.0, 0.0
         threats = outlook.threats_of(foes)
-        for job in (job for job in first if job.weapon and job.harm > 0):
-            threats = self._weakened(threats, job)
         reaches = {threat.force.piece: threat.reach for threat in threats}
         for force in foes if claims.places else ():
             if force.piece not in reaches:
@@ -131,18 +124,6 @@ class Forecast:
         harm, ground = share_out(jobs, 1 + study.stacks[claims.enemies[0]], keenness)
         share = 2 / (1 + len(claims.enemies))
         return share * harm, share * ground
-
-    def _weakened(self, threats: list[Threat], job: Job) -> list[Threat]:
-        ahead, appraisal = self.ahead, self.outlook.fortunes.appraisal
-        struck = [piece for piece in ahead.pieces_at[job.hex] if ahead.types[piece]["fights"]]
-        whole = fsum(appraisal(piece).left for piece in struck) * self.targets[job.hex].weight
-        left = max(_REMNANT, 1 - weights.WEAKEN * job.harm / (whole or 1))
-        return [
-            threat._replace(arm=threat.arm._replace(power=left * threat.arm.power))
-            if threat.force.piece in struck
-            else threat
-            for threat in threats
-        ]
 
     def _attacks(
         self,

@@ -11,6 +11,9 @@ from melthoen.bots.study import Study
 from melthoen.core.api import Action, Game, LegalActions, State, seed_of
 from melthoen.core.api.lookahead import Lookahead
 
+_GLIMPSED = 2
+"""For how many pieces a hasty mind tries the orders of a window."""
+
 
 class GreedyBot:
     def __init__(self, seed: int, *, hints: bool = True) -> None:
@@ -70,13 +73,14 @@ def every_option(judge: Judge, legal: LegalActions, depth: int = 0) -> list[Opti
     out = legal.way_out
     found = [judge.weigh(out)] if out else []
     items = list(agenda(judge, legal, afresh=True))
-    for item in items:
+    is_brief = judge.mind.is_hasty and out is not None
+    for item in items[:_GLIMPSED] if is_brief else items:
         found += options(judge, item, any_gain=True)
         paying = [option for option in found if option.gain > 0]
         if not judge.state.window and paying and not _is_scarce(judge, paying[0]):
             break
     if not found:
         found = ranked_orders(judge, items[0].others, all=True)
-    if not any(option.gain > 0 for option in found):
+    if not any(option.gain > 0 for option in found) and not is_brief:
         found = followed(judge, found, choice, depth) + found
     return sorted(found, key=lambda option: -option.gain)

@@ -17,11 +17,9 @@ from melthoen.bots.outlook import Outlook
 from melthoen.bots.rating import Merits, Rating
 from melthoen.bots.situation import Situation
 from melthoen.bots.study import Study
-from melthoen.core.api import NEVER, Action
+from melthoen.core.api import NEVER, Action, OrderGroup
 from melthoen.core.api.lookahead import Cell, Lookahead
 
-REHEARSED = 3
-"""How many orders a mind that rehearses compares."""
 _WINDOWS_FOLLOWED = 4
 _REPLIES_TRIED = 6
 _RARE_WAYS = 12
@@ -82,20 +80,20 @@ class Mind(NamedTuple):
     hints: Hints
     breadth: int = 1
     """How many times the usual number of orders it tries. It also takes more dice sooner."""
-    reconsider: Callable[..., tuple[Merits, list[Any]]] | None = None
-    """Rates staying and the best destinations of a piece again, with more care."""
     rehearse: Callable[["Judge", Sequence[Option], int | None], list[Option]] | None = None
     """Corrects the gains of the best few orders, or of a piece's moves, by playing on."""
+    finalists: int = 0
+    """How many it compares in that way."""
     is_hasty: bool = False
-    """Whether it judges an attack or a stance only by what that gains at once."""
-    resting: int | None = None
-    """A piece that it does not move."""
+    """Whether it judges an order that shifts no piece only by what that gains at once."""
+    heeds: Callable[[OrderGroup], bool] | None = None
+    """Which orders it thinks about, when it is free to give none."""
     seed: int | None = None
     """It decides each piece's character. With none, all pieces are alike."""
 
     def plain(self) -> "Mind":
         """One for the orders that it only imagines."""
-        return self._replace(breadth=1, reconsider=None, rehearse=None)
+        return self._replace(breadth=1, rehearse=None)
 
 
 class Judge:
@@ -175,7 +173,8 @@ class Judge:
         count, is_declared = runs or dice.runs, action.type in study.declarations
         placing = placing and action.type is not None
         if self.mind.is_hasty:
-            placing, foresee = placing and not study.is_attack(action), False
+            shifts = bool(self.state.window) or (piece is not None and bool(action.hexes))
+            placing, foresee = placing and shifts and not study.is_attack(action), False
         theatre = self.theatre(action) if placing else None
         later = self._later(theatre) if theatre and foresee and not is_declared else None
         done: list[_Run] = []

@@ -105,6 +105,16 @@ def _ranked(rating: Rating, hexes: Iterable[int], ends: Destinations) -> list[En
     return sorted(sure, key=lambda found: -found[0])
 
 
+def _varied(rating: Rating, ranked: list[Entry]) -> list[Entry]:
+    """The best hex for each purpose first: beside other enemies, in a place, or out of danger."""
+    foes, firsts = rating.situation.foes_area, dict[tuple[int, int, int], Entry]()
+    for entry in ranked:
+        bit = 1 << entry.hex
+        beside, place = rating.grid.within(entry.hex, 1) & foes, rating.study.sites.area & bit
+        firsts.setdefault((beside, place, bool(rating.exposure.zone & bit)), entry)
+    return list(dict.fromkeys([*firsts.values(), *ranked]))
+
+
 def _screening(rating: Rating, ranked: list[Entry]) -> tuple[Merits, list[Entry]]:
     """Staying and the best few, with the places from which each would keep the enemy."""
 
@@ -169,12 +179,18 @@ def _tried(judge: Judge, ends: Destinations, hex: int, merits: Merits, staying: 
 
 
 def ranked_moves(
-    judge: Judge, piece: int, ends: Destinations, count: int, *, any_gain: bool = False
+    judge: Judge,
+    piece: int,
+    ends: Destinations,
+    count: int,
+    *,
+    any_gain: bool = False,
+    varied: bool = False,
 ) -> list[Option]:
     """The best few moves, the best first.
 
     Unless `any_gain` will do, a move that the tables think no better than staying is not run.
-    One on to an enemy piece always is.
+    One on to an enemy piece always is. If `varied`, moves for different purposes are preferred.
     """
     rating = judge.rating(piece)
     hexes, options, spare = list(_shortlist(judge, rating, ends.area)), [], _SURPRISES
@@ -188,9 +204,8 @@ def ranked_moves(
             rating.note_what_moving_does()
     count = max(count, _STRIKES) if rating.openings.strikes_alone else count
     ranked, plain = _ranked(rating, hexes, ends), staying
-    if ranked and judge.mind.reconsider and not judge.study.is_short_of_orders:
-        staying, ranked = judge.mind.reconsider(judge, rating, ends, ranked)
-    elif ranked and rating.errands.open_places:
+    ranked = _varied(rating, ranked) if varied else ranked
+    if ranked and rating.errands.open_places:
         staying, ranked = _screening(rating, ranked)
     for total, hex, merits in ranked:
         promised = total - staying.total - seen.get(rating.start, 0)

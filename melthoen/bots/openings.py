@@ -44,14 +44,13 @@ class Openings:
         *,
         checked: bool = False,
         spent: bool = False,
-        alone: bool = False,
         facing: int | None = None,
     ) -> float:
         """Unless it is `checked` with the rules, range and sight are all that an attack needs.
 
         What it can do from its own hex in this very phase is left out: that is tried for real.
-        If it is `spent`, it can do nothing more in this phase from any hex. If it is `alone`,
-        this turn's joint attacks are left out. With no `facing`, it faces as suits it.
+        If it is `spent`, it can do nothing more in this phase from any hex. With no `facing`,
+        it faces as suits it.
         """
         if not self.posts >> hex & 1:
             return 0.0
@@ -61,7 +60,7 @@ class Openings:
             at_once = self.ahead.phase in action.phases
             is_due = is_due and cost <= arm.stride and not (spent and at_once)
             is_tried = at_once and hex == self.origin and not cost
-            if is_due and (is_tried or (alone and arm.weapon.joint)):
+            if is_due and is_tried:
                 continue
             area = self.grid.within(hex, arm.far) & self._enemies
             if area and arm.near > 1:

@@ -1,9 +1,11 @@
 """The orders of one piece that are worth running, each with its gain."""
 
+from functools import partial
+
 from melthoen.bots import weights
 from melthoen.bots.agenda import Item
 from melthoen.bots.groups import with_best_groups
-from melthoen.bots.judge import REHEARSED, Judge, Option
+from melthoen.bots.judge import Judge, Option
 from melthoen.bots.moves import ranked_moves
 from melthoen.bots.other_orders import ranked_orders
 from melthoen.core.api import Destinations, area_of
@@ -60,12 +62,11 @@ def _moves(judge: Judge, item: Item, count: int, any_gain: bool) -> list[Option]
     is_free = count == 1 and not any(group.type in judge.study.rationed for group in item.moves)
     rehearse = judge.mind.rehearse if is_free else None
     if rehearse and judge.rating(piece).is_in_the_fray(area):
-        count, any_gain = REHEARSED, True
+        count, any_gain = judge.mind.finalists, True
     else:
         rehearse = None
-    found = [
-        o for ends in every for o in ranked_moves(judge, piece, ends, count, any_gain=any_gain)
-    ]
+    ranked = partial(ranked_moves, judge, piece, any_gain=any_gain, varied=bool(rehearse))
+    found = [option for ends in every for option in ranked(ends, count)]
     found.sort(key=lambda option: -option.gain)
     return rehearse(judge, found, piece) if rehearse and found else found
 

@@ -4,16 +4,15 @@ from functools import partial
 
 from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.judge import Mind
-from melthoen.bots.lineup import reconsidered
 from melthoen.bots.rehearsal import rehearsed
 from melthoen.bots.study import Study
 from melthoen.core.api import Game
 
 BUDGET = 100
-_A_FORECAST = 6
-"""How much of a budget buys the forecast of one more destination."""
-_REHEARSABLE = 30
-"""For each point of a budget, how large a game may be if its orders are to be rehearsed."""
+_A_REHEARSAL = 25
+"""How much of a budget buys the rehearsal of one more order."""
+_SMALL = 30
+"""For each point of a budget, how large a game may be if the enemy's turn is to be played too."""
 
 
 class SearchBot(GreedyBot):
@@ -22,10 +21,11 @@ class SearchBot(GreedyBot):
         self.budget = budget
 
     def mind(self, game: Game) -> Mind:
-        reconsider = partial(reconsidered, count=max(1, self.budget // _A_FORECAST))
-        mind = super().mind(game)
-        rehearse = rehearsed if _size(mind.study) <= _REHEARSABLE * self.budget else None
-        return mind._replace(breadth=2, reconsider=reconsider, rehearse=rehearse)
+        """Where few pieces get an order, one reply says too little of what the enemy may do."""
+        mind, finalists = super().mind(game), self.budget // _A_REHEARSAL
+        replies = _size(mind.study) <= _SMALL * self.budget and not mind.study.is_short_of_orders
+        rehearse = partial(rehearsed, replies=replies) if finalists > 0 else None
+        return mind._replace(breadth=2, rehearse=rehearse, finalists=finalists)
 
 
 def _size(study: Study) -> int:

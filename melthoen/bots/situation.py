@@ -1,6 +1,6 @@
 """What is the same for all the pieces of a side, in the position in which it must decide."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 from heapq import nsmallest
 from math import fsum
@@ -9,7 +9,6 @@ from melthoen.bots import weights
 from melthoen.bots.claims import Claims
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.hints import Hints
-from melthoen.bots.offensive import Job
 from melthoen.bots.outlook import Outlook
 from melthoen.core.api import Destinations, area_of, hexes_of
 from melthoen.core.api.lookahead import Cell
@@ -136,21 +135,19 @@ class Situation:
         keys = [p for p in keys if not study.sites.area >> hexes[p] & 1 or study.stakes.is_key(p)]
         return area_of(hexes[piece] for piece in keys) or self.foes_area
 
-    def security(self, forecast: Forecast, first: Sequence[Job] = ()) -> tuple[float, float]:
-        """The harm that the enemy can do after some attacks, and what the places then come to."""
-        harm, ground = forecast.danger(first)
-        is_fatal = ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory
-        ground *= 1 / weights.SUDDEN if is_fatal else self.claims.guarding
-        return harm, forecast.tenure() - ground
-
     def security_after(self, theatre: Forecast, changed: Collection[Cell] = ()) -> float:
-        """Both in one figure. It may be asked in a trial, given all that has changed in it."""
+        """What the places come to, less what the enemy can do in his next turn.
+
+        It may be asked in a trial, given all that has changed in it.
+        """
         ahead, telling = self.outlook.ahead, self.outlook.study.telling
         if ahead.winners is not None:
             return 0.0
         cells = frozenset([(*cell, ahead.read(*cell)) for cell in changed if cell[0] in telling])
         if (key := (theatre, cells)) not in self._securities:
             forecast = theatre.after(changed) if changed else theatre
-            harm, place = self.security(forecast)
-            self._securities[key] = place - weights.FEAR * self.caution * harm
+            harm, ground = forecast.danger()
+            is_fatal = ground >= _FATAL * weights.SUDDEN * self.outlook.study.worth.victory
+            ground *= 1 / weights.SUDDEN if is_fatal else self.claims.guarding
+            self._securities[key] = forecast.tenure() - ground - weights.FEAR * self.caution * harm
         return self._securities[key]

@@ -227,19 +227,13 @@ WORK = 0.6
 """A place that pays for work done from beside it, against one that pays for standing in it."""
 
 # How `search` looks ahead.
-SECOND = 0.43
-"""How much of the hex's rating is added to the forecast, as a second opinion."""
-DRILL = 1.8
-"""Having friends and cover near, against what greedy makes of that."""
-ZEAL = 1.7
-"""What the side's joint attacks will gain in this turn."""
-DREAD = 1.05
-"""The harm that the enemy's best plan will do."""
-WEAKEN = 1.8
-"""How much of its power an enemy loses by this turn's attack, against the share of it destroyed."""
 IN_THE_RUNNING = 0.7
 """An order that is so far behind the best, in usual pieces, is not rehearsed."""
-TRUST = 0.6
+TRUST = 0.85
 """A rehearsal's share in the judging of an order."""
+SURPRISE = 2.0
+"""The most that one rehearsal can tell for or against an order, in usual pieces."""
+DREAD = 0.6
+"""The harm that the enemy threatens, as a rehearsal ends with his turn to come."""
 NEXT_TURN = 0.5
-"""What the side threatens as a rehearsal ends."""
+"""What the side threatens, as one ends with its own."""

@@ -4,16 +4,10 @@ import re
 from collections import Counter
 
 import pytest
-from small_field import HIT, NEAR, flag, game
+from small_field import HIT, NEAR, first_order, flag
 
 import melthoen
-from melthoen.bots import decide, decide_and_explain, make_bot
-from melthoen.bots.search import SearchBot
-
-
-def first_order(text, yaml, bot="greedy", seed=1):
-    state = game(text, yaml).start(seed)
-    return decide_and_explain(make_bot(state.game, bot, "red", seed), state, seed)
+from melthoen.bots import decide_and_explain, make_bot
 
 
 def test_of_two_attacks_with_several_dice_it_takes_the_likelier():
@@ -55,39 +49,6 @@ rule trenches:
 """
     order, _ = first_order(fights + text, yaml + NEAR + flag("dug"))
     assert str(order) == "end"
-
-
-AMBUSHED = """
-rule hollows:
-    multiply blow by 3 when target.hex in hollows and unit.hex.column > 4
-"""
-HOLLOWS = """regions: {hollows: [%s]}
-sides: {blue: {units: {b: {at: "0603"}}}}
-"""
-
-
-@pytest.mark.parametrize(("hollow", "safe"), [("0503", "0504"), ("0504", "0503")])
-def test_search_keeps_out_of_a_danger_that_only_the_real_rules_show(hollow, safe):
-    order, _ = first_order(HIT + AMBUSHED, HOLLOWS % f'"{hollow}"', "search")
-    assert str(order) == f"go r {safe}"
-
-
-def test_search_tells_what_a_rehearsal_has_shown():
-    order, why = first_order(HIT + AMBUSHED, HOLLOWS % '"0503", "0504"', "search")
-    assert str(order) not in ("go r 0503", "go r 0504")
-    assert "for how it did in a rehearsal" in why
-
-
-def test_greedy_walks_into_one_of_those_dangers():
-    orders = {str(first_order(HIT + AMBUSHED, HOLLOWS % f'"{hex}"')[0]) for hex in ("0503", "0504")}
-    assert len(orders) == 1
-
-
-def test_a_small_budget_buys_no_rehearsal():
-    state = game(HIT + AMBUSHED, HOLLOWS % '"0503"').start(1)
-    assert SearchBot(1).mind(state.game).rehearse
-    assert not SearchBot(1, 0).mind(state.game).rehearse
-    assert decide(SearchBot(1, 0), state, 1).name == "go"
 
 
 def test_a_march_is_explained_by_the_place_or_the_enemy_that_draws_it():
