@@ -67,7 +67,7 @@ def test_in_a_large_game_it_does_not_play_the_enemys_turn(monkeypatch):
     assert len({str(first_order(HIT + AMBUSHED, yaml, "search")[0]) for yaml in hollows}) == 1
 
 
-def test_it_rehearses_the_choice_of_which_piece_gets_its_one_order():
+def test_it_rehearses_the_choice_of_which_piece_gets_its_one_order(monkeypatch):
     text = """
 action order during play:
     require my side.coins is 0 else "the order has been given"
@@ -86,6 +86,13 @@ sides:
   red: {units: {s: {type: man, at: "0801"}}}
   blue: {units: {b: {at: "0403"}, c: {type: man, at: "0901", life: 4}}}
 """
-    order, why = first_order(HIT + text, yaml, "search")
-    assert order.name == "order"
-    assert "for how it did in a rehearsal" in why
+    asked = []
+
+    def the_reverse(judge, ranked, mover, *, replies):
+        asked.append(([str(option.action) for option in ranked], replies))
+        return [ranked[-1]._replace(gain=99), *ranked[:-1]]
+
+    monkeypatch.setattr(search, "rehearsed", the_reverse)
+    assert str(first_order(HIT + text, yaml, "greedy")[0]) == "order s"
+    assert str(first_order(HIT + text, yaml, "search")[0]) == "order r"
+    assert asked[0] == (["order s", "order r"], False)
