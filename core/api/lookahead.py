@@ -158,8 +158,9 @@ class Lookahead:
         play = self._play
         for verb, arguments, _, _ in islice(play.past_orders(), self._world[slots.ORDERS_GIVEN]):
             words = str(verb).split() if arguments is None else []
-            if words:
-                verb = play.game.program.actions.get(words[0].casefold(), words[0].casefold())
+            name = words[0] if words else verb if isinstance(verb, str) else verb.name
+            # A watched game has its own copy of each action, which a bot would not know.
+            verb = play.game.program.actions.get(name.casefold(), name.casefold())
             if verb == "end":
                 return
             if isinstance(verb, str) or not (verb.starts_with_piece and verb.phases):

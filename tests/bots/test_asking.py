@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import small_field
 from support import DUEL, command, game_of
 
 import melthoen
@@ -11,6 +12,8 @@ from melthoen.bots import decide, decide_and_explain, make_bot
 from melthoen.bots.findings import findings, lines_of
 from melthoen.bots.greedy import mind_of
 from melthoen.bots.study import Study, notes
+from melthoen.core.api import Watch
+from melthoen.core.api.lookahead import Lookahead
 
 
 @pytest.mark.parametrize("name", ["idle", "random", "greedy"])
@@ -42,6 +45,18 @@ def test_explaining_changes_no_order_and_tells_gains_in_the_games_words():
     told = "\n".join(reasons)
     assert re.search(r"\nattack expects \+.*strength of \w+ \w+.* -\d.*; next best", told)
     assert re.search(r"\nmove expects \+.* for being nearer to A\d+-B\d+.*; next best: move", told)
+
+
+@pytest.mark.parametrize("watch", [Watch.WORKINGS, Watch.RULES])
+def test_a_bot_reads_the_orders_so_far_alike_however_the_game_is_watched(watch):
+    game = small_field.game(small_field.HIT, small_field.NEAR)
+    read = []
+    for state in (game.start(1), game.start_watched(watch, 1)):
+        state.apply("hit r b")
+        state.apply(state.legal_actions()[0])
+        read.append(list(Lookahead(state.view()).orders_this_phase()))
+    assert len(read[0]) == 2
+    assert read[0] == read[1]
 
 
 @pytest.mark.slow
