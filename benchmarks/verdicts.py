@@ -30,7 +30,7 @@ UNTUNED = 70_001
 """The first seed of `luck`. Tune nothing on these."""
 SMALL_MODS = {
     "pikes": "units: {pikemen: {strength: 10}}",
-    "granaries": "victory: {granaries: {points: 9}}",
+    "granaries": "victory: {granaries: {points: 7}}",
     "bows": "rules: |\n  rule r:\n      add 1 to aim when unit is archers",
 }
 

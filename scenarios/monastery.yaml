@@ -48,7 +48,6 @@ sides:
       - {id: r23, type: light_cavalry, regiment: lances, arrives: 4, entry: A6-B1}
       - {id: r24, type: heavy_cavalry, regiment: lances, arrives: 4, entry: A6-B1}
       - {id: r25, type: heavy_infantry, regiment: guard, at: A10-B14}
-      - {id: r26, type: mercenaries, regiment: guard, at: A12-B15}
       - {id: rc1, type: commander, name: Prince Siemowit, at: A11-B16, authority: 20, radius: 2}
       - {id: rc2, type: commander, name: Mayor Fanri, regiment: levy, at: A6-B16, tactics: 0, authority: 15, radius: 4}
       - {id: rc3, type: commander, name: Banneret Zawisza, regiment: lances, at: A17-B13, radius: 4}

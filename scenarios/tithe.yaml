@@ -25,7 +25,7 @@ sides:
       - {id: r5, type: crossbowmen, regiment: escort, at: A11-B21}
       - {id: r6, type: archers, regiment: escort, at: A13-B22}
       - {id: r7, type: light_cavalry, regiment: escort, at: A12-B25}
-      - {id: r8, type: light_infantry, regiment: escort, at: A12-B23}
+      - {id: r8, type: light_infantry, regiment: escort, at: A11-B20}
       - {id: rc, type: commander, name: Collector Dobrogost, regiment: escort, at: A12-B22}
   peasants:
     name: The peasants
@@ -44,4 +44,4 @@ sides:
       - {id: bc, type: commander, name: Headman Tomski, regiment: reapers, at: A11-B12, authority: 20}
 victory:
   losses: {name: Enemy strength destroyed, destroy: yes, source: designed}
-  granaries: {name: Granaries held, hold: [mill, smithy, town_hall, inn], points: 8, source: designed}
+  granaries: {name: Granaries held, hold: [mill, smithy, town_hall, inn], points: 6, source: designed}

@@ -67,6 +67,6 @@ victory:
     name: Barricades on the high street
     side: insurgents
     count: count(overlap(high_street, hexes with barricade))
-    points: 4
+    points: 6
     source: designed
   leaders: {name: Commanders captured, capture: yes, points: 8, source: designed}

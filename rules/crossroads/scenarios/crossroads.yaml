@@ -69,7 +69,7 @@ sides:
     look: {colour: "#a8322d"}
     units:
       - {id: h1, type: cuirassiers, at: 0602}
-      - {id: h2, type: hussars, at: 0502}
+      - {id: h2, type: musketeers, at: 0502}
       - {id: h3, type: hussars, at: 0802}
       - {id: h4, type: grenadiers, at: 0702}
       - {id: h5, type: musketeers, at: 0601}
