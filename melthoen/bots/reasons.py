@@ -1,5 +1,6 @@
 """Why a bot gives an order, in the game's words."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from melthoen.bots.agenda import agenda
@@ -7,6 +8,7 @@ from melthoen.bots.chains import followed
 from melthoen.bots.greedy import GreedyBot, choice
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.options import options
+from melthoen.bots.rating import Rating
 from melthoen.core.api import Action, State, listed, marked, tr
 
 _MERITS = {
@@ -25,6 +27,7 @@ _MERITS = {
     "hinted": (marked("{gain} for the pack's hints"),) * 2,
 }
 _AIMS = marked("{gain} for being nearer to {goal}"), marked("{gain} for being farther from {goal}")
+_ARRIVAL = marked("{gain} for reaching {goal}")
 _SECURITY = (
     marked("{gain} for leaving the enemy less to gain"),
     marked("{gain} for leaving the enemy more to gain"),
@@ -80,17 +83,24 @@ def _prospects(judge: Judge, option: Option) -> Iterator[str]:
     merits = option.merits._asdict().items() if option.merits else ()
     for name, points in sorted(merits, key=lambda pair: -abs(pair[1])):
         if abs(points) >= 0.005:
-            goal = _goal(judge, option.action, 1 if points > 0 else -1) if name == "advance" else ""
-            yield tr((_AIMS if goal else _MERITS[name])[points < 0], gain=figure(points), goal=goal)
+            march = _march(judge, option.action, points) if name == "advance" else None
+            yield march or tr(_MERITS[name][points < 0], gain=figure(points))
     if abs(option.rehearsal) >= 0.005:
         yield tr("{gain} for how it did in a rehearsal", gain=figure(option.rehearsal))
 
 
-def _goal(judge: Judge, move: Action, way: int) -> str:
-    """A place by its hex, or else a piece. Empty if no one goal accounts for the move."""
-    rating, words = judge.rating(move.arguments[0]), judge.state.words
-    if (hex := rating.aim(move.hexes[-1], way)) is None:
-        return ""
+def _march(judge: Judge, move: Action, points: float) -> str | None:
+    """What a move nears or leaves, if one goal accounts for it."""
+    rating, end = judge.rating(move.arguments[0]), move.hexes[-1]
+    if (hex := rating.aim(end, 1 if points > 0 else -1)) is None:
+        return None
+    sentence = _ARRIVAL if hex == end else _AIMS[points < 0]
+    return tr(sentence, gain=figure(points), goal=_goal(judge, rating, hex))
+
+
+def _goal(judge: Judge, rating: Rating, hex: int) -> str:
+    """A place by its hex, or else a piece."""
+    words = judge.state.words
     if rating.errands.exits >> hex & 1:
         return tr("the exit")
     pieces = [piece for piece in judge.ahead.pieces_at[hex] if piece != rating.piece]
@@ -99,21 +109,42 @@ def _goal(judge: Judge, move: Action, way: int) -> str:
 
 
 def _outcome(judge: Judge, option: Option) -> Iterator[str]:
-    """The mean change in each score, stock and piece, over the runs by which it was judged."""
+    """The mean change in each score, stock and piece, over the runs by which it was judged.
+
+    If no figure changes, it is the states that pieces most often come to.
+    """
     state, study, runs = judge.state, judge.study, len(option.outcomes) or 1
     before, means, wins = _readings(judge), dict[str, float](), 0
+    states = Counter[tuple[str, str]]()
     for run in range(runs):
         with state.trial():
+            mark = judge.ahead.mark()
             judge.play(option.action, run)
             if option.action.type in study.declarations:
                 judge.end_phase()
             wins += state.game.sides[judge.side] in state.winners
+            states.update(_new_states(judge, mark))
             for name, amount in _readings(judge).items():
                 means[name] = means.get(name, 0) + (amount - before.get(name, 0)) / runs
     if wins:
         often = tr("it wins in {wins} of {runs} tries", wins=wins, runs=runs)
         yield tr("it wins") if wins == runs else often
-    yield from (f"{name} {figure(mean)}" for name, mean in means.items() if abs(mean) >= 0.005)
+    figures = [f"{name} {figure(mean)}" for name, mean in means.items() if abs(mean) >= 0.005]
+    yield from figures
+    for (name, value), times in () if figures else states.most_common(_TOLD):
+        change = tr("{figure} becomes {value}", figure=name, value=value)
+        often = tr("{change} in {times} of {runs} tries", change=change, times=times, runs=runs)
+        yield change if times == runs else often
+
+
+def _new_states(judge: Judge, mark: int) -> Iterator[tuple[str, str]]:
+    """Each harm other than lost health that has come or gone since a mark, and how it now stands."""
+    ahead, words, types = judge.ahead, judge.state.words, judge.study.reading.types
+    for name, piece in ahead.changed_since(mark):
+        if name in judge.study.worth.wear.injuries:
+            word = judge.state.game.content.spoken(name.removeprefix("unit."))
+            label = tr("{figure} of {piece}", figure=word, piece=words.piece(piece))
+            yield label, words.text(ahead.read(name, piece), types[name])
 
 
 def _readings(judge: Judge) -> dict[str, float]:

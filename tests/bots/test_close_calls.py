@@ -55,6 +55,27 @@ def test_a_march_is_explained_by_the_place_or_the_enemy_that_draws_it():
     flag_rule = "rule flag:\n    add 5 to score when overlap(area(side.units), far) is not empty"
     assert "for being nearer to 0801" in first_order(flag_rule, 'regions: {far: ["0801"]}')[1]
     assert "for being nearer to b man" in first_order(HIT, "")[1]
+    assert "for reaching 0503" in first_order(flag_rule, 'regions: {far: ["0503"]}')[1]
+
+
+@pytest.mark.parametrize(("least", "often"), [(1, "[,;]"), (4, r" in \d of \d tries")])
+def test_an_order_that_changes_no_figure_is_explained_by_the_state_that_it_ends(least, often):
+    text = f"""
+action steady during play:
+    choose unit from my units where unit.dazed and not unit.moved
+    unit.moved = yes
+    if roll D6 >= {least}:
+        unit.dazed = no
+rule blows_daze:
+    forbid go
+    forbid hit when unit.dazed
+    after hit:
+        target.dazed = yes
+"""
+    dazed = "sides: {red: {units: {r: {dazed: yes}}}}\n"
+    order, reason = first_order(HIT + text, dazed + flag("dazed"))
+    assert str(order) == "steady r"
+    assert re.search(f"dazed of r man becomes no{often}", reason)
 
 
 @pytest.mark.parametrize(("yields", "order"), [("yes", "hit r b"), ("no", "rage r b")])
