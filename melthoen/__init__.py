@@ -83,7 +83,6 @@ def bot(name: str, seed: int = 0, *, hints: bool = True) -> Callable[[State], Ac
 
 def open_save(path: str | PathLike[str]) -> State:
     """The position in a save, under the rules that it was played with."""
-    from melthoen.saves.campaign import CampaignMatch, open_any
+    from melthoen.saves.campaign import open_battle
 
-    saved = open_any(Path(path))
-    return (saved.match if isinstance(saved, CampaignMatch) else saved).state
+    return open_battle(Path(path)).state

@@ -271,6 +271,12 @@ def open_any(path: Path, *, explain: bool = False) -> Match | CampaignMatch:
     return from_any_json(document.read(path), shown(os.fspath(path)), explain=explain)
 
 
+def open_battle(path: Path) -> Match:
+    """The game in a save. Of a campaign, it is the battle that was last begun."""
+    saved = open_any(path)
+    return saved.match if isinstance(saved, CampaignMatch) else saved
+
+
 def from_any_json(data: Any, name: str, *, explain: bool = False) -> Match | CampaignMatch:
     kind = CampaignMatch if document.is_of_a_campaign(data) else Match
     return kind.from_json(data, name, explain=explain)

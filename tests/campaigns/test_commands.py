@@ -57,6 +57,15 @@ def test_a_stopped_campaign_goes_on_without_its_files(raids, stop, battles, foll
     assert command("replay", "war.json", "--json").json == whole
 
 
+def test_questions_about_a_campaigns_save_are_about_its_latest_battle(raids):
+    command(*PLAY, "--until-battle", 2, "--until-turn", 2, "--save", "war.json")
+    battle = CampaignMatch.from_json(json.loads(Path("war.json").read_text("utf-8"))).match
+    Path("battle.json").write_text(battle.dumps(), "utf-8")
+    assert command("eval", "war.json", "turn").out.split() == ["2"]
+    for question in (["show"], ["show", "bots"]):
+        assert command(*question, "war.json").out == command(*question, "battle.json").out != ""
+
+
 def test_a_file_of_orders_runs_on_through_the_battles(raids):
     whole = command(*PLAY, "--save", "war.json", "--json").json
     battles = json.loads(Path("war.json").read_text("utf-8"))["battles"]

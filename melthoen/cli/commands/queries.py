@@ -20,7 +20,8 @@ from melthoen.core.api import Game, IllegalAction, State, explanations
 from melthoen.core.api.files import shown
 from melthoen.core.api.packs import add_mods
 from melthoen.core.api.seen import seen_by
-from melthoen.saves import Match, is_save
+from melthoen.saves import is_save
+from melthoen.saves.campaign import open_battle
 from melthoen.terminal.legal_orders import move_lines
 from melthoen.terminal.odds import odds_lines, why_as_json, why_lines
 from melthoen.terminal.text import value_text
@@ -38,7 +39,7 @@ def _position(target: str, mods: list[str] | None, settings: list[str] | None, s
     if not is_save(target):
         report_start(game := load_game(target, mods, settings))
         return game.start(seed)
-    match = Match.open(target)
+    match = open_battle(target)
     if mods or settings:
         match.change(Game(add_mods(match.game.sources, mods or (), settings or ())))
         report(match.game.warnings)

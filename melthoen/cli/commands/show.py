@@ -73,11 +73,12 @@ def _show_bots(game: Game, as_json: bool) -> None:
 def _saved(target: str | None, mods: list[str] | None, settings: list[str] | None) -> State | None:
     if not target or not os.path.isfile(target) or is_yaml(target):
         return None
-    from melthoen.saves import Match, is_save
+    from melthoen.saves import is_save
+    from melthoen.saves.campaign import open_battle
 
     if not is_save(target):
         return None
-    state = Match.open(target).state
+    state = open_battle(target).state
     if mods or settings:
         game = Game(add_mods(state.game.sources, mods or (), settings or ()))
         return game.restore(state.to_json(), state.orders)
