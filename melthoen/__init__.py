@@ -83,6 +83,6 @@ def bot(name: str, seed: int = 0, *, hints: bool = True) -> Callable[[State], Ac
 
 def open_save(path: str | PathLike[str]) -> State:
     """The position in a save, under the rules that it was played with."""
-    from melthoen.saves.campaign import open_battle
+    from melthoen.saves.campaign import saved_position
 
-    return open_battle(Path(path)).state
+    return saved_position(Path(path))

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from melthoen.core.api import VERSION, Game, MelthoenError, Sources, listing, quoted
-from melthoen.core.api.campaigns import Campaign, Outcome, Sequel, Stage
+from melthoen.core.api import VERSION, Game, MelthoenError, Sources, State, listing, quoted
+from melthoen.core.api.campaigns import Campaign, Outcome, Sequel, Stage, with_mods
 from melthoen.core.api.files import shown
 from melthoen.output_files import Path
 from melthoen.saves import document
@@ -271,10 +271,17 @@ def open_any(path: Path, *, explain: bool = False) -> Match | CampaignMatch:
     return from_any_json(document.read(path), shown(os.fspath(path)), explain=explain)
 
 
-def open_battle(path: Path) -> Match:
-    """The game in a save. Of a campaign, it is the battle that was last begun."""
+def saved_position(path: Path, mods: Sequence[str] = (), settings: Sequence[str] = ()) -> State:
+    """With any further mods. Of a campaign, it is that of the battle that was last begun."""
     saved = open_any(path)
-    return saved.match if isinstance(saved, CampaignMatch) else saved
+    state = (saved.match if isinstance(saved, CampaignMatch) else saved).state
+    if not mods and not settings:
+        return state
+    if isinstance(saved, CampaignMatch):
+        game = saved.check_fit(Campaign(with_mods(saved.campaign.sources, mods, settings)))
+    else:
+        game = Game(with_mods(saved.game.sources, mods, settings))
+    return game.restore(state.to_json(), state.orders)
 
 
 def from_any_json(data: Any, name: str, *, explain: bool = False) -> Match | CampaignMatch:

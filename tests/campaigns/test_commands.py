@@ -66,6 +66,14 @@ def test_questions_about_a_campaigns_save_are_about_its_latest_battle(raids):
         assert command(*question, "war.json").out == command(*question, "battle.json").out != ""
 
 
+def test_a_question_about_a_campaigns_save_takes_a_mod_of_the_whole_campaign(raids, mod):
+    command(*PLAY, "--until-turn", 2, "--save", "war.json")
+    both = mod("constants: {luck: 7}", requires="village")
+    assert command("resume", "war.json", "--mod", both).status == 0
+    mod("constants: {tide: 5}", "wide.yaml")
+    assert command("eval", "war.json", "tide", "--mod", both, "--mod", "wide.yaml").out == "5\n"
+
+
 def test_a_file_of_orders_runs_on_through_the_battles(raids):
     whole = command(*PLAY, "--save", "war.json", "--json").json
     battles = json.loads(Path("war.json").read_text("utf-8"))["battles"]

@@ -16,12 +16,11 @@ from melthoen.cli.common import (
     say_json,
     say_lines,
 )
-from melthoen.core.api import Game, IllegalAction, State, explanations
+from melthoen.core.api import IllegalAction, State, explanations
 from melthoen.core.api.files import shown
-from melthoen.core.api.packs import add_mods
 from melthoen.core.api.seen import seen_by
 from melthoen.saves import is_save
-from melthoen.saves.campaign import open_battle
+from melthoen.saves.campaign import saved_position
 from melthoen.terminal.legal_orders import move_lines
 from melthoen.terminal.odds import odds_lines, why_as_json, why_lines
 from melthoen.terminal.text import value_text
@@ -39,11 +38,10 @@ def _position(target: str, mods: list[str] | None, settings: list[str] | None, s
     if not is_save(target):
         report_start(game := load_game(target, mods, settings))
         return game.start(seed)
-    match = open_battle(target)
+    state = saved_position(target, mods or (), settings or ())
     if mods or settings:
-        match.change(Game(add_mods(match.game.sources, mods or (), settings or ())))
-        report(match.game.warnings)
-    return match.state
+        report(state.game.warnings)
+    return state
 
 
 def moves(

@@ -10,7 +10,7 @@ from melthoen.cli.studying import study_with_progress
 from melthoen.core.api import Game, MelthoenError, PackError, Sources, State, command_line
 from melthoen.core.api.files import is_yaml, shown
 from melthoen.core.api.finding import Reader, pack_around, read_together
-from melthoen.core.api.packs import Checked, add_mods, read_packs
+from melthoen.core.api.packs import Checked, read_packs
 
 
 def show(
@@ -74,15 +74,9 @@ def _saved(target: str | None, mods: list[str] | None, settings: list[str] | Non
     if not target or not os.path.isfile(target) or is_yaml(target):
         return None
     from melthoen.saves import is_save
-    from melthoen.saves.campaign import open_battle
+    from melthoen.saves.campaign import saved_position
 
-    if not is_save(target):
-        return None
-    state = open_battle(target).state
-    if mods or settings:
-        game = Game(add_mods(state.game.sources, mods or (), settings or ()))
-        return game.restore(state.to_json(), state.orders)
-    return state
+    return saved_position(target, mods or (), settings or ()) if is_save(target) else None
 
 
 def _playable(path: str, mods: list[str] | None, settings: list[str] | None) -> State | None:
