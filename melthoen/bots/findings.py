@@ -33,6 +33,7 @@ def findings(game: Game) -> dict[str, Any]:
         "hazards": study.has_hazards,
         "facing": study.reading.facing and study.reading.facing.partition(".")[2],
         "health": [name.partition(".")[2] for name in worth.wear.health],
+        "injuries": [name.partition(".")[2] for name in worth.wear.injuries],
         "victory": round(worth.victory, 2),
         "resources": {name: round(price, 3) for name, price in worth.prices.items()},
         "dues": {name: round(due, 3) for name, due in worth.dues.items()},
@@ -60,6 +61,7 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
     goals = [
         {"hexes": hexes(c.site.stands if c.site.is_wide else 1 << c.site.hex)}
         | {"gain": round(c.ours, 2), "denies": round(c.theirs, 2)}
+        | {"each_turn": round(max((prize.income for prize in c.prizes.values()), default=0), 2)}
         | {"pieces": earners(c.prizes), "leaves": False}
         for c in claims.places
     ]
@@ -69,6 +71,7 @@ def _of_side(study: Study, side: int) -> dict[str, Any]:
         goals.append(
             {"hexes": hexes(site.stands), "leaves": bool(best.leaves)}
             | {"varies": len({round(claims.total(prize), 2) for prize in prizes.values()}) > 1}
+            | {"each_turn": round(best.income, 2) if whose == side else 0}
             | ({"gain": gain, "denies": 0} if whose == side else {"gain": 0, "denies": gain})
             | {"pieces": earners(prizes) if whose == side else []}
         )
@@ -145,6 +148,8 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
         yield f"They read which way a piece faces from: {found['facing']}"
     if found["health"]:
         yield f"They read how hurt a piece is from: {', '.join(found['health'])}"
+    if found["injuries"]:
+        yield f"They know that an attack can also change: {', '.join(found['injuries'])}"
     for name, price in found["resources"].items():
         owner, _, word = name.partition(".")
         yield f"A point of a {owner}'s {word} is worth {price:g}"
@@ -163,7 +168,7 @@ def _gathered(goals: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Many single hexes that pay alike make one goal."""
     alike: dict[Any, list[dict[str, Any]]] = {}
     for at, goal in enumerate(goals):
-        terms = goal["gain"], goal["denies"], goal["leaves"], *goal["pieces"]
+        terms = goal["gain"], goal["denies"], goal["each_turn"], goal["leaves"], *goal["pieces"]
         alike.setdefault(terms if len(goal["hexes"]) == 1 else at, []).append(goal)
     for same in alike.values():
         for start in range(0, len(same), _NAMED):
@@ -180,6 +185,7 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
         parts = [f"gains {'up to ' * goal.get('varies', False)}{goal['gain']:g}"] * bool(
             goal["gain"]
         )
+        parts += [f"({goal['each_turn']:g} a turn)"] * bool(parts and goal["each_turn"] > 0)
         parts += [f"for {_some(who)}"] * (0 < len(who) < side["pieces"] / 2)
         denies = f"the enemy would gain {goal['denies']:g}"
         if parts:

@@ -32,6 +32,7 @@ _SECURITY = (
     marked("{gain} for leaving the enemy less to gain"),
     marked("{gain} for leaving the enemy more to gain"),
 )
+_FLAGS = marked("{piece} is no longer {flag}"), marked("{piece} is now {flag}")
 _TOLD = 3
 
 
@@ -60,6 +61,9 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
     if best.action.type and legal.way_out and (rival is None or rival.gain < 0):
         other = tr("no order (+0)")
     next_best = "; " + tr("next best: {order}", order=other) if other else ""
+    if best.action.type is None and rival and rival.gain > 0:
+        missed = tr("it saw nothing more worth doing, but a second look finds {order}", order=other)
+        return best.action, missed
     if best.action.type is None:
         return best.action, tr("no order is worth giving") + next_best
     parts = [*_outcome(judge, best), *_prospects(judge, best)]
@@ -115,7 +119,7 @@ def _outcome(judge: Judge, option: Option) -> Iterator[str]:
     """
     state, study, runs = judge.state, judge.study, len(option.outcomes) or 1
     before, means, wins = _readings(judge), dict[str, float](), 0
-    states = Counter[tuple[str, str]]()
+    states = Counter[str]()
     for run in range(runs):
         with state.trial():
             mark = judge.ahead.mark()
@@ -131,20 +135,24 @@ def _outcome(judge: Judge, option: Option) -> Iterator[str]:
         yield tr("it wins") if wins == runs else often
     figures = [f"{name} {figure(mean)}" for name, mean in means.items() if abs(mean) >= 0.005]
     yield from figures
-    for (name, value), times in () if figures else states.most_common(_TOLD):
-        change = tr("{figure} becomes {value}", figure=name, value=value)
+    for change, times in () if figures else states.most_common(_TOLD):
         often = tr("{change} in {times} of {runs} tries", change=change, times=times, runs=runs)
         yield change if times == runs else often
 
 
-def _new_states(judge: Judge, mark: int) -> Iterator[tuple[str, str]]:
-    """Each harm other than lost health that has come or gone since a mark, and how it now stands."""
+def _new_states(judge: Judge, mark: int) -> Iterator[str]:
+    """Each harm other than lost health that has come or gone since a mark."""
     ahead, words, types = judge.ahead, judge.state.words, judge.study.reading.types
     for name, piece in ahead.changed_since(mark):
         if name in judge.study.worth.wear.injuries:
             word = judge.state.game.content.spoken(name.removeprefix("unit."))
-            label = tr("{figure} of {piece}", figure=word, piece=words.piece(piece))
-            yield label, words.text(ahead.read(name, piece), types[name])
+            who, value = words.piece(piece), ahead.read(name, piece)
+            if isinstance(value, bool):
+                yield tr(_FLAGS[value], piece=who, flag=word)
+            else:
+                label = tr("{figure} of {piece}", figure=word, piece=who)
+                told = words.text(value, types[name])
+                yield tr("{figure} becomes {value}", figure=label, value=told)
 
 
 def _readings(judge: Judge) -> dict[str, float]:

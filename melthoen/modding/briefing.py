@@ -206,7 +206,8 @@ def _notes(
             continue
         is_shown = in_play and field.look.get("show") not in (None, "nowhere")
         if name == content.report.get("state"):
-            yield state.words.text(value, field.type)
+            is_flag = isinstance(value, bool)
+            yield _fact(game, field, value) if is_flag else state.words.text(value, field.type)
         elif (field.required and value) or is_shown:
             yield _fact(game, field, value, state)
     for name, field in content.kinds["units"].fields.items():

@@ -4,6 +4,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from melthoen.core.api import Odds, Outcome, State, Words, listed, plain_number, tr, trn
@@ -73,7 +74,7 @@ def _cells(outcome: Outcome) -> dict[Cell, str]:
 
 
 def _outcomes(state: State, found: Odds) -> Iterator[str]:
-    """A variable that is only bookkeeping is shown if nothing else tells outcomes apart."""
+    """A variable may be only bookkeeping. If it alone tells two outcomes apart, all show it."""
     if len(found.outcomes) == 1 and found.story and found.story == found.outcomes[0].story:
         first, *others = found.story
         yield from (f"100.0%  {first}", *(f"        {line}" for line in others))
@@ -83,11 +84,12 @@ def _outcomes(state: State, found: Odds) -> Iterator[str]:
         cells = _cells(outcome)
         alike[_summary(state, outcome, cells, set())].append((outcome, cells))
     chances: dict[str, Fraction] = defaultdict(Fraction)
+    telling: set[Cell] = set()
     for group in alike.values():
         every = [cells for _, cells in group]
-        telling = _telling(every) if len(found.outcomes) > 1 else set(every[0])
-        for outcome, cells in group:
-            chances[_summary(state, outcome, cells, telling)] += outcome.probability
+        telling |= _telling(every) if len(found.outcomes) > 1 else set(every[0])
+    for outcome, cells in chain(*alike.values()):
+        chances[_summary(state, outcome, cells, telling)] += outcome.probability
     ranked = sorted(chances.items(), key=lambda pair: -pair[1])
     if len(ranked) > _OUTCOMES + 1:
         rest = ranked[_OUTCOMES:]
@@ -155,6 +157,10 @@ def _value(state: State, section: str, name: str, written: str) -> str:
     kind = kinds.get(name, section)
     if variable:
         kind = "sides" if variable.type.name == "side" else variable.type.of
+    is_state = (section, name) == ("units", state.game.content.report.get("state"))
+    if is_state and variable and variable.type.name == "flag":
+        label = state.game.content.spoken(name)
+        return label if written == "yes" else tr("not {flag}", flag=label)
     flags = {"yes": tr("yes"), "no": tr("no"), "nothing": tr("nothing")}
     return flags.get(written) or state.words.record(kind, written)
 

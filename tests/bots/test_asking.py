@@ -110,5 +110,29 @@ def test_a_mod_may_still_use_the_name_of_a_retired_hint(tmp_path):
     assert not mind_of(game).hints.given
 
 
+@pytest.mark.parametrize("example", ["flanks", "supply"])
+def test_a_mod_may_still_remove_the_retired_hint_of_an_example(example, tmp_path):
+    hint = f"bots_mind_their_{example}"
+    (mod := tmp_path / "old.yaml").write_text(f"requires: [{example}]\nrules: remove rule {hint}\n")
+    for mods in ([example], [mod]):
+        assert not mind_of(melthoen.load("tithe", mods=mods)).hints.given
+
+
 def test_showing_bots_needs_a_scenario():
     assert "melthoen show bots tithe" in command("show", "bots").err
+
+
+def test_an_end_that_passes_up_a_good_order_says_so():
+    state, missed = melthoen.load("tithe").start(1), 0
+    while not state.finished:
+        order, why = decide_and_explain(make_bot(state.game, "greedy", state.side, 1), state, 1)
+        if str(order) == "end" and (gain := re.search(r"\(([+-][\d.]+)\)$", why)):
+            missed += "a second look finds" in why
+            assert float(gain[1]) >= 0 if "a second look finds" in why else float(gain[1]) <= 0
+        state.apply(order)
+    assert missed
+
+
+def test_the_findings_say_what_a_place_pays_each_turn():
+    game = melthoen.load("crossroads")
+    assert "0707 (Toll House): gains 9 (3 a turn)" in "\n".join(lines_of(game, findings(game)))

@@ -75,7 +75,7 @@ rule blows_daze:
     dazed = "sides: {red: {units: {r: {dazed: yes}}}}\n"
     order, reason = first_order(HIT + text, dazed + flag("dazed"))
     assert str(order) == "steady r"
-    assert re.search(f"dazed of r man becomes no{often}", reason)
+    assert re.search(f"r man is no longer dazed{often}", reason)
 
 
 @pytest.mark.parametrize(("yields", "order"), [("yes", "hit r b"), ("no", "rage r b")])
