@@ -117,10 +117,11 @@ class Study:
         shaping = {*self.profiles.conditions, *self.profiles.climate, *reading.land}
         self.unfelt = reading.types.keys() - self.telling - shaping
         """Those that make no difference to how any piece is seen."""
-        self.rationed = {action for action in reading.actions if self._is_rationed(action)}
+        keys = {name for a in drill.movers for name, _ in drill.keys.get(a, ())}
+        keys.difference_update(reading.summons)
+        self.rationed = {action for action in reading.actions if self._is_rationed(action, keys)}
         """The actions that use up something which a side's pieces have between them."""
-        keyed = {a for a, keys in drill.keys.items() if dict(keys).keys() - reading.summons}
-        self.is_short_of_orders = any(a in self.rationed or a in keyed for a in drill.movers)
+        self.is_short_of_orders = bool(keys) or not self.rationed.isdisjoint(drill.movers)
         """Whether only some of a side's pieces may get an order in a turn."""
         pays = reading.moments.writes & {*aims, *self.stocks, "unit.status", *self.worth.variables}
         levers = (
@@ -213,12 +214,14 @@ class Study:
             ),
         ]
 
-    def _is_rationed(self, action: ActionType) -> bool:
-        reading = self.reading
+    def _is_rationed(self, action: ActionType, keys: set[str]) -> bool:
+        """One that sets `keys`, and so lets its piece move, is taken to be in short supply."""
+        reading, is_deed = self.reading, action in self.drill.movers or action in self.attacks
+        permits = not is_deed and keys & reading.does[action].writes
         shared = {name for name in reading.does[action].writes if name.startswith(("side", "game"))}
         counted = {name for name in shared if reading.kind_of(name) != "area"}
         return action.starts_with_piece and bool(
-            counted & (reading.needs[action].reads | reading.steering)
+            permits or counted & (reading.needs[action].reads | reading.steering)
         )
 
     def _stacks(self, army: list[Sort]) -> bool:
