@@ -48,12 +48,14 @@ class Claims:
         clock: Clock,
         side: int,
         enemies: list[int],
+        racing: weights.Racing = weights.STEADY,
         *,
         in_full: bool = False,
     ) -> None:
         """With `in_full`, nothing is taken off a place for the chance of losing it again."""
         self.study, self.ahead, self.clock, self.side = study, ahead, clock, side
         self.enemies, self._paid = enemies, min(clock.turns + 1, _INCOME_TURNS)
+        self.racing = racing
         self.places: list[Claim] = []
         self.zones: list[tuple[Site, int, dict[int | None, Prize]]] = []
         self._mights: dict[Profile, float] = {}
@@ -89,7 +91,8 @@ class Claims:
     def _for_now(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
         """A place that can change hands will go to whoever wins the fight, if there is time."""
         temper = self.study.temper
-        doubt = temper.fickle * (1 - 1 / (1 << self.clock.turns)) / (1 + 2 * self.study.is_a_race)
+        doubt = temper.fickle * (1 - 1 / (1 << self.clock.turns))
+        doubt = min(1.0, doubt * self.racing.doubt) if self.study.is_a_race else doubt
         return {
             kind: p._replace(unseen=p.unseen - doubt * p.seen, income=temper.rent * p.income)
             for kind, p in prizes.items()
@@ -99,7 +102,7 @@ class Claims:
         """Where places and kills count towards one win, a place is as urgent as a kill is."""
         foes = self.study.stage.enemies[side]
         stakes = (stake for quota, stake in self._brinks if quota.scores and quota.side in foes)
-        rate = weights.RACE * max(stakes, default=0.0) / self.study.worth.piece
+        rate = self.racing.urgency * max(stakes, default=0.0) / self.study.worth.piece
         return {k: p._replace(unseen=p.unseen + rate * p.seen) for k, p in prizes.items()}
 
     def after(self, changed: Collection[Cell]) -> "Claims":
@@ -107,7 +110,7 @@ class Claims:
         study, names = self.study, {name for name, _ in changed}
         if names.isdisjoint(study.reading.land) and names.isdisjoint(study.sites.needed_stocks):
             return self
-        return Claims(study, self.ahead, self.clock, self.side, self.enemies)
+        return Claims(study, self.ahead, self.clock, self.side, self.enemies, self.racing)
 
     @cached_property
     def leads(self) -> bool:
@@ -174,6 +177,11 @@ class Claims:
         in_time = min(1.0, (self.clock.turns + 1.5) / spare)
         most = min(worth.victory * weights.SUDDEN, weights.BRINK * worth.piece)
         return most / spare * in_time * in_time
+
+    @cached_property
+    def on_the_brink(self) -> set[int]:
+        """The sides that a very few kills or places would beat, where those count together."""
+        return {quota.side for quota, stake in self._brinks if quota.scores and stake}
 
     def _losses_to_lose(self, side: int, pieces: Sequence[int]) -> int | None:
         """If a very few would do it. The rules are asked, since other things may count as well."""

@@ -90,6 +90,7 @@ class Mind(NamedTuple):
     """Which orders it thinks about, when it is free to give none."""
     seed: int | None = None
     """It decides each piece's character. With none, all pieces are alike."""
+    racing: weights.Racing = weights.STEADY
 
     def plain(self) -> "Mind":
         """One for the orders that it only imagines."""
@@ -105,7 +106,7 @@ class Judge:
         self.side = ahead.acting
         self.enemies = self.enemies_of(self.side)
         self.clock = clock_of(self.study, ahead)
-        self.claims = Claims(self.study, ahead, self.clock, self.side, self.enemies)
+        self.claims = Claims(self.study, ahead, self.clock, self.side, self.enemies, mind.racing)
         self.fortunes = Fortunes(self.study, self.hints, ahead, self.clock, self.claims.riding)
         self.now = self.value()
         self.runs = 0

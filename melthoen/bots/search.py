@@ -6,6 +6,7 @@ from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.judge import Mind
 from melthoen.bots.rehearsal import rehearsed
 from melthoen.bots.study import Study
+from melthoen.bots.weights import BIDING, STEADY
 from melthoen.core.api import Game
 
 BUDGET = 100
@@ -25,7 +26,9 @@ class SearchBot(GreedyBot):
         mind, finalists = super().mind(game), self.budget // _A_REHEARSAL
         replies = _size(mind.study) <= _SMALL * self.budget and not mind.study.is_short_of_orders
         rehearse = partial(rehearsed, replies=replies) if finalists > 0 else None
-        return mind._replace(breadth=2, rehearse=rehearse, finalists=finalists)
+        bides = rehearse and mind.study.is_a_race and mind.study.is_short_of_orders
+        racing = BIDING if bides else STEADY
+        return mind._replace(breadth=2, rehearse=rehearse, finalists=finalists, racing=racing)
 
 
 def _size(study: Study) -> int:

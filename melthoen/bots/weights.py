@@ -69,6 +69,23 @@ TOGETHER = Temper(
 FOR_GROUND = TOGETHER._replace(company=0.15, march=0.12, pull=0.7, fickle=0.75)
 """The same, where nothing is scored by destroying them."""
 
+
+class Racing(NamedTuple):
+    """How places count where they and kills go towards one sudden win."""
+
+    doubt: float
+    """How much of the temper's `fickle` holds."""
+    urgency: float
+    """Near that win, a point from a place against one from a kill."""
+
+
+STEADY = Racing(doubt=1 / 3, urgency=1.4)
+"""A bot that looks at one piece at a time takes places early, or it would miss its chance."""
+BIDING = Racing(doubt=1.5, urgency=1.4)
+"""One that can see a place and a kill win together need not stand there and be shot at."""
+DASHING = Racing(doubt=0.0, urgency=10.0)
+"""Every place that can be reached is taken, for a win in this turn."""
+
 # What things are worth.
 LEAST_ARMY = 1.15
 """The least that an army is worth in all, against all the points that places can swing."""
@@ -96,8 +113,6 @@ SCRATCH = 0.5
 """How much less the first wound of a piece on which the game rides counts than a middling one."""
 BRINK = 5
 """The loss that would lose the game, of several that count, in usual pieces."""
-RACE = 1.4
-"""Near that brink, a point from a place against one from a kill, if both count."""
 BREACH = 3.0
 """A way through the walls that keep a side from all its aims, in usual pieces."""
 THRIFT = 0.3
@@ -231,6 +246,8 @@ IN_THE_RUNNING = 0.7
 """An order that is so far behind the best, in usual pieces, is not rehearsed."""
 TRUST = 0.85
 """A rehearsal's share in the judging of an order."""
+FINAL_TRUST = 0.97
+"""The same at the finish of a race, where it may also tell for as much as a win."""
 SURPRISE = 2.0
 """The most that one rehearsal can tell for or against an order, in usual pieces."""
 DREAD = 0.6
