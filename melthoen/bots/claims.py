@@ -14,7 +14,7 @@ from melthoen.bots.study.profiles import Profile
 from melthoen.bots.study.scouting import LEAD, MOST_STOCK
 from melthoen.bots.study.sites import Site
 from melthoen.bots.study.stage import Scene
-from melthoen.bots.study.stakes import Quota
+from melthoen.bots.study.stakes import Quota, Track
 from melthoen.core.api import MelthoenError, Number
 from melthoen.core.api.lookahead import Cell, Lookahead
 from melthoen.core.api.supposing import Supposition
@@ -91,8 +91,7 @@ class Claims:
     def _for_now(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
         """A place that can change hands will go to whoever wins the fight, if there is time."""
         temper = self.study.temper
-        doubt = temper.fickle * (1 - 1 / (1 << self.clock.turns))
-        doubt = min(1.0, doubt * self.racing.doubt) if self.study.is_a_race else doubt
+        doubt = min(1.0, self.racing.doubt * temper.fickle * (1 - 1 / (1 << self.clock.turns)))
         return {
             kind: p._replace(unseen=p.unseen - doubt * p.seen, income=temper.rent * p.income)
             for kind, p in prizes.items()
@@ -101,7 +100,7 @@ class Claims:
     def _near_the_end(self, side: int, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
         """Where places and kills count towards one win, a place is as urgent as a kill is."""
         foes = self.study.stage.enemies[side]
-        stakes = (stake for quota, stake in self._brinks if quota.scores and quota.side in foes)
+        stakes = (stake for foe, stake in self.on_the_brink.items() if foe in foes)
         rate = self.racing.urgency * max(stakes, default=0.0) / self.study.worth.piece
         return {k: p._replace(unseen=p.unseen + rate * p.seen) for k, p in prizes.items()}
 
@@ -173,15 +172,32 @@ class Claims:
         gone = sum(ahead.statuses[piece].id == "eliminated" for piece in quota.pieces)
         spare = self._losses_to_lose(quota.side, alive) or max(_BRINK + 1, quota.fatal - gone)
         if quota.scores:
-            return weights.BRINK * worth.piece / (spare * spare) / 2 * (spare <= _BRINK)
+            return self._step(spare)
         in_time = min(1.0, (self.clock.turns + 1.5) / spare)
         most = min(worth.victory * weights.SUDDEN, weights.BRINK * worth.piece)
         return most / spare * in_time * in_time
 
     @cached_property
-    def on_the_brink(self) -> set[int]:
-        """The sides that a very few kills or places would beat, where those count together."""
-        return {quota.side for quota, stake in self._brinks if quota.scores and stake}
+    def on_the_brink(self) -> dict[int, float]:
+        """The sides that a very few kills or places would beat, with what the next one costs."""
+        found = {quota.side: stake for quota, stake in self._brinks if quota.scores and stake}
+        for tally in self.study.tallies:
+            if steps := self._steps_to_win(tally):
+                found |= dict.fromkeys(self.study.stage.enemies[tally.side], self._step(steps))
+        return found
+
+    def _step(self, spare: int) -> float:
+        return weights.BRINK * self.study.worth.piece / (spare * spare) / 2 * (spare <= _BRINK)
+
+    def _steps_to_win(self, tally: Track) -> int | None:
+        state, now = self.ahead.state, self.ahead.read(tally.variable, tally.of) or 0
+        edit, (owner, name) = Supposition(state, in_place=True), tally.variable.split(".")
+        with suppress(MelthoenError), state.trial():
+            for steps in range(1, _BRINK + 1):
+                edit.set(owner, tally.of, name, now + steps)
+                if state.ask("has_won", tally.side):
+                    return steps
+        return None
 
     def _losses_to_lose(self, side: int, pieces: Sequence[int]) -> int | None:
         """If a very few would do it. The rules are asked, since other things may count as well."""

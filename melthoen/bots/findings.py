@@ -30,6 +30,7 @@ def findings(game: Game) -> dict[str, Any]:
             for w in drill.weapons
         ],
         "unplanned": [a.name for a in study.reading.actions if a.phases and a not in planned],
+        "race": study.is_a_race,
         "hazards": study.has_hazards,
         "facing": study.reading.facing and study.reading.facing.partition(".")[2],
         "health": [name.partition(".")[2] for name in worth.wear.health],
@@ -142,6 +143,8 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
     yield f"They attack by: {', '.join(attacks) or 'no order that was found'}"
     if found["unplanned"]:
         yield f"They give these only if trying one shows a gain: {', '.join(found['unplanned'])}"
+    if found["race"]:
+        yield "Places and kills count towards a sudden win, so places gain more as that nears"
     if found["hazards"]:
         yield "Some ground turns deadly as the turns go by, so they look before each move"
     if found["facing"]:

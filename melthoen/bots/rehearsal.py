@@ -34,6 +34,7 @@ def rehearsed(
     if _is_the_finish(judge):
         least, count = -inf, count * (2 if mover is None else 1)
     few = [option for option in ranked[:count] if option.gain > least]
+    few += _dash(judge, few) if mover is None and _may_win(judge) else []
     may_stay = mover is not None and least < 0
     if len(few) + may_stay < 2:
         return list(ranked)
@@ -65,6 +66,18 @@ def _is_the_finish(judge: Judge) -> bool:
     return judge.mind.racing is weights.BIDING and bool(judge.claims.on_the_brink)
 
 
+def _may_win(judge: Judge) -> bool:
+    return _is_the_finish(judge) and any(foe in judge.claims.on_the_brink for foe in judge.enemies)
+
+
+def _dash(judge: Judge, rivals: Sequence[Option]) -> list[Option]:
+    """The order that begins a dash for the places, unless it is among these."""
+    mind = judge.mind.plain()._replace(is_hasty=True, racing=weights.DASHING)
+    order = _next_order(mind, judge.ahead, judge.salt)
+    is_new = order.type is not None and all(order != rival.action for rival in rivals)
+    return [judge.weigh(order, placing=False)] if is_new else []
+
+
 def _believed(judge: Judge, mover: int | None, surprise: float) -> float:
     if _is_the_finish(judge):
         return weights.FINAL_TRUST * surprise
@@ -91,8 +104,7 @@ def _best_outcome(
     judge: Judge, first: Action | None, mover: int | None, theatre: Forecast | None
 ) -> float:
     """With a race nearly won, the rest of the side may play on as usual or dash for the places."""
-    may_win = _is_the_finish(judge) and not judge.claims.on_the_brink.isdisjoint(judge.enemies)
-    ways = [judge.mind.racing, *[weights.DASHING] * may_win]
+    ways = [judge.mind.racing, *[weights.DASHING] * _may_win(judge)]
     return max(_outcome(judge, first, mover, theatre, racing) for racing in ways)
 
 

@@ -79,8 +79,8 @@ class Racing(NamedTuple):
     """Near that win, a point from a place against one from a kill."""
 
 
-STEADY = Racing(doubt=1 / 3, urgency=1.4)
-"""A bot that looks at one piece at a time takes places early, or it would miss its chance."""
+STEADY = Racing(doubt=1.0, urgency=1.4)
+"""For a bot that looks at one piece at a time, and for every other sort of game."""
 BIDING = Racing(doubt=1.5, urgency=1.4)
 """One that can see a place and a kill win together need not stand there and be shot at."""
 DASHING = Racing(doubt=0.0, urgency=10.0)

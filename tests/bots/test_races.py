@@ -5,6 +5,7 @@ from small_field import flag, game
 
 from melthoen.bots import decide, make_bot
 from melthoen.bots.dice import EvenDice
+from melthoen.bots.findings import findings
 from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.luck import Luck
 from melthoen.bots.search import SearchBot
@@ -21,7 +22,7 @@ action hit during fight:
     if roll D6 >= 2:
         target.life -= 3
 value medals(side):
-    let kills = sum(count(other.eliminated) for other in enemy_sides(side))
+    let kills = %s
     return kills + count(side.units where it.hex in fords)
 rule race:
     forbid go when not unit.ordered
@@ -40,13 +41,19 @@ phases:
 """
 
 
-def race(red, blue, *, orders=2, medals=2):
+DEAD = "sum(count(other.eliminated) for other in enemy_sides(side))"
+
+
+def race(red, blue, *, orders=2, medals=2, tallied=False):
     def army(men):
         units = (f'{id}: {{type: man, at: "{at}", life: {life}}}' for id, (at, life) in men.items())
         return f"{{units: {{{', '.join(units)}}}}}"
 
     sides = f"sides: {{red: {army(red)}, blue: {army(blue)}}}\n"
-    return game(RULES % (orders, medals), PHASES + flag("ordered") + sides).start(1)
+    text = RULES % (orders, "side.coins" if tallied else DEAD, medals)
+    if tallied:
+        text = text.replace("target.life -= 3", "my side.coins += 1\n        eliminate(target)")
+    return game(text, PHASES + flag("ordered") + sides).start(1)
 
 
 def orders_until(phase, state, name):
@@ -78,13 +85,21 @@ def test_search_sees_that_a_place_and_a_kill_win_together_where_greedy_does_not(
     assert {"go r 0305", "order s"} < {*orders_until("fight_1", race(red, blue), "search")}
 
 
-@pytest.mark.parametrize(("medals", "least", "most"), [(4, 0, 0.25), (2, 0.6, 1)])
+@pytest.mark.parametrize(("medals", "least", "most"), [(4, 0, 0.5), (2, 0.6, 1)])
 def test_search_cares_little_for_a_place_until_it_can_help_to_win(medals, least, most):
     red = {f"r{n}": (f"0{n}01", 6) for n in range(1, 8)}
     blue = {f"b{n}": (f"0{n}04", 6) for n in range(3, 10)}
     state = race(red, blue, medals=medals)
     search, greedy = (bot(1).judge(state).claims.places[0].ours for bot in (SearchBot, GreedyBot))
     assert least < search / greedy < most
+
+
+@pytest.mark.parametrize("tallied", [False, True])
+def test_a_race_is_known_whether_the_dead_are_counted_or_a_tally_is_kept(tallied):
+    red = {"r": ("0303", 6), "s": ("0901", 6), "t": ("1101", 6)}
+    state = race(red, {"b": ("1001", 3), "c": ("0705", 6)}, tallied=tallied)
+    assert findings(state.game)["race"]
+    assert {"go r 0305", "order s"} < {*orders_until("fight_1", state, "search")}
 
 
 def test_a_line_of_play_counts_each_chance_to_win_only_if_the_last_has_failed():

@@ -99,9 +99,11 @@ class Study:
         self.compulsory = {duel.weapon for duel in usual if duel and duels.is_compulsory(duel)}
         self.declarations = {weapon.action for weapon in drill.weapons if weapon.declared}
         reading, aims = self.reading, self.reading.scoring | self.reading.deciding
-        self.is_a_race = any(quota.scores for quota in self.stakes.quotas) and bool(
-            reading.deciding & {"unit.hex", *reading.land}
-        )
+        blows = {name for action in self.attacks for name in reading.does[action].writes}
+        self.tallies = [t for t in self.stakes.tracks if t.variable in blows and t.share > 0]
+        """The counts that attacks raise, and that win when they are high enough."""
+        self.is_a_race = bool(self.tallies or any(quota.scores for quota in self.stakes.quotas))
+        self.is_a_race &= not reading.deciding.isdisjoint({"unit.hex", *reading.land})
         """Whether places as well as kills bring a sudden win nearer."""
         counted = {*self.worth.variables, *self.stocks, *IDENTITY - {"unit.hex"}}
         self.felt = (
