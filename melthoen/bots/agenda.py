@@ -48,7 +48,7 @@ def agenda(judge: Judge, legal: LegalActions, *, afresh: bool = False) -> Iterat
     rank = partial(rank_of, judge)
     pieces = sorted((piece for piece in items if piece is not None), key=rank)
     recent = [] if afresh or ahead.state.window else list(ahead.orders_this_phase())
-    if recent and not any(type in study.rationed for _, type in recent):
+    if recent and not any(type in study.rations.actions for _, type in recent):
         last = recent[0].piece
         if last in items:
             moved = any(piece == last and type.moves_its_piece for piece, type in recent)

@@ -44,7 +44,7 @@ def followed(judge: Judge, idle: Sequence[Option], choice: Choice, depth: int) -
         gain = round(option.gain + known[key][0] - known[usual][0], 9)
         found.append(option._replace(gain=gain, leads_to=known[key][1]))
     found.sort(key=lambda option: -option.gain)
-    are_rivals = judge.study.is_short_of_orders or all(o.action.mover is None for o in found)
+    are_rivals = judge.study.rations.are_short or all(o.action.mover is None for o in found)
     return judge.checked(found) if are_rivals else found
 
 

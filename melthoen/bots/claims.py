@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from heapq import nlargest
+from math import inf
 from typing import NamedTuple
 
 from melthoen.bots import breaching, weights
@@ -21,6 +22,7 @@ from melthoen.core.api.supposing import Supposition
 
 _INCOME_TURNS = 3
 _BRINK = 2
+_IN_SIGHT = 6
 _PLACES_WISHED = 5
 _GREATEST_PULL = 1 / 8
 """Of a victory. A place that is worth more still must not draw the whole army."""
@@ -48,14 +50,17 @@ class Claims:
         clock: Clock,
         side: int,
         enemies: list[int],
-        racing: weights.Racing = weights.STEADY,
         *,
+        is_urged: bool = True,
         in_full: bool = False,
     ) -> None:
-        """With `in_full`, nothing is taken off a place for the chance of losing it again."""
+        """With `in_full`, nothing is taken off a place for the chance of losing it again.
+
+        If it `is_urged`, kills and places count for more when a very few of them would win.
+        """
         self.study, self.ahead, self.clock, self.side = study, ahead, clock, side
         self.enemies, self._paid = enemies, min(clock.turns + 1, _INCOME_TURNS)
-        self.racing = racing
+        self.is_urged = is_urged
         self.places: list[Claim] = []
         self.zones: list[tuple[Site, int, dict[int | None, Prize]]] = []
         self._mights: dict[Profile, float] = {}
@@ -91,7 +96,7 @@ class Claims:
     def _for_now(self, prizes: dict[int | None, Prize]) -> dict[int | None, Prize]:
         """A place that can change hands will go to whoever wins the fight, if there is time."""
         temper = self.study.temper
-        doubt = min(1.0, self.racing.doubt * temper.fickle * (1 - 1 / (1 << self.clock.turns)))
+        doubt = temper.fickle * (1 - 1 / (1 << self.clock.turns))
         return {
             kind: p._replace(unseen=p.unseen - doubt * p.seen, income=temper.rent * p.income)
             for kind, p in prizes.items()
@@ -101,7 +106,7 @@ class Claims:
         """Where places and kills count towards one win, a place is as urgent as a kill is."""
         foes = self.study.stage.enemies[side]
         stakes = (stake for foe, stake in self.on_the_brink.items() if foe in foes)
-        rate = self.racing.urgency * max(stakes, default=0.0) / self.study.worth.piece
+        rate = weights.URGENCY * max(stakes, default=0.0) / self.study.worth.piece
         return {k: p._replace(unseen=p.unseen + rate * p.seen) for k, p in prizes.items()}
 
     def after(self, changed: Collection[Cell]) -> "Claims":
@@ -109,7 +114,9 @@ class Claims:
         study, names = self.study, {name for name, _ in changed}
         if names.isdisjoint(study.reading.land) and names.isdisjoint(study.sites.needed_stocks):
             return self
-        return Claims(study, self.ahead, self.clock, self.side, self.enemies, self.racing)
+        return Claims(
+            study, self.ahead, self.clock, self.side, self.enemies, is_urged=self.is_urged
+        )
 
     @cached_property
     def leads(self) -> bool:
@@ -170,7 +177,9 @@ class Claims:
         ahead, worth = self.ahead, self.study.worth
         alive = [piece for piece in quota.pieces if ahead.hex_of(piece) is not None]
         gone = sum(ahead.statuses[piece].id == "eliminated" for piece in quota.pieces)
-        spare = self._losses_to_lose(quota.side, alive) or max(_BRINK + 1, quota.fatal - gone)
+        spare = self._losses_to_lose(quota.side, alive[:_BRINK]) or max(
+            _BRINK + 1, quota.fatal - gone
+        )
         if quota.scores:
             return self._step(spare)
         in_time = min(1.0, (self.clock.turns + 1.5) / spare)
@@ -182,33 +191,56 @@ class Claims:
         """The sides that a very few kills or places would beat, with what the next one costs."""
         found = {quota.side: stake for quota, stake in self._brinks if quota.scores and stake}
         for tally in self.study.tallies:
-            if steps := self._steps_to_win(tally):
+            if steps := self._steps_to_win(tally, _BRINK):
                 found |= dict.fromkeys(self.study.stage.enemies[tally.side], self._step(steps))
         return found
 
     def _step(self, spare: int) -> float:
-        return weights.BRINK * self.study.worth.piece / (spare * spare) / 2 * (spare <= _BRINK)
+        is_near = self.is_urged and spare <= _BRINK
+        return weights.BRINK * self.study.worth.piece / (spare * spare) / 2 * is_near
 
-    def _steps_to_win(self, tally: Track) -> int | None:
+    @cached_property
+    def quarry(self) -> list[list[int]]:
+        """For each side, the enemies whose loss both scores and brings it nearer a sudden win."""
+        study, found = self.study, []
+        for side, foes in enumerate(study.stage.enemies):
+            quotas = [q for q in study.stakes.quotas if q.scores and q.side in foes]
+            is_tallied = any(tally.side == side for tally in study.tallies)
+            own = [piece for foe in foes for piece in self.ahead.units_of[foe]]
+            found.append([p for p in own if is_tallied or any(p in q.pieces for q in quotas)])
+        return found
+
+    def kills_to_win(self, side: int) -> float:
+        """How many of those it needs with the places that it has, if a few would do."""
+        own = (tally for tally in self.study.tallies if tally.side == side)
+        found = [self._steps_to_win(tally, _IN_SIGHT) for tally in own]
+        if pieces := self.quarry[side][:_IN_SIGHT]:
+            found.append(self._losses_to_lose(self.ahead.sides[pieces[0]], pieces))
+        return min(filter(None, found), default=inf)
+
+    def _steps_to_win(self, tally: Track, most: int) -> int | None:
         state, now = self.ahead.state, self.ahead.read(tally.variable, tally.of) or 0
         edit, (owner, name) = Supposition(state, in_place=True), tally.variable.split(".")
         with suppress(MelthoenError), state.trial():
-            for steps in range(1, _BRINK + 1):
+            for steps in range(1, most + 1):
                 edit.set(owner, tally.of, name, now + steps)
-                if state.ask("has_won", tally.side):
+                if any(map(self._is_beaten, self.study.stage.enemies[tally.side])):
                     return steps
         return None
 
     def _losses_to_lose(self, side: int, pieces: Sequence[int]) -> int | None:
-        """If a very few would do it. The rules are asked, since other things may count as well."""
+        """If these would do it. The rules are asked, since other things may count as well."""
         state, edit = self.ahead.state, Supposition(self.ahead.state, in_place=True)
         with suppress(MelthoenError), state.trial():
-            for count, piece in enumerate(pieces[:_BRINK], 1):
+            for count, piece in enumerate(pieces, 1):
                 edit.call("eliminate", piece)
-                foes = self.study.stage.enemies[side]
-                if state.ask("has_lost", side) or any(state.ask("has_won", foe) for foe in foes):
+                if self._is_beaten(side):
                     return count
         return None
+
+    def _is_beaten(self, side: int) -> bool:
+        ask, foes = self.ahead.state.ask, self.study.stage.enemies[side]
+        return bool(ask("has_lost", side)) or any(ask("has_won", foe) for foe in foes)
 
     @cached_property
     def riding(self) -> dict[int, float]:

@@ -120,7 +120,7 @@ class Forecast:
                 reaches[force.piece] = outlook.reach(force)
         jobs = self._attacks(threats, self.friends, 1.0, reaches)
         jobs += self._captures(reaches, self.friends, 1.0)
-        keenness = weights.SHORT_OF_ORDERS if study.is_short_of_orders else weights.KEENNESS
+        keenness = weights.SHORT_OF_ORDERS if study.rations.are_short else weights.KEENNESS
         harm, ground = share_out(jobs, 1 + study.stacks[claims.enemies[0]], keenness)
         share = 2 / (1 + len(claims.enemies))
         return share * harm, share * ground

@@ -65,7 +65,7 @@ def choice(judge: Judge, legal: LegalActions, *, depth: int = 0) -> Option:
 
 def _is_scarce(judge: Judge, option: Option) -> bool:
     """Whether giving it may keep another piece from an order, as when a side has only so many."""
-    return option.action.type in judge.study.rationed
+    return option.action.type in judge.study.rations.actions
 
 
 def every_option(judge: Judge, legal: LegalActions, depth: int = 0) -> list[Option]:

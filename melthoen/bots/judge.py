@@ -90,7 +90,8 @@ class Mind(NamedTuple):
     """Which orders it thinks about, when it is free to give none."""
     seed: int | None = None
     """It decides each piece's character. With none, all pieces are alike."""
-    racing: weights.Racing = weights.STEADY
+    sees_the_finish: bool = False
+    """Whether it works out the chance of a sudden win, and so needs no urging towards one."""
 
     def plain(self) -> "Mind":
         """One for the orders that it only imagines."""
@@ -106,7 +107,14 @@ class Judge:
         self.side = ahead.acting
         self.enemies = self.enemies_of(self.side)
         self.clock = clock_of(self.study, ahead)
-        self.claims = Claims(self.study, ahead, self.clock, self.side, self.enemies, mind.racing)
+        self.claims = Claims(
+            self.study,
+            ahead,
+            self.clock,
+            self.side,
+            self.enemies,
+            is_urged=not mind.sees_the_finish,
+        )
         self.fortunes = Fortunes(self.study, self.hints, ahead, self.clock, self.claims.riding)
         self.now = self.value()
         self.runs = 0

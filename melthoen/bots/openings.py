@@ -71,7 +71,7 @@ class Openings:
                 area = self._allowed(arm, hex, cost, area)
             share = self._eagerness(arm) if is_due or arm.weapon.joint else 1.0
             share *= 1 if is_due else self._later[arm.weapon.joint]
-            share /= 1 + (action in self.study.rationed)
+            share /= 1 + (action in self.study.rations.actions)
             is_forced = is_due and arm.weapon in self.study.compulsory
             gains = [(self._gain(arm, hex, self.targets[other]), other) for other in hexes_of(area)]
             if arc and is_due and facing is not None:

@@ -59,7 +59,9 @@ def _moves(judge: Judge, item: Item, count: int, any_gain: bool) -> list[Option]
     piece, every, area = item.piece, [Destinations(group) for group in item.moves], 0
     for ends in every:
         area |= ends.area
-    is_free = count == 1 and not any(group.type in judge.study.rationed for group in item.moves)
+    is_free = count == 1 and not any(
+        group.type in judge.study.rations.actions for group in item.moves
+    )
     rehearse = judge.mind.rehearse if is_free else None
     if rehearse and judge.rating(piece).is_in_the_fray(area):
         count, any_gain = judge.mind.finalists, True

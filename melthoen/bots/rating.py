@@ -86,9 +86,9 @@ class Rating:
             self.caution *= 1 - temper.swagger * situation.edge
         if not self.study.stakes.is_key(piece):
             self.caution *= character.caution
-        is_dear = self.study.is_short_of_orders and self.exposure.zone and not self.errands.is_bound
+        is_dear = self.study.rations.are_short and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
-        if self.study.is_short_of_orders:
+        if self.study.rations.are_short:
             self._leisure *= 1 + weights.STRAGGLER * self._lag()
 
     def _lag(self) -> int:
@@ -284,24 +284,27 @@ class Rating:
 
     def merits(self, hex: int, cost: Number, *, checked: bool = True) -> Merits:
         """`cost` is that of the move: 0 for staying, and `never` for coming some other way."""
-        stays, piece = hex == self.origin, self.study.worth.piece
-        risk = self.exposure.at(self.force if stays else self.moved, hex) if self.caution else 0.0
+        force = self.force if hex == self.origin else self.moved
+        risk = self.exposure.at(force, hex) if self.caution else 0.0
+        opening, place = (
+            self.openings.at(hex, cost, checked=checked),
+            self.errands.unseen.get(hex, 0.0),
+        )
+        return Merits(opening, -self.caution * risk, place, *self._distant_merits(hex, cost))
+
+    def bearing(self, hex: int) -> float:
+        """All the merits of a hex but the attacks from it and on it, and what it pays."""
+        return fsum(self._distant_merits(hex, hex != self.origin))
+
+    def _distant_merits(self, hex: int, cost: Number) -> tuple[float, float, float, float]:
         advance = self._leisure * (self.march(hex) + self.errands.draw(hex))
         advance += self.blocking.at(hex)
-        advance -= 0 if stays else weights.STIR * piece
+        advance -= 0 if hex == self.origin else weights.STIR * self.study.worth.piece
         hinted = 0.0
         if "standing" in self.situation.hints.given:
             hinted = points(self.ahead.state.ask("standing", self.piece, hex, cost))
-        opening = self.openings.at(hex, cost, checked=checked)
-        return Merits(
-            opening,
-            -self.caution * risk,
-            self.errands.unseen.get(hex, 0.0),
-            advance,
-            self._care(hex) - self._hazards.get(hex, 0.0),
-            self.formation.at(hex),
-            hinted,
-        )
+        care = self._care(hex) - self._hazards.get(hex, 0.0)
+        return advance, care, self.formation.at(hex), hinted
 
     def turned(self, hex: int, facing: int | None) -> float:
         """What facing some way adds to the merits of a hex."""

@@ -8,8 +8,11 @@ from melthoen.bots.chains import followed
 from melthoen.bots.greedy import GreedyBot, choice
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.options import options
+from melthoen.bots.planning.decision import Decision, Intent
+from melthoen.bots.planning.exchange import Deed
 from melthoen.bots.rating import Rating
-from melthoen.core.api import Action, State, listed, marked, tr
+from melthoen.bots.search import SearchBot
+from melthoen.core.api import Action, LegalActions, State, listed, marked, tr
 
 _MERITS = {
     "opening": (
@@ -46,17 +49,14 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
     legal = view.legal_actions()
     if len(legal) == 1:
         return legal[0], tr("nothing else is legal")
-    judge = bot.judge(view)
-    best = choice(judge, legal)
-    items = list(agenda(judge, legal, afresh=True))
-    if best.action.type and not view.window and not best.leads_to:
-        items = [item for item in items if item.piece == best.action.mover]
-    rivals = [o for item in items for o in options(judge, item, 2, any_gain=True)]
-    rivals = [option for option in rivals if option.action != best.action]
-    if best.action.type and not best.leads_to:  # those that gain more are only put off
-        rivals = [option for option in rivals if option.gain <= best.gain]
-    rivals = followed(judge, rivals, choice, 0) if best.leads_to else rivals
-    rival = max(rivals, key=lambda option: option.gain, default=None)
+    judge, intent = bot.judge(view), None
+    if isinstance(bot, SearchBot) and bot.plans(view):
+        best, intent = Decision(judge, legal).best()
+        rival = Decision(judge, legal, best.action).best()[0] if best.action.type else None
+        rival = rival if rival and rival.action.type and rival.action != best.action else None
+    else:
+        best = choice(judge, legal)
+        rival = _next_best(judge, legal, best)
     other = f"{rival.action} ({figure(rival.gain)})" if rival else ""
     if best.action.type and legal.way_out and (rival is None or rival.gain < 0):
         other = tr("no order (+0)")
@@ -66,9 +66,55 @@ def reasoned(bot: GreedyBot, view: State) -> tuple[Action, str]:
         return best.action, missed
     if best.action.type is None:
         return best.action, tr("no order is worth giving") + next_best
-    parts = [*_outcome(judge, best), *_prospects(judge, best)]
+    if intent:
+        tried = judge.weigh(best.action, placing=False, foresee=False)
+        parts = [*_outcome(judge, tried), *_plan(judge, intent)]
+    else:
+        parts = [*_outcome(judge, best), *_prospects(judge, best)]
     why = f": {', '.join(parts)}" if parts else ""
     return best.action, tr("expects {gain}", gain=figure(best.gain)) + why + next_best
+
+
+def _next_best(judge: Judge, legal: LegalActions, best: Option) -> Option | None:
+    items = list(agenda(judge, legal, afresh=True))
+    if best.action.type and not judge.state.window and not best.leads_to:
+        items = [item for item in items if item.piece == best.action.mover]
+    rivals = [o for item in items for o in options(judge, item, 2, any_gain=True)]
+    rivals = [option for option in rivals if option.action != best.action]
+    if best.action.type and not best.leads_to:  # those that gain more are only put off
+        rivals = [option for option in rivals if option.gain <= best.gain]
+    rivals = followed(judge, rivals, choice, 0) if best.leads_to else rivals
+    return max(rivals, key=lambda option: option.gain, default=None)
+
+
+def _plan(judge: Judge, intent: Intent) -> Iterator[str]:
+    """What the rest of the turn is to bring, against doing nothing more in it."""
+    new, old = intent.outcome, intent.idle
+    if intent.deeds:
+        yield tr("it plans {deeds}", deeds=listed([_deed(judge, deed) for deed in intent.deeds]))
+    for sentence, points in (
+        (marked("{gain} for the attacks"), new.attacks),
+        (marked("{gain} for where the pieces then stand"), new.ground - old.ground),
+        (_SECURITY[new.reply < old.reply], new.reply - old.reply),
+        (marked("{gain} for its next turn"), new.sequel - old.sequel),
+    ):
+        if abs(points) >= 0.005:
+            yield tr(sentence, gain=figure(points))
+    if new.wins >= 0.005:
+        yield tr("its chance to win in this turn is {chance}", chance=f"{new.wins:.0%}")
+    if new.loses >= 0.005 and new.wins < 0.995:
+        yield tr("the enemy's chance to win in his next is {chance}", chance=f"{new.loses:.0%}")
+
+
+def _deed(judge: Judge, deed: Deed) -> str:
+    if deed.aside:
+        return f'"{deed.aside}"'
+    ids, told = judge.state.piece_ids, judge.state.piece_ids[deed.piece]
+    if deed.hex is not None:
+        told = tr("{piece} to {hex}", piece=told, hex=judge.state.words.hex(deed.hex))
+    if deed.target is None:
+        return told
+    return tr("{piece} against {target}", piece=told, target=ids[deed.target])
 
 
 def _prospects(judge: Judge, option: Option) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import fsum, inf
+from math import fsum
 
 from melthoen.bots import weights
 from melthoen.bots.agenda import rank_of
@@ -11,7 +11,6 @@ from melthoen.bots.dice import EvenDice
 from melthoen.bots.forecast import Forecast
 from melthoen.bots.greedy import choice
 from melthoen.bots.judge import Judge, Mind, Option
-from melthoen.bots.luck import Luck
 from melthoen.bots.outlook import Outlook
 from melthoen.core.api import Action, OrderGroup, seed_of
 from melthoen.core.api.lookahead import Lookahead
@@ -30,18 +29,15 @@ def rehearsed(
     played too, and without, it is forecast.
     """
     best = ranked[0].gain if mover is None else max(0.0, ranked[0].gain)
-    least, count = best - weights.IN_THE_RUNNING * judge.study.worth.piece, judge.mind.finalists
-    if _is_the_finish(judge):
-        least, count = -inf, count * (2 if mover is None else 1)
-    few = [option for option in ranked[:count] if option.gain > least]
-    few += _dash(judge, few) if mover is None and _may_win(judge) else []
+    least = best - weights.IN_THE_RUNNING * judge.study.worth.piece
+    few = [option for option in ranked[: judge.mind.finalists] if option.gain > least]
     may_stay = mover is not None and least < 0
     if len(few) + may_stay < 2:
         return list(ranked)
     theatre = None if replies else _theatre(judge, few)
-    errors = [_best_outcome(judge, o.action, mover, theatre) + _distant(o) - o.gain for o in few]
-    usual = _best_outcome(judge, None, mover, theatre) if may_stay else fsum(errors) / len(errors)
-    changes = [_believed(judge, mover, error - usual) for error in errors]
+    errors = [_outcome(judge, o.action, mover, theatre) + _distant(o) - o.gain for o in few]
+    usual = _outcome(judge, None, mover, theatre) if may_stay else fsum(errors) / len(errors)
+    changes = [_trust(judge, mover) * _tempered(judge, error - usual) for error in errors]
     if not may_stay:
         excess = max(one.gain + change for one, change in zip(few, changes, strict=True)) - best
         changes = [change - excess for change in changes]
@@ -61,29 +57,6 @@ def _theatre(judge: Judge, rivals: Sequence[Option]) -> Forecast:
     return Forecast(situation.outlook, judge.claims, sorted(cast))
 
 
-def _is_the_finish(judge: Judge) -> bool:
-    """Whether a race may end in this turn or the next. Gains then say little of who wins it."""
-    return judge.mind.racing is weights.BIDING and bool(judge.claims.on_the_brink)
-
-
-def _may_win(judge: Judge) -> bool:
-    return _is_the_finish(judge) and any(foe in judge.claims.on_the_brink for foe in judge.enemies)
-
-
-def _dash(judge: Judge, rivals: Sequence[Option]) -> list[Option]:
-    """The order that begins a dash for the places, unless it is among these."""
-    mind = judge.mind.plain()._replace(is_hasty=True, racing=weights.DASHING)
-    order = _next_order(mind, judge.ahead, judge.salt)
-    is_new = order.type is not None and all(order != rival.action for rival in rivals)
-    return [judge.weigh(order, placing=False)] if is_new else []
-
-
-def _believed(judge: Judge, mover: int | None, surprise: float) -> float:
-    if _is_the_finish(judge):
-        return weights.FINAL_TRUST * surprise
-    return _trust(judge, mover) * _tempered(judge, surprise)
-
-
 def _tempered(judge: Judge, surprise: float) -> float:
     """One rehearsal that happens to win or lose the game must not outweigh all else."""
     return surprise / (1 + abs(surprise) / (weights.SURPRISE * judge.study.worth.piece))
@@ -100,20 +73,8 @@ def _distant(option: Option) -> float:
     return option.merits.advance + option.merits.care if option.merits else 0.0
 
 
-def _best_outcome(
-    judge: Judge, first: Action | None, mover: int | None, theatre: Forecast | None
-) -> float:
-    """With a race nearly won, the rest of the side may play on as usual or dash for the places."""
-    ways = [judge.mind.racing, *[weights.DASHING] * _may_win(judge)]
-    return max(_outcome(judge, first, mover, theatre, racing) for racing in ways)
-
-
 def _outcome(
-    judge: Judge,
-    first: Action | None,
-    mover: int | None,
-    theatre: Forecast | None,
-    racing: weights.Racing,
+    judge: Judge, first: Action | None, mover: int | None, theatre: Forecast | None
 ) -> float:
     """The position when the side next decides after another has, with no luck either way.
 
@@ -121,8 +82,7 @@ def _outcome(
     The pieces that came before the `mover`, and did not move, are taken to stay.
     """
     state, ahead, runs = judge.state, judge.ahead, judge.dice.runs
-    phase, has_waited = ahead.phases_played, False
-    luck = Luck(judge, closely=_is_the_finish(judge))
+    phase, luck, has_waited = ahead.phases_played, 0.0, False
     own = ahead.pieces_of[judge.side]
     settled = {p for p in own if mover is not None and rank_of(judge, p) <= rank_of(judge, mover)}
 
@@ -131,7 +91,7 @@ def _outcome(
             return False
         return not theatre or group.piece is None or group.piece in theatre.cast
 
-    hasty = judge.mind.plain()._replace(is_hasty=True, heeds=heeds, racing=racing)
+    hasty = judge.mind.plain()._replace(is_hasty=True, heeds=heeds)
     with state.trial():
         mark = ahead.mark()
         for _ in range(_LONGEST):
@@ -140,17 +100,31 @@ def _outcome(
                     break
                 has_waited = ahead.acting != judge.side
                 if has_waited and theatre:
-                    return luck.worth(_safety(theatre.after(ahead.changed_since(mark))))
+                    return judge.value() - luck + _safety(theatre.after(ahead.changed_since(mark)))
             salt = seed_of(judge.salt, ahead.phases_played)
             order, first = first or _next_order(hasty, ahead, salt), None
-            luck.give(order, EvenDice(seed_of(salt, str(order)), runs))
-        return luck.worth(_prospects(judge))
+            luck = _give(judge, order, EvenDice(seed_of(salt, str(order)), runs), luck)
+        return judge.value() - luck + _prospects(judge)
 
 
 def _next_order(mind: Mind, ahead: Lookahead, salt: int) -> Action:
     if len(legal := ahead.state.legal_actions()) == 1:
         return legal[0]
     return choice(Judge(mind, ahead, EvenDice(salt, mind.study.reading.runs), salt), legal).action
+
+
+def _give(judge: Judge, order: Action, dice: EvenDice, luck: float) -> float:
+    """Give it with the dice that leave the side's luck so far nearest to none, and say how near."""
+    ahead, values = judge.ahead, list[float]()
+    while len(values) < dice.runs and (not values or dice.rolled):
+        with judge.state.trial():
+            dice.begin(len(values))
+            ahead.apply_with(ahead.trusted(order), dice.choose)
+            values.append(judge.value() if dice.rolled else 0.0)
+    lucks = [luck + value - fsum(values) / len(values) for value in values]
+    dice.begin(lucks.index(least := min(lucks, key=abs)))
+    ahead.apply_with(ahead.trusted(order), dice.choose)
+    return least
 
 
 def _safety(forecast: Forecast) -> float:

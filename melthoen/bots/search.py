@@ -1,13 +1,14 @@
-"""The bot that looks ahead: before each move it plays the rest of the turn out."""
+"""The bot that looks ahead: before each move it plays or plans the rest of the turn."""
 
 from functools import partial
 
 from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.judge import Mind
+from melthoen.bots.planning import can_be_planned
+from melthoen.bots.planning.decision import Decision
 from melthoen.bots.rehearsal import rehearsed
 from melthoen.bots.study import Study
-from melthoen.bots.weights import BIDING, STEADY
-from melthoen.core.api import Game
+from melthoen.core.api import Action, Game, State
 
 BUDGET = 100
 _A_REHEARSAL = 25
@@ -24,11 +25,18 @@ class SearchBot(GreedyBot):
     def mind(self, game: Game) -> Mind:
         """Where few pieces get an order, one reply says too little of what the enemy may do."""
         mind, finalists = super().mind(game), self.budget // _A_REHEARSAL
-        replies = _size(mind.study) <= _SMALL * self.budget and not mind.study.is_short_of_orders
+        replies = _size(mind.study) <= _SMALL * self.budget and not mind.study.rations.are_short
         rehearse = partial(rehearsed, replies=replies) if finalists > 0 else None
-        bides = rehearse and mind.study.is_a_race and mind.study.is_short_of_orders
-        racing = BIDING if bides else STEADY
-        return mind._replace(breadth=2, rehearse=rehearse, finalists=finalists, racing=racing)
+        return mind._replace(breadth=2, rehearse=rehearse, finalists=finalists)
+
+    def plans(self, view: State) -> bool:
+        """Whether it plans the rest of the turn, and does not rehearse."""
+        return self.budget >= _A_REHEARSAL and not view.window and view.game.study(can_be_planned)
+
+    def choose(self, view: State) -> Action:
+        if len(legal := view.legal_actions()) > 1 and self.plans(view):
+            return Decision(self.judge(view), legal).best()[0].action
+        return super().choose(view)
 
 
 def _size(study: Study) -> int:

@@ -70,22 +70,6 @@ FOR_GROUND = TOGETHER._replace(company=0.15, march=0.12, pull=0.7, fickle=0.75)
 """The same, where nothing is scored by destroying them."""
 
 
-class Racing(NamedTuple):
-    """How places count where they and kills go towards one sudden win."""
-
-    doubt: float
-    """How much of the temper's `fickle` holds."""
-    urgency: float
-    """Near that win, a point from a place against one from a kill."""
-
-
-STEADY = Racing(doubt=1.0, urgency=1.4)
-"""For a bot that looks at one piece at a time, and for every other sort of game."""
-BIDING = Racing(doubt=1.5, urgency=1.4)
-"""One that can see a place and a kill win together need not stand there and be shot at."""
-DASHING = Racing(doubt=0.0, urgency=10.0)
-"""Every place that can be reached is taken, for a win in this turn."""
-
 # What things are worth.
 LEAST_ARMY = 1.15
 """The least that an army is worth in all, against all the points that places can swing."""
@@ -113,6 +97,8 @@ SCRATCH = 0.5
 """How much less the first wound of a piece on which the game rides counts than a middling one."""
 BRINK = 5
 """The loss that would lose the game, of several that count, in usual pieces."""
+URGENCY = 1.4
+"""Near a sudden win that both count towards, a point from a place against one from a kill."""
 BREACH = 3.0
 """A way through the walls that keep a side from all its aims, in usual pieces."""
 THRIFT = 0.3
@@ -246,11 +232,30 @@ IN_THE_RUNNING = 0.7
 """An order that is so far behind the best, in usual pieces, is not rehearsed."""
 TRUST = 0.85
 """A rehearsal's share in the judging of an order."""
-FINAL_TRUST = 0.97
-"""The same at the finish of a race, where it may also tell for as much as a win."""
 SURPRISE = 2.0
 """The most that one rehearsal can tell for or against an order, in usual pieces."""
 DREAD = 0.6
 """The harm that the enemy threatens, as a rehearsal ends with his turn to come."""
 NEXT_TURN = 0.5
 """What the side threatens, as one ends with its own."""
+
+# How `search` plans a turn in which few pieces get an order.
+WOUND = 0.38
+GRAVE_WOUND = 0.33
+"""What wounds cost against a death: so much of the health lost, and so much of its square."""
+LAST_WOUNDS = 0.25
+"""How much of that is left as the game ends."""
+SEQUEL = 0.37
+"""What the side could gain in its next turn, against what it gains in this."""
+HAND = 0.08
+"""For each piece of choice that the next turn's cards give, in usual pieces."""
+SWING = 2.0
+"""The lead that wins about six games in seven while they have long to run, in usual pieces."""
+HEEDED = 0.7
+"""How much of the enemy's chance to win in his next turn is believed."""
+WINNING = 1.0
+"""What a win is worth to him as he chooses a card, against that lead."""
+URGE = 2.2
+"""How much a place draws a side that it would bring to a sudden win, in usual pieces."""
+UPSET = 0.2
+"""A move that does so much worse than was planned, in usual pieces, is thought over again."""

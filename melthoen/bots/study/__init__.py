@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 
 from melthoen.bots import weights
 from melthoen.bots.study.angles import Angles
+from melthoen.bots.study.blows import Blows
 from melthoen.bots.study.drill import Drill
 from melthoen.bots.study.duels import Duels
 from melthoen.bots.study.hazards import has_hazards
 from melthoen.bots.study.leaders import Leaders
 from melthoen.bots.study.notes import Notes
 from melthoen.bots.study.profiles import Profile, Profiles
+from melthoen.bots.study.rations import Rations
 from melthoen.bots.study.reading import IDENTITY, Reading
 from melthoen.bots.study.recipes import find_recipes
 from melthoen.bots.study.scouting import LEFT, MADE, VERDICT
@@ -119,12 +121,7 @@ class Study:
         shaping = {*self.profiles.conditions, *self.profiles.climate, *reading.land}
         self.unfelt = reading.types.keys() - self.telling - shaping
         """Those that make no difference to how any piece is seen."""
-        keys = {name for a in drill.movers for name, _ in drill.keys.get(a, ())}
-        keys.difference_update(reading.summons)
-        self.rationed = {action for action in reading.actions if self._is_rationed(action, keys)}
-        """The actions that use up something which a side's pieces have between them."""
-        self.is_short_of_orders = bool(keys) or not self.rationed.isdisjoint(drill.movers)
-        """Whether only some of a side's pieces may get an order in a turn."""
+        self.rations, self.blows = Rations(drill), Blows(self.worth)
         pays = reading.moments.writes & {*aims, *self.stocks, "unit.status", *self.worth.variables}
         levers = (
             reading.moments.reads - drill.passing - IDENTITY - {*self.worth.variables, *self.stocks}
@@ -188,6 +185,10 @@ class Study:
         """How much of a piece's use its side loses if it leaves."""
         return weights.LINGERING * self.profiles.is_soldier(fresh)
 
+    def strikes_first(self, side: int, attack: ActionType) -> bool:
+        """Whether a side's phases for an attack all come before its pieces move."""
+        return self.last_chance[side].get(attack, -1) < min(self.move_phases[side], default=-1)
+
     def needs_sight(self, action: ActionType) -> bool:
         return "sees" in self.reading.needs[action].calls
 
@@ -215,16 +216,6 @@ class Study:
                 if key in shared and key[0][:5] == "unit."
             ),
         ]
-
-    def _is_rationed(self, action: ActionType, keys: set[str]) -> bool:
-        """One that sets `keys`, and so lets its piece move, is taken to be in short supply."""
-        reading, is_deed = self.reading, action in self.drill.movers or action in self.attacks
-        permits = not is_deed and keys & reading.does[action].writes
-        shared = {name for name in reading.does[action].writes if name.startswith(("side", "game"))}
-        counted = {name for name in shared if reading.kind_of(name) != "area"}
-        return action.starts_with_piece and bool(
-            permits or counted & (reading.needs[action].reads | reading.steering)
-        )
 
     def _stacks(self, army: list[Sort]) -> bool:
         lane = self.stage.lane

@@ -15,7 +15,7 @@ def middling(count: int) -> int:
     return count // 2
 
 
-def _awaited(game: Game) -> list[ActionType]:
+def awaited(game: Game) -> list[ActionType]:
     """The actions on which the order of the phases depends, the most harmless first."""
     prints = Footprints(game)
     asked = prints.of_values("next_phase").reads - IDENTITY
@@ -42,7 +42,7 @@ class Idler:
 
     def _oblige(self) -> None:
         ahead = self._ahead
-        for action in ahead.state.game.study(_awaited):
+        for action in ahead.state.game.study(awaited):
             if ahead.phase in action.phases and (orders := ahead.orders_of(action)[:1]):
                 ahead.apply_with(orders[0], self._choose)
                 return

@@ -49,8 +49,8 @@ class Worth:
         self.stage, self.sites, self.stakes = duels.stage, sites, sites.stakes
         notes = sites.notes
         self.wear, reading = Wear(duels, notes), duels.stage.reading
-        self.threats = Threats(duels, self.wear, notes, self._plain, self._full)
-        self.upkeep = Upkeep(duels, notes, self.wear.health, self._plain)
+        self.threats = Threats(duels, self.wear, notes, self.price_by_health, self.price_in_full)
+        self.upkeep = Upkeep(duels, notes, self.wear.health, self.price_by_health)
         self.variables = self.wear.health + self.wear.injuries
         """The unit variables that an appraisal rests on."""
         self.appraise = cache(self._appraise)
@@ -194,7 +194,7 @@ class Worth:
         festers = weights.RIPENING * wasting / (self._fresh(sort) + self.wear.head_money(sort) or 1)
         return festers - weights.INJURY * max(-1, min(3, blunted + slowed + 2 * exposed))
 
-    def _full(self, sort: Sort | None) -> float:
+    def price_in_full(self, sort: Sort | None) -> float:
         if sort is None:
             return 0.0
         own = dict(sort.settings)
@@ -202,12 +202,12 @@ class Worth:
             (sort.side, sort.type, *[own[v] for v in self.variables if v in own])
         ).value
 
-    def _plain(self, sort: Sort | None) -> float:
+    def price_by_health(self, sort: Sort | None) -> float:
         """By its health alone."""
         health = (
             tuple([pair for pair in sort.settings if pair[0] in self.wear.health]) if sort else ()
         )
-        return self._full(sort and sort._replace(settings=health))
+        return self.price_in_full(sort and sort._replace(settings=health))
 
     def _price(self, uses: list[Use], name: str) -> float:
         """A share of the best that a point buys, so that a poor use waits for a better."""
