@@ -240,22 +240,36 @@ NEXT_TURN = 0.5
 """What the side threatens, as one ends with its own."""
 
 # How `search` plans a turn in which few pieces get an order.
-WOUND = 0.38
-GRAVE_WOUND = 0.33
+WOUND = 0.5
+GRAVE_WOUND = 0.22
 """What wounds cost against a death: so much of the health lost, and so much of its square."""
-LAST_WOUNDS = 0.25
+LAST_WOUNDS = 0.15
 """How much of that is left as the game ends."""
+REPLY = 1.25
+"""What the enemy gains by his best reply, against what the side gains now."""
+LUMP = 0.75
+RENT = 1.3
+"""Before the last turn, what a place pays once and what it pays each turn, against greedy's view."""
+SURE_RENT = 1.7
+"""For how many turns more a piece in a place is paid, whatever the reply does to it."""
+RAID = 0.5
+"""A place that is taken in a later turn, against one that is held now."""
+PLANNED_USE = 1.0
+PLANNED_MARCH = 1.0
+PLANNED_PULL = 3.0
+PLANNED_FORMATION = 1.6
+"""Nearing a place, and having friends and cover, against what they are worth to greedy."""
 SEQUEL = 0.37
 """What the side could gain in its next turn, against what it gains in this."""
-HAND = 0.08
+HAND = 0.2
 """For each piece of choice that the next turn's cards give, in usual pieces."""
-SWING = 2.0
+SWING = 1.1
 """The lead that wins about six games in seven while they have long to run, in usual pieces."""
-HEEDED = 0.7
+HEEDED = 0.6
 """How much of the enemy's chance to win in his next turn is believed."""
 WINNING = 1.0
 """What a win is worth to him as he chooses a card, against that lead."""
-URGE = 2.2
+URGE = 2.7
 """How much a place draws a side that it would bring to a sudden win, in usual pieces."""
 UPSET = 0.2
 """A move that does so much worse than was planned, in usual pieces, is thought over again."""

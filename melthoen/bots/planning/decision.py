@@ -1,6 +1,7 @@
 """From the best plan for the rest of a turn to the one order that is given now."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from math import fsum
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from melthoen.bots import weights
 from melthoen.bots.greedy import choice
 from melthoen.bots.judge import Judge, Option
 from melthoen.bots.other_orders import ranked_orders
-from melthoen.bots.planning.allowances import Allowance, Allowances
+from melthoen.bots.planning.allowances import Allowance, Allowances, breadth
 from melthoen.bots.planning.deeds import Deeds
 from melthoen.bots.planning.exchange import Deed, Exchange, Outcome
 from melthoen.bots.planning.field import Field
@@ -30,7 +31,7 @@ class Intent(NamedTuple):
     deeds: Party
     outcome: Outcome
     idle: Outcome
-    """What would come of the opener alone."""
+    """What would come of doing nothing more."""
     gain: float
     """In points."""
 
@@ -46,6 +47,14 @@ class Decision:
         self._judge = judge = Judge(mind, judge.ahead, judge.dice, judge.salt)
         self._field, self._allowances = Field(judge), Allowances(judge.study, judge.ahead)
         self._deeds = Deeds(self._field, legal)
+
+    @cached_property
+    def _coming(self) -> tuple[list[Allowance], list[Allowance]]:
+        return self._allowances.coming()
+
+    def _exchange(self, his: list[Allowance], ours: list[Allowance], gain: float = 0) -> Exchange:
+        more = breadth(ours) - breadth(self._coming[1])
+        return Exchange(self._field, his, ours, self._judge.now + gain, more)
 
     def best(self) -> tuple[Option, Intent | None]:
         """The order, and the plan that it is part of, if it is."""
@@ -91,7 +100,7 @@ class Decision:
         openers = self._openers(groups)
         if self._legal.way_out or not openers:
             found = [allowances.left()] if groups else allowances.choices()
-            yield self._intent(None, found, *allowances.coming())
+            yield self._intent(None, found, *self._coming)
         for opener in openers:
             with state.trial():
                 judge.play(opener.action, judge.dice.runs // 2)
@@ -119,7 +128,7 @@ class Decision:
         ours: list[Allowance],
     ) -> Intent:
         field, gain = self._field, opener.gain if opener else 0.0
-        exchange = Exchange(field, his, ours, self._judge.now + gain)
+        exchange = self._exchange(his, ours, gain)
         deeds, outcome = max(
             (
                 Planner(field, self._deeds, allowance, exchange, self._allows).best()
@@ -127,8 +136,8 @@ class Decision:
             ),
             key=lambda plan: plan.outcome.chance,
         )
-        idle = exchange.of(())
-        gain += exchange.in_points(outcome) - exchange.in_points(idle)
+        idle = (self._exchange(*self._coming) if opener else exchange).of(())
+        gain = exchange.in_points(outcome) - exchange.in_points(idle)
         return Intent(opener.action if opener else None, deeds, outcome, idle, gain)
 
     def _allows(self, deed: Deed) -> bool:

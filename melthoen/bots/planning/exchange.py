@@ -7,7 +7,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from melthoen.bots import weights
-from melthoen.bots.planning.allowances import Allowance, breadth, widest
+from melthoen.bots.planning.allowances import Allowance, widest
 from melthoen.bots.planning.fates import Fate, at_least, net_gain, strike
 from melthoen.bots.planning.field import Field
 from melthoen.bots.study.blows import Blow
@@ -72,12 +72,15 @@ class _Turn(NamedTuple):
 
 class Exchange:
     def __init__(
-        self, field: Field, his: list[Allowance], ours: list[Allowance], lead: float
+        self, field: Field, his: list[Allowance], ours: list[Allowance], lead: float, cards: float
     ) -> None:
-        """`his` and `ours` are those of the next turns, and `lead` is the side's, in points."""
+        """`his` and `ours` are those of the next turns, and `lead` is the side's, in points.
+
+        `cards` is how much more choice `ours` give than they would after an idle turn.
+        """
         self._field, judge, piece = field, field.judge, field.study.worth.piece
         self._his, self._ours = widest(his), widest(ours)
-        self._hand = weights.HAND * piece * judge.clock.use * breadth(ours)
+        self._hand = weights.HAND * piece * judge.clock.use * cards
         left = min(_FAR_OFF, sum(judge.clock.moves))
         self._swing = weights.SWING * piece * sqrt((1 + left) / (1 + _FAR_OFF))
         """The lead, in points, with which a side wins about six games in seven."""
@@ -127,11 +130,13 @@ class Exchange:
             tenure = 1.0 if place.sticks else reply.fates[piece].stands
             is_paid = holder == side or not place.sticks
             ground += is_paid * tenure * place.worth[holder] * (1 if holder == side else -1)
+            ground += (holder == side and not place.sticks) * weights.SURE_RENT * place.income[side]
         later = weights.SEQUEL * sequel.points + self._hand
-        lead = (self._lead + attacks + ground - reply.points + later) / self._swing
+        harm = reply.points * (weights.REPLY if self._moves[side] else 1)
+        lead = (self._lead + attacks + ground - harm + later) / self._swing
         chance = (1 + lead / sqrt(1 + lead * lead)) / 2 * (1 - weights.HEEDED * reply.wins)
         chance = wins + (1 - wins) * chance
-        return Outcome(chance, attacks, ground, -reply.points, later, wins, reply.wins)
+        return Outcome(chance, attacks, ground, -harm, later, wins, reply.wins)
 
     def _chance_to_win(
         self, side: int, fates: dict[int, Fate], held: dict[int, int], taken: list[float]
@@ -188,11 +193,11 @@ class Exchange:
         return study.is_a_race * (need <= 3) * weights.URGE * study.worth.piece / (need * need)
 
     def _capture(self, side: int, hex: int) -> float:
-        """A place that must be stood on is worth taking for itself only in the side's last turn."""
-        place, field = self._field.places[hex], self._field
+        """A place that must be stood on, and pays no income, counts only in the last turn."""
+        place = self._field.places[hex]
         if self._moves[side] <= 1:
             return place.worth[side]
-        return place.sticks * field.study.temper.guard * place.worth[side]
+        return bool(place.sticks or place.income[side]) * weights.RAID * place.worth[side]
 
     def _captures(self, allowance: Allowance, piece: int, hex: int | None) -> Iterator[_Sortie]:
         """The places that a piece could walk into from a hex, or from its own."""

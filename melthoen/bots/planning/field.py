@@ -5,8 +5,10 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from melthoen.bots import weights
+from melthoen.bots.claims import Claim
 from melthoen.bots.judge import Judge
 from melthoen.bots.planning.fates import Fate, net_gain
+from melthoen.bots.study import Prize
 from melthoen.bots.study.blows import FULL, Blow
 from melthoen.bots.study.duels import Duel
 from melthoen.bots.study.stage import Sort
@@ -17,6 +19,7 @@ from melthoen.core.api.supposing import Supposition
 
 _STANDS = 4
 """From how many hexes at one distance an attack is tried."""
+_NOTHING = Prize(0.0, 0.0, 0.0, leaves=False, is_late=False)
 
 
 class Place(NamedTuple):
@@ -27,6 +30,8 @@ class Place(NamedTuple):
     worth: dict[int, float]
     seen: dict[int, float]
     """How much a piece there adds to its side's fortune at once."""
+    income: dict[int, float]
+    """What it pays in each turn."""
 
 
 class Field:
@@ -40,23 +45,23 @@ class Field:
         self.armies = {side: list(ahead.units_of[side]) for side in (self.side, self.foe)}
         self.hexes = {p: ahead.last_hexes[p] for army in self.armies.values() for p in army}
         self.taken = area_of(self.hexes.values())
-        self.places = {
-            claim.site.hex: Place(
-                claim.site.sticks,
-                {self.side: claim.ours, self.foe: claim.theirs},
-                {
-                    s: max((p.seen for p in its.values()), default=0)
-                    for s, its in claim.every.items()
-                },
-            )
-            for claim in claims.places
-            if claim.site.is_plain
-        }
+        self.places = {c.site.hex: self._place(c) for c in claims.places if c.site.is_plain}
         self.kills_to_win = {side: claims.kills_to_win(side) for side in self.armies}
         self.fates = {piece: self._fate(piece) for piece in self.hexes}
         self.reach, self.blow = cache(self._reach), cache(self._blow)
         self._sees = cache(partial(ahead.state.ask, "sees"))
         self._sorts, self._footing = cache(self._sorts_of), cache(self._footing_in)
+
+    def _place(self, claim: Claim) -> Place:
+        place, claims = Place(claim.site.sticks, {}, {}, {}), self.judge.claims
+        for side, prizes in claim.every.items():
+            best = max(prizes.values(), key=claims.total, default=_NOTHING)
+            lump = best.seen + best.unseen
+            rent = claims.total(best) - lump
+            is_early = self.judge.clock.turns > 0
+            place.worth[side] = weights.LUMP * lump + weights.RENT * rent if is_early else lump + rent
+            place.seen[side], place.income[side] = best.seen, best.income * is_early
+        return place
 
     def _fate(self, piece: int) -> Fate:
         """A wound costs what it scores, and part of what the piece's death would."""
@@ -64,7 +69,7 @@ class Field:
         fresh, use = self.study.stage.sort_of(self.ahead, piece), judge.clock.use
         head, scored = wear.head_money(fresh), wear.bounty(fresh) - wear.head_money(fresh)
         rest = (
-            use * self.study.worth.price_in_full(fresh) + head + judge.claims.riding.get(piece, 0)
+            weights.PLANNED_USE * use * self.study.worth.price_in_full(fresh) + head + judge.claims.riding.get(piece, 0)
         )
         wearing = weights.LAST_WOUNDS + (1 - weights.LAST_WOUNDS) * use
 
@@ -116,8 +121,9 @@ class Field:
         Each comes with the chance that it is fit to make it, and the hex that it is made from.
         """
         within, best = self.grid.within, 0.0
+        is_tied = hex in self.places and not self.places[hex].sticks
         for arm in self.arms(piece):
-            stands = self.stands(piece, hex, arm) * (hex not in self.places) & ~(1 << at)
+            stands = self.stands(piece, hex, arm) * (not is_tied) & ~(1 << at)
             tries = [hex]
             for gap in range(arm.near, arm.far + 1):
                 ring = stands & within(at, gap) & ~within(at, gap - 1) & ~(1 << hex)
