@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from math import fsum
 from heapq import nsmallest
 from itertools import islice
+from math import fsum
 from typing import NamedTuple
 
 from melthoen.bots import weights
@@ -295,9 +295,11 @@ class Rating:
     def bearing(self, hex: int) -> float:
         """For a plan, all the merits of a hex but the attacks from it and on it, and its pay."""
         _, care, formation, hinted = self._distant_merits(hex, hex != self.origin)
-        advance = weights.PLANNED_MARCH * self.march(hex) + weights.PLANNED_PULL * self.errands.draw(hex)
+        advance = self.march(hex) + weights.PLANNED_PULL * self.errands.draw(hex)
         advance *= 1 + weights.STRAGGLER * self._lag()
-        advance += self.blocking.at(hex) - weights.STIR * self.study.worth.piece * (hex != self.origin)
+        advance += self.blocking.at(hex) - weights.STIR * self.study.worth.piece * (
+            hex != self.origin
+        )
         return advance + care + weights.PLANNED_FORMATION * formation + hinted
 
     def _distant_merits(self, hex: int, cost: Number) -> tuple[float, float, float, float]:

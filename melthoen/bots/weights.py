@@ -249,13 +249,11 @@ REPLY = 1.25
 """What the enemy gains by his best reply, against what the side gains now."""
 LUMP = 0.75
 RENT = 1.3
-"""Before the last turn, what a place pays once and what it pays each turn, against greedy's view."""
+"""Before the last turn, what a place pays once, and each turn, against greedy's view."""
 SURE_RENT = 1.7
 """For how many turns more a piece in a place is paid, whatever the reply does to it."""
 RAID = 0.5
 """A place that is taken in a later turn, against one that is held now."""
-PLANNED_USE = 1.0
-PLANNED_MARCH = 1.0
 PLANNED_PULL = 3.0
 PLANNED_FORMATION = 1.6
 """Nearing a place, and having friends and cover, against what they are worth to greedy."""

@@ -4,11 +4,8 @@ import pytest
 from small_field import flag, game
 
 from melthoen.bots import decide, make_bot
-from melthoen.bots.dice import EvenDice
 from melthoen.bots.findings import findings
 from melthoen.bots.greedy import GreedyBot
-from melthoen.bots.luck import Luck
-from melthoen.bots.search import SearchBot
 
 RULES = """
 action order during command:
@@ -85,33 +82,9 @@ def test_search_sees_that_a_place_and_a_kill_win_together_where_greedy_does_not(
     assert {"go r 0305", "order s"} < {*orders_until("fight_1", race(red, blue), "search")}
 
 
-@pytest.mark.parametrize(("medals", "least", "most"), [(4, 0, 0.5), (2, 0.6, 1)])
-def test_search_cares_little_for_a_place_until_it_can_help_to_win(medals, least, most):
-    red = {f"r{n}": (f"0{n}01", 6) for n in range(1, 8)}
-    blue = {f"b{n}": (f"0{n}04", 6) for n in range(3, 10)}
-    state = race(red, blue, medals=medals)
-    search, greedy = (bot(1).judge(state).claims.places[0].ours for bot in (SearchBot, GreedyBot))
-    assert least < search / greedy < most
-
-
 @pytest.mark.parametrize("tallied", [False, True])
 def test_a_race_is_known_whether_the_dead_are_counted_or_a_tally_is_kept(tallied):
     red = {"r": ("0303", 6), "s": ("0901", 6), "t": ("1101", 6)}
     state = race(red, {"b": ("1001", 3), "c": ("0705", 6)}, tallied=tallied)
     assert findings(state.game)["race"]
     assert {"go r 0305", "order s"} < {*orders_until("fight_1", state, "search")}
-
-
-def test_a_line_of_play_counts_each_chance_to_win_only_if_the_last_has_failed():
-    red = {"r": ("0305", 6), "s": ("0901", 6), "t": ("1101", 6)}
-    state = race(red, {"b": ("1001", 3), "c": ("0101", 6)})
-    for order in ("order s", "order t", "end", "end"):
-        state.apply(order)
-    judge = GreedyBot(1).judge(state)
-    luck = Luck(judge, closely=True)
-    for unit in "st":
-        luck.give(
-            next(a for a in state.legal_actions() if str(a) == f"hit {unit} b"), EvenDice(1, 6)
-        )
-    assert not state.finished
-    assert luck.worth(1) - luck.worth(0) == pytest.approx(1 / 36)

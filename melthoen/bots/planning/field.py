@@ -59,7 +59,9 @@ class Field:
             lump = best.seen + best.unseen
             rent = claims.total(best) - lump
             is_early = self.judge.clock.turns > 0
-            place.worth[side] = weights.LUMP * lump + weights.RENT * rent if is_early else lump + rent
+            place.worth[side] = (
+                weights.LUMP * lump + weights.RENT * rent if is_early else lump + rent
+            )
             place.seen[side], place.income[side] = best.seen, best.income * is_early
         return place
 
@@ -69,7 +71,7 @@ class Field:
         fresh, use = self.study.stage.sort_of(self.ahead, piece), judge.clock.use
         head, scored = wear.head_money(fresh), wear.bounty(fresh) - wear.head_money(fresh)
         rest = (
-            weights.PLANNED_USE * use * self.study.worth.price_in_full(fresh) + head + judge.claims.riding.get(piece, 0)
+            use * self.study.worth.price_in_full(fresh) + head + judge.claims.riding.get(piece, 0)
         )
         wearing = weights.LAST_WOUNDS + (1 - weights.LAST_WOUNDS) * use
 
