@@ -7,6 +7,7 @@ from melthoen.bots import weights
 from melthoen.bots.claims import Claims
 from melthoen.bots.clock import clock_of
 from melthoen.bots.greedy import mind_of
+from melthoen.bots.planning import can_be_planned
 from melthoen.bots.study import Study
 from melthoen.bots.study.ventures import Venture
 from melthoen.core.api import Game, area_of, hexes_of, listing
@@ -31,6 +32,8 @@ def findings(game: Game) -> dict[str, Any]:
         ],
         "unplanned": [a.name for a in study.reading.actions if a.phases and a not in planned],
         "race": study.is_a_race,
+        "few_orders": study.rations.are_short,
+        "plans_turns": game.study(can_be_planned),
         "hazards": study.has_hazards,
         "facing": study.reading.facing and study.reading.facing.partition(".")[2],
         "health": [name.partition(".")[2] for name in worth.wear.health],
@@ -143,6 +146,9 @@ def lines_of(game: Game, found: dict[str, Any]) -> Iterator[str]:
     yield f"They attack by: {', '.join(attacks) or 'no order that was found'}"
     if found["unplanned"]:
         yield f"They give these only if trying one shows a gain: {', '.join(found['unplanned'])}"
+    if found["few_orders"]:
+        how = "plans each turn whole" if found["plans_turns"] else "cannot plan a turn of this game"
+        yield f"Only some pieces get an order in a turn, and search {how}"
     if found["race"]:
         yield "Places and kills count towards a sudden win, so places gain more as that nears"
     if found["hazards"]:

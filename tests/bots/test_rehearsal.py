@@ -67,7 +67,8 @@ def test_in_a_large_game_it_does_not_play_the_enemys_turn(monkeypatch):
     assert len({str(first_order(HIT + AMBUSHED, yaml, "search")[0]) for yaml in hollows}) == 1
 
 
-def test_it_rehearses_the_choice_of_which_piece_gets_its_one_order(monkeypatch):
+def test_where_it_cannot_plan_it_rehearses_which_piece_gets_its_one_order(monkeypatch):
+    monkeypatch.setattr(search, "can_be_planned", lambda game: False)
     text = """
 action order during play:
     require my side.coins is 0 else "the order has been given"
