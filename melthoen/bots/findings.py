@@ -207,7 +207,8 @@ def _side_lines(side: dict[str, Any]) -> Iterator[str]:
         if steps in told:
             continue
         told.add(steps)
-        yield f"Work for {venture['gain']:g} in about {venture['turns']} turns: {steps}"
+        turns = "a turn" if venture["turns"] <= 1 else f"{venture['turns']} turns"
+        yield f"Work for {venture['gain']:g} in about {turns}: {steps}"
     if not side["goals"] and not side["ventures"]:
         yield "No place was found that pays, so it goes for the enemy"
     if side["breaches_by"]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from melthoen.bots import weights
 from melthoen.bots.fortune import Fortunes
 from melthoen.bots.study.drill import Weapon
-from melthoen.bots.study.stage import Ground
+from melthoen.bots.study.stage import Ground, Own
 from melthoen.bots.study.threats import Arm
 from melthoen.bots.targets import Force, Target
 from melthoen.core.api import NEVER, area_of, hexes_of
@@ -146,9 +146,9 @@ class Outlook:
         ahead, study, action = self.ahead, self.study, arm.weapon.action
         if ahead.phase.index > study.last_chance[force.profile.fresh.side].get(action, -1):
             return False
-        for name, field in study.reading.summons.items():
+        for name, trait in study.reading.summons.items():
             called = ahead.read(name, None if name[0] == "g" else ahead.sides[force.piece])
-            is_called = called is ahead.types[force.piece].get(field)
+            is_called = called is Own(trait).of(ahead, force.piece)
             if name in study.reading.needs[action].reads and not is_called:
                 return False
         return all(

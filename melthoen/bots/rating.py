@@ -296,7 +296,8 @@ class Rating:
         """For a plan, all the merits of a hex but the attacks from it and on it, and its pay."""
         _, care, formation, hinted = self._distant_merits(hex, hex != self.origin)
         advance = self.march(hex) + weights.PLANNED_PULL * self.errands.draw(hex)
-        advance *= 1 + weights.STRAGGLER * self._lag()
+        moves = self.situation.claims.clock.moves[self.situation.claims.side]
+        advance *= (1 + weights.STRAGGLER * self._lag()) * min(1, moves / weights.LAST_MOVES)
         advance += self.blocking.at(hex) - weights.STIR * self.study.worth.piece * (
             hex != self.origin
         )

@@ -93,6 +93,7 @@ def _plan(judge: Judge, intent: Intent) -> Iterator[str]:
     if intent.deeds:
         yield tr("it plans {deeds}", deeds=listed([_deed(judge, deed) for deed in intent.deeds]))
     for sentence, points in (
+        (marked("{gain} for this order itself"), intent.opening),
         (marked("{gain} for the attacks"), new.attacks),
         (marked("{gain} for where the pieces then stand"), new.ground - old.ground),
         (_SECURITY[new.reply < old.reply], new.reply - old.reply),
@@ -103,7 +104,9 @@ def _plan(judge: Judge, intent: Intent) -> Iterator[str]:
     if new.wins >= 0.005:
         yield tr("its chance to win in this turn is {chance}", chance=f"{new.wins:.0%}")
     if new.loses >= 0.005 and new.wins < 0.995:
-        yield tr("the enemy's chance to win in his next is {chance}", chance=f"{new.loses:.0%}")
+        yield tr(
+            "the enemy's chance to win in his next turn is {chance}", chance=f"{new.loses:.0%}"
+        )
 
 
 def _deed(judge: Judge, deed: Deed) -> str:

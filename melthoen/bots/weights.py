@@ -257,6 +257,8 @@ RAID = 0.5
 PLANNED_PULL = 3.0
 PLANNED_FORMATION = 1.6
 """Nearing a place, and having friends and cover, against what they are worth to greedy."""
+LAST_MOVES = 3
+"""With fewer moves to come, nearing anything counts for less: a plan sees the rest itself."""
 SEQUEL = 0.37
 """What the side could gain in its next turn, against what it gains in this."""
 HAND = 0.2

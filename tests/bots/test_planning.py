@@ -187,3 +187,12 @@ def test_a_plan_is_the_same_for_a_bot_that_joins_in_the_middle_of_it(orders):
     while not again.finished:
         again.apply(decide(make_bot(again.game, "search", again.side, 1), again, 1))
     assert again.orders == whole.orders
+
+
+def test_the_last_turn_goes_to_a_small_chance_of_a_kill_and_not_to_a_march():
+    red, blue = {"r": ("0101", 6), "s": ("0601", 6)}, {"b": ("0102", 3), "c": ("1105", 6)}
+    blow = "target.life -= (if roll D6 >= 6 and roll D6 >= 4 then 3 else 0)"
+    state = start(COMMANDS.replace("coins = 2", "coins = 1"), red, blue, blow)
+    while state.turn < 5:
+        state.apply("end")
+    assert reds_turn(state) == ["hit r b"]

@@ -226,3 +226,23 @@ action cheer during play:
 """
     found = findings(game(HIT + text + COINS, 'regions: {green: ["0101"]}'))
     assert found["sides"]["red"]["ventures"] == []
+
+
+def test_an_income_is_not_taken_for_the_pay_of_an_order_given_in_the_same_place():
+    text = """
+action dig during play:
+    require my side.coins >= 1
+    choose unit from my units where not unit.moved
+    my side.coins -= 1
+    unit.moved = yes
+rule towns_pay:
+    on start of play:
+        my side.coins += roll D6
+        my side.points += count(my units where it.hex in towns)
+    add side.points to score
+"""
+    yaml = """regions: {towns: ["0603"]}
+variables: {side: {points: {type: whole number, default: 0}}}
+"""
+    sides = findings(game(text, yaml))["sides"].values()
+    assert all(side["goals"] and not side["ventures"] for side in sides)

@@ -34,6 +34,8 @@ class Intent(NamedTuple):
     """What would come of doing nothing more."""
     gain: float
     """In points."""
+    opening: float
+    """What the opener gains by itself."""
 
 
 class Decision:
@@ -127,8 +129,8 @@ class Decision:
         his: list[Allowance],
         ours: list[Allowance],
     ) -> Intent:
-        field, gain = self._field, opener.gain if opener else 0.0
-        exchange = self._exchange(his, ours, gain)
+        field, opening = self._field, opener.gain if opener else 0.0
+        exchange = self._exchange(his, ours, opening)
         deeds, outcome = max(
             (
                 Planner(field, self._deeds, allowance, exchange, self._allows).best()
@@ -138,7 +140,7 @@ class Decision:
         )
         idle = (self._exchange(*self._coming) if opener else exchange).of(())
         gain = exchange.in_points(outcome) - exchange.in_points(idle)
-        return Intent(opener.action if opener else None, deeds, outcome, idle, gain)
+        return Intent(opener.action if opener else None, deeds, outcome, idle, gain, opening)
 
     def _allows(self, deed: Deed) -> bool:
         return self._without is None or self._next_order(deed) != self._without

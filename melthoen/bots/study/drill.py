@@ -166,7 +166,7 @@ class Drill:
         """Whether the action has any order, if need be with `keys`."""
         benches = [(s, found[1]) for s in self._sorts if (found := self.stage.ready(s, action))]
         asked, summons = self.reading.needs[action].reads, self.reading.summons
-        called = tuple((name, Own(field)) for name, field in summons.items() if name in asked)
+        called = tuple((name, Own(trait)) for name, trait in summons.items() if name in asked)
         for keys in ((), *unlockings(self.stage, action)):
             self.keys[action] = called + keys
             for sort, scene in (

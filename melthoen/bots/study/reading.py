@@ -65,14 +65,21 @@ class Reading:
 
     @cached_property
     def summons(self) -> dict[str, str]:
-        """Each variable that may say which pieces act, as a chit does, and its field of theirs."""
-        asked = self.written.intersection(v for needs in self.needs.values() for v in needs.reads)
+        """Each variable that may say which pieces act, as a chit does, and its match in a piece.
+
+        That is a field of the piece's type, or a variable that an action asks about with it.
+        """
+        fields = {name: its.type for name, its in self.content.kinds["units"].fields.items()}
         return {
-            name: field
+            name: trait
+            for asked in (needs.reads for needs in self.needs.values())
             for name in (*owned_by("game", asked), *owned_by("side", asked))
-            for field, its in self.content.kinds["units"].fields.items()
-            if self.kind_of(name) == its.type.name == "record"
-            and self.types[name].of == its.type.of
+            for trait, type in (
+                {v: self.types[v] for v in owned_by("unit", asked & self.portable)} | fields
+            ).items()
+            if name in self.written
+            and self.kind_of(name) == type.name == "record"
+            and self.types[name].of == type.of
         }
 
     def is_declaration(self, action: ActionType) -> bool:

@@ -22,9 +22,14 @@ _SPOTS_TRIED = 150
 
 
 class Own(NamedTuple):
-    """In settings, it stands for the piece that is given them, or for a field of its type."""
+    """In settings, it stands for the piece that is given them, or for a field or variable of its."""
 
-    field: str = ""
+    trait: str = ""
+
+    def of(self, ahead: Lookahead, piece: int) -> Any:
+        if self.trait.startswith("unit."):
+            return ahead.read(self.trait, piece)
+        return ahead.types[piece].get(self.trait) if self.trait else piece
 
 
 class Sort(NamedTuple):
@@ -81,7 +86,7 @@ class Scene:
         owners = {"unit": piece, "side": self.ahead.sides[piece], "game": None}
         for variable, value in settings:
             if isinstance(value, Own):
-                value = self.ahead.types[piece].get(value.field) if value.field else piece
+                value = value.of(self.ahead, piece)
             self.set(variable, owners[variable.partition(".")[0]], value)
 
     def add(self, sort: Sort, hex: int) -> int:

@@ -134,9 +134,17 @@ class _Account:
             is_kept = is_number and (value or 0) < (plain or 0)
             if value != plain and not is_kept:
                 lost = self.paid[-1] - self._pay_with(at, cell, plain)
+                lost -= self._scored(at, cell, plain) if is_number else 0.0
                 if lost > (self.paid[-1] - self.paid[at]) / _BULK:
                     found[cell] = value
         return found
+
+    def _scored(self, at: int, cell: Cell, plain: Any) -> float:
+        """What a number has already added to the score, against another value of it."""
+        if cell[0] not in self.game.reading.scoring:
+            return 0.0
+        halves = [*self.halves[: at + 1], lambda: self.game.scene.set(*cell, plain)]
+        return self.course[at][0] - self._course(halves)[-1][0]
 
     def venture(self) -> Venture | None:
         game, deeds, paid = self.game, self.deeds, self.paid
