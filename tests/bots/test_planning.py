@@ -191,8 +191,13 @@ def test_a_plan_is_the_same_for_a_bot_that_joins_in_the_middle_of_it(orders):
 
 def test_the_last_turn_goes_to_a_small_chance_of_a_kill_and_not_to_a_march():
     red, blue = {"r": ("0101", 6), "s": ("0601", 6)}, {"b": ("0102", 3), "c": ("1105", 6)}
-    blow = "target.life -= (if roll D6 >= 6 and roll D6 >= 4 then 3 else 0)"
+    blow = "target.life -= (if roll D6 + roll D6 is 12 then 3 else 0)"
     state = start(COMMANDS.replace("coins = 2", "coins = 1"), red, blue, blow)
     while state.turn < 5:
         state.apply("end")
     assert reds_turn(state) == ["hit r b"]
+
+
+def test_a_piece_is_ousted_by_a_kill_or_by_a_push_that_it_survives():
+    blow = Blow([(0, 3 / 4), (FULL, 1 / 4)], push=1 / 3, extra=0)
+    assert Fate({FULL: 1.0}, 1.0, lambda health: 0).ousted(blow) == pytest.approx(1 / 2)

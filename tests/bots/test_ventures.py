@@ -236,8 +236,11 @@ action dig during play:
     my side.coins -= 1
     unit.moved = yes
 rule towns_pay:
+    forbid go when my side.coins < 1
+    after go:
+        my side.coins -= 1
     on start of play:
-        my side.coins += roll D6
+        my side.coins += 2
         my side.points += count(my units where it.hex in towns)
     add side.points to score
 """

@@ -164,12 +164,20 @@ class Exchange:
         """A later turn, in which each order goes to the piece that then gains most for it."""
         places, urge = self._field.places, self._urge(side)
         left = [sortie for sortie in sorties if sortie.place not in held]
-        fates, points, taken = dict(fates), 0.0, []
+        fates, points, cleared, taken = dict(fates), 0.0, 0.0, []
+        tenancies = {
+            piece: places[hex].worth[self._field.side]
+            for hex, piece in held.items()
+            if side == self._field.foe and not places[hex].sticks
+        }
+        """What he gains by driving a piece from its place. `of` counts that with the ground."""
         for _ in range(_LONGEST_TURN):
             best, most = None, 1e-9
             for sortie in left:
                 piece, cost, fitness, target, blow, place = sortie
                 gain = net_gain(fates, piece, target, blow) if blow else 0.0
+                if blow and target in tenancies:
+                    gain += tenancies[target] * fates[target].ousted(blow)
                 if place is not None:
                     gain += urge + self._capture(side, place)
                 if (rate := gain * fitness * (1 - fates[piece].dead) / (cost or _FREE)) > most:
@@ -178,14 +186,16 @@ class Exchange:
                 break
             piece, cost, fitness, target, blow, place = best
             chance, orders = fitness * (1 - fates[piece].dead), orders - cost
-            points += strike(fates, piece, target, blow, chance) if blow else 0.0
+            if blow:
+                cleared += chance * tenancies.get(target, 0.0) * fates[target].ousted(blow)
+                points += strike(fates, piece, target, blow, chance)
             if place is not None:
                 points += chance * self._capture(side, place)
                 taken.append(chance * bool(places[place].seen[side]))
             left = [s for s in left if s.cost <= orders and s.piece != piece]
             left = left if place is None else [s for s in left if s.place != place]
         wins = self._chance_to_win(side, fates, held, taken) * (side == self._field.foe)
-        return _Turn(points + weights.WINNING * self._swing * wins, points, wins, fates)
+        return _Turn(points + cleared + weights.WINNING * self._swing * wins, points, wins, fates)
 
     def _urge(self, side: int) -> float:
         """How much a place draws a side that it may help to a win, beyond what it pays."""

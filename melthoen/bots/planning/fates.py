@@ -33,6 +33,10 @@ class Fate:
             self._gains[blow] = found
         return found
 
+    def ousted(self, blow: Blow) -> float:
+        """What one more attack adds to the chance that it is dead or has been pushed."""
+        return self.stands - self.after(blow).stands
+
     def after(self, blow: Blow, chance: float = 1.0) -> "Fate":
         """With one more attack, which is made with some chance."""
         parts = round(chance * _PARTS)
