@@ -22,9 +22,10 @@ _SPOTS_TRIED = 150
 
 
 class Own(NamedTuple):
-    """In settings, it stands for the piece that is given them, or for a field or variable of its."""
+    """In settings, it stands for the piece that is given them, or for one of its traits."""
 
     trait: str = ""
+    """A field of its type, or a variable such as `unit.brigade`."""
 
     def of(self, ahead: Lookahead, piece: int) -> Any:
         if self.trait.startswith("unit."):
