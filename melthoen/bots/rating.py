@@ -89,8 +89,9 @@ class Rating:
         is_dear = self.study.rations.are_short and self.exposure.zone and not self.errands.is_bound
         self._leisure = weights.DEAR_ORDERS if is_dear else 1.0
         if self.study.rations.are_short:
-            self._leisure *= 1 + weights.STRAGGLER * self._lag()
+            self._leisure *= 1 + weights.STRAGGLER * self._lag
 
+    @cached_property
     def _lag(self) -> int:
         """By how many hexes it is behind the foremost of its side, up to a few."""
         hexes, distance, foes = self.ahead.last_hexes, self.grid.distance, self.theatre.targets
@@ -290,28 +291,30 @@ class Rating:
             self.openings.at(hex, cost, checked=checked),
             self.errands.unseen.get(hex, 0.0),
         )
-        return Merits(opening, -self.caution * risk, place, *self._distant_merits(hex, cost))
+        advance = self._leisure * (self.march(hex) + self.errands.draw(hex))
+        advance += self.blocking.at(hex)
+        advance -= self._stir(hex)
+        return Merits(opening, -self.caution * risk, place, advance, *self._comforts(hex, cost))
 
     def bearing(self, hex: int) -> float:
         """For a plan, all the merits of a hex but the attacks from it and on it, and its pay."""
-        _, care, formation, hinted = self._distant_merits(hex, hex != self.origin)
+        care, formation, hinted = self._comforts(hex, hex != self.origin)
         advance = self.march(hex) + weights.PLANNED_PULL * self.errands.draw(hex)
         moves = self.situation.claims.clock.moves[self.situation.claims.side]
-        advance *= (1 + weights.STRAGGLER * self._lag()) * min(1, moves / weights.LAST_MOVES)
-        advance += self.blocking.at(hex) - weights.STIR * self.study.worth.piece * (
-            hex != self.origin
-        )
+        advance *= (1 + weights.STRAGGLER * self._lag) * min(1, moves / weights.LAST_MOVES)
+        advance += self.blocking.at(hex) - self._stir(hex)
         return advance + care + weights.PLANNED_FORMATION * formation + hinted
 
-    def _distant_merits(self, hex: int, cost: Number) -> tuple[float, float, float, float]:
-        advance = self._leisure * (self.march(hex) + self.errands.draw(hex))
-        advance += self.blocking.at(hex)
-        advance -= 0 if hex == self.origin else weights.STIR * self.study.worth.piece
+    def _stir(self, hex: int) -> float:
+        """The trifle that it costs to move at all."""
+        return 0.0 if hex == self.origin else weights.STIR * self.study.worth.piece
+
+    def _comforts(self, hex: int, cost: Number) -> tuple[float, float, float]:
+        """The merits of care, of formation and by hint."""
         hinted = 0.0
         if "standing" in self.situation.hints.given:
             hinted = points(self.ahead.state.ask("standing", self.piece, hex, cost))
-        care = self._care(hex) - self._hazards.get(hex, 0.0)
-        return advance, care, self.formation.at(hex), hinted
+        return self._care(hex) - self._hazards.get(hex, 0.0), self.formation.at(hex), hinted
 
     def turned(self, hex: int, facing: int | None) -> float:
         """What facing some way adds to the merits of a hex."""

@@ -70,17 +70,17 @@ class Reading:
         That is a field of the piece's type, or a variable that an action asks about with it.
         """
         fields = {name: its.type for name, its in self.content.kinds["units"].fields.items()}
-        return {
-            name: trait
-            for asked in (needs.reads for needs in self.needs.values())
-            for name in (*owned_by("game", asked), *owned_by("side", asked))
-            for trait, type in (
-                {v: self.types[v] for v in owned_by("unit", asked & self.portable)} | fields
-            ).items()
-            if name in self.written
-            and self.kind_of(name) == type.name == "record"
-            and self.types[name].of == type.of
-        }
+        found: dict[str, str] = {}
+        for asked in (needs.reads for needs in self.needs.values()):
+            traits = {v: self.types[v] for v in owned_by("unit", asked & self.portable)} | fields
+            found |= {
+                name: trait
+                for name in (*owned_by("game", asked), *owned_by("side", asked))
+                if name in self.written and self.kind_of(name) == "record"
+                for trait, type in traits.items()
+                if type.name == "record" and type.of == self.types[name].of
+            }
+        return found
 
     def is_declaration(self, action: ActionType) -> bool:
         """Whether it only names pieces or hexes, for a rule to act on as the phase ends."""
