@@ -72,6 +72,16 @@ def game(text, yaml=""):
     return game_of(FIELD, rules(text, "requires: [field]\n" + yaml))
 
 
+def armies(red, blue):
+    """YAML for two sides of men, each given as `{id: (hex, life)}`."""
+
+    def army(men):
+        units = (f'{id}: {{type: man, at: "{at}", life: {life}}}' for id, (at, life) in men.items())
+        return f"{{units: {{{', '.join(units)}}}}}"
+
+    return f"sides: {{red: {army(red)}, blue: {army(blue)}}}\n"
+
+
 def played(text, yaml="", other="idle"):
     state = game(text, yaml).start(1)
     play_out(state, ["greedy", other], 1)

@@ -1,12 +1,13 @@
 """How search plans a turn where cards or commands let only a few pieces act."""
 
 import pytest
-from small_field import HIT, NEAR, game
+from small_field import HIT, NEAR, armies, game
 
 from melthoen.bots import decide, decide_and_explain, make_bot, play_out
 from melthoen.bots.findings import findings, lines_of
 from melthoen.bots.greedy import GreedyBot
 from melthoen.bots.planning.allowances import Allowances
+from melthoen.bots.planning.exchange import Exchange
 from melthoen.bots.planning.fates import Fate, at_least
 from melthoen.bots.planning.field import Field
 from melthoen.bots.search import SearchBot
@@ -68,12 +69,7 @@ BLUE = {"b": ("0102", 6), "c": ("1001", 6)}
 
 
 def start(orders, red=RED, blue=BLUE, blow=SURE):
-    def army(men):
-        units = (f'{id}: {{type: man, at: "{at}", life: {life}}}' for id, (at, life) in men.items())
-        return f"{{units: {{{', '.join(units)}}}}}"
-
-    sides = f"sides: {{red: {army(red)}, blue: {army(blue)}}}\n"
-    return game(FIGHT % blow + orders, VARIABLES + sides).start(1)
+    return game(FIGHT % blow + orders, VARIABLES + armies(red, blue)).start(1)
 
 
 def reds_turn(state):
@@ -201,3 +197,13 @@ def test_the_last_turn_goes_to_a_small_chance_of_a_kill_and_not_to_a_march():
 def test_a_piece_is_ousted_by_a_kill_or_by_a_push_that_it_survives():
     blow = Blow([(0, 3 / 4), (FULL, 1 / 4)], push=1 / 3, extra=0)
     assert Fate({FULL: 1.0}, 1.0, lambda health: 0).ousted(blow) == pytest.approx(1 / 2)
+
+
+def test_the_enemy_is_expected_to_strike_the_piece_in_a_place_and_not_a_decoy():
+    town = "rule towns_pay:\n    add count(side.units where it.hex in towns) to score\n"
+    red, blue = {"r": ("0303", 3), "s": ("0305", 3)}, {"b": ("0304", 6)}
+    yaml = 'regions: {towns: ["0305"]}\n' + VARIABLES + armies(red, blue)
+    state = game(FIGHT % SURE + COMMANDS + town, yaml).start(1)
+    field = Field(GreedyBot(1).judge(state))
+    assert field.places[field.hexes[state.piece_ids.index("s")]].worth[0] > 0
+    assert Exchange(field, *allowances(state).coming(), 0, 0).of(()).ground == 0

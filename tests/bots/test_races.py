@@ -1,7 +1,7 @@
 """Games in which only some pieces get an order, and places and kills count towards one win."""
 
 import pytest
-from small_field import flag, game
+from small_field import armies, flag, game
 
 from melthoen.bots import decide, make_bot
 from melthoen.bots.findings import findings
@@ -42,15 +42,10 @@ DEAD = "sum(count(other.eliminated) for other in enemy_sides(side))"
 
 
 def race(red, blue, *, orders=2, medals=2, tallied=False):
-    def army(men):
-        units = (f'{id}: {{type: man, at: "{at}", life: {life}}}' for id, (at, life) in men.items())
-        return f"{{units: {{{', '.join(units)}}}}}"
-
-    sides = f"sides: {{red: {army(red)}, blue: {army(blue)}}}\n"
     text = RULES % (orders, "side.coins" if tallied else DEAD, medals)
     if tallied:
         text = text.replace("target.life -= 3", "my side.coins += 1\n        eliminate(target)")
-    return game(text, PHASES + flag("ordered") + sides).start(1)
+    return game(text, PHASES + flag("ordered") + armies(red, blue)).start(1)
 
 
 def orders_until(phase, state, name):
